@@ -1,0 +1,20 @@
+/** How a PE joins a job: rank, size, exchange, abort and liveness. */
+module org.jshmem.bootstrap {
+    requires transitive org.jshmem.mca;
+
+    exports org.jshmem.bootstrap to
+            org.jshmem.spml,
+            org.jshmem.transport.shm,
+            org.jshmem.transport.tcp,
+            org.jshmem.collectives,
+            org.jshmem.monitoring,
+            org.jshmem,
+            org.jshmem.launcher;
+
+    uses org.jshmem.bootstrap.BootstrapComponent;
+
+    provides org.jshmem.bootstrap.BootstrapComponent with
+            org.jshmem.bootstrap.ThreadsComponent;
+    provides org.jshmem.mca.SettingGroup with
+            org.jshmem.bootstrap.BootstrapSettings;
+}

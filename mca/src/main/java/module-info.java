@@ -1,0 +1,18 @@
+/** Typed settings, and selection of components by include list and priority. */
+module org.jshmem.mca {
+    requires transitive org.jspecify;
+
+    exports org.jshmem.mca to
+            org.jshmem.topology,
+            org.jshmem.memheap,
+            org.jshmem.bootstrap,
+            org.jshmem.spml,
+            org.jshmem.transport.shm,
+            org.jshmem.transport.tcp,
+            org.jshmem.collectives,
+            org.jshmem.monitoring,
+            org.jshmem,
+            org.jshmem.launcher;
+
+    uses org.jshmem.mca.SettingGroup;
+}

@@ -1,0 +1,53 @@
+package org.jshmem.mca;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All known settings, by name. */
+final class Catalog {
+    private final Map<String, Setting<?>> byName = new TreeMap<>();
+    private final Set<String> prefixes = new HashSet<>();
+
+    Catalog(Iterable<SettingGroup> groups) {
+        for (SettingGroup group : groups) {
+            for (Setting<?> setting : group.settings()) {
+                if (byName.put(setting.name(), setting) != null) {
+                    throw new IllegalStateException("the setting " + setting.name() + " is defined twice");
+                }
+                prefixes.add(prefix(setting.name()));
+            }
+        }
+    }
+
+    static Catalog installed() {
+        return new Catalog(ServiceLoader.load(SettingGroup.class, Catalog.class.getClassLoader()));
+    }
+
+    Collection<Setting<?>> all() {
+        return byName.values();
+    }
+
+    @Nullable
+    Setting<?> find(String name) {
+        return byName.get(name);
+    }
+
+    /** Whether a name is in our part of a name space that we share with the user's program. */
+    boolean claims(String name) {
+        return byName.containsKey(name) || (name.contains("_") && prefixes.contains(prefix(name)));
+    }
+
+    String suggest(String name) {
+        return Spelling.suggest(name, byName.keySet());
+    }
+
+    private static String prefix(String name) {
+        int end = name.indexOf('_');
+        return end < 0 ? name : name.substring(0, end);
+    }
+}

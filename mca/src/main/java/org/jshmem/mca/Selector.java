@@ -1,0 +1,36 @@
+package org.jshmem.mca;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A framework's include list: empty for all components, {@code a,b} for only these, {@code ^a,b} for all but these.
+ *
+ * @param names sorted, since their order gives no preference
+ */
+public record Selector(boolean excludes, List<String> names) {
+    public static Selector parse(String text) {
+        String list = text.strip().toLowerCase(Locale.ROOT);
+        boolean excludes = list.startsWith("^");
+        if (list.indexOf('^', 1) > 0) {
+            throw new IllegalArgumentException("^ negates the whole list, so it can only come first, as in ^a,b");
+        }
+        List<String> names = Arrays.stream(list.substring(excludes ? 1 : 0).split(","))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .sorted()
+                .toList();
+        return new Selector(excludes || names.isEmpty(), names);
+    }
+
+    public boolean admits(String name) {
+        return names.contains(name) != excludes;
+    }
+
+    @Override
+    public String toString() {
+        return (excludes && !names.isEmpty() ? "^" : "") + String.join(",", names);
+    }
+}

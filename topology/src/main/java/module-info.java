@@ -1,0 +1,14 @@
+/** The machine as a tree of cpusets, locality, placement and affinity. */
+module org.jshmem.topology {
+    requires transitive org.jshmem.mca;
+
+    exports org.jshmem.topology to
+            org.jshmem.memheap,
+            org.jshmem.spml,
+            org.jshmem.transport.shm,
+            org.jshmem.transport.tcp,
+            org.jshmem.collectives,
+            org.jshmem.monitoring,
+            org.jshmem,
+            org.jshmem.launcher;
+}
