@@ -4,11 +4,17 @@ module org.jshmem.topology {
 
     exports org.jshmem.topology to
             org.jshmem.memheap,
+            org.jshmem.bootstrap,
             org.jshmem.spml,
             org.jshmem.transport.shm,
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem,
+            org.jshmem.launcher;
+    exports org.jshmem.topology.hosts to
+            org.jshmem.bootstrap,
+            org.jshmem.launcher;
+    exports org.jshmem.topology.placement to
             org.jshmem.launcher;
 }

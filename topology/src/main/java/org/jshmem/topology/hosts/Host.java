@@ -1,0 +1,27 @@
+package org.jshmem.topology.hosts;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * One host of a job.
+ *
+ * @param name safe to pass to ssh: it never starts with a dash or holds a shell's special characters
+ * @param local whether the launcher runs there
+ * @param slots how many PEs it takes without oversubscription; when empty, one per CPU
+ * @param maxSlots how many PEs it takes even with oversubscription
+ * @param user who logs in
+ * @param port where its ssh server listens
+ */
+public record Host(
+        String name, boolean local, OptionalInt slots, OptionalInt maxSlots, Optional<String> user, OptionalInt port) {
+
+    /** A host with one slot per CPU. */
+    public static Host named(String name, boolean local) {
+        return new Host(name, local, OptionalInt.empty(), OptionalInt.empty(), Optional.empty(), OptionalInt.empty());
+    }
+
+    public Host withSlots(int count) {
+        return new Host(name, local, OptionalInt.of(count), maxSlots, user, port);
+    }
+}
