@@ -15,5 +15,21 @@
       <groupId>org.jshmem</groupId>
       <artifactId>spml</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>spml</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>transport-shm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>transport-tcp</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -15,5 +15,11 @@
       <groupId>org.jshmem</groupId>
       <artifactId>spml</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>spml</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

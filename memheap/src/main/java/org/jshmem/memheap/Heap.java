@@ -1,0 +1,158 @@
+package org.jshmem.memheap;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Settings;
+import org.jshmem.mca.Values;
+
+/**
+ * This PE's heap.
+ *
+ * <pre>
+ * 0        64 KiB                            symmetricStart                       size
+ * | token  | pool: this PE's own allocations | symmetric: the same on every PE    |
+ * </pre>
+ */
+public final class Heap {
+    /** The symmetric region starts at a multiple of this, so that aligning its first block wastes nothing. */
+    public static final long MAX_ALIGNMENT = 1L << 30;
+
+    private static final long HEADER = Region.COMMIT_STEP;
+
+    private final Mappings mappings;
+    private final Path path;
+    private final Mapping mapping;
+    private final Backing backing;
+    private final Region pool;
+    private final Region symmetric;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Heap(Mappings mappings, Path path, Mapping mapping, Backing backing, long poolEnd) {
+        this.mappings = mappings;
+        this.path = path;
+        this.mapping = mapping;
+        this.backing = backing;
+        this.pool = new Region(
+                backing,
+                HEADER,
+                poolEnd,
+                new Region.Purpose("team memory", "Destroy teams that are done, or raise memheap_pool_size."));
+        this.symmetric = new Region(
+                backing,
+                symmetricStart(poolEnd),
+                mapping.memory().byteSize(),
+                new Region.Purpose("symmetric memory", "Free arrays that are done, or raise SHMEM_SYMMETRIC_SIZE."));
+    }
+
+    /**
+     * Creates and maps a heap file.
+     *
+     * @param symmetricBytes the limit of the symmetric region, the same on all PEs
+     * @param pesOnHost how many PEs draw on this host's memory
+     */
+    public static Heap create(Settings settings, long symmetricBytes, int pesOnHost, Mappings mappings) {
+        Path folder = HeapSettings.folder(settings);
+        long poolEnd = Allocator.alignUp(settings.get(HeapSettings.POOL_SIZE), Region.COMMIT_STEP);
+        long size = symmetricStart(poolEnd)
+                + Allocator.alignUp(Math.clamp(symmetricBytes, 1, SymmetricSize.MAX_BYTES), Region.COMMIT_STEP);
+        mappings.enter();
+        try {
+            HeapFiles.Created file = HeapFiles.create(folder);
+            return open(file, size, poolEnd, pesOnHost, mappings);
+        } catch (IOException e) {
+            mappings.leave();
+            throw new Fault(
+                    Fault.Kind.SYSTEM,
+                    "Cannot make a sparse heap file of " + Values.bytes(size) + " in " + folder + ": " + e
+                            + "\nPoint memheap_dir at a writable folder with free space, or lower SHMEM_SYMMETRIC_SIZE.",
+                    e);
+        }
+    }
+
+    private static Heap open(HeapFiles.Created created, long size, long poolEnd, int pesOnHost, Mappings mappings)
+            throws IOException {
+        Path path = created.path();
+        RandomAccessFile file = null;
+        try {
+            file = new RandomAccessFile(path.toFile(), "rw");
+            file.setLength(size);
+            file.writeLong(ThreadLocalRandom.current().nextLong());
+            Mapping mapping = mappings.add(path, created.channel(), size);
+            Backing backing = new Backing(file, mapping.memory(), path.resolveSibling("").toFile(), pesOnHost);
+            return new Heap(mappings, path, mapping, backing, poolEnd);
+        } catch (IOException e) {
+            Quietly.delete(path);
+            Quietly.close(created.channel());
+            if (file != null) {
+                Quietly.close(file);
+            }
+            throw e;
+        }
+    }
+
+    private static long symmetricStart(long poolEnd) {
+        return Allocator.alignUp(poolEnd, MAX_ALIGNMENT);
+    }
+
+    public MemorySegment memory() {
+        return mapping.memory();
+    }
+
+    public Mapping mapping() {
+        return mapping;
+    }
+
+    /** For state that only some PEs hold. Its offsets differ from PE to PE, so peers must be told them. */
+    public Region pool() {
+        return pool;
+    }
+
+    /** For users' arrays. Every PE must make the same calls in the same order. */
+    public Region symmetric() {
+        return symmetric;
+    }
+
+    /** Whether a range that a peer named may be touched. */
+    public boolean isCommitted(long offset, long bytes) {
+        return symmetric.holds(offset, bytes) || pool.holds(offset, bytes);
+    }
+
+    /** What a peer needs to {@link #attach} this heap. */
+    public String address() {
+        return token(mapping) + " " + path;
+    }
+
+    /** Maps a peer's heap, and proves that it is the peer's memory and not a file of the same name. */
+    public Mapping attach(String address) throws IOException {
+        int space = address.indexOf(' ');
+        Mapping peer = mappings.attach(Path.of(address.substring(space + 1)), memory().byteSize());
+        if (!token(peer).equals(address.substring(0, space))) {
+            throw new IOException("the file holds another heap");
+        }
+        return peer;
+    }
+
+    /** Removes the file's name, so that its memory goes with the job's last process however that ends. */
+    public void unlink() {
+        Quietly.delete(path);
+    }
+
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            backing.close();
+            mappings.leave();
+            unlink();
+        }
+    }
+
+    private static String token(Mapping mapping) {
+        return Long.toHexString(mapping.memory().get(JAVA_LONG, 0));
+    }
+}

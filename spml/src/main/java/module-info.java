@@ -1,0 +1,19 @@
+/** The transport interface, selection per peer, waiting and progress. */
+module org.jshmem.spml {
+    requires transitive org.jshmem.bootstrap;
+    requires transitive org.jshmem.memheap;
+    requires transitive org.jshmem.topology;
+
+    exports org.jshmem.spml to
+            org.jshmem.transport.shm,
+            org.jshmem.transport.tcp,
+            org.jshmem.collectives,
+            org.jshmem.monitoring,
+            org.jshmem;
+
+    uses org.jshmem.spml.Interposer;
+    uses org.jshmem.spml.TransportComponent;
+
+    provides org.jshmem.mca.SettingGroup with
+            org.jshmem.spml.SpmlSettings;
+}

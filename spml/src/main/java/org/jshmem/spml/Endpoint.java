@@ -1,0 +1,49 @@
+package org.jshmem.spml;
+
+/**
+ * One context's way to the peers of one transport. Thread-safe. PEs are world ranks, offsets count bytes in the
+ * target's heap, and a local side is as {@link Locals} describes. Callers have checked all of them.
+ *
+ * <p>Puts, stores and updates to one PE take effect in the order of their calls once a release fence lies between
+ * them, so an endpoint has no fence of its own. They may be held back for about a millisecond, or until a flush.
+ */
+public interface Endpoint {
+    /** Writes one aligned word of 1, 2, 4 or 8 bytes, whole. */
+    void store(int pe, long offset, int width, long bits);
+
+    /** Reads one such word, sign-extended. */
+    long load(int pe, long offset, int width);
+
+    /** Returns when the local side may be reused. */
+    void put(int pe, long offset, Object local, long at, long bytes);
+
+    /** A put, then a SET or ADD on the 8-byte signal, which nobody sees before the data. */
+    void putSignal(int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value);
+
+    /** Returns with the data in place. */
+    void get(int pe, long offset, Object local, long at, long bytes);
+
+    /** The data is in place after a quiet. */
+    void getNbi(int pe, long offset, Object local, long at, long bytes);
+
+    /** An atomic on a word of 4 or 8 bytes, with no result. It is neither FETCH nor COMPARE_SWAP. */
+    void update(int pe, long offset, int width, AtomicOp op, long operand);
+
+    /** An atomic that returns the word's earlier bits, sign-extended. Only COMPARE_SWAP reads {@code expected}. */
+    long fetch(int pe, long offset, int width, AtomicOp op, long operand, long expected);
+
+    /** An atomic whose result is in the local side after a quiet. */
+    void fetchNbi(int pe, long offset, int width, AtomicOp op, long operand, long expected, Object local, long at);
+
+    /** Sends what is held back for one PE, without waiting. */
+    void flush(int pe);
+
+    /** Completes all earlier operations on one PE. */
+    void quiet(int pe);
+
+    /** Completes all earlier operations. */
+    void quiet();
+
+    /** Releases this endpoint, after a quiet. */
+    void close();
+}

@@ -1,0 +1,21 @@
+package org.jshmem.spml;
+
+import java.util.List;
+import org.jshmem.mca.Component;
+
+/**
+ * A component that outranks all transports, has the selection repeated without it, and wraps whichever win. It is
+ * turned on by its own setting, whatever the {@code spml} list says; when it declines, no code of it is on any path.
+ */
+public interface Interposer extends Component {
+    /** Opens on one PE, given the name of the transport that won each peer. */
+    Tap open(Member me, List<String> transports);
+
+    /** An open interposer. While there is one, {@link Port#direct} is null for every PE. */
+    interface Tap {
+        Endpoint wrap(Endpoint inner, Traffic traffic);
+
+        /** Called once, after the job's last operation or after a failure. */
+        void close();
+    }
+}

@@ -1,0 +1,144 @@
+package org.jshmem.spml;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One context's operations, with its team's PE numbers. Thread-safe. Each operation means what {@link Endpoint} says;
+ * a hot path first tries {@link #direct}, and so skips the call.
+ */
+public final class Port {
+    private final int[] worldPes;
+    private final @Nullable MemorySegment[] direct;
+    private final Endpoint[] routes;
+    private final List<Endpoint> owned;
+
+    /** The endpoints whose quiet does anything: none when all peers are mapped. */
+    private final Endpoint[] queued;
+
+    private volatile @Nullable String closedBecause;
+
+    Port(int[] worldPes, @Nullable MemorySegment[] direct, Endpoint[] routes, List<Endpoint> owned) {
+        this.worldPes = worldPes;
+        this.direct = direct;
+        this.routes = routes;
+        this.owned = owned;
+        this.queued = owned.stream().filter(e -> !(e instanceof DirectEndpoint)).toArray(Endpoint[]::new);
+    }
+
+    public int size() {
+        return worldPes.length;
+    }
+
+    public int worldPe(int pe) {
+        check(pe);
+        return worldPes[pe];
+    }
+
+    /**
+     * The heap of a PE that plain loads and stores may reach. Null means "use the other methods": the PE is remote,
+     * traffic is monitored, or they will throw because the PE is out of range or the port is closed.
+     */
+    public @Nullable MemorySegment direct(int pe) {
+        @Nullable MemorySegment[] table = direct;
+        return pe >= 0 && pe < table.length ? table[pe] : null;
+    }
+
+    public void store(int pe, long offset, int width, long bits) {
+        route(pe).store(worldPes[pe], offset, width, bits);
+    }
+
+    public long load(int pe, long offset, int width) {
+        return route(pe).load(worldPes[pe], offset, width);
+    }
+
+    public void put(int pe, long offset, Object local, long at, long bytes) {
+        route(pe).put(worldPes[pe], offset, local, at, bytes);
+    }
+
+    public void putSignal(int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+        route(pe).putSignal(worldPes[pe], offset, local, at, bytes, signal, op, value);
+    }
+
+    public void get(int pe, long offset, Object local, long at, long bytes) {
+        route(pe).get(worldPes[pe], offset, local, at, bytes);
+    }
+
+    public void getNbi(int pe, long offset, Object local, long at, long bytes) {
+        route(pe).getNbi(worldPes[pe], offset, local, at, bytes);
+    }
+
+    public void update(int pe, long offset, int width, AtomicOp op, long operand) {
+        route(pe).update(worldPes[pe], offset, width, op, operand);
+    }
+
+    public long fetch(int pe, long offset, int width, AtomicOp op, long operand, long expected) {
+        return route(pe).fetch(worldPes[pe], offset, width, op, operand, expected);
+    }
+
+    public void fetchNbi(
+            int pe, long offset, int width, AtomicOp op, long operand, long expected, Object local, long at) {
+        route(pe).fetchNbi(worldPes[pe], offset, width, op, operand, expected, local, at);
+    }
+
+    public void flush(int pe) {
+        route(pe).flush(worldPes[pe]);
+    }
+
+    /** Orders earlier puts, stores and updates before later ones to the same PE. */
+    public void fence() {
+        checkOpen();
+        VarHandle.releaseFence();
+    }
+
+    public void quiet() {
+        checkOpen();
+        for (Endpoint endpoint : queued) {
+            endpoint.quiet();
+        }
+        // Completion means that later loads, too, come after the stores.
+        VarHandle.fullFence();
+    }
+
+    public void quiet(int pe) {
+        route(pe).quiet(worldPes[pe]);
+        VarHandle.fullFence();
+    }
+
+    /** Throws unless the port is open and has such a PE. */
+    public void check(int pe) {
+        checkOpen();
+        if (pe < 0 || pe >= worldPes.length) {
+            throw new IllegalArgumentException(
+                    "pe " + pe + " is out of range: the PEs are 0 to " + (worldPes.length - 1));
+        }
+    }
+
+    public void checkOpen() {
+        String reason = closedBecause;
+        if (reason != null) {
+            throw new IllegalStateException(reason);
+        }
+    }
+
+    public boolean isOpen() {
+        return closedBecause == null;
+    }
+
+    /** Makes later calls throw IllegalStateException with this message. It does not quiet. */
+    public synchronized void close(String reason) {
+        if (closedBecause == null) {
+            closedBecause = reason;
+            Arrays.fill(direct, null);
+            owned.forEach(Endpoint::close);
+        }
+    }
+
+    private Endpoint route(int pe) {
+        check(pe);
+        return routes[pe];
+    }
+}

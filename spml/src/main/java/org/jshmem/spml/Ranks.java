@@ -1,0 +1,29 @@
+package org.jshmem.spml;
+
+import java.util.BitSet;
+import java.util.StringJoiner;
+
+/** Sets of PEs as text, such as {@code 0-3,8}. */
+public final class Ranks {
+    private Ranks() {}
+
+    public static String format(BitSet ranks) {
+        StringJoiner text = new StringJoiner(",");
+        for (int first = ranks.nextSetBit(0); first >= 0; ) {
+            int end = ranks.nextClearBit(first);
+            text.add(end == first + 1 ? Integer.toString(first) : first + "-" + (end - 1));
+            first = ranks.nextSetBit(end);
+        }
+        return text.toString();
+    }
+
+    static boolean contains(String text, int rank) {
+        for (String range : text.isEmpty() ? new String[0] : text.split(",")) {
+            String[] ends = range.split("-");
+            if (Integer.parseInt(ends[0]) <= rank && rank <= Integer.parseInt(ends[ends.length - 1])) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,164 @@
+package org.jshmem.spml;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jshmem.bootstrap.Job;
+import org.jshmem.mca.Log;
+import org.jshmem.mca.Settings;
+import org.jshmem.memheap.Heap;
+import org.jshmem.memheap.HeapFiles;
+import org.jshmem.memheap.Mapping;
+import org.jshmem.memheap.Mappings;
+import org.jshmem.spml.Selection.Route;
+import org.jshmem.topology.Site;
+import org.jspecify.annotations.Nullable;
+
+/** One PE's heap and its way to every other PE's. Thread-safe. */
+public final class Spml {
+    private final Member me;
+    private final List<Route> routes;
+    private final List<Transport> transports;
+    private final List<Interposer.Tap> taps = new ArrayList<>();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Spml(Member me, List<Route> routes) {
+        this.me = me;
+        this.routes = routes;
+        this.transports = routes.stream().map(Route::transport).distinct().toList();
+    }
+
+    /**
+     * Collective: creates the heap and chooses transports. Call it on the thread that will run the program. If it
+     * throws, it has released what it opened, and the caller ends the job.
+     */
+    public static Spml start(Job job, Settings settings, Site site) {
+        return start(job, settings, site, ServiceLoader.load(TransportComponent.class, Spml.class.getClassLoader()));
+    }
+
+    static Spml start(Job job, Settings settings, Site site, Iterable<TransportComponent> installed) {
+        Log log = SpmlSettings.FRAMEWORK.log(settings, "PE " + job.rank());
+        List<Interposer> interposers = interposers(settings, log);
+        List<TransportComponent> admitted = SpmlSettings.FRAMEWORK.admit(installed, settings, log);
+        Member me = prepare(job, settings, site);
+        Spml spml = null;
+        try {
+            spml = new Spml(me, Selection.choose(me, admitted, log));
+            me.heap().unlink();
+            for (Interposer interposer : interposers) {
+                spml.taps.add(interposer.open(me, spml.routes.stream().map(Route::name).toList()));
+            }
+            return spml;
+        } catch (RuntimeException e) {
+            if (spml != null) {
+                spml.close();
+            }
+            me.heap().close();
+            throw e;
+        }
+    }
+
+    private static Member prepare(Job job, Settings settings, Site site) {
+        if (job.ownsProcess() || job.rank() == 0) {
+            HeapFiles.sweep(settings);
+        }
+        Census census = Census.take(job, settings, site);
+        Stalls stalls = new Stalls(job, settings.get(SpmlSettings.STALL_TIMEOUT));
+        job.onInquiry(stalls::activity);
+        Mappings mappings = (Mappings) job.colocated().computeIfAbsent(Mappings.class, _ -> new Mappings());
+        Heap heap =
+                Heap.create(settings, census.symmetricBytes(settings, job.rank() == 0), census.pesOnHost(), mappings);
+        return new Member(job, settings, census.sites(), heap, new Waiting(job, census.crowded(), stalls));
+    }
+
+    private static List<Interposer> interposers(Settings settings, Log log) {
+        List<Interposer> enabled = new ArrayList<>();
+        for (Interposer interposer : ServiceLoader.load(Interposer.class, Spml.class.getClassLoader())) {
+            int priority = interposer.priority(settings);
+            if (priority < 0) {
+                log.say(interposer.name() + " declines");
+            } else {
+                log.say(interposer.name() + " is selected with priority " + priority
+                        + ", and wraps the winners of a selection without it");
+                enabled.add(interposer);
+            }
+        }
+        return enabled;
+    }
+
+    public Member member() {
+        return me;
+    }
+
+    /** The name of the transport that reaches a PE. */
+    public String transport(int worldPe) {
+        return routes.get(worldPe).name();
+    }
+
+    /** A PE's heap if it is mapped into this JVM, whether or not traffic is monitored. Both ends see it alike. */
+    public Optional<Mapping> mapping(int worldPe) {
+        return routes.get(worldPe).transport().mapping(worldPe);
+    }
+
+    /** The open interposers: none unless traffic is monitored. */
+    public List<Interposer.Tap> taps() {
+        return List.copyOf(taps);
+    }
+
+    /** A new port to all PEs. */
+    public Port open(Traffic traffic) {
+        return open(traffic, IntStream.range(0, me.size()).toArray());
+    }
+
+    /** A new port whose PE {@code i} is {@code worldPes[i]}. It keeps the array. */
+    public Port open(Traffic traffic, int[] worldPes) {
+        IdentityHashMap<Transport, Endpoint> endpoints = new IdentityHashMap<>();
+        @Nullable MemorySegment[] direct = new MemorySegment[worldPes.length];
+        Endpoint[] byPe = new Endpoint[worldPes.length];
+        for (int pe = 0; pe < worldPes.length; pe++) {
+            byPe[pe] = endpoints.computeIfAbsent(routes.get(worldPes[pe]).transport(), t -> endpoint(t, traffic));
+            if (taps.isEmpty()) {
+                direct[pe] = mapping(worldPes[pe]).map(Mapping::memory).orElse(null);
+            }
+        }
+        return new Port(worldPes, direct, byPe, List.copyOf(endpoints.values()));
+    }
+
+    /**
+     * Collective, after the job's last barrier: closes once every PE has left that barrier. Until then a slower PE may
+     * still need this one's messages or memory.
+     */
+    public void finish() {
+        try {
+            transports.forEach(Transport::expectClose);
+            me.job().exchange("");
+        } finally {
+            close();
+        }
+    }
+
+    /** Closes at once, as after a failure. */
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            try {
+                transports.forEach(Transport::close);
+                taps.forEach(Interposer.Tap::close);
+            } finally {
+                me.heap().close();
+            }
+        }
+    }
+
+    private Endpoint endpoint(Transport transport, Traffic traffic) {
+        Endpoint endpoint = transport.endpoint(traffic);
+        for (Interposer.Tap tap : taps) {
+            endpoint = tap.wrap(endpoint, traffic);
+        }
+        return endpoint;
+    }
+}

@@ -1,0 +1,23 @@
+package org.jshmem.spml;
+
+import java.time.Duration;
+import java.util.List;
+import org.jshmem.mca.Framework;
+import org.jshmem.mca.Setting;
+import org.jshmem.mca.SettingGroup;
+
+/** The settings of this module. */
+public final class SpmlSettings implements SettingGroup {
+    public static final Framework FRAMEWORK = Framework.named("spml", "transports");
+    public static final Setting<Duration> STALL_TIMEOUT = Setting.duration(
+            "shmem_stall_timeout",
+            "60s",
+            "After one wait this long, print what every PE is doing, and carry on. 0 turns the report off.");
+
+    public SpmlSettings() {}
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(FRAMEWORK.selector(), FRAMEWORK.verbose(), STALL_TIMEOUT);
+    }
+}

@@ -1,0 +1,29 @@
+package org.jshmem.spml;
+
+import java.util.Optional;
+import org.jshmem.memheap.Mapping;
+
+/** One PE's open instance of a transport. Calls come in the order of this file. */
+public interface Transport {
+    /** What peers need to reach this PE. Not empty. */
+    String card();
+
+    /** Prepares to reach a peer, or says why it cannot. The peer is this transport's only if it reaches back. */
+    Optional<String> refusal(int pe, String card);
+
+    /** Called if this transport has won any peer. It serves peers' requests from here on. */
+    default void start() {}
+
+    /** A peer's heap, if it is mapped into this JVM. */
+    default Optional<Mapping> mapping(int pe) {
+        return Optional.empty();
+    }
+
+    Endpoint endpoint(Traffic traffic);
+
+    /** This PE has left the job's last barrier, so a peer that goes away has not failed. */
+    default void expectClose() {}
+
+    /** Stops all I/O. It is called before the heap is unmapped, and may come at any point after a failure. */
+    void close();
+}

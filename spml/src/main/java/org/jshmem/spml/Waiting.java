@@ -1,0 +1,170 @@
+package org.jshmem.spml;
+
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+import org.jshmem.bootstrap.Ending;
+import org.jshmem.bootstrap.Job;
+import org.jshmem.mca.Fault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Paces one PE's waits: spin, then yield, then park, driving the transports all the while. Every wait has this form:
+ *
+ * <pre>
+ * for (long state = Waiting.START; !done(); ) {
+ *     state = waiting.idle(state, reason, a, b);
+ * }
+ * </pre>
+ *
+ * The state counts the first spins, and then holds the time at which they ran out.
+ */
+public final class Waiting {
+    public static final long START = 0;
+
+    private static final long BLIND_SPINS = 128;
+    private static final long SPIN_NANOS = 50_000;
+    private static final long YIELD_NANOS = 2_000_000;
+    private static final long MIN_PARK_NANOS = 20_000;
+    private static final long MAX_PARK_NANOS = 4_000_000;
+
+    /** A yield this slow gave the CPU to something that keeps it for a whole time slice. */
+    private static final long SLOW_YIELD_NANOS = 700_000;
+
+    private static final long MIN_SHUN_NANOS = 2_000_000;
+    private static final long MAX_SHUN_NANOS = 200_000_000;
+    private static final long INTERRUPT_GRACE_NANOS = 1_000_000_000;
+
+    private final Job job;
+    private final boolean crowded;
+    private final Stalls stalls;
+    private final long origin = System.nanoTime() - BLIND_SPINS - 1;
+    private volatile Progress[] transports = {};
+    private volatile long blindSpins;
+    private volatile long lastTraffic;
+    private volatile long shunYieldsUntil;
+    private volatile long shunNanos = MIN_SHUN_NANOS;
+    private volatile @Nullable Thread sleeper;
+
+    Waiting(Job job, boolean crowded, Stalls stalls) {
+        this.job = job;
+        this.crowded = crowded;
+        this.stalls = stalls;
+        this.blindSpins = crowded ? 0 : BLIND_SPINS;
+    }
+
+    /** Whether this PE's CPUs have more PEs than they can run at once. */
+    public boolean crowded() {
+        return crowded;
+    }
+
+    /** Makes every wait drive a transport. */
+    public synchronized void drive(Progress transport) {
+        Progress[] more = Arrays.copyOf(transports, transports.length + 1);
+        more[transports.length] = transport;
+        transports = more;
+        blindSpins = 0;
+    }
+
+    /**
+     * Lets a little time pass, and returns the state for the next call.
+     *
+     * @throws Fault when the job has ended or the thread is interrupted; the interrupt stays set
+     */
+    public long idle(long state, WaitReason reason, long a, long b) {
+        if (state < blindSpins) {
+            Thread.onSpinWait();
+            return state + 1;
+        }
+        return pace(state, reason, a, b);
+    }
+
+    /** What a test that found nothing does instead of waiting, so that a loop of tests makes progress and can end. */
+    public void poll() {
+        checkJob();
+        if (!pollTransports() && crowded) {
+            Thread.yield();
+        }
+    }
+
+    /** Throws if the job has ended early. */
+    public void checkJob() {
+        Ending ending = job.ending();
+        if (ending != null) {
+            throw ending.toFault();
+        }
+    }
+
+    /** Ends the latest sleeper's nap, because data has arrived. Any others wake by themselves soon after. */
+    public void wake() {
+        LockSupport.unpark(sleeper);
+    }
+
+    private long pace(long state, WaitReason reason, long a, long b) {
+        boolean moved = pollTransports();
+        long now = System.nanoTime() - origin;
+        long start = state > BLIND_SPINS ? state : now;
+        long waited = now - start;
+        if (waited >= SPIN_NANOS) {
+            checkJob();
+            checkInterrupt(waited, reason, a, b);
+            stalls.notice(waited, reason, a, b);
+        }
+        if (moved) {
+            lastTraffic = now;
+            return start;
+        }
+        long silence = Math.min(waited, now - lastTraffic);
+        if (silence < SPIN_NANOS && !crowded && !Thread.currentThread().isVirtual()) {
+            Thread.onSpinWait();
+        } else if (silence < YIELD_NANOS && now >= shunYieldsUntil) {
+            yieldCpu(now);
+        } else {
+            reason.check(a, b);
+            park(Math.clamp(silence / 16, MIN_PARK_NANOS, MAX_PARK_NANOS));
+        }
+        return start;
+    }
+
+    private boolean pollTransports() {
+        boolean moved = false;
+        for (Progress transport : transports) {
+            moved |= transport.poll();
+        }
+        return moved;
+    }
+
+    private void checkInterrupt(long waited, WaitReason reason, long a, long b) {
+        if (Thread.currentThread().isInterrupted() && (waited > INTERRUPT_GRACE_NANOS || !reason.endsByItself())) {
+            throw new Fault(
+                    Fault.Kind.INTERRUPTED,
+                    "PE " + job.rank() + " was interrupted while it waited for " + reason.describe(a, b));
+        }
+    }
+
+    /** Beside busy neighbours each yield costs a time slice, whereas a sleeper gets the CPU back as it wakes. */
+    private void yieldCpu(long before) {
+        Thread.yield();
+        long after = System.nanoTime() - origin;
+        if (after - before > SLOW_YIELD_NANOS) {
+            // Slow again soon after the last pause: the neighbour is there to stay, so try less often.
+            long last = shunNanos;
+            long next = before - shunYieldsUntil < last ? Math.min(2 * last, MAX_SHUN_NANOS) : MIN_SHUN_NANOS;
+            shunNanos = next;
+            shunYieldsUntil = after + next;
+        }
+    }
+
+    private void park(long nanos) {
+        Progress[] driven = transports;
+        if (driven.length == 0) {
+            LockSupport.parkNanos(nanos);
+            return;
+        }
+        sleeper = Thread.currentThread();
+        for (Progress transport : driven) {
+            transport.handOver();
+        }
+        LockSupport.parkNanos(nanos);
+        sleeper = null;
+    }
+}

@@ -1,0 +1,66 @@
+package org.jshmem.transport.shm;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import org.jshmem.memheap.Mapping;
+import org.jshmem.spml.DirectEndpoint;
+import org.jshmem.spml.Endpoint;
+import org.jshmem.spml.Member;
+import org.jshmem.spml.Traffic;
+import org.jshmem.spml.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** Maps peers' heaps. A shared host name is not proof enough, since containers may have a /dev/shm each. */
+final class ShmTransport implements Transport {
+    private final Member me;
+    private final int groupSize;
+    private final @Nullable Mapping[] mappings;
+    private final @Nullable MemorySegment[] heaps;
+    private final Endpoint endpoint;
+
+    ShmTransport(Member me, int groupSize) {
+        this.me = me;
+        this.groupSize = groupSize;
+        this.mappings = new Mapping[me.size()];
+        this.heaps = new MemorySegment[me.size()];
+        this.endpoint = new DirectEndpoint(heaps);
+    }
+
+    @Override
+    public String card() {
+        return me.heap().address();
+    }
+
+    @Override
+    public Optional<String> refusal(int pe, String card) {
+        if (!me.site().sameHost(me.sites().get(pe))) {
+            return Optional.of("they are on different hosts");
+        }
+        if (groupSize > 0 && pe / groupSize != me.rank() / groupSize) {
+            return Optional.of("spml_shm_group_size=" + groupSize + " keeps them apart");
+        }
+        try {
+            Mapping mapping = me.heap().attach(card);
+            mappings[pe] = mapping;
+            heaps[pe] = mapping.memory();
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of("its heap file cannot be mapped here (" + e + ")");
+        }
+    }
+
+    @Override
+    public Optional<Mapping> mapping(int pe) {
+        return Optional.ofNullable(mappings[pe]);
+    }
+
+    @Override
+    public Endpoint endpoint(Traffic traffic) {
+        return endpoint;
+    }
+
+    /** The mappings go with the heap, since PEs that are threads share them. */
+    @Override
+    public void close() {}
+}
