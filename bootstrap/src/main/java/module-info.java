@@ -1,6 +1,7 @@
 /** How a PE joins a job: rank, size, exchange, abort and liveness. */
 module org.jshmem.bootstrap {
     requires transitive org.jshmem.mca;
+    requires jdk.net;
 
     exports org.jshmem.bootstrap to
             org.jshmem.spml,
@@ -14,6 +15,7 @@ module org.jshmem.bootstrap {
     uses org.jshmem.bootstrap.BootstrapComponent;
 
     provides org.jshmem.bootstrap.BootstrapComponent with
+            org.jshmem.bootstrap.LauncherComponent,
             org.jshmem.bootstrap.ThreadsComponent;
     provides org.jshmem.mca.SettingGroup with
             org.jshmem.bootstrap.BootstrapSettings;

@@ -20,6 +20,20 @@ public record Ending(int rank, int status, boolean deliberate, String summary, S
         return new Ending(rank, 1, false, summary, detail);
     }
 
+    /** What the user is shown, without a final newline; empty for globalExit(0). */
+    public String report() {
+        if (deliberate && status == 0) {
+            return "";
+        }
+        return "jshmem: " + summary + (detail.isBlank() ? "" : "\n" + detail.stripTrailing());
+    }
+
+    void show() {
+        if (!report().isEmpty()) {
+            System.err.println(report());
+        }
+    }
+
     /** What a wait throws once the job has ended. */
     public Fault toFault() {
         return new Fault(deliberate ? Fault.Kind.EXITED : Fault.Kind.PEER_FAILED, summary);

@@ -1,41 +1,116 @@
 package org.jshmem.bootstrap;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** Where every listener of a job listens, and which addresses it advertises. */
 public final class Network {
     private static final int BACKLOG = 4096;
+    private static final int MAX_ADDRESSES = 8;
 
-    private Network() {}
+    private final List<InetAddress> addresses;
+    private final PortRange ports;
+    private final Duration connectTimeout;
+
+    private Network(Settings settings, List<InetAddress> addresses) {
+        this.addresses = addresses;
+        ports = settings.get(BootstrapSettings.PORT_RANGE);
+        Duration limit = settings.get(BootstrapSettings.CONNECT_TIMEOUT);
+        connectTimeout = limit.isZero() ? Duration.ofDays(365) : limit;
+    }
 
     /** A job on one host stays on loopback. */
     public static Network of(Settings settings, boolean oneHost) {
-        return new Network();
+        if (!settings.get(BootstrapSettings.IF_INCLUDE).isEmpty()
+                && !settings.get(BootstrapSettings.IF_EXCLUDE).isEmpty()) {
+            throw Fault.badInput("Both spml_tcp_if_include (from " + settings.origin(BootstrapSettings.IF_INCLUDE)
+                    + ") and spml_tcp_if_exclude (from " + settings.origin(BootstrapSettings.IF_EXCLUDE)
+                    + ") are set. Keep one of them.");
+        }
+        return new Network(
+                settings, oneHost ? List.of(InetAddress.getLoopbackAddress()) : choose(settings, LocalAddress.all()));
     }
 
-    /** A new listener, in blocking mode. */
-    public ServerSocketChannel listen() {
-        try {
-            return ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
-        } catch (IOException e) {
-            throw new Fault(Fault.Kind.SYSTEM, "Cannot listen for peers: " + e.getMessage(), e);
+    /** The addresses that the settings admit: in the order of the include list, then the likeliest first. */
+    static List<InetAddress> choose(Settings settings, List<LocalAddress> present) {
+        InterfaceList include = settings.get(BootstrapSettings.IF_INCLUDE);
+        InterfaceList exclude = settings.get(BootstrapSettings.IF_EXCLUDE);
+        // A host with nothing but loopback can still run a job whose starter does not say that it is on one host.
+        boolean isolated = present.stream().allMatch(local -> local.address().isLoopbackAddress());
+        List<InetAddress> chosen = present.stream()
+                .filter(local -> include.isEmpty()
+                        ? exclude.indexOf(local.device(), local.address()) < 0
+                                && (isolated || !local.address().isLoopbackAddress())
+                        : include.indexOf(local.device(), local.address()) >= 0)
+                .sorted(Comparator.<LocalAddress>comparingInt(local -> include.indexOf(local.device(), local.address()))
+                        .thenComparingInt(LocalAddress::doubt))
+                .map(LocalAddress::address)
+                .distinct()
+                .limit(MAX_ADDRESSES)
+                .toList();
+        if (chosen.isEmpty()) {
+            var culprit = include.isEmpty() ? BootstrapSettings.IF_EXCLUDE : BootstrapSettings.IF_INCLUDE;
+            throw Fault.badInput(culprit.name() + "=" + settings.text(culprit) + " (from " + settings.origin(culprit)
+                    + ") leaves no address on " + HubLink.hostName() + ", which has " + present + ".");
         }
+        return chosen;
+    }
+
+    /** A new listener, in blocking mode. With several addresses to serve, it listens on all of the host's. */
+    public ServerSocketChannel listen() {
+        // A random start keeps a host's PEs from all racing for the same port.
+        int start = ThreadLocalRandom.current().nextInt(ports.count());
+        IOException failure = null;
+        for (int i = 0; i < ports.count(); i++) {
+            try {
+                return bind(
+                        addresses.size() == 1 ? addresses.getFirst() : null,
+                        ports.first() + (start + i) % ports.count());
+            } catch (IOException e) {
+                failure = e;
+                if (!(e instanceof BindException)) {
+                    break;
+                }
+            }
+        }
+        String why = failure == null ? "" : failure.getMessage();
+        throw new Fault(
+                Fault.Kind.SYSTEM,
+                ports.first() == 0
+                        ? "Cannot listen for peers on " + HubLink.hostName() + ": " + why
+                        : "No port of spml_tcp_port_range=" + ports + " is free on " + HubLink.hostName() + " (" + why
+                                + "). Widen it: a job needs one port for each PE on a host, and one more.",
+                failure);
     }
 
     /** The addresses that peers may try, the likeliest first. */
     public List<InetAddress> addresses() {
-        return List.of(InetAddress.getLoopbackAddress());
+        return addresses;
     }
 
     /** How long a peer may stay unreachable before that is reported. */
     public Duration connectTimeout() {
-        return Duration.ofSeconds(30);
+        return connectTimeout;
+    }
+
+    /** Listens on one address, or on all when it is null. */
+    static ServerSocketChannel bind(@Nullable InetAddress address, int port) throws IOException {
+        ServerSocketChannel channel = ServerSocketChannel.open();
+        try {
+            return channel.bind(new InetSocketAddress(address, port), BACKLOG);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
     }
 }

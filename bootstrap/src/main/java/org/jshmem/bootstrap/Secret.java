@@ -1,8 +1,11 @@
 package org.jshmem.bootstrap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -23,6 +26,23 @@ public final class Secret {
         byte[] key = new byte[PROOF_BYTES];
         RANDOM.nextBytes(key);
         return new Secret(key);
+    }
+
+    /** Reads what {@link #encode} wrote, or throws IllegalArgumentException. */
+    static Secret decode(String text) {
+        if (text.length() != 2 * PROOF_BYTES) {
+            throw new IllegalArgumentException("expected " + 2 * PROOF_BYTES + " hexadecimal digits");
+        }
+        return new Secret(HexFormat.of().parseHex(text));
+    }
+
+    String encode() {
+        return HexFormat.of().formatHex(key);
+    }
+
+    /** Another secret, which only holders of this one can compute. */
+    Secret derive(String salt) {
+        return new Secret(prove(("derive " + salt).getBytes(UTF_8)));
     }
 
     public static byte[] nonce() {

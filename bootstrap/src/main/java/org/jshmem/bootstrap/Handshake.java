@@ -1,0 +1,75 @@
+package org.jshmem.bootstrap;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * How a PE and the hub prove to each other that they know the secret.
+ *
+ * <pre>
+ * hub: | "JSHMHUB1": 8 | hub's nonce: 16 |
+ * PE:  | PE's nonce: 16 | proof of ('P', both nonces): 32 |
+ * hub: | proof of ('H', both nonces): 32 |     or it hangs up
+ * </pre>
+ */
+final class Handshake {
+    static final int RESPONSE_BYTES = Secret.NONCE_BYTES + Secret.PROOF_BYTES;
+    private static final byte[] MAGIC = "JSHMHUB1".getBytes(US_ASCII);
+    private static final int CHALLENGE_BYTES = MAGIC.length + Secret.NONCE_BYTES;
+
+    private Handshake() {}
+
+    /** The other side is a hub, but not of this job. */
+    static final class WrongSecret extends ProtocolException {
+        private static final long serialVersionUID = 1L;
+
+        WrongSecret() {
+            super("it does not share this PE's secret");
+        }
+    }
+
+    /** What the hub opens with. */
+    static byte[] challenge() {
+        return ByteBuffer.allocate(CHALLENGE_BYTES).put(MAGIC).put(Secret.nonce()).array();
+    }
+
+    /** The hub's last word, to a PE whose response is right. */
+    static byte[] confirm(Secret secret, byte[] challenge, byte[] response) throws WrongSecret {
+        byte[] nonce = Arrays.copyOf(response, Secret.NONCE_BYTES);
+        byte[] proof = Arrays.copyOfRange(response, Secret.NONCE_BYTES, RESPONSE_BYTES);
+        if (!secret.verifies(transcript('P', challenge, nonce), proof)) {
+            throw new WrongSecret();
+        }
+        return secret.prove(transcript('H', challenge, nonce));
+    }
+
+    /** The PE's whole side. */
+    static void respond(Secret secret, InputStream in, OutputStream out) throws IOException {
+        byte[] challenge = in.readNBytes(CHALLENGE_BYTES);
+        if (challenge.length < CHALLENGE_BYTES || !Arrays.equals(challenge, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
+            throw new ProtocolException("another program answers there");
+        }
+        byte[] nonce = Secret.nonce();
+        out.write(ByteBuffer.allocate(RESPONSE_BYTES)
+                .put(nonce)
+                .put(secret.prove(transcript('P', challenge, nonce)))
+                .array());
+        if (!secret.verifies(transcript('H', challenge, nonce), in.readNBytes(Secret.PROOF_BYTES))) {
+            throw new WrongSecret();
+        }
+    }
+
+    private static byte[] transcript(char speaker, byte[] challenge, byte[] nonce) {
+        return ByteBuffer.allocate(1 + CHALLENGE_BYTES + Secret.NONCE_BYTES)
+                .put((byte) speaker)
+                .put(challenge)
+                .put(nonce)
+                .array();
+    }
+}

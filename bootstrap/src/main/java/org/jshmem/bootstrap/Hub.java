@@ -1,0 +1,163 @@
+package org.jshmem.bootstrap;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Settings;
+
+/**
+ * The centre of a job of processes. Every PE keeps a connection to it, for exchanges, endings, liveness and stall
+ * inquiries; no program data passes through it. It runs in the launcher, or in PE 0 under an outside starter.
+ *
+ * <p>All methods are thread-safe: they hand their work to the hub's one thread.
+ */
+public final class Hub implements AutoCloseable {
+    /** How far a PE has come. */
+    public enum Stage {
+        ABSENT,
+        JOINED,
+        FINISHED
+    }
+
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private final Roster roster;
+    private final Switchboard switchboard;
+    private final Contact contact;
+    // Only the hub's thread touches these two.
+    private Deadline lastCall = Deadline.NEVER;
+    private boolean closing;
+
+    private Hub(
+            Settings settings,
+            int size,
+            ServerSocketChannel listener,
+            List<InetAddress> addresses,
+            Secret secret,
+            boolean supervised) {
+        contact = new Contact(addresses, listener.socket().getLocalPort(), secret);
+        roster = new Roster(size, supervised, settings.get(BootstrapSettings.JOIN_TIMEOUT), cause -> {
+            if (!supervised) {
+                // Before any PE hears of it and exits, for then the starter may kill this one.
+                cause.show();
+            }
+            ending.complete(cause);
+        });
+        try {
+            switchboard = new Switchboard(listener, secret, settings.get(BootstrapSettings.HOST_TIMEOUT), roster);
+        } catch (IOException e) {
+            Sockets.close(listener);
+            throw new Fault(Fault.Kind.SYSTEM, "Cannot listen for PEs: " + e.getMessage(), e);
+        }
+        Thread.ofPlatform().daemon().name("jshmem-hub").start(this::serve);
+    }
+
+    /** A launcher's hub. The launcher reports every exit, and shows the user the ending. */
+    public static Hub start(Settings settings, int size, boolean oneHost) {
+        Network network = Network.of(settings, oneHost);
+        return new Hub(settings, size, network.listen(), network.addresses(), Secret.random(), true);
+    }
+
+    /** PE 0's hub under an outside starter. It limits the time for joining, and shows the ending itself. */
+    static Hub host(
+            Settings settings, int size, ServerSocketChannel listener, List<InetAddress> addresses, Secret secret) {
+        return new Hub(settings, size, listener, addresses, secret, false);
+    }
+
+    /** The variables that make a JVM join as this rank. They hold the secret: keep them off command lines. */
+    public Map<String, String> environment(int rank) {
+        return LauncherComponent.environment(Objects.checkIndex(rank, roster.size()), roster.size(), contact);
+    }
+
+    /** Takes the news that a PE's process has ended, with 128 + n for signal n. After finish() that is no ending. */
+    public void exited(int rank, String host, int status) {
+        Objects.checkIndex(rank, roster.size());
+        run(() -> roster.exited(rank, host, status));
+    }
+
+    /** Ends the job, unless it has ended already. */
+    public void end(Ending cause) {
+        run(() -> roster.end(cause));
+    }
+
+    /** Completes with the job's first cause of ending, if it ends early. Dependent actions must not block. */
+    public CompletableFuture<Ending> ending() {
+        return ending;
+    }
+
+    public Stage stage(int rank) {
+        Objects.checkIndex(rank, roster.size());
+        return ask(answer -> answer.accept(roster.stage(rank)), Stage.ABSENT);
+    }
+
+    /** The reason, followed by what each PE is doing. Waits up to two seconds for PEs that do not answer. */
+    public String inquire(String reason) {
+        return ask(answer -> roster.inquire(reason, answer), reason);
+    }
+
+    /** Stops at once. Under a launcher, PEs that still run then exit. */
+    @Override
+    public void close() {
+        closeWithin(Duration.ZERO);
+    }
+
+    /** Stops once every PE has finished or has heard of the ending, or when the time is up. */
+    void closeWithin(Duration patience) {
+        run(() -> {
+            closing = true;
+            lastCall = lastCall.orEarlier(Deadline.after(patience));
+        });
+        stopped.join();
+    }
+
+    Contact contact() {
+        return contact;
+    }
+
+    private void run(Runnable task) {
+        var _ = this.<Boolean>ask(
+                done -> {
+                    task.run();
+                    done.accept(true);
+                },
+                false);
+    }
+
+    private <T> T ask(Consumer<Consumer<T>> question, T whenStopped) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        tasks.add(() -> question.accept(answer::complete));
+        switchboard.wake();
+        CompletableFuture.anyOf(answer, stopped).join();
+        return answer.getNow(whenStopped);
+    }
+
+    private void serve() {
+        try {
+            while (true) {
+                for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                    task.run();
+                }
+                Deadline next = roster.tick();
+                if (closing && (roster.isSettled() || lastCall.hasPassed())) {
+                    return;
+                }
+                switchboard.serve(next.orEarlier(lastCall).millisLeft());
+            }
+        } catch (IOException | RuntimeException e) {
+            roster.end(Ending.failure(-1, "The job's hub failed: " + e, ""));
+        } finally {
+            switchboard.close();
+            stopped.complete(true);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package org.jshmem.bootstrap;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jshmem.bootstrap.Frame.Kind;
+import org.jshmem.mca.Fault;
+import org.jspecify.annotations.Nullable;
+
+/** A PE that is a process. It stays connected after finish(), so that it can join again and is never an orphan. */
+final class HubMember implements Job {
+    /** How long the hub may take over a verdict before this PE speaks for itself. */
+    private static final Duration VERDICT_WAIT = Duration.ofSeconds(3);
+
+    private static final String STARTING = "starting up";
+
+    private final ConcurrentMap<Object, Object> colocated = new ConcurrentHashMap<>();
+    private final HubLink link;
+    private final boolean launched;
+    private final Consumer<Ending> onEnding;
+    private volatile Supplier<String> activity = () -> STARTING;
+    private volatile @Nullable Ending ending;
+    // Guarded by this.
+    private @Nullable List<String> values;
+    private boolean finished;
+    private boolean closed;
+    private @Nullable Ending laterEnding;
+
+    private HubMember(HubLink link, boolean launched, Consumer<Ending> onEnding) {
+        this.link = link;
+        this.launched = launched;
+        this.onEnding = onEnding;
+    }
+
+    /**
+     * Starts listening to the hub.
+     *
+     * @param launched whether the hub is in a launcher rather than in PE 0
+     */
+    static HubMember start(HubLink link, boolean launched, Consumer<Ending> onEnding) {
+        HubMember member = new HubMember(link, launched, onEnding);
+        link.listen(member::received, member::lost);
+        return member;
+    }
+
+    @Override
+    public int rank() {
+        return link.rank();
+    }
+
+    @Override
+    public int size() {
+        return link.size();
+    }
+
+    @Override
+    public boolean ownsProcess() {
+        return true;
+    }
+
+    @Override
+    public Secret secret() {
+        return link.secret();
+    }
+
+    @Override
+    public List<String> exchange(String value) {
+        if (value.length() > Frame.MAX_TEXT) {
+            throw new IllegalArgumentException("a value of " + value.length() + " chars exceeds " + Frame.MAX_TEXT);
+        }
+        link.send(Frame.of(Kind.OFFER, value));
+        synchronized (this) {
+            await(() -> values != null, Deadline.NEVER);
+            List<String> all = values;
+            values = null;
+            if (all != null) {
+                return all;
+            }
+        }
+        Ending cause = ending;
+        throw cause != null ? cause.toFault() : new Fault(Fault.Kind.EXITED, "This JVM is shutting down.");
+    }
+
+    @Override
+    public @Nullable Ending ending() {
+        return ending;
+    }
+
+    @Override
+    public void end(Ending cause) {
+        if (ending == null) {
+            link.send(Frame.of(cause));
+            awaitVerdict(cause);
+        }
+    }
+
+    @Override
+    public void finish() {
+        link.send(Frame.of(Kind.FINISH));
+        await(() -> finished, Deadline.NEVER);
+        colocated.clear();
+    }
+
+    @Override
+    public void onInquiry(Supplier<String> activity) {
+        this.activity = activity;
+    }
+
+    @Override
+    public void reportStall(String reason) {
+        link.send(Frame.of(Kind.STALL, Frame.clip(reason)));
+    }
+
+    @Override
+    public ConcurrentMap<Object, Object> colocated() {
+        return colocated;
+    }
+
+    synchronized boolean isFinished() {
+        return finished;
+    }
+
+    /** Enters the job again after {@link #finish}. */
+    synchronized void rejoin() {
+        if (!finished && ending == null) {
+            throw Fault.badInput("This JVM is PE " + rank() + " of a job already, and a process can be only one PE."
+                    + " Finish that first, or set bootstrap=threads for a separate job of threads.");
+        }
+        finished = false;
+        activity = () -> STARTING;
+        if (laterEnding != null) {
+            settle(laterEnding, rank() == size() - 1);
+        }
+        link.join();
+    }
+
+    /** Tells the hub why this JVM shuts down without finish(). */
+    void depart(String why) {
+        link.send(Frame.of(Kind.DEPARTURE, Frame.clip(why)));
+        // A launcher's verdict waits for this very exit.
+        if (!launched) {
+            awaitVerdict(Ending.failure(rank(), HubLink.name(rank()) + " " + why, ""));
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        link.close();
+        notifyAll();
+    }
+
+    private synchronized void awaitVerdict(Ending own) {
+        await(() -> false, Deadline.after(VERDICT_WAIT));
+        settle(own, true);
+    }
+
+    private synchronized void received(Frame frame) {
+        switch (frame.kind()) {
+            case VALUES -> values = frame.texts();
+            case FINISH -> finished = true;
+            case FAILURE, EXIT -> settle(frame.toEnding(), false);
+            case QUESTION -> Thread.ofPlatform().daemon().name("jshmem-answer").start(() -> answer(frame.number()));
+            default -> lost(new IOException("it sent " + frame.kind()));
+        }
+        notifyAll();
+    }
+
+    private void answer(int inquiry) {
+        link.send(new Frame(Kind.ANSWER, rank(), inquiry, List.of(Frame.clip(activity.get()))));
+    }
+
+    private synchronized void lost(IOException cause) {
+        if (closed) {
+            return;
+        }
+        String hub = launched ? "The launcher" : "PE 0";
+        int culprit = launched ? -1 : 0;
+        Ending loss = cause instanceof EOFException
+                ? Ending.failure(culprit, hub + " is gone: it exited, was killed, or crashed", "")
+                : Ending.failure(
+                        culprit,
+                        hub + " is unreachable from " + HubLink.name(rank()) + ": " + cause.getMessage(),
+                        HubLink.CUT_OFF);
+        if (finished && !launched) {
+            // PE 0 is free to exit first. That matters only if this PE joins again.
+            laterEnding = loss;
+        } else {
+            // With no hub to speak once for all, the PE least likely to share its host does.
+            settle(loss, rank() == size() - 1);
+        }
+    }
+
+    private synchronized void settle(Ending cause, boolean show) {
+        if (ending == null) {
+            if (show) {
+                cause.show();
+            }
+            ending = cause;
+            onEnding.accept(cause);
+            // Hanging up tells the hub that the news has arrived.
+            close();
+        }
+    }
+
+    /** Waits until the condition holds, the link is closed or time is up. An interrupt stays pending. */
+    private synchronized void await(BooleanSupplier condition, Deadline deadline) {
+        boolean interrupted = false;
+        while (!condition.getAsBoolean() && !closed && !deadline.hasPassed()) {
+            try {
+                wait(deadline.millisLeft());
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

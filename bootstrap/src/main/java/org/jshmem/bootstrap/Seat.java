@@ -1,0 +1,58 @@
+package org.jshmem.bootstrap;
+
+import org.jspecify.annotations.Nullable;
+
+/** What the hub knows of one PE. Only the hub's thread touches it. */
+final class Seat {
+    private static final int SIGNALLED = 128;
+    private static final int LAST_SIGNAL = 64;
+    private static final int SIGKILL = 9;
+
+    final int rank;
+    Hub.Stage stage = Hub.Stage.ABSENT;
+    String host = "";
+    /** Whether the process is known to have ended. */
+    boolean gone;
+
+    @Nullable
+    Connection connection;
+    /** Its value for the exchange under way. */
+    @Nullable
+    String offer;
+    /** What its shutdown hook said. */
+    @Nullable
+    String departure;
+
+    Seat(int rank) {
+        this.rank = rank;
+    }
+
+    String name() {
+        return "PE " + rank + (host.isEmpty() ? "" : " (" + host + ")");
+    }
+
+    void send(byte[] frame) {
+        if (connection != null) {
+            connection.send(frame);
+        }
+    }
+
+    Ending failure(String what, String advice) {
+        return Ending.failure(rank, name() + " " + what, advice);
+    }
+
+    /** The ending that this PE's exit without finish() means. */
+    Ending exitedWith(int status) {
+        String what = "exited with status " + status + (stage == Hub.Stage.JOINED ? " without calling finish()" : "");
+        String advice = "";
+        if (departure != null) {
+            what = departure + " (exit status " + status + ")";
+        } else if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
+            what = "was killed by signal " + (status - SIGNALLED);
+            if (status == SIGNALLED + SIGKILL) {
+                advice = "If nobody sent that signal, the host or its cgroup may have run out of memory.";
+            }
+        }
+        return new Ending(rank, status == 0 ? 1 : status, false, name() + " " + what, advice);
+    }
+}

@@ -1,0 +1,48 @@
+package org.jshmem.bootstrap;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.time.Duration;
+import jdk.net.ExtendedSocketOptions;
+
+/** What both ends of a hub connection do to their sockets. */
+final class Sockets {
+    private static final int PROBES = 5;
+    private static final int MAX_PROBE_SECONDS = Short.MAX_VALUE;
+
+    private Sockets() {}
+
+    /**
+     * Makes reads fail once the other host has been silent for about the given time. Its kernel answers the probes, so
+     * a stopped or pausing process stays alive.
+     */
+    static void tune(Socket socket, Duration silence) throws IOException {
+        socket.setTcpNoDelay(true);
+        if (socket.getInetAddress().isLoopbackAddress() || silence.isZero()) {
+            return;
+        }
+        socket.setKeepAlive(true);
+        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+            int interval = Math.clamp(silence.toSeconds() / (PROBES + 1), 1, MAX_PROBE_SECONDS);
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, interval);
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, interval);
+            socket.setOption(
+                    ExtendedSocketOptions.TCP_KEEPCOUNT, Math.clamp(silence.toSeconds() / interval - 1, 1, 2 * PROBES));
+        }
+    }
+
+    static String describe(InetAddress address, int port) {
+        String host = address.getHostAddress();
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    static void close(Closeable socket) {
+        try {
+            socket.close();
+        } catch (IOException _) {
+            // Nothing more will be said on it either way.
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package org.jshmem.bootstrap;
+
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+
+/** The hub's sockets: accepts connections, and hands the frames of proven ones to the {@link Roster}. */
+final class Switchboard {
+    /** How many unproven connections may wait beyond the two that each PE makes. The oldest gives way. */
+    static final int SPARE_CONNECTIONS = 64;
+
+    private final Selector selector = Selector.open();
+    private final SequencedSet<Connection> unproven = new LinkedHashSet<>();
+    private final ServerSocketChannel listener;
+    private final Secret secret;
+    private final Duration silence;
+    private final Roster roster;
+
+    Switchboard(ServerSocketChannel listener, Secret secret, Duration silence, Roster roster) throws IOException {
+        this.listener = listener;
+        this.secret = secret;
+        this.silence = silence;
+        this.roster = roster;
+        listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+    }
+
+    /** Serves what happens within the time given, or until {@link #wake}. */
+    void serve(long millis) throws IOException {
+        selector.select(this::serve, millis);
+    }
+
+    /** The only method that another thread may call. */
+    void wake() {
+        selector.wakeup();
+    }
+
+    void close() {
+        selector.keys().forEach(key -> Sockets.close(key.channel()));
+        Sockets.close(selector);
+    }
+
+    private void serve(SelectionKey key) {
+        if (key.attachment() instanceof Connection connection) {
+            if (key.isValid()) {
+                serve(connection);
+            }
+        } else {
+            accept();
+        }
+    }
+
+    private void serve(Connection connection) {
+        try {
+            connection.flush();
+            for (Frame frame = connection.receive(); frame != null; frame = connection.receive()) {
+                roster.received(connection, frame);
+            }
+            if (connection.isProven()) {
+                unproven.remove(connection);
+            }
+        } catch (IOException e) {
+            connection.close();
+            unproven.remove(connection);
+            roster.lost(connection, e);
+        }
+    }
+
+    private void accept() {
+        SocketChannel channel = null;
+        try {
+            channel = listener.accept();
+            if (channel == null) {
+                return;
+            }
+            Sockets.tune(channel.socket(), silence);
+            SelectionKey key = channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+            Connection connection = new Connection(key, secret);
+            key.attach(connection);
+            unproven.add(connection);
+            if (unproven.size() > 2 * roster.size() + SPARE_CONNECTIONS) {
+                unproven.removeFirst().close();
+            }
+        } catch (IOException e) {
+            // The caller hung up, or descriptors ran out. A PE that is turned away calls again.
+            if (channel != null) {
+                Sockets.close(channel);
+            } else if (!unproven.isEmpty()) {
+                unproven.removeFirst().close();
+            }
+        }
+    }
+}

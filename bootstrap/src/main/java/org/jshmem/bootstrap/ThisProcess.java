@@ -1,0 +1,68 @@
+package org.jshmem.bootstrap;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties a job to the life of this JVM. It holds the runtime's only static state: a starter gives a process its rank
+ * once, so joining again after finish() must find the first connection.
+ */
+final class ThisProcess {
+    /** How long PE 0 stays for the other PEs to hear of an ending. */
+    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    /** How long it stays for them to finish: they have passed their last collective, but may be stopped. */
+    private static final Duration STRAGGLERS = Duration.ofDays(365);
+    /** A head start for the program's own shutdown hooks, when the exit status has to be overruled. */
+    private static final Duration OTHER_HOOKS = Duration.ofMillis(300);
+
+    private static @Nullable HubMember member;
+
+    /**
+     * A seat in a job.
+     *
+     * @param launched whether the hub is in a launcher
+     * @param hub the hub, if it is in this process
+     */
+    record Admission(HubLink link, boolean launched, @Nullable Hub hub) {}
+
+    private ThisProcess() {}
+
+    /** Joins in the given way the first time, and over the same connection after that. */
+    static synchronized List<Job> join(Supplier<Admission> firstTime) {
+        if (member != null) {
+            member.rejoin();
+            return List.of(member);
+        }
+        Admission admission = firstTime.get();
+        HubMember joined = HubMember.start(admission.link(), admission.launched(), Exits::schedule);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(joined, admission), "jshmem-shutdown"));
+        member = joined;
+        return List.of(joined);
+    }
+
+    private static void shutDown(HubMember member, Admission admission) {
+        boolean overrule = false;
+        if (!member.isFinished()) {
+            Departure departure = Departure.of(Thread.getAllStackTraces());
+            boolean unannounced = member.ending() == null;
+            if (unannounced) {
+                member.depart(departure.description());
+            }
+            Ending cause = member.ending();
+            overrule = !departure.statusChosen() || (unannounced && cause != null && cause.rank() != member.rank());
+        }
+        // Also for speed: the JVM waits 300 ms for threads that are blocked on sockets.
+        member.close();
+        Ending ending = member.ending();
+        if (admission.hub() != null) {
+            admission.hub().closeWithin(ending == null ? STRAGGLERS : LAST_WORDS);
+        }
+        if (overrule && ending != null && !admission.launched()) {
+            // An outside starter knows only exit statuses, and this one might say that all went well.
+            Exits.sleep(OTHER_HOOKS);
+            Runtime.getRuntime().halt(ending.status());
+        }
+    }
+}

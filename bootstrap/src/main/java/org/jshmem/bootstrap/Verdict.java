@@ -1,0 +1,65 @@
+package org.jshmem.bootstrap;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks a job's first cause of ending. A death is often first seen indirectly, as a closed socket or another PE's
+ * complaint: such a suspicion waits a moment for better evidence about the same PE, and shuts out its echoes meanwhile.
+ */
+final class Verdict {
+    private final Consumer<Ending> announce;
+    private @Nullable Ending ending;
+    private @Nullable Ending suspicion;
+    private Deadline patience = Deadline.NEVER;
+
+    Verdict(Consumer<Ending> announce) {
+        this.announce = announce;
+    }
+
+    @Nullable
+    Ending ending() {
+        return ending;
+    }
+
+    /** Takes evidence that nothing could improve on. */
+    void conclude(Ending cause) {
+        if (ending == null && (suspicion == null || suspicion.rank() == cause.rank() || cause.rank() < 0)) {
+            decide(cause);
+        }
+    }
+
+    /** Takes evidence that stands unless better arrives in time. */
+    void suspect(Ending cause, Duration wait) {
+        if (ending == null && suspicion == null) {
+            suspicion = cause;
+            patience = Deadline.after(wait);
+        }
+    }
+
+    /** Like {@link #suspect}, but replaces an earlier suspicion of the same PE. */
+    void witness(Ending cause, Duration wait) {
+        if (suspicion != null && suspicion.rank() == cause.rank()) {
+            suspicion = null;
+        }
+        suspect(cause, wait);
+    }
+
+    Deadline deadline() {
+        return patience;
+    }
+
+    void tick() {
+        if (suspicion != null && patience.hasPassed()) {
+            decide(suspicion);
+        }
+    }
+
+    private void decide(Ending cause) {
+        ending = cause;
+        suspicion = null;
+        patience = Deadline.NEVER;
+        announce.accept(cause);
+    }
+}
