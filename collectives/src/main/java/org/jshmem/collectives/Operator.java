@@ -1,0 +1,12 @@
+package org.jshmem.collectives;
+
+/** How a reduction combines two elements. The bitwise operators take integers only. */
+public enum Operator {
+    SUM,
+    PROD,
+    MIN,
+    MAX,
+    AND,
+    OR,
+    XOR
+}
