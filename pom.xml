@@ -31,6 +31,7 @@
     <module>launcher</module>
     <module>samples</module>
     <module>benchmarks</module>
+    <module>distribution</module>
     <module>tests</module>
   </modules>
 

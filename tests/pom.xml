@@ -15,5 +15,11 @@
       <groupId>org.jshmem</groupId>
       <artifactId>shmem-junit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>distribution</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+    </dependency>
   </dependencies>
 </project>

@@ -18,5 +18,6 @@ module org.jshmem.bootstrap {
             org.jshmem.bootstrap.LauncherComponent,
             org.jshmem.bootstrap.ThreadsComponent;
     provides org.jshmem.mca.SettingGroup with
-            org.jshmem.bootstrap.BootstrapSettings;
+            org.jshmem.bootstrap.BootstrapSettings,
+            org.jshmem.bootstrap.PlmSettings;
 }

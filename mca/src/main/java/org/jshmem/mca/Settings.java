@@ -80,6 +80,13 @@ public final class Settings {
         return copy;
     }
 
+    /** These settings as a JVM with more {@code -D} properties would see them: other programs' names are skipped. */
+    public Settings withProperties(Map<String, String> properties) {
+        Settings copy = with(Map.of(), "");
+        properties.forEach((name, text) -> copy.setIfOurs(name, new Given(text, "-D" + name)));
+        return copy;
+    }
+
     /** Parses on each call: read a setting once, at set-up. */
     public <T> T get(Setting<T> setting) {
         return setting.parser().apply(text(setting));

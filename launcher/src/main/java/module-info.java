@@ -1,0 +1,14 @@
+/** The jshmem command. */
+module org.jshmem.launcher {
+    requires info.picocli;
+    requires jdk.compiler;
+    requires jdk.unsupported;
+    requires org.jshmem.bootstrap;
+    requires org.jshmem.memheap;
+    requires org.jshmem.topology;
+
+    opens org.jshmem.launcher to
+            info.picocli;
+    opens org.jshmem.launcher.placement to
+            info.picocli;
+}

@@ -1,0 +1,15 @@
+package org.jshmem.launcher;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.util.concurrent.Callable;
+import org.jshmem.launcher.remote.Helper;
+import picocli.CommandLine.Command;
+
+@Command(name = "helper", hidden = true, description = "What 'jshmem run' starts on each other host.")
+final class HelperCommand implements Callable<Integer> {
+    @Override
+    public Integer call() {
+        return Helper.serve(System.in, new FileOutputStream(FileDescriptor.out));
+    }
+}

@@ -1,0 +1,87 @@
+package org.jshmem.launcher;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jshmem.launcher.program.Installation;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Setting;
+import org.jshmem.mca.Settings;
+import org.jshmem.mca.Spelling;
+import org.jshmem.mca.TextFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "info",
+        description = "List each setting with its value, origin and help.",
+        footer = {"%nExample:", "  jshmem info spml -Dspml=tcp"})
+final class InfoCommand implements Runnable {
+    private enum Format {
+        TEXT,
+        TSV,
+        MARKDOWN
+    }
+
+    @Mixin
+    private SettingOptions options = new SettingOptions();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORM",
+            description = "text, tsv (name, value, origin, help), or markdown (the reference, with defaults).")
+    private Format format = Format.TEXT;
+
+    @Parameters(paramLabel = "WORD", description = "List only the settings whose names contain one of these.")
+    private List<String> words = new ArrayList<>();
+
+    @Override
+    public void run() {
+        Settings settings = options.load();
+        List<Setting<?>> chosen = choose(settings.all());
+        System.out.print(
+                switch (format) {
+                    case TEXT -> text(settings, chosen);
+                    case TSV -> tsv(settings, chosen);
+                    case MARKDOWN -> SettingsReference.markdown(chosen);
+                });
+    }
+
+    private List<Setting<?>> choose(List<Setting<?>> all) {
+        List<String> names = all.stream().map(Setting::name).toList();
+        List<String> parts =
+                words.stream().map(word -> word.toLowerCase(Locale.ROOT)).toList();
+        for (String part : parts) {
+            if (names.stream().noneMatch(name -> name.contains(part))) {
+                throw Fault.badInput(
+                        "No setting's name contains '" + TextFile.excerpt(part) + "'." + Spelling.suggest(part, names));
+            }
+        }
+        return all.stream()
+                .filter(setting -> parts.isEmpty() || parts.stream().anyMatch(setting.name()::contains))
+                .toList();
+    }
+
+    private static String text(Settings settings, List<Setting<?>> chosen) {
+        StringBuilder text = new StringBuilder("JSHMEM " + Installation.version() + " on Java " + Runtime.version()
+                + " (" + System.getProperty("java.home") + ")\n");
+        for (Setting<?> setting : chosen) {
+            String value = settings.text(setting);
+            text.append("\n%s = %s  (%s)\n    %s\n"
+                    .formatted(setting.name(), value.isEmpty() ? "\"\"" : value, settings.origin(setting), setting.help()));
+        }
+        return text.toString();
+    }
+
+    private static String tsv(Settings settings, List<Setting<?>> chosen) {
+        StringBuilder text = new StringBuilder();
+        for (Setting<?> setting : chosen) {
+            String value = settings.text(setting).replaceAll("\\p{Cntrl}", " ");
+            text.append(String.join("\t", setting.name(), value, settings.origin(setting), setting.help()));
+            text.append('\n');
+        }
+        return text.toString();
+    }
+}

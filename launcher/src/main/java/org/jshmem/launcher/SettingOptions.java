@@ -1,0 +1,54 @@
+package org.jshmem.launcher;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jshmem.mca.Settings;
+import picocli.CommandLine.Option;
+
+/** The two ways to give a setting on the command line. */
+final class SettingOptions {
+    @Option(
+            names = "-D",
+            paramLabel = "NAME=VALUE",
+            mapFallbackValue = "",
+            description = "A setting, or a system property for the program.")
+    private Map<String, String> properties = new LinkedHashMap<>();
+
+    @Option(
+            names = {"--mca", "-mca"},
+            arity = "2",
+            paramLabel = "NAME VALUE",
+            hideParamSyntax = true,
+            description = "A setting, as Open MPI spells it.")
+    private List<String> pairs = new ArrayList<>();
+
+    /** Gives a setting on the user's behalf. */
+    void set(String name, String value) {
+        pairs.addAll(List.of(name, value));
+    }
+
+    /** Checks all settings, from every source. */
+    Settings load() {
+        return Settings.load(Map.of(), "").withProperties(properties).with(mca(), "--mca");
+    }
+
+    /** The same, as a JVM takes them. */
+    List<String> jvmFlags() {
+        Map<String, String> all = new LinkedHashMap<>(properties);
+        all.putAll(mca());
+        return all.entrySet().stream()
+                .map(entry -> "-D" + entry.getKey() + "=" + entry.getValue())
+                .toList();
+    }
+
+    private Map<String, String> mca() {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (int i = 0; i < pairs.size(); i += 2) {
+            values.put(pairs.get(i).toLowerCase(Locale.ROOT), pairs.get(i + 1));
+        }
+        return values;
+    }
+}

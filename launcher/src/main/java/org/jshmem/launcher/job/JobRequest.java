@@ -1,0 +1,52 @@
+package org.jshmem.launcher.job;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jshmem.bootstrap.Hub;
+import org.jshmem.launcher.node.Launch;
+import org.jshmem.launcher.node.OutputFolder;
+import org.jshmem.launcher.program.Program;
+import org.jshmem.mca.Setting;
+import org.jshmem.mca.Settings;
+import org.jshmem.topology.placement.JvmBinding;
+import org.jshmem.topology.placement.Placement;
+
+/**
+ * All that the user asked of a job.
+ *
+ * @param jvmFlags from {@code -J}, {@code -D} and {@code --mca}
+ * @param variables from {@code -x}
+ * @param timeout for all attempts together; zero is none
+ */
+public record JobRequest(
+        Program program,
+        Settings settings,
+        List<String> jvmFlags,
+        Map<String, String> variables,
+        Optional<OutputFolder> output,
+        Duration timeout,
+        int maxRestarts) {
+
+    /** One host's share. */
+    Launch launch(List<Placement> placements, Hub hub) {
+        Map<String, String> given = new HashMap<>();
+        for (Setting<?> setting : settings.all()) {
+            if (settings.isSet(setting)) {
+                given.put(setting.name(), settings.text(setting));
+            }
+        }
+        List<Launch.Pe> pes = new ArrayList<>();
+        for (Placement pe : placements) {
+            JvmBinding binding = JvmBinding.of(pe, settings);
+            List<String> flags = new ArrayList<>(binding.jvmFlags());
+            flags.addAll(jvmFlags);
+            pes.add(new Launch.Pe(pe.rank(), binding.prefix(), flags, variables).withVariables(hub.environment(pe.rank())));
+        }
+        return new Launch(program, Path.of("").toAbsolutePath(), given, output, pes);
+    }
+}

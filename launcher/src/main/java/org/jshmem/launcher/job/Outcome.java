@@ -1,0 +1,48 @@
+package org.jshmem.launcher.job;
+
+import java.time.Duration;
+import java.io.IOException;
+import org.jshmem.bootstrap.Ending;
+
+/**
+ * How an attempt ended.
+ *
+ * @param report what the user is told, once; may be empty
+ * @param retry whether it was a failure that a restart might cure
+ */
+record Outcome(int status, String report, boolean retry) {
+    static final Outcome SUCCESS = new Outcome(0, "", false);
+
+    /** As timeout(1) does. */
+    private static final int TIMED_OUT = 124;
+    /** As if SIGPIPE had ended us. */
+    private static final int BROKEN_PIPE = 141;
+
+    static Outcome of(Ending ending) {
+        return new Outcome(ending.status(), ending.report(), !ending.deliberate());
+    }
+
+    static Outcome of(Signal signal) {
+        return new Outcome(signal.status(), "jshmem: ended the job on SIG" + signal, false);
+    }
+
+    static Outcome failure(int status, String summary) {
+        return new Outcome(status, "jshmem: " + summary, true);
+    }
+
+    static Outcome timeout(String account) {
+        return new Outcome(TIMED_OUT, "jshmem: " + account, false);
+    }
+
+    static String timeLimitReached(Duration limit) {
+        return "the job ran into its --timeout of "
+                + (limit.toMillisPart() == 0 ? limit.toSeconds() + " s" : limit.toMillis() + " ms");
+    }
+
+    /** A reader that has seen enough, such as head, needs no word. */
+    static Outcome unwritable(IOException cause) {
+        return "Broken pipe".equals(cause.getMessage())
+                ? new Outcome(BROKEN_PIPE, "", false)
+                : new Outcome(1, "jshmem: cannot write the job's output: " + cause.getMessage(), false);
+    }
+}

@@ -1,0 +1,74 @@
+package org.jshmem.launcher.node;
+
+import org.jshmem.mca.Settings;
+import org.jshmem.memheap.HeapFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Cleans a host after a job. As a program, it does so for a launcher or helper that was killed. */
+public final class Janitor {
+    /** The file in a workspace that lists its PEs, one per line. */
+    static final String PROCESSES = "processes";
+    /** A setting, and the file in a workspace that holds its value. */
+    static final String HEAP_FOLDER = "memheap_dir";
+
+    private static final Duration POLL = Duration.ofMillis(20);
+    private static final int MAX_POLLS = 50;
+
+    private Janitor() {}
+
+    /** Takes the folder of a {@link Workspace}. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Path folder = Path.of(args[0]);
+        Path list = folder.resolve(PROCESSES);
+        List<String> lines = Files.exists(list) ? Files.readAllLines(list) : List.of();
+        List<ProcessHandle> orphans = lines.stream()
+                .flatMap(line -> ProcessHandle.of(Long.parseLong(line.split(" ")[0])).stream()
+                        .filter(process -> identify(process).equals(line)))
+                .toList();
+        orphans.forEach(Janitor::killTree);
+        // A heap file is swept only once its owner is gone.
+        for (int i = 0; i < MAX_POLLS && orphans.stream().anyMatch(ProcessHandle::isAlive); i++) {
+            Thread.sleep(POLL);
+        }
+        Path heaps = folder.resolve(HEAP_FOLDER);
+        sweepHeaps(Files.exists(heaps) ? Files.readString(heaps) : "");
+        delete(folder);
+    }
+
+    /** A process's id and, since ids are reused, its start. */
+    static String identify(ProcessHandle process) {
+        try {
+            // In ticks since boot: the start time in ProcessHandle.Info moves when the clock is set.
+            String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
+            return process.pid() + " " + stat.substring(stat.lastIndexOf(')') + 2).split(" ")[19];
+        } catch (IOException e) {
+            return process.pid() + " " + process.info().startInstant();
+        }
+    }
+
+    static void killTree(ProcessHandle process) {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    /** Removes the heap files of PEs that died before they could. */
+    static void sweepHeaps(String folder) {
+        HeapFiles.sweep(Settings.of(Map.of(HEAP_FOLDER, folder)));
+    }
+
+    static void delete(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package org.jshmem.launcher.program;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The JDK and the JSHMEM files that this process runs on. */
+public final class Installation {
+    /** On the launcher's class path, but not on a user's: a user's own copy of a sample or of picocli must win. */
+    private static final List<String> TOOLS = List.of("launcher", "picocli", "samples", "benchmarks");
+
+    private Installation() {}
+
+    public static Path java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java");
+    }
+
+    /** The script that started this process. */
+    public static String command() {
+        return System.getProperty("jshmem.command", "jshmem");
+    }
+
+    public static String version() {
+        return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    public static List<Path> classPath() {
+        return Program.parseClassPath(System.getProperty("java.class.path"));
+    }
+
+    /** What a user's program compiles and runs with. */
+    public static List<Path> library() {
+        return classPath().stream().filter(entry -> !isTool(entry)).toList();
+    }
+
+    /** The rest: the launcher, the samples and the benchmarks. */
+    public static List<Path> tools() {
+        return classPath().stream().filter(Installation::isTool).toList();
+    }
+
+    /** The library, then the given entries. */
+    public static List<Path> libraryAnd(List<Path> entries) {
+        return Stream.concat(library().stream(), entries.stream()).toList();
+    }
+
+    private static boolean isTool(Path entry) {
+        String name = String.valueOf(entry.getFileName());
+        return TOOLS.stream()
+                .anyMatch(tool -> name.startsWith(tool + "-") || entry.endsWith(Path.of(tool, "target", "classes")));
+    }
+}

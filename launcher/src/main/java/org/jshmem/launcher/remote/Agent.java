@@ -1,0 +1,64 @@
+package org.jshmem.launcher.remote;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jshmem.bootstrap.PlmSettings;
+import org.jshmem.launcher.program.Installation;
+import org.jshmem.mca.Settings;
+import org.jshmem.topology.hosts.Host;
+
+/** The command that starts a helper on another host: ssh, the user's stand-in for it, or srun. */
+final class Agent {
+    private Agent() {}
+
+    static List<String> command(Host host, Settings settings, Map<String, String> environment) {
+        List<String> helper = helper(settings, environment);
+        List<String> words = new ArrayList<>();
+        if (usesSlurm(settings, environment)) {
+            // The helper needs all of the allocation's CPUs on its node, since the PEs inherit them.
+            words.addAll(List.of("srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--whole", "--overlap"));
+            words.addAll(List.of("--mpi=none", "--cpu-bind=none", "--quiet", "--nodelist=" + host.name()));
+            words.addAll(settings.get(PlmSettings.SLURM_ARGS));
+            words.addAll(helper);
+        } else {
+            words.addAll(settings.get(PlmSettings.RSH_AGENT));
+            words.addAll(settings.get(PlmSettings.RSH_ARGS));
+            host.user().ifPresent(user -> words.addAll(List.of("-l", user)));
+            host.port().ifPresent(port -> words.addAll(List.of("-p", Integer.toString(port))));
+            words.add(host.name());
+            // Only these words pass through the host's shell. The user's own travel over the link.
+            words.add(helper.stream().map(Agent::quote).collect(joining(" ")));
+        }
+        return words;
+    }
+
+    private static boolean usesSlurm(Settings settings, Map<String, String> environment) {
+        return switch (settings.get(PlmSettings.STARTER)) {
+            case AUTO -> environment.containsKey("SLURM_JOB_ID") && !settings.isSet(PlmSettings.RSH_AGENT);
+            case RSH -> false;
+            case SLURM -> true;
+        };
+    }
+
+    private static List<String> helper(Settings settings, Map<String, String> environment) {
+        // A hint only: the script looks further on a host that has no JDK there.
+        List<String> words = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
+        if ("UTF-8".equals(System.getProperty("native.encoding"))) {
+            // In the plain locale that ssh often gives, a JVM turns other letters in arguments into question marks.
+            words.add("LC_ALL=C.UTF-8");
+        }
+        String command = settings.get(PlmSettings.LAUNCH_AGENT);
+        if (command.isEmpty() && environment.containsKey("JSHMEM_CLASSPATH")) {
+            words.add("JSHMEM_CLASSPATH=" + environment.get("JSHMEM_CLASSPATH"));
+        }
+        words.addAll(List.of(command.isEmpty() ? Installation.command() : command, "helper"));
+        return words;
+    }
+
+    static String quote(String word) {
+        return "'" + word.replace("'", "'\\''") + "'";
+    }
+}

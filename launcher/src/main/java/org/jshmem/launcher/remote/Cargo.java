@@ -1,0 +1,107 @@
+package org.jshmem.launcher.remote;
+
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import org.jshmem.launcher.program.Program;
+import org.jshmem.mca.TextFile;
+import org.jshmem.mca.Values;
+
+/** Files that cross a link: programs on the way out, and output files on the way back. An instance receives them. */
+final class Cargo implements AutoCloseable {
+    /** The most that one class path entry may hold if it has to be carried. */
+    static final long MAX_ENTRY_BYTES = 1L << 30;
+
+    /** How much of a folder is compared; {@code -cp .} may name a whole home. */
+    private static final int MAX_COMPARED_FILES = 2000;
+
+    private static final int CHUNK = 48 << 10;
+    private static final String ABSENT = "absent";
+
+    private final Path folder;
+    private OutputStream current = OutputStream.nullOutputStream();
+
+    Cargo(Path folder) {
+        this.folder = folder.toAbsolutePath().normalize();
+    }
+
+    /** Equal on two hosts when they have the same jar, or a folder with the same classes. */
+    static String fingerprint(Path entry, Program program) {
+        try {
+            if (!Files.isDirectory(entry)) {
+                return checksum(entry);
+            }
+            List<Path> files;
+            try (Stream<Path> all = Files.walk(entry)) {
+                files = all.limit(MAX_COMPARED_FILES + 1).sorted().toList();
+            }
+            if (files.size() > MAX_COMPARED_FILES) {
+                return "large " + fingerprint(entry.resolve(program.mainClassFile()), program);
+            }
+            long sum = 0;
+            for (Path file : files) {
+                if (file.toString().endsWith(".class")) {
+                    sum = 31 * sum + (entry.relativize(file) + checksum(file)).hashCode();
+                }
+            }
+            return "folder " + sum;
+        } catch (IOException | UncheckedIOException e) {
+            return ABSENT;
+        }
+    }
+
+    /** Sends a file, or all files below a folder, under the given relative name. */
+    static void send(Link link, Path source, Path name, long maxBytes) throws IOException {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
+            files = all.filter(Files::isRegularFile).toList();
+        }
+        if (files.stream().mapToLong(file -> file.toFile().length()).sum() > maxBytes) {
+            throw new IOException(source + " is over the limit of " + Values.bytes(maxBytes)
+                    + " for carrying; copy it there, or name a smaller class path");
+        }
+        for (Path file : files) {
+            link.send(Frame.of(Frame.Kind.FILE, 0, name.resolve(source.relativize(file)).toString()));
+            try (InputStream in = Files.newInputStream(file)) {
+                for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
+                    link.send(new Frame(Frame.Kind.BYTES, 0, chunk));
+                }
+            }
+        }
+    }
+
+    /** Takes a FILE or BYTES frame. */
+    void receive(Frame frame) throws IOException {
+        if (frame.kind() == Frame.Kind.BYTES) {
+            current.write(frame.data());
+            return;
+        }
+        Path file = folder.resolve(frame.text()).normalize();
+        if (!file.startsWith(folder) || file.equals(folder)) {
+            throw new IOException("the file name " + TextFile.excerpt(frame.text()) + " leads out of " + folder);
+        }
+        close();
+        Files.createDirectories(file.resolveSibling(""));
+        current = Files.newOutputStream(file);
+    }
+
+    @Override
+    public void close() throws IOException {
+        current.close();
+    }
+
+    private static String checksum(Path file) throws IOException {
+        try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32())) {
+            return in.transferTo(OutputStream.nullOutputStream()) + " "
+                    + in.getChecksum().getValue();
+        }
+    }
+}

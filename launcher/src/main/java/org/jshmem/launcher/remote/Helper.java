@@ -1,0 +1,182 @@
+package org.jshmem.launcher.remote;
+
+import java.util.stream.Collectors;
+import java.util.Locale;
+import org.jshmem.topology.Topology;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import org.jshmem.launcher.node.Launch;
+import org.jshmem.launcher.node.LocalNode;
+import org.jshmem.launcher.node.Node;
+import org.jshmem.launcher.node.Threads;
+import org.jshmem.launcher.node.Workspace;
+import org.jshmem.launcher.program.Program;
+import org.jshmem.launcher.remote.Frame.Kind;
+import org.jshmem.mca.Fault;
+
+/** Runs one host's PEs for a launcher elsewhere. When its stdin ends, so do they. */
+public final class Helper implements Node.Listener {
+    private static final Duration HEARTBEAT = Duration.ofMillis(500);
+
+    private final Link link;
+    private final Workspace workspace;
+    private final Path outputFolder;
+    private final LocalNode node;
+    private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+
+    private Helper(Link link, Workspace workspace) {
+        this.link = link;
+        this.workspace = workspace;
+        outputFolder = workspace.resolve("output");
+        node = LocalNode.open(workspace, Redirect.PIPE, this);
+    }
+
+    /** Serves one launch, and returns the exit status. */
+    public static int serve(InputStream in, OutputStream out) {
+        Workspace workspace = Workspace.create();
+        Helper helper = new Helper(new Link(in, out, System.err::println), workspace);
+        Threads.start("jshmem-link", helper::converse);
+        if (!helper.finished.join()) {
+            // Left open: the workspace's guard sweeps once we and the PEs are gone.
+            helper.node.close();
+            return 1;
+        }
+        workspace.close();
+        helper.tell(Frame.of(Kind.DONE));
+        return 0;
+    }
+
+    private void converse() {
+        try {
+            Threads.start("jshmem-heartbeat", () -> {
+                while (!finished.isDone()) {
+                    Thread.sleep(HEARTBEAT);
+                    tell(Frame.of(Kind.ALIVE));
+                }
+            });
+            node.start(receiveLaunch());
+            while (true) {
+                Frame frame = next();
+                switch (frame.kind()) {
+                    case STDIN -> Threads.start("jshmem-stdin", () -> feed(frame.data()));
+                    case SIGNAL -> node.signal(frame.text());
+                    default -> throw new IOException("the launcher sent " + frame.kind() + " out of turn");
+                }
+            }
+        } catch (IOException | Fault | IllegalArgumentException | NoSuchElementException e) {
+            node.close();
+            lost(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Takes the offer, asks for the files that this host lacks, and returns the launch as it applies here. */
+    private Launch receiveLaunch() throws IOException {
+        Offer offer = Offer.decode(next().data(), Files.createDirectory(outputFolder));
+        Launch launch = offer.launch();
+        Program program = launch.program();
+        Path carried = workspace.resolve("carried");
+        List<Path> classPath = new ArrayList<>(program.classPath());
+        StringJoiner lacking = new StringJoiner(" ");
+        for (int i = 0; i < classPath.size(); i++) {
+            if (!Cargo.fingerprint(classPath.get(i), program).equals(offer.fingerprints().get(i))) {
+                lacking.add(Integer.toString(i));
+                classPath.set(i, carried.resolve(carriedName(i, classPath.get(i))));
+            }
+        }
+        link.send(Frame.of(Kind.NEED, 0, lacking.toString()));
+        try (Cargo cargo = new Cargo(carried)) {
+            for (Frame frame = next(); frame.kind() != Kind.START; frame = next()) {
+                cargo.receive(frame);
+            }
+        }
+        Map<String, String> inherited = asVariables(launch.settings());
+        List<Launch.Pe> pes = launch.pes().stream()
+                .map(pe -> new Launch.Pe(pe.rank(), pe.prefix(), pe.jvmFlags(), inherited).withVariables(pe.environment()))
+                .toList();
+        return new Launch(program.withClassPath(classPath), launch.directory(), launch.settings(), launch.output(), pes);
+    }
+
+    /** Where a class path entry is put on a host that lacks it. */
+    static Path carriedName(int index, Path entry) {
+        return Path.of(index + "-" + entry.normalize().getFileName());
+    }
+
+    /** This host has neither the launcher's variables nor its parameter file. */
+    private static Map<String, String> asVariables(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .collect(Collectors.toMap(
+                        entry -> "JSHMEM_" + entry.getKey().toUpperCase(Locale.ROOT), Map.Entry::getValue));
+    }
+
+    private Frame next() throws IOException {
+        Frame frame = link.receive();
+        if (frame == null) {
+            throw new IOException("the launcher has gone");
+        }
+        return frame;
+    }
+
+    private void feed(byte[] bytes) {
+        try {
+            if (bytes.length == 0) {
+                node.stdin().close();
+            } else {
+                node.stdin().write(bytes);
+                node.stdin().flush();
+                tell(Frame.of(Kind.TAKEN));
+            }
+        } catch (IOException e) {
+            // PE 0 reads no more. Without an answer, the launcher sends no more.
+        }
+    }
+
+    @Override
+    public void reached(Topology topology) {
+        tell(Frame.of(Kind.HELLO, Link.PROTOCOL, topology.encode()));
+    }
+
+    @Override
+    public void output(int rank, Node.Channel channel, byte[] bytes) {
+        tell(new Frame(channel == Node.Channel.OUT ? Kind.STDOUT : Kind.STDERR, rank, bytes));
+    }
+
+    @Override
+    public void exited(int rank, int status) {
+        tell(Frame.of(Kind.EXITED, rank, Integer.toString(status)));
+    }
+
+    @Override
+    public void done() {
+        try {
+            Cargo.send(link, outputFolder, Path.of(""), Long.MAX_VALUE);
+            finished.complete(true);
+        } catch (IOException e) {
+            lost("cannot send the output files back: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void lost(String why) {
+        tell(Frame.of(Kind.FAILED, 0, why));
+        finished.complete(false);
+    }
+
+    private void tell(Frame frame) {
+        try {
+            link.send(frame);
+        } catch (IOException e) {
+            finished.complete(false);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package org.jshmem.tests.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Signals to, and facts about, processes that a test started. */
+public final class Processes {
+    private Processes() {}
+
+    /** Sends a signal such as "STOP". A negative number names a process group. */
+    public static void signal(String name, long pid) {
+        Command.of("sh", "-c", "kill -s " + name + " -- " + pid).run().expectSuccess();
+    }
+
+    /** False for a zombie too: in a container, nobody may be there to reap an orphan. */
+    public static boolean isRunning(ProcessHandle process) {
+        try {
+            String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
+            return process.isAlive() && stat.charAt(stat.lastIndexOf(')') + 2) != 'Z';
+        } catch (IOException e) {
+            return process.isAlive();
+        }
+    }
+
+    public static void pause(Duration time) {
+        try {
+            Thread.sleep(time);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new AssertionError("the test was interrupted", e);
+        }
+    }
+}
