@@ -2,6 +2,7 @@
 module org.jshmem.bootstrap {
     requires transitive org.jshmem.mca;
     requires jdk.net;
+    requires jdk.unsupported;
 
     exports org.jshmem.bootstrap to
             org.jshmem.spml,
@@ -16,8 +17,11 @@ module org.jshmem.bootstrap {
 
     provides org.jshmem.bootstrap.BootstrapComponent with
             org.jshmem.bootstrap.LauncherComponent,
+            org.jshmem.bootstrap.PmiComponent,
+            org.jshmem.bootstrap.RendezvousComponent,
             org.jshmem.bootstrap.ThreadsComponent;
     provides org.jshmem.mca.SettingGroup with
             org.jshmem.bootstrap.BootstrapSettings,
-            org.jshmem.bootstrap.PlmSettings;
+            org.jshmem.bootstrap.PlmSettings,
+            org.jshmem.bootstrap.RendezvousSettings;
 }

@@ -49,7 +49,7 @@ final class Connection {
             ByteBuffer whole = incoming.flip();
             switch (expecting) {
                 case RESPONSE -> {
-                    send(Handshake.confirm(secret, challenge, whole.array()));
+                    send(Handshake.confirm(secret, challenge, whole));
                     expect(Expecting.LENGTH, Integer.BYTES);
                 }
                 case LENGTH -> expect(Expecting.BODY, Frame.checkLength(whole.getInt(), Frame.MAX_BYTES));

@@ -23,7 +23,8 @@ record Contact(List<InetAddress> addresses, int port, Secret secret) {
     /** Throws IllegalArgumentException, whose message never repeats the text. */
     static Contact decode(String text) {
         try {
-            String[] fields = text.length() > MAX_CHARS ? new String[0] : text.strip().split(",");
+            String[] fields =
+                    text.length() > MAX_CHARS ? new String[0] : text.strip().split(",");
             List<InetAddress> addresses = new ArrayList<>();
             for (int i = 2; i < fields.length; i++) {
                 addresses.add(InetAddress.ofLiteral(fields[i]));

@@ -33,7 +33,11 @@ record Departure(String description, boolean statusChosen) {
         while (caller < stack.length - 1 && stack[caller].getClassName().startsWith("java.lang.")) {
             caller++;
         }
-        return new Departure("called System.exit at " + stack[caller] + " without calling finish()", true);
+        StackTraceElement call = stack[caller];
+        // Its own toString may begin with the class loader's name.
+        String where = call.getClassName() + "." + call.getMethodName() + "(" + call.getFileName() + ":"
+                + call.getLineNumber() + ")";
+        return new Departure("called System.exit at " + where + " without calling finish()", true);
     }
 
     private static boolean is(StackTraceElement frame, String type, String method) {

@@ -21,7 +21,6 @@ final class Dialer {
     private final Deadline deadline;
     private int patienceMillis = FIRST_PATIENCE_MILLIS;
     private boolean timedOut;
-    private boolean wrongSecret;
 
     Dialer(Deadline deadline) {
         this.deadline = deadline;
@@ -31,7 +30,6 @@ final class Dialer {
     @Nullable
     Socket tryEach(Contact contact) {
         timedOut = false;
-        wrongSecret = false;
         for (InetAddress address : contact.addresses()) {
             // Direct, whatever proxy the user's program has set for itself.
             Socket socket = new Socket(Proxy.NO_PROXY);
@@ -44,7 +42,6 @@ final class Dialer {
             } catch (IOException e) {
                 Sockets.close(socket);
                 timedOut |= e instanceof SocketTimeoutException;
-                wrongSecret |= e instanceof Handshake.WrongSecret;
                 failures.put(Sockets.describe(address, contact.port()), String.valueOf(e.getMessage()));
             }
         }
@@ -71,11 +68,6 @@ final class Dialer {
     boolean pause() {
         Exits.sleep(Duration.ofMillis(50));
         return !deadline.hasPassed();
-    }
-
-    /** Whether the last round met a hub of another job. */
-    boolean metWrongSecret() {
-        return wrongSecret;
     }
 
     /** Each address tried, with its last failure. */

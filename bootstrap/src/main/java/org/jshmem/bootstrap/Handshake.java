@@ -25,26 +25,21 @@ final class Handshake {
 
     private Handshake() {}
 
-    /** The other side is a hub, but not of this job. */
-    static final class WrongSecret extends ProtocolException {
-        private static final long serialVersionUID = 1L;
-
-        WrongSecret() {
-            super("it does not share this PE's secret");
-        }
-    }
-
     /** What the hub opens with. */
     static byte[] challenge() {
-        return ByteBuffer.allocate(CHALLENGE_BYTES).put(MAGIC).put(Secret.nonce()).array();
+        return ByteBuffer.allocate(CHALLENGE_BYTES)
+                .put(MAGIC)
+                .put(Secret.nonce())
+                .array();
     }
 
     /** The hub's last word, to a PE whose response is right. */
-    static byte[] confirm(Secret secret, byte[] challenge, byte[] response) throws WrongSecret {
-        byte[] nonce = Arrays.copyOf(response, Secret.NONCE_BYTES);
-        byte[] proof = Arrays.copyOfRange(response, Secret.NONCE_BYTES, RESPONSE_BYTES);
+    static byte[] confirm(Secret secret, byte[] challenge, ByteBuffer response) throws ProtocolException {
+        byte[] nonce = new byte[Secret.NONCE_BYTES];
+        byte[] proof = new byte[Secret.PROOF_BYTES];
+        response.get(nonce).get(proof);
         if (!secret.verifies(transcript('P', challenge, nonce), proof)) {
-            throw new WrongSecret();
+            throw new ProtocolException("it has another secret");
         }
         return secret.prove(transcript('H', challenge, nonce));
     }
@@ -61,7 +56,7 @@ final class Handshake {
                 .put(secret.prove(transcript('P', challenge, nonce)))
                 .array());
         if (!secret.verifies(transcript('H', challenge, nonce), in.readNBytes(Secret.PROOF_BYTES))) {
-            throw new WrongSecret();
+            throw new ProtocolException("it has another secret");
         }
     }
 

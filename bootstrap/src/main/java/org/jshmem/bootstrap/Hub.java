@@ -1,10 +1,7 @@
 package org.jshmem.bootstrap;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -38,14 +35,8 @@ public final class Hub implements AutoCloseable {
     private Deadline lastCall = Deadline.NEVER;
     private boolean closing;
 
-    private Hub(
-            Settings settings,
-            int size,
-            ServerSocketChannel listener,
-            List<InetAddress> addresses,
-            Secret secret,
-            boolean supervised) {
-        contact = new Contact(addresses, listener.socket().getLocalPort(), secret);
+    private Hub(Settings settings, int size, Listening listening, boolean supervised) {
+        contact = listening.contact();
         roster = new Roster(size, supervised, settings.get(BootstrapSettings.JOIN_TIMEOUT), cause -> {
             if (!supervised) {
                 // Before any PE hears of it and exits, for then the starter may kill this one.
@@ -54,9 +45,9 @@ public final class Hub implements AutoCloseable {
             ending.complete(cause);
         });
         try {
-            switchboard = new Switchboard(listener, secret, settings.get(BootstrapSettings.HOST_TIMEOUT), roster);
+            switchboard = new Switchboard(listening, settings.get(BootstrapSettings.HOST_TIMEOUT), roster);
         } catch (IOException e) {
-            Sockets.close(listener);
+            Sockets.close(listening.channel());
             throw new Fault(Fault.Kind.SYSTEM, "Cannot listen for PEs: " + e.getMessage(), e);
         }
         Thread.ofPlatform().daemon().name("jshmem-hub").start(this::serve);
@@ -64,14 +55,12 @@ public final class Hub implements AutoCloseable {
 
     /** A launcher's hub. The launcher reports every exit, and shows the user the ending. */
     public static Hub start(Settings settings, int size, boolean oneHost) {
-        Network network = Network.of(settings, oneHost);
-        return new Hub(settings, size, network.listen(), network.addresses(), Secret.random(), true);
+        return new Hub(settings, size, Listening.on(Network.of(settings, oneHost)), true);
     }
 
     /** PE 0's hub under an outside starter. It limits the time for joining, and shows the ending itself. */
-    static Hub host(
-            Settings settings, int size, ServerSocketChannel listener, List<InetAddress> addresses, Secret secret) {
-        return new Hub(settings, size, listener, addresses, secret, false);
+    static Hub host(Settings settings, int size, Listening listening) {
+        return new Hub(settings, size, listening, false);
     }
 
     /** The variables that make a JVM join as this rank. They hold the secret: keep them off command lines. */
@@ -120,6 +109,11 @@ public final class Hub implements AutoCloseable {
         stopped.join();
     }
 
+    /** Runs an action once all PEs have joined, or the hub has stopped. It is done before any exchange ends. */
+    void afterJoining(Runnable action) {
+        var _ = roster.fullHouse().thenRun(action);
+    }
+
     Contact contact() {
         return contact;
     }
@@ -156,6 +150,7 @@ public final class Hub implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             roster.end(Ending.failure(-1, "The job's hub failed: " + e, ""));
         } finally {
+            roster.fullHouse().complete(false);
             switchboard.close();
             stopped.complete(true);
         }

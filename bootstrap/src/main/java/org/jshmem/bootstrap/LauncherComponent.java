@@ -29,7 +29,7 @@ public final class LauncherComponent implements BootstrapComponent {
 
     @Override
     public List<Job> join(Settings settings) {
-        return ThisProcess.join(() -> new ThisProcess.Admission(connect(settings, System.getenv()), true, null));
+        return ThisProcess.join(() -> new Admission(connect(settings, System.getenv()), true, null));
     }
 
     static HubLink connect(Settings settings, Map<String, String> variables) {

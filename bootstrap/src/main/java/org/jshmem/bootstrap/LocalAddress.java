@@ -36,7 +36,8 @@ record LocalAddress(String device, InetAddress address) {
 
     /** Lower for an address that other hosts are likelier to reach. */
     int doubt() {
-        boolean hostPrivate = address.isLinkLocalAddress() || HOST_PRIVATE.stream().anyMatch(device::startsWith);
+        boolean hostPrivate =
+                address.isLinkLocalAddress() || HOST_PRIVATE.stream().anyMatch(device::startsWith);
         return (hostPrivate ? 2 : 0) + (address instanceof Inet4Address ? 0 : 1);
     }
 

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jshmem.bootstrap.Frame.Kind;
 import org.jshmem.bootstrap.Hub.Stage;
@@ -25,6 +26,7 @@ final class Roster {
     private final Map<Connection, Seat> lifelines = new HashMap<>();
     private final Map<Integer, Inquiry> inquiries = new HashMap<>();
     private final String salt = HexFormat.of().formatHex(Secret.nonce());
+    private final CompletableFuture<Boolean> fullHouse = new CompletableFuture<>();
     private final Verdict verdict;
     private final Duration statusWait;
     private final Duration joinLimit;
@@ -32,6 +34,7 @@ final class Roster {
     private Deadline nextStallReport = Deadline.after(Duration.ZERO);
     private int inquiriesMade;
     private int offers;
+    private int exits;
 
     /**
      * Seats nobody yet.
@@ -54,6 +57,11 @@ final class Roster {
 
     int size() {
         return seats.size();
+    }
+
+    /** Completes when every PE has joined. Any thread may use it. */
+    CompletableFuture<Boolean> fullHouse() {
+        return fullHouse;
     }
 
     Stage stage(int rank) {
@@ -88,7 +96,7 @@ final class Roster {
                 verdict.witness(seat.failure(frame.text(), ""), statusWait);
             }
             case FAILURE, EXIT -> {
-                if (frame.rank() == seat.rank) {
+                if (frame.rank() == seat.rank || frame.rank() < 0) {
                     verdict.conclude(frame.toEnding());
                 } else {
                     verdict.suspect(frame.toEnding(), GRACE);
@@ -139,6 +147,9 @@ final class Roster {
             verdict.conclude(seat.exitedWith(status));
         }
         checkExchangeCanEnd();
+        if (++exits == size()) {
+            verdict.stopWaiting();
+        }
     }
 
     void end(Ending ending) {
@@ -192,6 +203,9 @@ final class Roster {
             seat.stage = Stage.JOINED;
             seat.host = frame.text();
             seated.put(connection, seat);
+            if (seated.size() == size()) {
+                fullHouse.complete(true);
+            }
             seat.send(Frame.of(Kind.WELCOME, salt).encode());
             Ending ending = verdict.ending();
             if (ending != null) {

@@ -36,6 +36,11 @@ public final class Secret {
         return new Secret(HexFormat.of().parseHex(text));
     }
 
+    /** From text that a user chose. */
+    static Secret fromPhrase(String phrase) {
+        return new Secret(new byte[PROOF_BYTES]).derive(phrase);
+    }
+
     String encode() {
         return HexFormat.of().formatHex(key);
     }

@@ -21,9 +21,9 @@ final class Switchboard {
     private final Duration silence;
     private final Roster roster;
 
-    Switchboard(ServerSocketChannel listener, Secret secret, Duration silence, Roster roster) throws IOException {
-        this.listener = listener;
-        this.secret = secret;
+    Switchboard(Listening listening, Duration silence, Roster roster) throws IOException {
+        this.listener = listening.channel();
+        this.secret = listening.contact().secret();
         this.silence = silence;
         this.roster = roster;
         listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);

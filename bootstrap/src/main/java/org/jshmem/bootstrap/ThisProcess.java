@@ -19,14 +19,6 @@ final class ThisProcess {
 
     private static @Nullable HubMember member;
 
-    /**
-     * A seat in a job.
-     *
-     * @param launched whether the hub is in a launcher
-     * @param hub the hub, if it is in this process
-     */
-    record Admission(HubLink link, boolean launched, @Nullable Hub hub) {}
-
     private ThisProcess() {}
 
     /** Joins in the given way the first time, and over the same connection after that. */

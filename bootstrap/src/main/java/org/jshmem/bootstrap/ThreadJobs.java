@@ -1,6 +1,5 @@
 package org.jshmem.bootstrap;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the PEs of one JVM share when they are threads. Whoever runs them shows the user the job's ending. */
 public final class ThreadJobs {
-    private static final long STALL_REPORT_GAP = Duration.ofSeconds(5).toNanos();
+    private static final long STALL_REPORT_GAP = Inquiry.GAP.toNanos();
 
     private final List<Member> members = new ArrayList<>();
     private final Secret secret = Secret.random();
@@ -49,12 +48,10 @@ public final class ThreadJobs {
     private void reportStall(String reason) {
         // Each PE takes a while to answer, so ask them all at once.
         List<CompletableFuture<String>> answers = members.stream()
-                .map(member -> CompletableFuture.supplyAsync(
-                        () -> "\n  PE " + member.rank + ": " + member.activity.get(), Thread::startVirtualThread))
+                .map(member -> CompletableFuture.supplyAsync(() -> member.activity.get(), Thread::startVirtualThread))
                 .toList();
-        StringBuilder report = new StringBuilder(reason);
-        answers.forEach(answer -> report.append(answer.join()));
-        Log.warn(report.toString());
+        Log.warn(Inquiry.report(
+                reason, answers.stream().map(CompletableFuture::join).toList()));
     }
 
     private final class Member implements Job {

@@ -51,7 +51,13 @@ final class Verdict {
     }
 
     void tick() {
-        if (suspicion != null && patience.hasPassed()) {
+        if (patience.hasPassed()) {
+            stopWaiting();
+        }
+    }
+
+    void stopWaiting() {
+        if (suspicion != null) {
             decide(suspicion);
         }
     }

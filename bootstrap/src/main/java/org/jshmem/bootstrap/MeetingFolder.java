@@ -1,0 +1,138 @@
+package org.jshmem.bootstrap;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.jshmem.bootstrap.RendezvousSettings.DIR;
+import static org.jshmem.bootstrap.RendezvousSettings.JOB;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
+import java.util.Map;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Settings;
+import org.jspecify.annotations.Nullable;
+
+/** PE 0 leaves its hub's address and a fresh secret in a file that only its user can read, until all have joined. */
+final class MeetingFolder implements MeetingPoint {
+    private static final int MAX_NAME = 128;
+
+    private final Settings settings;
+    private final Path folder;
+    private final Path file;
+    private final int size;
+    private final boolean oneHost;
+    private @Nullable UserPrincipal user;
+
+    MeetingFolder(Settings settings, Map<String, String> variables, int size) {
+        this.settings = settings;
+        this.size = size;
+        oneHost = Starter.saysOneHost(variables, size);
+        String home = variables.getOrDefault("HOME", System.getProperty("user.home", "."));
+        folder = (settings.get(DIR).isEmpty() ? Path.of(home, ".jshmem", "rendezvous") : Path.of(settings.get(DIR)))
+                .toAbsolutePath();
+        Starter starter = Starter.of(variables);
+        String job = settings.get(JOB).isEmpty() && starter != null ? starter.jobName(variables) : settings.get(JOB);
+        if (job.length() > MAX_NAME) {
+            throw Fault.badInput("Give " + JOB.name() + " a name of at most " + MAX_NAME + " characters.");
+        }
+        file = folder.resolve("jshmem-" + (job.isEmpty() ? "job" : job.replaceAll("[^\\w.@-]", "_")) + ".contact");
+    }
+
+    @Override
+    public Admission host() {
+        refuseIfInUse();
+        Listening listening = Listening.on(Network.of(settings, oneHost));
+        try {
+            // A temporary file is private from its first moment, and the move shows it whole.
+            Path draft = draft();
+            Files.writeString(draft, listening.contact().encode() + "\n");
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Sockets.close(listening.channel());
+            throw unwritable(e);
+        }
+        Admission admission = Admission.host(settings, size, listening);
+        if (admission.hub() != null) {
+            admission.hub().afterJoining(this::withdraw);
+        }
+        return admission;
+    }
+
+    @Override
+    public Contact find() throws IOException {
+        UserPrincipal self = user();
+        // Listing the folder also makes NFS forget that the file was missing a moment ago.
+        try (DirectoryStream<Path> match = Files.newDirectoryStream(folder, file::equals)) {
+            if (!match.iterator().hasNext()) {
+                throw new IOException("there is no " + file);
+            }
+        }
+        // In a folder that others can write to, their file would lead this PE into their job.
+        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                || !Files.getOwner(file, LinkOption.NOFOLLOW_LINKS).equals(self)) {
+            throw new IOException(file + " is not a plain file of " + self.getName());
+        }
+        try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+            return Contact.decode(new String(in.readNBytes(Contact.MAX_CHARS + 1), ISO_8859_1));
+        } catch (IllegalArgumentException e) {
+            throw new IOException(file + " is damaged", e);
+        }
+    }
+
+    @Override
+    public String advice() {
+        return "All hosts must share that folder: choose one with " + DIR.name() + ", or use "
+                + RendezvousSettings.ADDRESS.name() + ".";
+    }
+
+    /** A file that a killed job left is replaced; a live job's is not. */
+    private void refuseIfInUse() {
+        try {
+            Socket other = new Dialer(Deadline.after(Duration.ZERO)).tryEach(find());
+            if (other != null) {
+                Sockets.close(other);
+                throw Fault.badInput("Another job is meeting at " + file + ". Give each its own " + JOB.name() + ".");
+            }
+        } catch (IOException _) {
+            // No usable file, as is usual.
+        }
+    }
+
+    private void withdraw() {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException _) {
+            // The next job of this name replaces it.
+        }
+    }
+
+    /** The owner that this folder gives to this process's files, which need not have a name. */
+    private UserPrincipal user() {
+        if (user == null) {
+            try {
+                Path probe = draft();
+                user = Files.getOwner(probe);
+                Files.delete(probe);
+            } catch (IOException e) {
+                throw unwritable(e);
+            }
+        }
+        return user;
+    }
+
+    private Path draft() throws IOException {
+        return Files.createTempFile(Files.createDirectories(folder), ".jshmem-", ".tmp");
+    }
+
+    private Fault unwritable(IOException e) {
+        return new Fault(
+                Fault.Kind.SYSTEM, "Cannot write in " + folder + " to meet the other PEs (" + e + "). " + advice(), e);
+    }
+}

@@ -1,0 +1,108 @@
+package org.jshmem.bootstrap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jshmem.mca.Settings;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real JVMs with no launcher: each must exit by itself, and the user must read one report. */
+class ProcessesTest {
+    private final List<Process> started = new ArrayList<>();
+
+    @TempDir
+    private Path folder;
+
+    /** A PE that joins twice, and then does as its argument says. */
+    static final class Pe {
+        private Pe() {}
+
+        public static void main(String[] args) throws InterruptedException {
+            Settings settings = Settings.load(Map.of(), "the test");
+            Job job = Bootstrap.join(settings).getFirst();
+            job.exchange("");
+            job.finish();
+            job = Bootstrap.join(settings).getFirst();
+            job.exchange("");
+            switch (args[0]) {
+                case "finish" -> job.finish();
+                case "exit" -> System.exit(42);
+                case "halt" -> Runtime.getRuntime().halt(9);
+                case "compute" -> Thread.sleep(Duration.ofMinutes(10));
+                default -> {}
+            }
+        }
+    }
+
+    @AfterEach
+    void stopStragglers() {
+        started.forEach(Process::destroyForcibly);
+    }
+
+    @Test
+    void aGoodJobIsSilent() throws Exception {
+        assertThat(run("finish", "finish", "finish")).containsExactly(0, 0, 0);
+        assertThat(output()).isEmpty();
+    }
+
+    @Test
+    void systemExitIsReportedWithItsLine() throws Exception {
+        assertThat(run("compute", "exit", "compute")).containsExactly(1, 42, 1);
+        assertThat(output())
+                .singleElement()
+                .asString()
+                .startsWith("jshmem: PE 1 (")
+                .contains("called System.exit at", "ProcessesTest.java:");
+    }
+
+    @Test
+    void forgettingToFinishFailsEvenWhenAllForget() throws Exception {
+        assertThat(run("return", "return")).containsExactly(1, 1);
+        assertThat(output()).singleElement().asString().endsWith("ended its main method without calling finish()");
+    }
+
+    @Test
+    void theDeathOfTheHubsOwnPeIsReportedOnce() throws Exception {
+        assertThat(run("halt", "compute", "compute")).containsExactly(9, 1, 1);
+        assertThat(output()).singleElement().asString().startsWith("jshmem: PE 0 is gone");
+    }
+
+    private List<Integer> run(String... roles) throws IOException, InterruptedException {
+        for (int rank = 0; rank < roles.length; rank++) {
+            ProcessBuilder builder = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-XX:TieredStopAtLevel=1",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            "-Dspml_tcp_if_include=127.0.0.1",
+                            "-Dbootstrap_rendezvous_rank=" + rank,
+                            "-Dbootstrap_rendezvous_size=" + roles.length,
+                            Pe.class.getName(),
+                            roles[rank])
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                            folder.resolve("output").toFile()));
+            builder.environment().clear();
+            builder.environment().put("HOME", folder.toString());
+            started.add(builder.start());
+        }
+        List<Integer> statuses = new ArrayList<>();
+        for (Process process : started) {
+            statuses.add(process.waitFor());
+        }
+        return statuses;
+    }
+
+    private List<String> output() throws IOException {
+        return Files.readAllLines(folder.resolve("output"));
+    }
+}
