@@ -2,19 +2,19 @@ package org.jshmem.bootstrap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.HexFormat;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** A job's random key. Connections prove that they know it; it never crosses the wire itself. */
 public final class Secret {
     public static final int NONCE_BYTES = 16;
     public static final int PROOF_BYTES = 32;
-    private static final String ALGORITHM = "HmacSHA256";
-    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final int BLOCK_BYTES = 64;
+    private static final byte INNER_PAD = 0x36;
+    private static final byte OUTER_PAD = 0x5C;
 
     private final byte[] key;
 
@@ -23,9 +23,7 @@ public final class Secret {
     }
 
     public static Secret random() {
-        byte[] key = new byte[PROOF_BYTES];
-        RANDOM.nextBytes(key);
-        return new Secret(key);
+        return new Secret(randomBytes(PROOF_BYTES));
     }
 
     /** Reads what {@link #encode} wrote, or throws IllegalArgumentException. */
@@ -51,23 +49,36 @@ public final class Secret {
     }
 
     public static byte[] nonce() {
-        byte[] nonce = new byte[NONCE_BYTES];
-        RANDOM.nextBytes(nonce);
-        return nonce;
+        return randomBytes(NONCE_BYTES);
     }
 
-    /** What only a holder of the secret can compute from a message. */
+    /** What only a holder of the secret can compute from a message: its HMAC-SHA256. */
     public byte[] prove(byte[] message) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(key, ALGORITHM));
-            return mac.doFinal(message);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
-        }
+        // RFC 2104, spelt out because the first use of javax.crypto.Mac costs each JVM 55 ms.
+        return digest(OUTER_PAD, digest(INNER_PAD, message));
     }
 
     public boolean verifies(byte[] message, byte[] proof) {
         return MessageDigest.isEqual(prove(message), proof);
+    }
+
+    private byte[] digest(byte pad, byte[] message) {
+        byte[] block = Arrays.copyOf(key, BLOCK_BYTES);
+        for (int i = 0; i < block.length; i++) {
+            block[i] ^= pad;
+        }
+        try {
+            MessageDigest sha = MessageDigest.getInstance("SHA-256");
+            sha.update(block);
+            return sha.digest(message);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
+
+    private static byte[] randomBytes(int count) {
+        byte[] bytes = new byte[count];
+        new SecureRandom().nextBytes(bytes);
+        return bytes;
     }
 }
