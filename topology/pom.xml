@@ -15,5 +15,9 @@
       <groupId>org.jshmem</groupId>
       <artifactId>mca</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.oshi</groupId>
+      <artifactId>oshi-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,8 @@
 /** The machine as a tree of cpusets, locality, placement and affinity. */
 module org.jshmem.topology {
     requires transitive org.jshmem.mca;
+    requires com.github.oshi;
+    requires jdk.management;
 
     exports org.jshmem.topology to
             org.jshmem.memheap,
@@ -17,4 +19,8 @@ module org.jshmem.topology {
             org.jshmem.launcher;
     exports org.jshmem.topology.placement to
             org.jshmem.launcher;
+
+    provides org.jshmem.mca.SettingGroup with
+            org.jshmem.topology.TopologySettings,
+            org.jshmem.topology.placement.PlacementSettings;
 }

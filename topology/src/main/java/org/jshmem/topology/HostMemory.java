@@ -1,32 +1,42 @@
 package org.jshmem.topology;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 
 /** How much memory this process may use, within its cgroup. */
 public final class HostMemory {
     private HostMemory() {}
 
     public static long totalBytes() {
-        return meminfo("MemTotal:");
+        return totalBytes(SystemFiles.LIVE);
     }
 
     /** What can be taken now without swapping or being killed; Long.MAX_VALUE when unknown. */
     public static long availableBytes() {
-        return meminfo("MemAvailable:");
+        return availableBytes(SystemFiles.LIVE);
     }
 
-    private static long meminfo(String key) {
-        try {
-            for (String line : Files.readAllLines(Path.of("/proc/meminfo"))) {
-                if (line.startsWith(key)) {
-                    return Long.parseLong(line.replaceAll("\\D", "")) * 1024;
-                }
-            }
-            return Long.MAX_VALUE;
-        } catch (IOException e) {
-            return Long.MAX_VALUE;
-        }
+    static long totalBytes(SystemFiles files) {
+        long total = fromFiles(files);
+        return total != Long.MAX_VALUE
+                ? total
+                : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                        .getTotalMemorySize();
+    }
+
+    /** The total as far as the files tell it; Long.MAX_VALUE when they do not. */
+    static long fromFiles(SystemFiles files) {
+        return Math.min(meminfo(files, "MemTotal"), Cgroup.find(files, "memory").memoryLimit());
+    }
+
+    // Without /proc this stays unknown: the JDK's "free" leaves out the file cache, and would refuse what fits.
+    static long availableBytes(SystemFiles files) {
+        return Math.min(
+                meminfo(files, "MemAvailable"), Cgroup.find(files, "memory").memoryRoom());
+    }
+
+    private static long meminfo(SystemFiles files, String key) {
+        long kibibytes = SystemFiles.leadingNumber(SystemFiles.field(files.text("/proc/meminfo"), key));
+        return kibibytes < 0 ? Long.MAX_VALUE : kibibytes * 1024;
     }
 }

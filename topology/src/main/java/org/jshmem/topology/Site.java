@@ -1,8 +1,10 @@
 package org.jshmem.topology;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jshmem.mca.Settings;
 
 /**
@@ -10,26 +12,89 @@ import org.jshmem.mca.Settings;
  *
  * @param kernel equal for PEs under one running kernel
  * @param memoryBytes the host's or cgroup's memory
- * @param cpuCount how many CPUs this PE may run on
+ * @param cpuCount how many CPUs this PE can keep busy: those of its affinity, or fewer under a cgroup's quota
+ * @param cpus the CPUs that it may run on
+ * @param reach for each {@link Level}, all CPUs of the parts that it touches; an empty list when it is unbound
  */
-public record Site(String hostName, String kernel, long memoryBytes, int cpuCount) {
-    /** Binds this JVM as its settings ask, then says where it runs. Called once per JVM and job. */
+public record Site(String hostName, String kernel, long memoryBytes, int cpuCount, CpuSet cpus, List<CpuSet> reach) {
+    /** An unbound PE that may run on the first {@code cpuCount} CPUs. */
+    public Site(String hostName, String kernel, long memoryBytes, int cpuCount) {
+        this(hostName, kernel, memoryBytes, cpuCount, CpuSet.first(cpuCount), List.of());
+    }
+
+    /**
+     * Binds this JVM as its settings ask, then says where it runs. Called once per JVM and job, on the thread that
+     * goes on to run the PE or to start the threads that do: the memory policy passes only to those.
+     */
     public static Site settle(Settings settings) {
+        CpuSet wanted = settings.get(TopologySettings.BIND_CPUS);
+        if (!wanted.isEmpty() && !wanted.equals(new Allowance(SystemFiles.LIVE).affinity())) {
+            Affinity.bindAllThreads(wanted);
+        }
+        Site site = observe(SystemFiles.LIVE, !wanted.isEmpty());
+        if (settings.get(TopologySettings.MEMORY_POLICY) == TopologySettings.Allocation.LOCAL_ONLY) {
+            MemoryPolicy.keepLocal(SystemFiles.LIVE, site, settings.get(TopologySettings.MEMORY_FAILURE));
+        }
+        return site;
+    }
+
+    /** A PE counts as bound when it was told to be, or when anything else narrowed its affinity. */
+    static Site observe(SystemFiles files, boolean toldToBind) {
+        String name = hostName(files);
+        String boot = files.text("/proc/sys/kernel/random/boot_id");
+        int processors = Runtime.getRuntime().availableProcessors();
+        Allowance allowance = new Allowance(files);
+        CpuSet online = SysfsCpus.online(files);
+        CpuSet affinity = allowance.affinity();
+        // The affinity may list CPUs that are offline, or that could be plugged in.
+        CpuSet cpus = affinity.intersects(online) ? affinity.and(online) : affinity;
+        boolean bound = cpus.intersects(online)
+                && (toldToBind || !(cpus.equals(online) || cpus.containsAll(allowance.unboundCpus(online))));
+        cpus = cpus.isEmpty() ? CpuSet.first(processors) : cpus;
         return new Site(
-                read("/proc/sys/kernel/hostname"),
-                read("/proc/sys/kernel/random/boot_id"),
-                HostMemory.totalBytes(),
-                Runtime.getRuntime().availableProcessors());
+                name,
+                boot.isEmpty() ? name.replace(' ', '_') : boot,
+                HostMemory.totalBytes(files),
+                Math.min(processors, cpus.size()),
+                cpus,
+                bound ? reach(files, cpus, online) : List.of());
     }
 
     /** One line of text. */
     public String encode() {
-        return kernel + " " + memoryBytes + " " + cpuCount + " " + hostName;
+        List<String> sets = new ArrayList<>();
+        for (CpuSet set : reach) {
+            sets.add(set.toString());
+        }
+        return String.join(
+                " ",
+                kernel,
+                Long.toString(memoryBytes),
+                Integer.toString(cpuCount),
+                cpus.toString(),
+                String.join(";", sets),
+                hostName);
     }
 
     public static Site decode(String text) {
-        String[] fields = text.split(" ", 4);
-        return new Site(fields[3], fields[0], Long.parseLong(fields[1]), Integer.parseInt(fields[2]));
+        String[] fields = text.split(" ", 6);
+        List<CpuSet> reach = new ArrayList<>();
+        if (!fields[4].isEmpty()) {
+            for (String set : fields[4].split(";", -1)) {
+                reach.add(CpuSet.parse(set));
+            }
+        }
+        return new Site(
+                fields[5],
+                fields[0],
+                Long.parseLong(fields[1]),
+                Integer.parseInt(fields[2]),
+                CpuSet.parse(fields[3]),
+                List.copyOf(reach));
+    }
+
+    public boolean isBound() {
+        return !reach.isEmpty();
     }
 
     /** Whether the two share memory and CPUs: the same kernel, whatever their host names and mounts. */
@@ -44,19 +109,51 @@ public record Site(String hostName, String kernel, long memoryBytes, int cpuCoun
 
     /** Whether the two may compete for a CPU. */
     public boolean sharesCpusWith(Site other) {
-        return sameKernel(other);
+        return sameKernel(other) && cpus.intersects(other.cpus);
     }
 
-    /** Open MPI's 16 locality bits for another PE. */
+    /** Open MPI's 16 locality bits for another PE. Below the host, only bound PEs share anything. */
     public int localityMask(Site other) {
-        return sameHost(other) ? 0x000F : 0x8000;
+        if (!sameHost(other)) {
+            return LocalityBit.OTHER_HOST;
+        }
+        int mask = LocalityBit.SAME_HOST;
+        if (isBound() && other.isBound()) {
+            for (Level level : Level.values()) {
+                if (reach.get(level.ordinal()).intersects(other.cpus)) {
+                    mask |= level.locality().bit();
+                }
+            }
+        }
+        return mask;
     }
 
-    private static String read(String file) {
+    /** Reads only the folders of this PE's own CPUs, so that a large machine costs no more than a small one. */
+    private static List<CpuSet> reach(SystemFiles files, CpuSet cpus, CpuSet online) {
+        List<Part> parts = new ArrayList<>(SysfsCpus.around(files, cpus, online));
+        parts.addAll(new SysfsNodes(files).parts(online));
+        CpuSet[] reach = new CpuSet[Level.values().length];
+        Arrays.fill(reach, CpuSet.EMPTY);
+        for (Part part : parts) {
+            if (part.cpus().intersects(cpus)) {
+                reach[part.level().ordinal()] = reach[part.level().ordinal()].or(part.cpus());
+            }
+        }
+        return List.of(reach);
+    }
+
+    /** This host's own name. On Linux no name server is asked. */
+    public static String localHostName() {
+        return hostName(SystemFiles.LIVE);
+    }
+
+    private static String hostName(SystemFiles files) {
+        String name = files.text("/proc/sys/kernel/hostname");
         try {
-            return Files.readString(Path.of(file)).strip();
-        } catch (IOException e) {
-            return "localhost";
+            return !name.isEmpty() ? name : InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            // The JDK found the name but not its address, and gives the name only here: "name: reason".
+            return String.valueOf(e.getMessage()).split(":")[0];
         }
     }
 }

@@ -1,54 +1,105 @@
 package org.jshmem.launcher.placement;
 
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
+import org.jshmem.topology.Site;
 import org.jshmem.topology.Topology;
-import org.jshmem.topology.hosts.Host;
 import org.jshmem.topology.hosts.HostList;
-import org.jshmem.topology.hosts.NodeList;
+import org.jshmem.topology.hosts.HostSources;
+import org.jshmem.topology.placement.MapPolicy;
 import org.jshmem.topology.placement.Placement;
 import org.jshmem.topology.placement.PlacementRequest;
+import org.jshmem.topology.placement.PlacementSettings;
+import org.jshmem.topology.placement.Policies;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options of {@code run} that say where PEs go. */
+/** The options of {@code run} that say where PEs go, and that show it. */
 public final class PlacementOptions {
-    @Option(names = {"-n", "-np", "--np"}, paramLabel = "N", description = "How many PEs to start.")
+    private enum Format {
+        TABLE,
+        TSV,
+        SVG
+    }
+
+    @Option(
+            names = {"-n", "-np", "--np"},
+            paramLabel = "N",
+            description = "How many PEs to start. By default, one for each slot or core.")
     private @Nullable Integer pes;
 
-    @Option(names = {"-H", "--host"}, paramLabel = "LIST", description = "Hosts and their slots, such as a:4,b:4.")
-    private String hosts = "";
+    @Option(
+            names = {"-H", "-host", "--host"},
+            paramLabel = "LIST",
+            description = "Hosts and their slots, such as a:4,b:4 or n[01-08]:16.")
+    private List<String> hosts = new ArrayList<>();
 
-    @Option(names = "--dry-run", description = "Show where each PE would run, and start nothing.")
-    private boolean dryRun;
+    @Option(
+            names = {"--hostfile", "-hostfile", "--machinefile", "-machinefile"},
+            paramLabel = "FILE",
+            description = "A list of hosts in Open MPI's, MPICH's or PBS's form.")
+    private @Nullable Path hostfile;
+
+    @Option(
+            names = {"--rankfile", "-rf"},
+            paramLabel = "FILE",
+            description = "A host and CPUs for each rank, as in 'rank 0=a slot=0-1'.")
+    private @Nullable Path rankfile;
+
+    @Mixin
+    private PolicyOptions policyOptions = new PolicyOptions();
 
     @Option(names = "--report-bindings", description = "Say on stderr what each PE is bound to.")
     private boolean reportBindings;
 
+    @Option(names = "--dry-run", description = "Show where each PE would run, and start none.")
+    private boolean dryRun;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "With --dry-run: table, tsv or svg.")
+    private @Nullable String format;
+
+    @Option(
+            names = "--sysroot",
+            paramLabel = "DIR",
+            description = "With --dry-run: take every host to be the machine whose sys and proc are copied here.")
+    private @Nullable Path sysroot;
+
     public PlacementOptions() {}
 
+    /** Reads the host lists and policies, and refuses whatever is wrong with them. */
     public PlacementRequest request(Settings settings, Map<String, String> environment) {
-        List<Host> list = new ArrayList<>();
-        for (String item : NodeList.expand(hosts)) {
-            String[] parts = item.split(":");
-            list.add(Host.named(parts[0], parts[0].equals("localhost"))
-                    .withSlots(parts.length > 1 ? Integer.parseInt(parts[1]) : 1));
+        if (!dryRun && (format != null || sysroot != null)) {
+            throw Fault.badInput((format != null ? "--format" : "--sysroot") + " is for dry runs. Add --dry-run.");
         }
-        return new PlacementRequest(
-                list.isEmpty()
-                        ? new HostList(HostList.Source.LOCAL, List.of(Host.named("localhost", true)))
-                        : new HostList(HostList.Source.OPTION, list),
-                pes == null ? OptionalInt.empty() : OptionalInt.of(pes));
+        var _ = format();
+        reportBindings |= settings.get(PlacementSettings.REPORT_BINDINGS);
+        Policies policies = policyOptions.policies(settings, rankfile != null);
+        MapPolicy map = policies.map();
+        Optional<Path> ranks = file(map, MapPolicy.Kind.RANKFILE, rankfile, "--rankfile");
+        if (map.kind() == MapPolicy.Kind.RANKFILE && ranks.isEmpty()) {
+            throw Fault.badInput("--map-by rankfile needs the file. Write --rankfile FILE instead.");
+        }
+        HostList list = new HostSources(
+                        environment,
+                        file(map, MapPolicy.Kind.SEQ, hostfile, "--hostfile"),
+                        hosts.isEmpty() ? Optional.empty() : Optional.of(String.join(",", hosts)),
+                        ranks,
+                        Site.localHostName())
+                .read();
+        return new PlacementRequest(list, pes == null ? OptionalInt.empty() : OptionalInt.of(pes), policies);
     }
 
     /** The topology that stands in for every host's in a dry run. */
     public Optional<Topology> sysroot() {
-        return Optional.empty();
+        return Optional.ofNullable(sysroot).map(Topology::read);
     }
 
     public boolean dryRun() {
@@ -56,16 +107,34 @@ public final class PlacementOptions {
     }
 
     public void printDryRun(List<Placement> placements, PrintWriter out) {
-        for (Placement pe : placements) {
-            out.println(pe.rank() + "\t" + pe.host().name() + "\t"
-                    + pe.cpus().map(Object::toString).orElse("unbound"));
-        }
+        out.print(
+                switch (format()) {
+                    case TABLE -> PlacementText.table(placements);
+                    case TSV -> PlacementText.tsv(placements);
+                    case SVG -> Picture.of(placements);
+                });
         out.flush();
     }
 
+    /** Does nothing unless the report was asked for. */
     public void reportBindings(List<Placement> placements, PrintWriter err) {
         if (reportBindings) {
-            printDryRun(placements, err);
+            err.print(PlacementText.report(placements, ProcessHandle.current().pid()));
+            err.flush();
         }
+    }
+
+    private Format format() {
+        return format == null ? Format.TABLE : OptionValues.choice("--format", format, Format.class);
+    }
+
+    /** Open MPI 5 names these files inside --map-by. */
+    private static Optional<Path> file(MapPolicy map, MapPolicy.Kind kind, @Nullable Path given, String option) {
+        Optional<Path> inPolicy =
+                map.value(MapPolicy.Modifier.FILE).filter(_ -> map.kind() == kind).map(Path::of);
+        if (given != null && inPolicy.isPresent()) {
+            throw Fault.badInput(option + " and FILE= in --map-by both name a file. Give only one of them.");
+        }
+        return inPolicy.or(() -> Optional.ofNullable(given));
     }
 }

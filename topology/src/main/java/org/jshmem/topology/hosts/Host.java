@@ -6,7 +6,9 @@ import java.util.OptionalInt;
 /**
  * One host of a job.
  *
- * @param name safe to pass to ssh: it never starts with a dash or holds a shell's special characters
+ * @param name as the user wrote it, and safe to pass to ssh: it never starts with a dash or holds a shell's special
+ *     characters
+ * @param label what reports call it: the name without its domain, unless that would be ambiguous
  * @param local whether the launcher runs there
  * @param slots how many PEs it takes without oversubscription; when empty, one per CPU
  * @param maxSlots how many PEs it takes even with oversubscription
@@ -14,14 +16,30 @@ import java.util.OptionalInt;
  * @param port where its ssh server listens
  */
 public record Host(
-        String name, boolean local, OptionalInt slots, OptionalInt maxSlots, Optional<String> user, OptionalInt port) {
+        String name,
+        String label,
+        boolean local,
+        OptionalInt slots,
+        OptionalInt maxSlots,
+        Optional<String> user,
+        OptionalInt port) {
+
+    /** The most PEs that a job, and so a host, can have. */
+    public static final int MAX_SLOTS = 65_536;
 
     /** A host with one slot per CPU. */
     public static Host named(String name, boolean local) {
-        return new Host(name, local, OptionalInt.empty(), OptionalInt.empty(), Optional.empty(), OptionalInt.empty());
+        return new Host(
+                name,
+                HostNames.withoutDomain(name),
+                local,
+                OptionalInt.empty(),
+                OptionalInt.empty(),
+                Optional.empty(),
+                OptionalInt.empty());
     }
 
     public Host withSlots(int count) {
-        return new Host(name, local, OptionalInt.of(count), maxSlots, user, port);
+        return new Host(name, label, local, OptionalInt.of(count), maxSlots, user, port);
     }
 }

@@ -26,6 +26,15 @@ public final class NodeList {
      */
     public static List<String> expand(String list) {
         List<String> names = new ArrayList<>();
+        for (String item : items(list)) {
+            names.addAll(expandItem(item, MAX_HOSTS - names.size(), list));
+        }
+        return names;
+    }
+
+    /** Splits at commas and white space outside brackets. */
+    static List<String> items(String list) {
+        List<String> items = new ArrayList<>();
         int start = 0;
         boolean inBrackets = false;
         for (int i = 0; i <= list.length(); i++) {
@@ -37,7 +46,7 @@ public final class NodeList {
                 inBrackets = !inBrackets;
             } else if (!inBrackets && (c == ',' || Character.isWhitespace(c))) {
                 if (i > start) {
-                    names.addAll(expandItem(list.substring(start, i), MAX_HOSTS - names.size(), list));
+                    items.add(list.substring(start, i));
                 }
                 start = i + 1;
             }
@@ -45,7 +54,7 @@ public final class NodeList {
         if (inBrackets) {
             throw fault(list, "a '[' is never closed");
         }
-        return names;
+        return items;
     }
 
     /** The numbers that a list such as {@code SLURM_TASKS_PER_NODE} stands for, one per host. */

@@ -1,7 +1,11 @@
 package org.jshmem.topology.placement;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.mca.Settings;
+import org.jshmem.topology.Binder;
+import org.jshmem.topology.CpuSet;
+import org.jshmem.topology.TopologySettings;
 
 /**
  * What makes one PE's placement really happen.
@@ -10,12 +14,31 @@ import org.jshmem.mca.Settings;
  * @param jvmFlags flags and {@code -D} settings
  */
 public record JvmBinding(List<String> prefix, List<String> jvmFlags) {
+    /**
+     * A JVM with one CPU, or with under 2 GiB, picks the serial collector. Its counted loops have no safepoints, and
+     * would stall the TCP agent for seconds. G1 has these values anyway, so every PE gets them.
+     */
+    private static final List<String> LOOP_SAFEPOINTS =
+            List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
+
     public static JvmBinding of(Placement placement, Settings settings) {
-        return new JvmBinding(
-                placement
-                        .cpus()
-                        .map(cpus -> List.of("taskset", "-c", cpus.toString()))
-                        .orElse(List.of()),
-                List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"));
+        List<String> prefix = List.of();
+        List<String> flags = new ArrayList<>(LOOP_SAFEPOINTS);
+        boolean callsLibc = settings.get(TopologySettings.MEMORY_POLICY) != TopologySettings.Allocation.NONE;
+        if (placement.cpus().isPresent()) {
+            CpuSet cpus = placement.cpus().get();
+            // The PE compares this with what the kernel reports, and binds itself if they differ.
+            flags.add("-D" + TopologySettings.BIND_CPUS.name() + "=" + cpus);
+            if (placement.topology().binder() == Binder.TASKSET) {
+                prefix = List.of("taskset", "-c", cpus.toString());
+            } else {
+                flags.add("-XX:ActiveProcessorCount=" + cpus.size());
+                callsLibc = true;
+            }
+        }
+        if (callsLibc) {
+            flags.add("--enable-native-access=ALL-UNNAMED");
+        }
+        return new JvmBinding(prefix, List.copyOf(flags));
     }
 }

@@ -1,0 +1,135 @@
+package org.jshmem.launcher.placement;
+
+import java.util.Optional;
+import java.util.function.Function;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Setting;
+import org.jshmem.mca.Settings;
+import org.jshmem.topology.TopologySettings;
+import org.jshmem.topology.placement.BindPolicy;
+import org.jshmem.topology.placement.MapPolicy;
+import org.jshmem.topology.placement.MapPolicy.Modifier;
+import org.jshmem.topology.placement.PlacementSettings;
+import org.jshmem.topology.placement.Policies;
+import org.jshmem.topology.placement.RankPolicy;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The three policies, and Open MPI's flags that are short for a part of one. */
+final class PolicyOptions {
+    @Option(
+            names = "--map-by",
+            paramLabel = "POLICY",
+            description = "Where PEs go: slot, node, board, numa, socket, l3cache, l2cache, l1cache, core, hwthread,"
+                    + " ppr:N:OBJECT, seq or dist. Add :SPAN, :PE=N, :NOLOCAL, :OVERSUBSCRIBE or :NOOVERSUBSCRIBE.")
+    private @Nullable String mapBy;
+
+    @Option(
+            names = "--rank-by",
+            paramLabel = "POLICY",
+            description = "How PEs are numbered: slot, node, or an object such as socket. Add :span or :fill.")
+    private @Nullable String rankBy;
+
+    @Option(
+            names = "--bind-to",
+            paramLabel = "TARGET",
+            description = "What each PE is bound to: none, or an object such as core."
+                    + " By default, the object that --map-by names, if any.")
+    private @Nullable String bindTo;
+
+    @Option(names = "--oversubscribe", description = "Allow more PEs than slots, and more bound PEs than CPUs.")
+    private boolean oversubscribe;
+
+    @Option(names = "--nooversubscribe", hidden = true)
+    private boolean noOversubscribe;
+
+    @Option(names = "--nolocal", hidden = true)
+    private boolean noLocal;
+
+    @Option(names = "--use-hwthread-cpus", description = "Count hardware threads as CPUs, rather than cores.")
+    private boolean hardwareThreads;
+
+    @Option(
+            names = {"--cpu-list", "--cpu-set"},
+            paramLabel = "LIST",
+            description = "Keep the job to these cores of each host, by logical number, such as 0-3,8.")
+    private @Nullable String cpuList;
+
+    @Option(
+            names = {"-N", "--npernode"},
+            paramLabel = "N",
+            description = "Start N PEs on each host.")
+    private @Nullable String perNode;
+
+    @Option(
+            names = {"--cpus-per-proc", "--cpus-per-rank"},
+            hidden = true)
+    private @Nullable String cpusPerPe;
+
+    Policies policies(Settings settings, boolean hasRankfile) {
+        MapPolicy map = basePolicy(settings, hasRankfile);
+        map = add(map, "--nooversubscribe", Modifier.NOOVERSUBSCRIBE, noOversubscribe ? "" : null);
+        map = add(map, "--nolocal", Modifier.NOLOCAL, noLocal ? "" : null);
+        map = add(map, "--use-hwthread-cpus", Modifier.HWTCPUS, hardwareThreads ? "" : null);
+        map = add(map, "--cpu-list", Modifier.PE_LIST, cpuList);
+        map = add(map, "--cpus-per-proc", Modifier.PE, cpusPerPe);
+        String device = settings.get(PlacementSettings.DEVICE);
+        if (map.kind() == MapPolicy.Kind.DIST && !map.has(Modifier.DEVICE) && !device.isEmpty()) {
+            map = map.with(Modifier.DEVICE, device);
+        }
+        if (!settings.get(TopologySettings.BIND_CPUS).isEmpty()) {
+            throw Fault.badInput(TopologySettings.BIND_CPUS.name() + " (from " + settings.origin(TopologySettings.BIND_CPUS)
+                    + ") is for one JVM, and the launcher sets it for each PE. Use --cpu-list or --bind-to instead.");
+        }
+        // A file's lines outrank the user's lasting defaults.
+        boolean byLine = map.kind() == MapPolicy.Kind.RANKFILE || map.kind() == MapPolicy.Kind.SEQ;
+        Settings defaults = byLine ? null : settings;
+        return new Policies(
+                map,
+                read("--rank-by", rankBy, defaults, PlacementSettings.RANKING, RankPolicy::parse),
+                read("--bind-to", bindTo, hasRankfile ? null : settings, PlacementSettings.BINDING, BindPolicy::parse)
+                        .orElse(BindPolicy.DEFAULT),
+                oversubscribe || (settings.get(PlacementSettings.OVERSUBSCRIBE) && !map.has(Modifier.NOOVERSUBSCRIBE)),
+                settings.get(PlacementSettings.PHYSICAL_RANKFILE));
+    }
+
+    /** --rankfile and --npernode are policies of their own, to which --map-by may add only modifiers. */
+    private MapPolicy basePolicy(Settings settings, boolean hasRankfile) {
+        if (!hasRankfile && perNode == null) {
+            return read("--map-by", mapBy, settings, PlacementSettings.MAPPING, MapPolicy::parse)
+                    .orElse(MapPolicy.DEFAULT);
+        }
+        MapPolicy own = perNode == null
+                ? MapPolicy.parse("rankfile")
+                : OptionValues.parse("--npernode", perNode, count -> MapPolicy.parse("ppr:" + count + ":node"));
+        MapPolicy given = mapBy == null ? MapPolicy.DEFAULT : OptionValues.parse("--map-by", mapBy, MapPolicy::parse);
+        boolean agrees = given.kind() == MapPolicy.Kind.DEFAULT
+                || (given.kind() == MapPolicy.Kind.RANKFILE && perNode == null);
+        if (!agrees || (hasRankfile && perNode != null)) {
+            throw Fault.badInput((hasRankfile ? "--rankfile" : "--npernode") + " and "
+                    + (agrees ? "--npernode" : "--map-by " + given)
+                    + " conflict: each says where PEs go. Give only one of them.");
+        }
+        return new MapPolicy(own.kind(), own.level(), own.perObject(), given.modifiers());
+    }
+
+    private static MapPolicy add(MapPolicy map, String option, Modifier modifier, @Nullable String value) {
+        return value == null ? map : OptionValues.parse(option, value, text -> map.with(modifier, text));
+    }
+
+    private static <T> Optional<T> read(
+            String option,
+            @Nullable String text,
+            @Nullable Settings defaults,
+            Setting<String> setting,
+            Function<String, T> parser) {
+        if (text != null) {
+            return Optional.of(OptionValues.parse(option, text, parser));
+        }
+        if (defaults == null || defaults.get(setting).isEmpty()) {
+            return Optional.empty();
+        }
+        String name = setting.name() + " (from " + defaults.origin(setting) + ")";
+        return Optional.of(OptionValues.parse(name, defaults.get(setting), parser));
+    }
+}

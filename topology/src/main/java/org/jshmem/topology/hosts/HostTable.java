@@ -1,0 +1,146 @@
+package org.jshmem.topology.hosts;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A host list while it is being read: it merges the names of one host, and remembers the order of all mentions. */
+final class HostTable {
+    private static final int MAX_MENTIONS = 4 * NodeList.MAX_HOSTS;
+
+    /** What is known of one host so far. */
+    static final class Row {
+        final String name;
+        final Origin origin;
+        int mentions;
+        OptionalInt slots = OptionalInt.empty();
+        OptionalInt maxSlots = OptionalInt.empty();
+        Optional<String> user = Optional.empty();
+        OptionalInt port = OptionalInt.empty();
+
+        private Row(String name, Origin origin) {
+            this.name = name;
+            this.origin = origin;
+        }
+
+        /** An earlier mention that gave no count counts as one slot. */
+        void addSlots(int count) {
+            slots = OptionalInt.of(Math.min(Host.MAX_SLOTS, slots.orElse(mentions > 1 ? 1 : 0) + count));
+        }
+
+        void setUser(Optional<String> name) {
+            user = name.or(() -> user);
+        }
+    }
+
+    private record Mention(Row row, Optional<SlotList> cpus, Origin origin) {}
+
+    private final HostNames names;
+    private final HostList.Source source;
+    private final String description;
+    private final List<Row> rows = new ArrayList<>();
+    private final Map<String, List<Row>> byKey = new HashMap<>();
+    private final List<Mention> sequence = new ArrayList<>();
+
+    /** The description names this list in messages, such as "the hostfile hosts.txt". */
+    HostTable(HostNames names, HostList.Source source, String description) {
+        this.names = names;
+        this.source = source;
+        this.description = description;
+    }
+
+    HostList.Source source() {
+        return source;
+    }
+
+    List<Row> rows() {
+        return rows;
+    }
+
+    /** Notes one more mention of a host, and returns its row. */
+    Row mention(String name, Origin origin) {
+        Row row = find(name).orElseGet(() -> add(name, origin));
+        row.mentions++;
+        return row;
+    }
+
+    /** Gives the next rank of the sequence to a host. */
+    void assign(Row row, Optional<SlotList> cpus, Origin origin) {
+        if (sequence.size() == MAX_MENTIONS) {
+            throw origin.fault("the list has more than " + MAX_MENTIONS + " entries, which is the limit.");
+        }
+        sequence.add(new Mention(row, cpus, origin));
+    }
+
+    int sequenceLength() {
+        return sequence.size();
+    }
+
+    void clearSequence() {
+        sequence.clear();
+    }
+
+    /** The row of a host that must be in this list. */
+    Row require(String name, Origin origin) {
+        return find(name)
+                .orElseThrow(() -> origin.fault("the host " + name + " is not in " + description
+                        + ". Name only hosts from there, such as " + rows.getFirst().name + "."));
+    }
+
+    /** Takes what this list leaves open from the wider list that it picks from. */
+    void inheritFrom(HostTable wider) {
+        for (Row row : rows) {
+            Row other = wider.require(row.name, row.origin);
+            row.slots = row.slots.isPresent() ? row.slots : other.slots;
+            row.maxSlots = row.maxSlots.isPresent() ? row.maxSlots : other.maxSlots;
+            row.user = row.user.or(() -> other.user);
+            row.port = row.port.isPresent() ? row.port : other.port;
+        }
+    }
+
+    /** The launcher's host comes first, as in Open MPI, and hosts without slots are left out. */
+    HostList build(HostList.Source reportedSource) {
+        Map<Row, Host> hosts = new LinkedHashMap<>();
+        for (Row row : rows) {
+            boolean ambiguous = byKey.getOrDefault(names.key(row.name), rows).size() > 1;
+            String label = ambiguous ? row.name : HostNames.withoutDomain(row.name);
+            hosts.put(
+                    row,
+                    new Host(row.name, label, names.isLocal(row.name), row.slots, row.maxSlots, row.user, row.port));
+        }
+        List<Host> usable = hosts.values().stream()
+                .filter(host -> host.slots().orElse(1) > 0)
+                .sorted(Comparator.comparing(host -> !host.local()))
+                .toList();
+        if (usable.isEmpty()) {
+            throw rows.getFirst().origin.fault("no host has a slot. Give at least one host a count above 0.");
+        }
+        List<Assignment> assignments = sequence.stream()
+                .map(entry -> new Assignment(requireNonNull(hosts.get(entry.row)), entry.cpus, entry.origin))
+                .toList();
+        return new HostList(reportedSource, usable, assignments);
+    }
+
+    private Optional<Row> find(String name) {
+        return byKey.getOrDefault(names.key(name), List.of()).stream()
+                .filter(row -> HostNames.agree(row.name, name) || names.isLocal(name))
+                .findFirst();
+    }
+
+    private Row add(String name, Origin origin) {
+        if (rows.size() == NodeList.MAX_HOSTS) {
+            throw origin.fault("the list has more than " + NodeList.MAX_HOSTS + " hosts, which is the limit.");
+        }
+        Row row = new Row(name, origin);
+        rows.add(row);
+        byKey.computeIfAbsent(names.key(name), _ -> new ArrayList<>()).add(row);
+        return row;
+    }
+}

@@ -1,0 +1,125 @@
+package org.jshmem.topology.hosts;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jshmem.mca.Log;
+import org.jshmem.mca.Spelling;
+import org.jshmem.mca.TextFile;
+
+/** Reads the hostfiles of Open MPI ({@code a slots=4}), MPICH ({@code a:4}) and PBS (a line per slot). */
+final class Hostfile {
+    private static final int MAX_PORT = 65_535;
+
+    private enum Field {
+        SLOTS,
+        MAX_SLOTS,
+        USER,
+        PORT,
+        /** MPICH's fields that we have options for instead. */
+        IGNORED
+    }
+
+    private record Entry(HostSpec spec, Map<Field, String> fields, Optional<SlotList> cpus, Origin origin) {
+        OptionalInt number(Field field, String what, int min, int max) {
+            String text = fields.get(field);
+            return text == null ? OptionalInt.empty() : OptionalInt.of(origin.number(what, text, min, max));
+        }
+    }
+
+    private Hostfile() {}
+
+    static HostTable read(Path path, HostNames names, HostList.Source source) {
+        List<ListFile.Line> lines = ListFile.read(path, "hostfile", "node1 slots=4");
+        HostTable table = new HostTable(names, source, "the hostfile " + path);
+        // A bare name is one slot to MPICH and PBS, but a whole host to Open MPI.
+        boolean bareIsOne = source == HostList.Source.PBS;
+        boolean warned = false;
+        for (ListFile.Line line : lines) {
+            Entry entry = parse(line);
+            entry.spec.names().forEach(name -> apply(entry, name, table));
+            bareIsOne |= entry.spec.count().isPresent();
+            if (entry.fields.containsKey(Field.IGNORED) && !warned) {
+                Log.warn(line.origin() + ": MPICH's binding= and ifhn= are ignored."
+                        + " Use --bind-to and spml_tcp_if_include instead.");
+                warned = true;
+            }
+        }
+        for (HostTable.Row row : table.rows()) {
+            if (bareIsOne && row.slots.isEmpty()) {
+                row.slots = OptionalInt.of(1);
+            }
+        }
+        return table;
+    }
+
+    private static Entry parse(ListFile.Line line) {
+        Origin origin = line.origin();
+        List<String> words = new ArrayList<>(List.of(line.text().split(" ")));
+        HostSpec spec = HostSpec.parse(words.removeFirst(), origin);
+        Optional<SlotList> cpus = !words.isEmpty() && words.getFirst().matches("[sS]?[\\d*][^=]*")
+                ? Optional.of(SlotList.parse(words.removeFirst(), origin))
+                : Optional.empty();
+        Map<Field, String> fields = new EnumMap<>(Field.class);
+        for (String word : words) {
+            String[] pair = word.split("=", 2);
+            if (pair.length < 2) {
+                throw origin.fault("unexpected '" + TextFile.excerpt(word)
+                        + "'. Write one host on each line, such as 'node1 slots=4'.");
+            }
+            Field field = field(pair[0], origin);
+            if (fields.put(field, pair[1]) != null && field != Field.IGNORED) {
+                throw origin.fault(pair[0] + " is given twice. Remove one.");
+            }
+        }
+        if (spec.count().isPresent() && fields.containsKey(Field.SLOTS)) {
+            throw origin.fault("the slots are given twice, after ':' and as slots=. Remove one.");
+        }
+        return new Entry(spec, fields, cpus, origin);
+    }
+
+    private static Field field(String key, Origin origin) {
+        return switch (key.toLowerCase(Locale.ROOT).replace('-', '_')) {
+            case "slots", "cpu", "count" -> Field.SLOTS;
+            case "max_slots", "slots_max", "max_cpu", "cpu_max", "max_count", "count_max" -> Field.MAX_SLOTS;
+            case "username", "user_name", "user" -> Field.USER;
+            case "port" -> Field.PORT;
+            case "binding", "ifhn" -> Field.IGNORED;
+            default ->
+                throw origin.fault("unknown field '" + TextFile.excerpt(key) + "'."
+                        + Spelling.suggest(key, List.of("slots", "max_slots", "username", "port")));
+        };
+    }
+
+    private static void apply(Entry entry, String name, HostTable table) {
+        Origin origin = entry.origin;
+        HostTable.Row row = table.mention(name, origin);
+        OptionalInt slots = entry.number(Field.SLOTS, "slot count", 0, Host.MAX_SLOTS);
+        OptionalInt maxSlots = entry.number(Field.MAX_SLOTS, "slot count", 0, Host.MAX_SLOTS);
+        OptionalInt port = entry.number(Field.PORT, "port", 1, MAX_PORT);
+        if (entry.spec.count().isPresent()) {
+            row.addSlots(origin.number("slot count", entry.spec.count().get(), 0, Host.MAX_SLOTS));
+        } else if (row.mentions == 1) {
+            row.slots = slots.isPresent() ? slots : maxSlots;
+        } else if (slots.isEmpty()) {
+            row.addSlots(1);
+        } else {
+            throw origin.fault(name + " was already listed at " + row.origin
+                    + ". Give its slots on one line only, or repeat the bare name once for each slot.");
+        }
+        row.maxSlots = maxSlots.isPresent() ? maxSlots : row.maxSlots;
+        if (row.slots.orElse(0) > row.maxSlots.orElse(Host.MAX_SLOTS)) {
+            throw origin.fault(name + " has " + row.slots.orElse(0) + " slots, but max_slots="
+                    + row.maxSlots.orElseThrow() + ". Raise max_slots or give it fewer slots.");
+        }
+        row.port = port.isPresent() ? port : row.port;
+        row.setUser(entry.spec.user());
+        row.setUser(Optional.ofNullable(entry.fields.get(Field.USER)).map(user -> HostSpec.user(user, origin)));
+        table.assign(row, entry.cpus, origin);
+    }
+}

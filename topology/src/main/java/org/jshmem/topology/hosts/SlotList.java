@@ -1,0 +1,103 @@
+package org.jshmem.topology.hosts;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jshmem.mca.TextFile;
+import org.jshmem.topology.CpuSet;
+import org.jshmem.topology.Level;
+import org.jshmem.topology.Part;
+import org.jshmem.topology.Topology;
+
+/**
+ * The CPUs of a rankfile's line: {@code 1-2} (cores), {@code 1:0-2} (a socket's cores), {@code 1:0:1} (a core's
+ * thread), {@code 1:*} or {@code S1} (a whole socket), or several of these joined by {@code ;}.
+ */
+public final class SlotList {
+    private static final List<Level> PATH = List.of(Level.PACKAGE, Level.CORE, Level.HWTHREAD);
+
+    /**
+     * Numbers for each step down the tree; an empty set stands for {@code *}.
+     *
+     * @param hostWide whether the one step counts the host's CPUs rather than its sockets
+     */
+    private record Item(boolean hostWide, List<CpuSet> steps) {}
+
+    private final List<Item> items;
+    private final Origin origin;
+
+    private SlotList(List<Item> items, Origin origin) {
+        this.items = items;
+        this.origin = origin;
+    }
+
+    static SlotList parse(String text, Origin origin) {
+        List<Item> items = new ArrayList<>();
+        for (String item : text.split(";", -1)) {
+            String[] fields = item.split(":", -1);
+            List<CpuSet> steps = new ArrayList<>();
+            for (String field : fields) {
+                String numbers = field.strip().replaceFirst(steps.isEmpty() ? "^[sS]" : "^[cC]", "");
+                steps.add(step(numbers)
+                        .filter(_ -> fields.length <= PATH.size())
+                        .orElseThrow(() -> origin.fault("cannot read the CPU list '" + TextFile.excerpt(text)
+                                + "'. Write cores as 0-2,5, or a socket and its cores as 1:0-2 or 1:*.")));
+            }
+            items.add(new Item(fields.length == 1 && !item.strip().matches("[sS].*"), steps));
+        }
+        return new SlotList(items, origin);
+    }
+
+    /**
+     * The CPUs that this list means on one host.
+     *
+     * @param unit what a plain number counts: cores or hardware threads
+     * @param physical whether numbers are the operating system's, a plain one then naming the unit that holds that CPU
+     */
+    public CpuSet resolve(Host host, Topology topology, Level unit, boolean physical) {
+        CpuSet all = CpuSet.EMPTY;
+        for (Item item : items) {
+            List<CpuSet> chosen = List.of(topology.cpus());
+            for (int depth = 0; depth < item.steps.size(); depth++) {
+                Level level = !item.hostWide ? PATH.get(depth) : physical ? Level.HWTHREAD : unit;
+                String place = (depth == 0 ? "" : "that " + PATH.get(depth - 1) + " of ") + host.label();
+                List<CpuSet> next = new ArrayList<>();
+                for (CpuSet outer : chosen) {
+                    next.addAll(pick(topology.parts(level, outer), item.steps.get(depth), physical, place));
+                }
+                chosen = next;
+            }
+            CpuSet cpus = chosen.stream().reduce(CpuSet.EMPTY, CpuSet::or);
+            for (Part part : topology.parts(item.hostWide ? unit : Level.HWTHREAD, cpus)) {
+                all = all.or(part.cpus());
+            }
+        }
+        return all;
+    }
+
+    private List<CpuSet> pick(List<Part> parts, CpuSet numbers, boolean physical, String place) {
+        int[] labels = IntStream.range(0, parts.size())
+                .map(i -> physical && parts.get(i).id() >= 0 ? parts.get(i).id() : i)
+                .toArray();
+        CpuSet missing = numbers.minus(CpuSet.of(labels));
+        if (!missing.isEmpty()) {
+            throw origin.fault(place + " has no " + parts.getFirst().level() + " " + missing.lowest() + ". Choose from "
+                    + CpuSet.of(labels) + "; 'jshmem topo' shows them.");
+        }
+        return IntStream.range(0, parts.size())
+                .filter(i -> numbers.isEmpty() || numbers.contains(labels[i]))
+                .mapToObj(i -> parts.get(i).cpus())
+                .toList();
+    }
+
+    private static Optional<CpuSet> step(String numbers) {
+        try {
+            return numbers.equals("*")
+                    ? Optional.of(CpuSet.EMPTY)
+                    : Optional.of(CpuSet.parse(numbers)).filter(set -> !set.isEmpty());
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+}

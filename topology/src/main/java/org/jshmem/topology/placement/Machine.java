@@ -1,0 +1,88 @@
+package org.jshmem.topology.placement;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jshmem.mca.Fault;
+import org.jshmem.topology.CpuSet;
+import org.jshmem.topology.Level;
+import org.jshmem.topology.Part;
+import org.jshmem.topology.Topology;
+import org.jshmem.topology.hosts.Host;
+
+/** One host while PEs are being placed on it. */
+final class Machine {
+    /** One PE, which mapping creates and which ranking and binding fill in. */
+    static final class Pe {
+        final Machine machine;
+        /** The CPUs of the object that it is mapped to. */
+        final CpuSet place;
+
+        int localRank;
+        Optional<CpuSet> binding = Optional.empty();
+
+        private Pe(Machine machine, CpuSet place) {
+            this.machine = machine;
+            this.place = place;
+        }
+    }
+
+    final Host host;
+    final Topology topology;
+    /** The topology within the user's CPU list. */
+    final Topology usable;
+
+    final CpuSet cpus;
+    /** What policies count as CPUs, in the order of the user's CPU list if there is one. */
+    final List<CpuSet> units;
+
+    final int slots;
+    /** In the order in which they were mapped. */
+    final List<Pe> pes = new ArrayList<>();
+
+    /** With no slot count from the user, a host has one slot for every {@code cpusPerSlot} CPUs. */
+    Machine(Host host, Topology topology, Policies policies, int cpusPerSlot) {
+        this.host = host;
+        this.topology = topology;
+        units = units(host, topology.parts(policies.unit()), policies);
+        cpus = units.stream().reduce(CpuSet.EMPTY, CpuSet::or);
+        usable = policies.map().cpuList().isEmpty() ? topology : topology.within(cpus);
+        slots = Math.min(host.slots().orElse(Math.max(1, units.size() / cpusPerSlot)), maxSlots());
+    }
+
+    int maxSlots() {
+        return host.maxSlots().orElse(Host.MAX_SLOTS);
+    }
+
+    Pe add(CpuSet place) {
+        pes.add(new Pe(this, place));
+        return pes.getLast();
+    }
+
+    List<CpuSet> objects(Level level) {
+        return usable.parts(level).stream().map(Part::cpus).toList();
+    }
+
+    /** The objects of a level or, where there is no such level, the host as one object. */
+    List<CpuSet> objectsOrWhole(Optional<Level> level) {
+        return level.map(this::objects).filter(objects -> !objects.isEmpty()).orElse(List.of(cpus));
+    }
+
+    /** How many CPUs an object holds. */
+    int capacity(CpuSet object) {
+        return (int) units.stream().filter(object::intersects).count();
+    }
+
+    private static List<CpuSet> units(Host host, List<Part> all, Policies policies) {
+        List<Integer> listed = policies.map().cpuList();
+        for (int index : listed) {
+            if (index >= all.size()) {
+                throw Fault.badInput("The CPU list names " + policies.unit() + " " + index + ", but " + host.label()
+                        + " has only " + CpuSet.first(all.size()) + ". Use the logical numbers of 'jshmem topo'.");
+            }
+        }
+        return (listed.isEmpty() ? all.stream() : listed.stream().map(all::get))
+                .map(Part::cpus)
+                .toList();
+    }
+}

@@ -1,0 +1,71 @@
+package org.jshmem.topology.placement;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jshmem.mca.Fault;
+import org.jshmem.topology.hosts.Assignment;
+import org.jshmem.topology.hosts.Host;
+import org.jshmem.topology.hosts.HostList;
+import org.jshmem.topology.placement.Machine.Pe;
+import org.jshmem.topology.placement.MapPolicy.Kind;
+import org.jshmem.topology.placement.MapPolicy.Modifier;
+
+/** The seq and rankfile policies, under which a line of a file places each rank. */
+final class Sequence {
+    private Sequence() {}
+
+    /** The lines that will be used, by rank; none under other policies. */
+    static List<Assignment> lines(HostList list, OptionalInt pes, MapPolicy map) {
+        if (map.kind() != Kind.SEQ && map.kind() != Kind.RANKFILE) {
+            for (Assignment line : list.sequence()) {
+                if (line.cpus().isPresent()) {
+                    throw line.origin()
+                            .fault("only --map-by seq reads a CPU list after the host. For a slot count, write slots=N.");
+                }
+            }
+            return List.of();
+        }
+        List<Assignment> lines = new ArrayList<>();
+        for (Assignment line : list.sequence()) {
+            boolean excluded = line.host().slots().orElse(1) == 0 || (line.host().local() && map.has(Modifier.NOLOCAL));
+            if (excluded && map.kind() == Kind.RANKFILE) {
+                throw line.origin()
+                        .fault(line.host().label() + " is ruled out, by NOLOCAL or by having no slots."
+                                + " Move this rank to another host.");
+            }
+            if (!excluded) {
+                lines.add(line);
+            }
+        }
+        if (lines.isEmpty()) {
+            throw Fault.badInput("--map-by seq needs a host for each rank. List them, one to a line, in a --hostfile.");
+        }
+        if (pes.orElse(0) > lines.size()) {
+            throw lines.getLast()
+                    .origin()
+                    .fault("the list ends with rank " + (lines.size() - 1) + ", but the job has " + pes.getAsInt()
+                            + " PEs. Add an entry for each rank, or start fewer PEs.");
+        }
+        return lines.subList(0, pes.orElse(lines.size()));
+    }
+
+    /** The PEs, by rank. */
+    static List<Pe> map(List<Assignment> lines, List<Machine> machines, Policies policies, SlotCheck slotCheck) {
+        Map<Host, Machine> byHost = machines.stream().collect(toMap(machine -> machine.host, machine -> machine));
+        List<Pe> pes = new ArrayList<>();
+        for (Assignment line : lines) {
+            Machine machine = requireNonNull(byHost.get(line.host()));
+            Pe pe = machine.add(machine.cpus);
+            pe.binding = line.cpus()
+                    .map(list -> list.resolve(machine.host, machine.usable, policies.unit(), policies.physicalRankfile()));
+            slotCheck.host(machine, line.origin().toString());
+            pes.add(pe);
+        }
+        return pes;
+    }
+}
