@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 /** Puts parts in hwloc's logical order: depth first through the tree that their CPUs form, lowest CPU first. */
 final class LogicalOrder {
     /** When firmware describes two parts that overlap without nesting, the one listed first here is believed. */
-    private static final List<Level> TRUST = List.of(
-            Level.HWTHREAD, Level.CORE, Level.PACKAGE, Level.NUMA, Level.L1CACHE, Level.L2CACHE, Level.L3CACHE);
+    private static final List<Level> TRUST =
+            List.of(Level.HWTHREAD, Level.CORE, Level.PACKAGE, Level.NUMA, Level.L1CACHE, Level.L2CACHE, Level.L3CACHE);
 
     /** For each CPU, the sets that hold it. */
     private final Map<Integer, List<CpuSet>> ancestors = new HashMap<>();
@@ -56,7 +56,8 @@ final class LogicalOrder {
             }
         }
         set.stream()
-                .forEach(cpu -> ancestors.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(set));
+                .forEach(cpu ->
+                        ancestors.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(set));
         return true;
     }
 

@@ -59,7 +59,8 @@ final class OshiDiscovery {
         return processors.stream().collect(groupingBy(key)).values().stream()
                 .map(members -> new Part(
                         level,
-                        CpuSet.of(members.stream().mapToInt(OshiDiscovery::number).toArray()),
+                        CpuSet.of(
+                                members.stream().mapToInt(OshiDiscovery::number).toArray()),
                         id.applyAsInt(members.getFirst()),
                         0))
                 .toList();

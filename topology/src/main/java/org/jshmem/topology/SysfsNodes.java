@@ -21,8 +21,8 @@ record SysfsNodes(SystemFiles files) {
         CpuSet left = online;
         CpuSet ids = ids();
         for (int id : ids.toArray()) {
-            CpuSet cpus = files.set(folder(id) + "cpulist", folder(id) + "cpumap")
-                    .and(left);
+            CpuSet cpus =
+                    files.set(folder(id) + "cpulist", folder(id) + "cpumap").and(left);
             if (!cpus.isEmpty()) {
                 parts.add(new Part(Level.NUMA, cpus, id, bytes(id)));
                 left = left.minus(cpus);

@@ -69,7 +69,7 @@ record SystemFiles(File root) {
         return List.of(names);
     }
 
-    /** The numbers of a folder's entries {@code prefix0}, {@code prefix1} and so on. */
+    /** The numbers of entries such as cpu0 and cpu1 in a folder. */
     CpuSet numbered(String folder, String prefix) {
         List<String> names = names(folder);
         int[] numbers = new int[names.size()];

@@ -53,7 +53,9 @@ public record Topology(
 
     /** The parts of one level that hold some of these CPUs. */
     public List<Part> parts(Level level, CpuSet cpus) {
-        return parts(level).stream().filter(part -> part.cpus().intersects(cpus)).toList();
+        return parts(level).stream()
+                .filter(part -> part.cpus().intersects(cpus))
+                .toList();
     }
 
     public CpuSet cpus() {
@@ -74,7 +76,9 @@ public record Topology(
         List<Integer> ids = nodes.stream().map(NumaNode::id).toList();
         int from = ids.indexOf(fromNode);
         int to = ids.indexOf(toNode);
-        return from < 0 || to < 0 ? Integer.MAX_VALUE : nodes.get(from).distances().get(to);
+        return from < 0 || to < 0
+                ? Integer.MAX_VALUE
+                : nodes.get(from).distances().get(to);
     }
 
     /** One line of ASCII, for sending to the launcher. */

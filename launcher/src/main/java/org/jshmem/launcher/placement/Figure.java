@@ -60,7 +60,7 @@ record Figure(int width, int height, String svg) {
         while (width > GAP && wrap(figures, width - GAP).size() == rows) {
             width -= GAP;
         }
-        return column(wrap(figures, width).stream().map(Figure::row).toList(), GAP);
+        return column(wrap(figures, width).stream().map(Figure::row).toList(), 3 * GAP);
     }
 
     Figure widen(int atLeast) {
@@ -85,14 +85,15 @@ record Figure(int width, int height, String svg) {
     String document(String title) {
         String size = "width=\"" + (width + 2 * GAP) + "\" height=\"" + (height + 2 * GAP) + "\"";
         return "<svg xmlns=\"http://www.w3.org/2000/svg\" " + size + " viewBox=\"0 0 " + (width + 2 * GAP) + " "
-                + (height + 2 * GAP) + "\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"11\" role=\"img\">\n"
+                + (height + 2 * GAP)
+                + "\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"11\" role=\"img\">\n"
                 + "<title>" + escape(title) + "</title>\n<rect " + size + " fill=\"#fff\"/>\n"
                 + at(GAP, GAP) + "\n</svg>\n";
     }
 
     private Figure filled(String fill) {
-        String box = "<rect x=\".5\" y=\".5\" width=\"" + (width - 1) + "\" height=\"" + (height - 1) + "\" fill=\"" + fill
-                + "\" stroke=\"#777\"/>";
+        String box = "<rect x=\".5\" y=\".5\" width=\"" + (width - 1) + "\" height=\"" + (height - 1) + "\" fill=\""
+                + fill + "\" stroke=\"#777\"/>";
         return new Figure(width, height, box + svg);
     }
 

@@ -88,8 +88,8 @@ final class Picture {
         List<Figure> lines = new ArrayList<>();
         int width = Figure.widthOf("L2 (512 KiB)") - 2 * Figure.GAP;
         CpuSet onCore = on(core.part().cpus());
-        boolean uniform = core.part().cpus().stream()
-                .allMatch(cpu -> on(CpuSet.of(cpu)).equals(onCore));
+        boolean uniform =
+                core.part().cpus().stream().allMatch(cpu -> on(CpuSet.of(cpu)).equals(onCore));
         for (int cpu : core.part().cpus().toArray()) {
             CpuSet ranks = on(CpuSet.of(cpu));
             lines.add(Figure.label("CPU " + cpu, ranks.isEmpty() ? WHITE : colour(ranks), width));

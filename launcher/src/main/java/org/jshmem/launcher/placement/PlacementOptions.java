@@ -130,8 +130,9 @@ public final class PlacementOptions {
 
     /** Open MPI 5 names these files inside --map-by. */
     private static Optional<Path> file(MapPolicy map, MapPolicy.Kind kind, @Nullable Path given, String option) {
-        Optional<Path> inPolicy =
-                map.value(MapPolicy.Modifier.FILE).filter(_ -> map.kind() == kind).map(Path::of);
+        Optional<Path> inPolicy = map.value(MapPolicy.Modifier.FILE)
+                .filter(_ -> map.kind() == kind)
+                .map(Path::of);
         if (given != null && inPolicy.isPresent()) {
             throw Fault.badInput(option + " and FILE= in --map-by both name a file. Give only one of them.");
         }

@@ -78,8 +78,9 @@ final class PolicyOptions {
             map = map.with(Modifier.DEVICE, device);
         }
         if (!settings.get(TopologySettings.BIND_CPUS).isEmpty()) {
-            throw Fault.badInput(TopologySettings.BIND_CPUS.name() + " (from " + settings.origin(TopologySettings.BIND_CPUS)
-                    + ") is for one JVM, and the launcher sets it for each PE. Use --cpu-list or --bind-to instead.");
+            throw Fault.badInput(
+                    TopologySettings.BIND_CPUS.name() + " (from " + settings.origin(TopologySettings.BIND_CPUS)
+                            + ") is for one JVM, and the launcher sets it for each PE. Use --cpu-list or --bind-to instead.");
         }
         // A file's lines outrank the user's lasting defaults.
         boolean byLine = map.kind() == MapPolicy.Kind.RANKFILE || map.kind() == MapPolicy.Kind.SEQ;
@@ -103,8 +104,8 @@ final class PolicyOptions {
                 ? MapPolicy.parse("rankfile")
                 : OptionValues.parse("--npernode", perNode, count -> MapPolicy.parse("ppr:" + count + ":node"));
         MapPolicy given = mapBy == null ? MapPolicy.DEFAULT : OptionValues.parse("--map-by", mapBy, MapPolicy::parse);
-        boolean agrees = given.kind() == MapPolicy.Kind.DEFAULT
-                || (given.kind() == MapPolicy.Kind.RANKFILE && perNode == null);
+        boolean agrees =
+                given.kind() == MapPolicy.Kind.DEFAULT || (given.kind() == MapPolicy.Kind.RANKFILE && perNode == null);
         if (!agrees || (hasRankfile && perNode != null)) {
             throw Fault.badInput((hasRankfile ? "--rankfile" : "--npernode") + " and "
                     + (agrees ? "--npernode" : "--map-by " + given)

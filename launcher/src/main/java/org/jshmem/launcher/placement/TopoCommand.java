@@ -14,7 +14,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code jshmem topo}. */
-@Command(name = "topo", description = "Show this machine's packages, NUMA nodes, caches, cores and network devices.")
+@Command(
+        name = "topo",
+        description = "Show this machine's packages, NUMA nodes, caches, cores and network devices.",
+        footer = {"%nExample:", "  jshmem topo --format svg > machine.svg"})
 public final class TopoCommand implements Callable<Integer> {
     private enum Format {
         TREE,

@@ -55,7 +55,8 @@ final class TopologyText {
         return Stream.concat(
                         topology.nodes().stream()
                                 .filter(node -> !inTree.contains(node.id()))
-                                .map(node -> "NUMA node " + node.id() + " (" + Values.bytes(node.bytes()) + ", no CPUs)"),
+                                .map(node -> "NUMA node " + node.id() + " (" + Values.bytes(node.bytes())
+                                        + ", memory only)"),
                         topology.devices().stream()
                                 .filter(device -> !device.virtual())
                                 .map(device -> "Network " + device.name()

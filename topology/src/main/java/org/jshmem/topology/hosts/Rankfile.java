@@ -45,7 +45,8 @@ final class Rankfile {
             Origin origin = line.origin();
             Matcher match = LINE.matcher(line.text());
             if (!match.matches()) {
-                throw origin.fault("cannot read '" + TextFile.excerpt(line.text()) + "'. Write it like '" + EXAMPLE + "'.");
+                throw origin.fault(
+                        "cannot read '" + TextFile.excerpt(line.text()) + "'. Write it like '" + EXAMPLE + "'.");
             }
             int rank = origin.number("rank", match.group(1), 0, Host.MAX_SLOTS - 1);
             Optional<SlotList> cpus = Optional.ofNullable(match.group(3)).map(list -> SlotList.parse(list, origin));

@@ -39,7 +39,8 @@ final class Binding {
             return;
         }
         // PEs that get no object of their own still keep to the user's CPU list.
-        Optional<CpuSet> fallback = Optional.of(machine.cpus).filter(_ -> policies.map().has(Modifier.PE_LIST));
+        Optional<CpuSet> fallback =
+                Optional.of(machine.cpus).filter(_ -> policies.map().has(Modifier.PE_LIST));
         List<CpuSet> targets = targets(machine, policies);
         Binding binding = new Binding(machine, policies, targets);
         boolean inPlace = mappedLevel.equals(policies.boundLevel());

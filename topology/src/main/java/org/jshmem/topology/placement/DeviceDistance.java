@@ -37,7 +37,8 @@ final class DeviceDistance {
         List<String> names = devices.stream().map(NetworkDevice::name).toList();
         if (!any && !names.isEmpty() && !names.contains(name)) {
             throw Fault.badInput("Cannot map by distance: " + machine.host.label() + " has no network device '"
-                    + TextFile.excerpt(name) + "'." + Spelling.suggest(name, names) + " Name one that it has, or auto.");
+                    + TextFile.excerpt(name) + "'." + Spelling.suggest(name, names)
+                    + " Name one that it has, or auto.");
         }
         return devices.stream()
                 .filter(device -> any || device.name().equals(name))

@@ -140,9 +140,8 @@ public record MapPolicy(Kind kind, Optional<Level> level, int perObject, Map<Mod
                 });
         for (Modifier modifier : Modifier.values()) {
             value(modifier)
-                    .ifPresent(value -> text.append(':')
-                            .append(Words.spell(modifier))
-                            .append(value.isEmpty() ? "" : "=" + value));
+                    .ifPresent(value ->
+                            text.append(':').append(Words.spell(modifier)).append(value.isEmpty() ? "" : "=" + value));
         }
         return text.toString();
     }

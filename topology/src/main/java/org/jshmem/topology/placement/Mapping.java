@@ -46,7 +46,8 @@ record Mapping(List<Machine> machines, Policies policies, SlotCheck slotCheck) {
         }
         if (map.has(Modifier.SPAN) && map.kind() != Kind.SLOT) {
             Optional<Level> level = policies.mappedLevel(pes);
-            return Shares.byObject(pes, each(machine -> machine.objectsOrWhole(level).size()), limits);
+            return Shares.byObject(
+                    pes, each(machine -> machine.objectsOrWhole(level).size()), limits);
         }
         return Shares.inTurn(pes, slots, limits);
     }
@@ -92,10 +93,11 @@ record Mapping(List<Machine> machines, Policies policies, SlotCheck slotCheck) {
         MapPolicy map = policies.map();
         if (map.cpusPerPe() > 1 && machine.capacity(place) < map.cpusPerPe()) {
             boolean whole = place.equals(machine.cpus);
-            throw Fault.badInput("--map-by " + map + " gives each PE " + map.cpusPerPe() + " " + policies.unit() + "s, but "
-                    + (whole ? "" : "the " + map.level().orElse(Level.NUMA) + " with CPUs " + place + " on ")
-                    + machine.host.label() + " has " + machine.capacity(place) + ". "
-                    + (whole ? "Lower PE." : "Lower PE, or map by slot or by a larger object."));
+            throw Fault.badInput(
+                    "--map-by " + map + " gives each PE " + map.cpusPerPe() + " " + policies.unit() + "s, but "
+                            + (whole ? "" : "the " + map.level().orElse(Level.NUMA) + " with CPUs " + place + " on ")
+                            + machine.host.label() + " has " + machine.capacity(place) + ". "
+                            + (whole ? "Lower PE." : "Lower PE, or map by slot or by a larger object."));
         }
         machine.add(place);
     }

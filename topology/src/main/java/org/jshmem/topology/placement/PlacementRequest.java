@@ -1,13 +1,11 @@
 package org.jshmem.topology.placement;
 
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jshmem.mca.Fault;
@@ -17,7 +15,6 @@ import org.jshmem.topology.hosts.Assignment;
 import org.jshmem.topology.hosts.Host;
 import org.jshmem.topology.hosts.HostList;
 import org.jshmem.topology.placement.Machine.Pe;
-import org.jshmem.topology.placement.MapPolicy.Kind;
 import org.jshmem.topology.placement.MapPolicy.Modifier;
 
 /** All that a user said about where PEs go. What can be refused without knowing the hosts is refused on creation. */
@@ -124,7 +121,8 @@ public final class PlacementRequest {
 
     private static int checkSize(long pes) {
         if (pes < 1 || pes > Host.MAX_SLOTS) {
-            throw Fault.badInput("A job cannot have " + pes + " PEs. Give -n a number from 1 to " + Host.MAX_SLOTS + ".");
+            throw Fault.badInput(
+                    "A job cannot have " + pes + " PEs. Give -n a number from 1 to " + Host.MAX_SLOTS + ".");
         }
         return (int) pes;
     }

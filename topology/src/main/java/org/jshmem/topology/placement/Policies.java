@@ -20,7 +20,9 @@ public record Policies(
         Kind kind = map.kind();
         boolean byLine = kind == Kind.SEQ || kind == Kind.RANKFILE;
         boolean toCpus = bind.kind() == BindPolicy.Kind.DEFAULT
-                || bind.level().filter(level -> level.compareTo(Level.CORE) >= 0).isPresent();
+                || bind.level()
+                        .filter(level -> level.compareTo(Level.CORE) >= 0)
+                        .isPresent();
         String both = "--map-by " + map + " and --bind-to " + bind + " conflict: ";
         refuse(
                 oversubscribe && map.has(Modifier.NOOVERSUBSCRIBE),
@@ -64,7 +66,9 @@ public record Policies(
     /** What counts as one CPU. */
     Level unit() {
         Optional<Level> threads = Optional.of(Level.HWTHREAD);
-        return map.has(Modifier.HWTCPUS) || map.level().equals(threads) || bind.level().equals(threads)
+        return map.has(Modifier.HWTCPUS)
+                        || map.level().equals(threads)
+                        || bind.level().equals(threads)
                 ? Level.HWTHREAD
                 : Level.CORE;
     }
@@ -72,7 +76,8 @@ public record Policies(
     /** The object that PEs are mapped to; empty when they are mapped to whole hosts. */
     Optional<Level> mappedLevel(int pes) {
         return switch (map.kind()) {
-            case DEFAULT -> pes > 2 ? Optional.of(Level.NUMA) : Optional.of(Level.CORE).filter(_ -> !map.has(Modifier.PE));
+            case DEFAULT ->
+                pes > 2 ? Optional.of(Level.NUMA) : Optional.of(Level.CORE).filter(_ -> !map.has(Modifier.PE));
             case DIST -> Optional.of(Level.NUMA);
             default -> map.level();
         };

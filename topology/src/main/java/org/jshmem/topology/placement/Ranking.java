@@ -1,7 +1,6 @@
 package org.jshmem.topology.placement;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,11 +19,12 @@ final class Ranking {
     /** All PEs, by rank. */
     static List<Pe> rank(List<Machine> machines, RankPolicy policy) {
         Ranking ranking = new Ranking();
-        boolean acrossHosts = switch (policy.kind()) {
-            case SLOT -> false;
-            case NODE, BOARD -> true;
-            case OBJECT -> policy.order() == RankPolicy.Order.SPAN;
-        };
+        boolean acrossHosts =
+                switch (policy.kind()) {
+                    case SLOT -> false;
+                    case NODE, BOARD -> true;
+                    case OBJECT -> policy.order() == RankPolicy.Order.SPAN;
+                };
         List<Iterator<Pe>> queues = new ArrayList<>();
         for (Machine machine : machines) {
             for (Iterator<Pe> queue : queues(machine, policy.level())) {

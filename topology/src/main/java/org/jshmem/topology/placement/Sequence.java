@@ -25,14 +25,16 @@ final class Sequence {
             for (Assignment line : list.sequence()) {
                 if (line.cpus().isPresent()) {
                     throw line.origin()
-                            .fault("only --map-by seq reads a CPU list after the host. For a slot count, write slots=N.");
+                            .fault(
+                                    "only --map-by seq reads a CPU list after the host. For a slot count, write slots=N.");
                 }
             }
             return List.of();
         }
         List<Assignment> lines = new ArrayList<>();
         for (Assignment line : list.sequence()) {
-            boolean excluded = line.host().slots().orElse(1) == 0 || (line.host().local() && map.has(Modifier.NOLOCAL));
+            boolean excluded =
+                    line.host().slots().orElse(1) == 0 || (line.host().local() && map.has(Modifier.NOLOCAL));
             if (excluded && map.kind() == Kind.RANKFILE) {
                 throw line.origin()
                         .fault(line.host().label() + " is ruled out, by NOLOCAL or by having no slots."
@@ -62,7 +64,8 @@ final class Sequence {
             Machine machine = requireNonNull(byHost.get(line.host()));
             Pe pe = machine.add(machine.cpus);
             pe.binding = line.cpus()
-                    .map(list -> list.resolve(machine.host, machine.usable, policies.unit(), policies.physicalRankfile()));
+                    .map(list ->
+                            list.resolve(machine.host, machine.usable, policies.unit(), policies.physicalRankfile()));
             slotCheck.host(machine, line.origin().toString());
             pes.add(pe);
         }
