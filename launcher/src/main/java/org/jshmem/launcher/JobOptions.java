@@ -75,7 +75,7 @@ final class JobOptions {
     /** Runs the job, or only shows its placement, and returns the exit status. */
     int run(ProgramSource source, Optional<OutputFolder> output) throws IOException, InterruptedException {
         Map<String, String> variables = variables();
-        Settings settings = settingOptions.load();
+        Settings settings = settingOptions.load(variables);
         PlacementRequest request = placement.request(settings, System.getenv());
         Optional<Topology> standIn = placement.sysroot();
         if (standIn.isPresent()) {

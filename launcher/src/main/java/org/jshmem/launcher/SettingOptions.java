@@ -1,5 +1,6 @@
 package org.jshmem.launcher;
 
+import org.jshmem.mca.Setting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +33,22 @@ final class SettingOptions {
 
     /** Checks all settings, from every source. */
     Settings load() {
-        return Settings.load(Map.of(), "").withProperties(properties).with(mca(), "--mca");
+        return load(Map.of());
+    }
+
+    /** The same for PEs that get these variables too. */
+    Settings load(Map<String, String> variables) {
+        Settings settings = Settings.load(Map.of(), "");
+        for (Setting<?> setting : settings.all()) {
+            List<String> names = new ArrayList<>(setting.variables().reversed());
+            names.add("JSHMEM_" + setting.name().toUpperCase(Locale.ROOT));
+            for (String name : names) {
+                if (variables.containsKey(name)) {
+                    settings = settings.with(Map.of(setting.name(), variables.get(name)), "-x " + name);
+                }
+            }
+        }
+        return settings.withProperties(properties).with(mca(), "--mca");
     }
 
     /** The same, as a JVM takes them. */

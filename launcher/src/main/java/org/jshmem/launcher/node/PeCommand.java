@@ -38,7 +38,7 @@ final class PeCommand {
         words.addAll(program.jvmFlags());
         words.addAll(pe.jvmFlags());
         launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));
-        words.addAll(List.of("-cp", Program.join(Installation.libraryAnd(program.classPath())), program.mainClass()));
+        words.addAll(List.of("-cp", Program.join(Installation.around(program.classPath())), program.mainClass()));
         words.addAll(program.arguments());
 
         ProcessBuilder builder = new ProcessBuilder(words);

@@ -39,9 +39,22 @@ public final class Installation {
         return classPath().stream().filter(Installation::isTool).toList();
     }
 
-    /** The library, then the given entries. */
-    public static List<Path> libraryAnd(List<Path> entries) {
-        return Stream.concat(library().stream(), entries.stream()).toList();
+    /** JSHMEM's own runtime, which must match the launcher's, and Agrona, which it cannot do without. */
+    public static List<Path> core() {
+        return library().stream().filter(Installation::isCore).toList();
+    }
+
+    /** A program's class path: its own entries come before the libraries of optional features, and so override them. */
+    public static List<Path> around(List<Path> entries) {
+        return Stream.of(core().stream(), entries.stream(), library().stream())
+                .flatMap(part -> part)
+                .distinct()
+                .toList();
+    }
+
+    private static boolean isCore(Path entry) {
+        String name = String.valueOf(entry.getFileName());
+        return !name.endsWith(".jar") || name.endsWith("-" + version() + ".jar") || name.startsWith("agrona-");
     }
 
     private static boolean isTool(Path entry) {

@@ -58,7 +58,7 @@ public final class SourceCompiler {
 
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xlint:none", "-Xprefer:source"));
         options.addAll(List.of("-d", Files.createDirectories(classes).toString()));
-        options.addAll(List.of("-cp", Program.join(Installation.libraryAnd(classPath))));
+        options.addAll(List.of("-cp", Program.join(Installation.around(classPath))));
         options.addAll(List.of("-sourcepath", sourceRoot(prefix, classes).toString()));
         if (preview) {
             options.addAll(List.of("--enable-preview", "-source", "" + Runtime.version().feature()));

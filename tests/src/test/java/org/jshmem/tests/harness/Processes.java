@@ -1,5 +1,7 @@
 package org.jshmem.tests.harness;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.List;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +23,15 @@ public final class Processes {
             return process.isAlive() && stat.charAt(stat.lastIndexOf(')') + 2) != 'Z';
         } catch (IOException e) {
             return process.isAlive();
+        }
+    }
+
+    /** A process's variables as NAME=value; none once it has ended. */
+    public static List<String> environment(ProcessHandle process) {
+        try {
+            return List.of(Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1).split("\0"));
+        } catch (IOException e) {
+            return List.of();
         }
     }
 

@@ -1,0 +1,38 @@
+package org.jshmem.launcher.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jshmem.mca.Settings;
+import org.jshmem.topology.hosts.Host;
+import org.junit.jupiter.api.Test;
+
+class AgentTest {
+    private static final Host HOST =
+            new Host("n1", false, OptionalInt.empty(), OptionalInt.empty(), Optional.of("me"), OptionalInt.of(2222));
+    private static final Map<String, String> IN_SLURM = Map.of("SLURM_JOB_ID", "7");
+
+    @Test
+    void sshGetsItsOptionsTheUserThePortAndOneQuotedCommand() {
+        Settings settings = Settings.of(Map.of("plm_rsh_args", "-F 'my config'", "plm_launch_agent", "/it's here/jshmem"));
+        List<String> command = Agent.command(HOST, settings, Map.of());
+
+        assertThat(command).startsWith("ssh", "-F", "my config", "-l", "me", "-p", "2222", "n1").hasSize(9);
+        assertThat(command.getLast()).endsWith(" '/it'\\''s here/jshmem' 'helper'");
+    }
+
+    @Test
+    void anAllocationMeansSrunUnlessAnAgentIsNamed() {
+        assertThat(Agent.command(HOST, Settings.of(Map.of()), IN_SLURM))
+                .startsWith("srun")
+                .contains("--nodelist=n1")
+                .endsWith("helper");
+        assertThat(Agent.command(HOST, Settings.of(Map.of("plm_rsh_agent", "rsh")), IN_SLURM))
+                .startsWith("rsh");
+        assertThat(Agent.command(HOST, Settings.of(Map.of("plm", "rsh")), IN_SLURM))
+                .startsWith("ssh");
+    }
+}

@@ -1,0 +1,106 @@
+package org.jshmem.tests.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import org.jshmem.tests.harness.Command;
+import org.jshmem.tests.harness.FakeHosts;
+import org.jshmem.tests.harness.Result;
+import org.jshmem.tests.harness.Running;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StreamsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void linesFromHereAndElsewhereNeverMix() throws IOException {
+        List<String> lines = Command.jshmem("run", "--host", "localhost:2,far:1")
+                .args(FakeHosts.options(folder, ""))
+                .program(Streams.class, "dribble")
+                .run()
+                .expectSuccess()
+                .outLines();
+
+        for (String rank : List.of("0", "1", "2")) {
+            assertThat(lines).filteredOn(rank.repeat(10 * Streams.WORDS)::equals).hasSize(Streams.LINES);
+        }
+        assertThat(lines).hasSize(3 * Streams.LINES);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"localhost:2", "far:2"})
+    void tenMegabytesReachASlowPeZeroAndNoOtherPe(String hosts) throws IOException, NoSuchAlgorithmException {
+        byte[] bytes = new byte[10_000_000];
+        new Random(1).nextBytes(bytes);
+
+        Result result = Command.jshmem("run", "--host", hosts)
+                .args(FakeHosts.options(folder, ""))
+                .program(Streams.class, "digest")
+                .under("sh", "-c", "cat | \"$@\"", "sh")
+                .stdin(Files.write(folder.resolve("input"), bytes))
+                .run()
+                .expectSuccess();
+
+        assertThat(result.outLines())
+                .containsExactlyInAnyOrder("0 read " + digest(bytes), "1 read " + digest(new byte[0]));
+    }
+
+    @Test
+    void aPromptArrivesBeforeItsAnswerIsDue() throws IOException {
+        try (Running job = Command.jshmem("run", "-n", "1").program(Streams.class, "prompt").start()) {
+            job.awaitUntil("the prompt", () -> job.out().equals("name? "));
+            job.stdin().write("you\n".getBytes(UTF_8));
+            job.stdin().flush();
+            assertThat(job.await().expectSuccess().out()).isEqualTo("name? hello you\n");
+        }
+    }
+
+    @Test
+    void aReaderThatHasSeenEnoughEndsTheJobQuietly() {
+        Result result = Command.jshmem("run", "-n", "2")
+                .program(Streams.class, "flood")
+                .under("bash", "-c", "set -o pipefail; \"$@\" | head -n 1", "bash")
+                .run()
+                .expectStatus(141);
+
+        assertThat(result.out()).isEqualTo("more\n");
+        assertThat(result.err()).isEmpty();
+    }
+
+    @Test
+    void outputThatCannotBeWrittenIsAFailure() {
+        Result result = Command.jshmem("run", "-n", "1")
+                .program(Echo.class)
+                .under("sh", "-c", "\"$@\" >/dev/full", "sh")
+                .run()
+                .expectStatus(1);
+
+        assertThat(result.err()).contains("cannot write the job's output");
+    }
+
+    @Test
+    void aChildThatKeepsAPesOutputOpenDoesNotKeepTheJobAlive() {
+        Result result = Command.jshmem("run", "-n", "1").program(Streams.class, "daemon").run();
+
+        ProcessHandle child = ProcessHandle.of(Long.parseLong(result.out().substring("left ".length())))
+                .orElseThrow();
+        child.destroyForcibly();
+        result.expectSuccess();
+    }
+
+    private static String digest(byte[] bytes) throws NoSuchAlgorithmException {
+        return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+    }
+}
