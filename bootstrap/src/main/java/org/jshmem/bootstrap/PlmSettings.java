@@ -31,7 +31,9 @@ public final class PlmSettings implements SettingGroup {
     public static final Setting<String> LAUNCH_AGENT = Setting.text(
             "plm_launch_agent", "", "The path of bin/jshmem on other hosts. Empty means the same path as here.");
     public static final Setting<Duration> TIMEOUT = Setting.duration(
-            "plm_timeout", "60s", "How long another host's helper may be silent, at its start or later; 0 is for ever.");
+            "plm_timeout",
+            "60s",
+            "How long another host's helper may be silent, at its start or later; 0 is for ever.");
     public static final Setting<Duration> SIGKILL_TIMEOUT = Setting.duration(
             "plm_sigkill_timeout", "1s", "How long a PE has, after a signal to end, before it is killed.");
 

@@ -70,7 +70,11 @@ final class InfoCommand implements Runnable {
         for (Setting<?> setting : chosen) {
             String value = settings.text(setting);
             text.append("\n%s = %s  (%s)\n    %s\n"
-                    .formatted(setting.name(), value.isEmpty() ? "\"\"" : value, settings.origin(setting), setting.help()));
+                    .formatted(
+                            setting.name(),
+                            value.isEmpty() ? "\"\"" : value,
+                            settings.origin(setting),
+                            setting.help()));
         }
         return text.toString();
     }

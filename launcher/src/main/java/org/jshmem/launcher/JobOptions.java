@@ -1,8 +1,7 @@
 package org.jshmem.launcher;
 
-import org.jshmem.topology.Topology;
-import java.io.PrintStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import org.jshmem.mca.Log;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.TextFile;
 import org.jshmem.mca.Values;
+import org.jshmem.topology.Topology;
 import org.jshmem.topology.placement.PlacementRequest;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -118,7 +118,8 @@ final class JobOptions {
         try {
             return Values.duration(timeout);
         } catch (IllegalArgumentException e) {
-            throw Fault.badInput("Bad value '" + TextFile.excerpt(timeout) + "' for --timeout: " + e.getMessage() + ".");
+            throw Fault.badInput(
+                    "Bad value '" + TextFile.excerpt(timeout) + "' for --timeout: " + e.getMessage() + ".");
         }
     }
 
@@ -128,7 +129,8 @@ final class JobOptions {
             String[] parts = export.split("=", 2);
             String value = parts.length > 1 ? parts[1] : System.getenv(export);
             if (parts[0].isEmpty()) {
-                throw Fault.badInput("Bad value '" + TextFile.excerpt(export) + "' for -x: expected NAME or NAME=VALUE.");
+                throw Fault.badInput(
+                        "Bad value '" + TextFile.excerpt(export) + "' for -x: expected NAME or NAME=VALUE.");
             } else if (value == null) {
                 Log.warn("-x " + TextFile.excerpt(export) + ": that variable is not set, so the PEs do not get it.");
             } else {

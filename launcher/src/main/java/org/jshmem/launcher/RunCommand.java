@@ -86,7 +86,8 @@ final class RunCommand implements Callable<Integer> {
         }
         String name = words.getFirst();
         if (name.toLowerCase(Locale.ROOT).endsWith(".java")) {
-            return new SourceCompiler(Path.of(name), classPath.isEmpty() ? List.of() : Program.parseClassPath(classPath))
+            return new SourceCompiler(
+                            Path.of(name), classPath.isEmpty() ? List.of() : Program.parseClassPath(classPath))
                     .compile(workspace.resolve("classes"), job.enablesPreview(), rest(words));
         }
         return Program.ofClass(Program.parseClassPath(classPath), name, rest(words));

@@ -14,7 +14,8 @@ final class SamplesCommand implements Runnable {
         List<Sample> samples = Sample.all();
         int width = samples.stream().mapToInt(s -> s.name().length()).max().orElse(0);
         for (Sample sample : samples) {
-            System.out.println(sample.name() + " ".repeat(width + 2 - sample.name().length()) + sample.description());
+            System.out.println(
+                    sample.name() + " ".repeat(width + 2 - sample.name().length()) + sample.description());
         }
     }
 }

@@ -1,11 +1,11 @@
 package org.jshmem.launcher;
 
-import org.jshmem.mca.Setting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
 import picocli.CommandLine.Option;
 

@@ -67,7 +67,7 @@ final class Attempt {
     private void handle(Event event) {
         switch (event) {
             case Event.Reached _ -> {}
-            case Event.Exited(var host, int rank, int status) -> exited(host.name(), rank, status);
+            case Event.Exited(var host, int rank, int status) -> exited(host.label(), rank, status);
             case Event.Done(var host) -> nodes.retire(host);
             case Event.Lost(var host, String why) -> {
                 if (nodes.retire(host)) {
@@ -84,7 +84,8 @@ final class Attempt {
         hub.exited(rank, host, status);
         // After finish() the others need this PE no more, and may still have results to write.
         if (status != 0 && outcome == null && !hub.ending().isDone()) {
-            outcome = Outcome.failure(status, "PE " + rank + " (" + host + ") exited with status " + status + " after finish()");
+            outcome = Outcome.failure(
+                    status, "PE " + rank + " (" + host + ") exited with status " + status + " after finish()");
         }
     }
 

@@ -45,7 +45,8 @@ public record JobRequest(
             JvmBinding binding = JvmBinding.of(pe, settings);
             List<String> flags = new ArrayList<>(binding.jvmFlags());
             flags.addAll(jvmFlags);
-            pes.add(new Launch.Pe(pe.rank(), binding.prefix(), flags, variables).withVariables(hub.environment(pe.rank())));
+            pes.add(new Launch.Pe(pe.rank(), binding.prefix(), flags, variables)
+                    .withVariables(hub.environment(pe.rank())));
         }
         return new Launch(program, Path.of("").toAbsolutePath(), given, output, pes);
     }

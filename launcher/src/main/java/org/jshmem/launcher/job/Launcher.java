@@ -2,6 +2,7 @@ package org.jshmem.launcher.job;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.time.Duration;
@@ -94,8 +95,8 @@ public final class Launcher {
                             }
                             case Event.Lost(var _, String why) -> Optional.of(Outcome.failure(1, why));
                             case Event.Unwritable(var cause) -> Optional.of(Outcome.unwritable(cause));
-                            case Event.Signalled(var signal) when signal.endsTheJob() ->
-                                Optional.of(Outcome.of(signal));
+                            case Event.Signalled(var signal)
+                            when signal.endsTheJob() -> Optional.of(Outcome.of(signal));
                             default -> Optional.empty();
                         };
                 if (failure.isPresent()) {
@@ -109,7 +110,8 @@ public final class Launcher {
     /** Where somebody may be waiting to answer, or nothing can be mixed up, an unfinished line is not held back. */
     private void showPrompts(int pes) throws InterruptedException {
         Thread.sleep(PROMPT_DELAY);
-        if (pes == 1 || System.console() != null) {
+        Console console = System.console();
+        if (pes == 1 || (console != null && console.isTerminal())) {
             while (true) {
                 Thread.sleep(PROMPT_DELAY);
                 terminal.showPrompt();

@@ -1,14 +1,14 @@
 package org.jshmem.launcher.job;
 
-import java.util.stream.Collectors;
-import java.util.Objects;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jshmem.launcher.node.Launch;
 import org.jshmem.launcher.node.LocalNode;
 import org.jshmem.launcher.node.Node;
@@ -57,8 +57,7 @@ final class Nodes implements AutoCloseable {
 
     /** Starts each host's PEs, and lets go of hosts that have none. */
     void start(List<Placement> placements, Function<List<Placement>, Launch> launches) {
-        Map<Host, List<Placement>> byHost =
-                placements.stream().collect(Collectors.groupingBy(Placement::host));
+        Map<Host, List<Placement>> byHost = placements.stream().collect(Collectors.groupingBy(Placement::host));
         for (Map.Entry<Host, Node> entry : List.copyOf(active.entrySet())) {
             List<Placement> share = byHost.get(entry.getKey());
             if (share == null) {

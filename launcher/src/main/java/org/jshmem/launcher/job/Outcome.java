@@ -1,7 +1,7 @@
 package org.jshmem.launcher.job;
 
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import org.jshmem.bootstrap.Ending;
 
 /**

@@ -1,7 +1,5 @@
 package org.jshmem.launcher.node;
 
-import org.jshmem.mca.Settings;
-import org.jshmem.memheap.HeapFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +8,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jshmem.mca.Settings;
+import org.jshmem.memheap.HeapFiles;
 
 /** Cleans a host after a job. As a program, it does so for a launcher or helper that was killed. */
 public final class Janitor {
@@ -47,7 +47,8 @@ public final class Janitor {
         try {
             // In ticks since boot: the start time in ProcessHandle.Info moves when the clock is set.
             String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
-            return process.pid() + " " + stat.substring(stat.lastIndexOf(')') + 2).split(" ")[19];
+            return process.pid() + " "
+                    + stat.substring(stat.lastIndexOf(')') + 2).split(" ")[19];
         } catch (IOException e) {
             return process.pid() + " " + process.info().startInstant();
         }

@@ -1,7 +1,7 @@
 package org.jshmem.launcher.node;
 
-import java.util.HashMap;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

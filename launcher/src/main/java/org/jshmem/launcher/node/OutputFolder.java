@@ -13,7 +13,8 @@ import java.util.Map;
 public record OutputFolder(Path path, Map<String, String> fileSettings) {
     List<String> jvmFlags() {
         return fileSettings.entrySet().stream()
-                .map(entry -> "-D" + entry.getKey() + "=" + path.toAbsolutePath().resolve(entry.getValue()))
+                .map(entry ->
+                        "-D" + entry.getKey() + "=" + path.toAbsolutePath().resolve(entry.getValue()))
                 .toList();
     }
 }

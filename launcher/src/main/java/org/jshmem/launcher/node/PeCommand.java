@@ -34,7 +34,8 @@ final class PeCommand {
         words.add(Installation.java().toString());
         words.addAll(ACCESS);
         words.addAll(WARNINGS);
-        words.add("-XX:MaxRAMPercentage=" + JAVA_HEAPS_PERCENT / Math.max(2, launch.pes().size()));
+        words.add("-XX:MaxRAMPercentage="
+                + JAVA_HEAPS_PERCENT / Math.max(2, launch.pes().size()));
         words.addAll(program.jvmFlags());
         words.addAll(pe.jvmFlags());
         launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));

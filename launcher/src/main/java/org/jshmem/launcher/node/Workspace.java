@@ -35,7 +35,8 @@ public final class Workspace implements AutoCloseable {
         String parent = System.getenv().getOrDefault("TMPDIR", "");
         // Not createTempDirectory, whose SecureRandom is slow to start. Creation fails if the name is taken.
         Path folder = Path.of(parent.isEmpty() ? System.getProperty("java.io.tmpdir") : parent)
-                .resolve("jshmem-job-" + Long.toHexString(ThreadLocalRandom.current().nextLong()))
+                .resolve("jshmem-job-"
+                        + Long.toHexString(ThreadLocalRandom.current().nextLong()))
                 .toAbsolutePath();
         try {
             Files.createDirectory(

@@ -121,7 +121,9 @@ public record Program(List<Path> classPath, List<String> jvmFlags, String mainCl
 
     private static List<String> words(Attributes manifest, String key) {
         String value = manifest.getValue(key);
-        return value == null || value.isBlank() ? List.of() : List.of(value.strip().split(" +"));
+        return value == null || value.isBlank()
+                ? List.of()
+                : List.of(value.strip().split(" +"));
     }
 
     private static Optional<Path> neighbour(Path jar, String reference) {
@@ -135,7 +137,8 @@ public record Program(List<Path> classPath, List<String> jvmFlags, String mainCl
 
     private static List<Path> jarsIn(Path folder) {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> file.toString().endsWith(".jar") || file.toString().endsWith(".JAR"))
+            return files.filter(file ->
+                            file.toString().endsWith(".jar") || file.toString().endsWith(".JAR"))
                     .sorted()
                     .toList();
         } catch (IOException e) {

@@ -61,12 +61,14 @@ public final class SourceCompiler {
         options.addAll(List.of("-cp", Program.join(Installation.around(classPath))));
         options.addAll(List.of("-sourcepath", sourceRoot(prefix, classes).toString()));
         if (preview) {
-            options.addAll(List.of("--enable-preview", "-source", "" + Runtime.version().feature()));
+            options.addAll(List.of(
+                    "--enable-preview", "-source", "" + Runtime.version().feature()));
         }
         JavacTask task = task(options);
         List<String> runnable = watchForMainMethods(task);
         if (!task.call()) {
-            throw Fault.badInput(file + " does not compile:\n" + messages.toString().stripTrailing());
+            throw Fault.badInput(
+                    file + " does not compile:\n" + messages.toString().stripTrailing());
         }
         String mainClass = declared.stream()
                 .filter(runnable::contains)

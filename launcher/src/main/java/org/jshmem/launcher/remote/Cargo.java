@@ -1,9 +1,9 @@
 package org.jshmem.launcher.remote;
 
-import java.io.UncheckedIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +69,8 @@ final class Cargo implements AutoCloseable {
                     + " for carrying; copy it there, or name a smaller class path");
         }
         for (Path file : files) {
-            link.send(Frame.of(Frame.Kind.FILE, 0, name.resolve(source.relativize(file)).toString()));
+            link.send(Frame.of(
+                    Frame.Kind.FILE, 0, name.resolve(source.relativize(file)).toString()));
             try (InputStream in = Files.newInputStream(file)) {
                 for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
                     link.send(new Frame(Frame.Kind.BYTES, 0, chunk));

@@ -3,7 +3,10 @@ package org.jshmem.launcher.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** One message between the launcher and a helper. What the number and the data mean depends on the kind. */
-record Frame(Kind kind, int number, @SuppressWarnings("ArrayRecordComponent") byte[] data) {
+record Frame(
+        Kind kind,
+        int number,
+        @SuppressWarnings("ArrayRecordComponent") byte[] data) {
     /** In the order of a conversation. */
     enum Kind {
         /** Helper: its protocol number and topology. */

@@ -1,8 +1,5 @@
 package org.jshmem.launcher.remote;
 
-import java.util.stream.Collectors;
-import java.util.Locale;
-import org.jshmem.topology.Topology;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,10 +9,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jshmem.launcher.node.Launch;
 import org.jshmem.launcher.node.LocalNode;
 import org.jshmem.launcher.node.Node;
@@ -24,6 +23,7 @@ import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.program.Program;
 import org.jshmem.launcher.remote.Frame.Kind;
 import org.jshmem.mca.Fault;
+import org.jshmem.topology.Topology;
 
 /** Runs one host's PEs for a launcher elsewhere. When its stdin ends, so do they. */
 public final class Helper implements Node.Listener {
@@ -89,7 +89,8 @@ public final class Helper implements Node.Listener {
         List<Path> classPath = new ArrayList<>(program.classPath());
         StringJoiner lacking = new StringJoiner(" ");
         for (int i = 0; i < classPath.size(); i++) {
-            if (!Cargo.fingerprint(classPath.get(i), program).equals(offer.fingerprints().get(i))) {
+            if (!Cargo.fingerprint(classPath.get(i), program)
+                    .equals(offer.fingerprints().get(i))) {
                 lacking.add(Integer.toString(i));
                 classPath.set(i, carried.resolve(carriedName(i, classPath.get(i))));
             }
@@ -102,9 +103,11 @@ public final class Helper implements Node.Listener {
         }
         Map<String, String> inherited = asVariables(launch.settings());
         List<Launch.Pe> pes = launch.pes().stream()
-                .map(pe -> new Launch.Pe(pe.rank(), pe.prefix(), pe.jvmFlags(), inherited).withVariables(pe.environment()))
+                .map(pe ->
+                        new Launch.Pe(pe.rank(), pe.prefix(), pe.jvmFlags(), inherited).withVariables(pe.environment()))
                 .toList();
-        return new Launch(program.withClassPath(classPath), launch.directory(), launch.settings(), launch.output(), pes);
+        return new Launch(
+                program.withClassPath(classPath), launch.directory(), launch.settings(), launch.output(), pes);
     }
 
     /** Where a class path entry is put on a host that lacks it. */

@@ -53,7 +53,8 @@ public final class RemoteNode implements Node {
     /** New for each wait on the link, and null while the user's own output holds us up. */
     private volatile @Nullable Object wait;
 
-    private RemoteNode(String host, List<String> command, Duration patience, Listener listener, Consumer<String> remarks)
+    private RemoteNode(
+            String host, List<String> command, Duration patience, Listener listener, Consumer<String> remarks)
             throws IOException {
         this.host = host;
         this.patience = patience;
@@ -71,7 +72,8 @@ public final class RemoteNode implements Node {
     public static RemoteNode connect(Host host, Settings settings, Listener listener, Consumer<String> remarks) {
         List<String> command = Agent.command(host, settings, System.getenv());
         try {
-            RemoteNode node = new RemoteNode(host.name(), command, settings.get(PlmSettings.TIMEOUT), listener, remarks);
+            RemoteNode node =
+                    new RemoteNode(host.label(), command, settings.get(PlmSettings.TIMEOUT), listener, remarks);
             Threads.start("jshmem-link", node::listen);
             Threads.start("jshmem-silence", node::watchForSilence);
             return node;
@@ -126,8 +128,19 @@ public final class RemoteNode implements Node {
     /** The helper takes the end of its stdin as the order to kill its PEs and clean up. */
     @Override
     public void close() {
-        if (!over.getAndSet(true)) {
+        over.set(true);
+        if (!reached) {
             agent.toHandle().destroy();
+        }
+        sender.execute(this::hangUp);
+        sender.shutdown();
+    }
+
+    private void hangUp() {
+        try {
+            agent.getOutputStream().close();
+        } catch (IOException e) {
+            // The agent has gone already.
         }
     }
 

@@ -42,7 +42,8 @@ class ProgramTest {
     void aSourceFileBringsTheFilesThatItUsesFromItsPackageTree() throws IOException {
         write("a/util/Help.java", "package a.util; public class Help {}");
         write("a/Broken.java", "not Java");
-        Path file = write("a/App.java", "package a; record First() {} public class Any { void main() { new a.util.Help(); } }");
+        Path file = write(
+                "a/App.java", "package a; record First() {} public class Any { void main() { new a.util.Help(); } }");
 
         assertThat(compile(file).mainClass()).isEqualTo("a.Any");
         assertThat(folder.resolve("classes/a/util/Help.class")).exists();
@@ -52,7 +53,8 @@ class ProgramTest {
     void aSourceFileMayHaveAByteOrderMarkAndWindowsLineEnds() throws IOException {
         String text = "void main() {\r\n  IO.println(\"é\");\r\n}\r\n";
         assertThat(compile(write("Marked.java", "\uFEFF" + text)).mainClass()).isEqualTo("Marked");
-        assertThat(compile(Files.writeString(folder.resolve("Wide.java"), text, UTF_16)).mainClass())
+        assertThat(compile(Files.writeString(folder.resolve("Wide.java"), text, UTF_16))
+                        .mainClass())
                 .isEqualTo("Wide");
     }
 
@@ -71,7 +73,13 @@ class ProgramTest {
         Path library = jar("my lib.jar", Map.of());
         Path app = jar(
                 "app.jar",
-                Map.of("Main-Class", "a.Main", "Class-Path", "my%20lib.jar gone.jar", "Add-Opens", "java.base/java.io"));
+                Map.of(
+                        "Main-Class",
+                        "a.Main",
+                        "Class-Path",
+                        "my%20lib.jar gone.jar",
+                        "Add-Opens",
+                        "java.base/java.io"));
 
         assertThat(Program.ofJar(app, List.of("x")))
                 .isEqualTo(new Program(

@@ -11,16 +11,19 @@ import org.jshmem.topology.hosts.Host;
 import org.junit.jupiter.api.Test;
 
 class AgentTest {
-    private static final Host HOST =
-            new Host("n1", false, OptionalInt.empty(), OptionalInt.empty(), Optional.of("me"), OptionalInt.of(2222));
+    private static final Host HOST = new Host(
+            "n1", "n1", false, OptionalInt.empty(), OptionalInt.empty(), Optional.of("me"), OptionalInt.of(2222));
     private static final Map<String, String> IN_SLURM = Map.of("SLURM_JOB_ID", "7");
 
     @Test
     void sshGetsItsOptionsTheUserThePortAndOneQuotedCommand() {
-        Settings settings = Settings.of(Map.of("plm_rsh_args", "-F 'my config'", "plm_launch_agent", "/it's here/jshmem"));
+        Settings settings =
+                Settings.of(Map.of("plm_rsh_args", "-F 'my config'", "plm_launch_agent", "/it's here/jshmem"));
         List<String> command = Agent.command(HOST, settings, Map.of());
 
-        assertThat(command).startsWith("ssh", "-F", "my config", "-l", "me", "-p", "2222", "n1").hasSize(9);
+        assertThat(command)
+                .startsWith("ssh", "-F", "my config", "-l", "me", "-p", "2222", "n1")
+                .hasSize(9);
         assertThat(command.getLast()).endsWith(" '/it'\\''s here/jshmem' 'helper'");
     }
 

@@ -83,7 +83,8 @@ class WireTest {
         }
         assertThat(to.resolve("x/sub/big")).hasSameBinaryContentAs(from.resolve("sub/big"));
         assertThat(to.resolve("x/empty")).isEmptyFile();
-        assertThatThrownBy(() -> Cargo.send(sender, from, Path.of("x"), 199_999)).hasMessageContaining("over the limit");
+        assertThatThrownBy(() -> Cargo.send(sender, from, Path.of("x"), 199_999))
+                .hasMessageContaining("over the limit");
     }
 
     @Test

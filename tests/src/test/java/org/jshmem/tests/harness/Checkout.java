@@ -10,8 +10,9 @@ import java.util.stream.Stream;
 
 /** Where this Maven run keeps things. */
 public final class Checkout {
-    public static final Path ROOT =
-            Path.of(System.getProperty("jshmem.checkout", "..")).toAbsolutePath().normalize();
+    public static final Path ROOT = Path.of(System.getProperty("jshmem.checkout", ".."))
+            .toAbsolutePath()
+            .normalize();
     public static final Path JSHMEM = ROOT.resolve("bin/jshmem");
     public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 

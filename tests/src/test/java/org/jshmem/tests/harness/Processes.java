@@ -1,11 +1,12 @@
 package org.jshmem.tests.harness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** Signals to, and facts about, processes that a test started. */
 public final class Processes {
@@ -29,7 +30,8 @@ public final class Processes {
     /** A process's variables as NAME=value; none once it has ended. */
     public static List<String> environment(ProcessHandle process) {
         try {
-            return List.of(Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1).split("\0"));
+            return List.of(Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1)
+                    .split("\0"));
         } catch (IOException e) {
             return List.of();
         }

@@ -8,7 +8,8 @@ import org.jshmem.tests.harness.Result;
 import org.junit.jupiter.api.Test;
 
 class ArgumentsTest {
-    static final String[] AWKWARD = {"-n", "7", "a b", "$HOME", "\"it's\"", "", "*", "@file", "--help", "--", "`id`;\\"};
+    static final String[] AWKWARD = {"-n", "7", "a b", "$HOME", "\"it's\"", "", "*", "@file", "--help", "--", "`id`;\\"
+    };
     static final String AWKWARD_ECHOED = "args=<" + String.join("><", AWKWARD) + ">";
 
     @Test

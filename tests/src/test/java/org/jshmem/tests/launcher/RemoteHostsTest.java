@@ -48,7 +48,8 @@ class RemoteHostsTest {
     @Test
     void aHostGetsTheSettingsOfTheLaunchersFileAndLettersBeyondAscii() throws IOException {
         Files.writeString(
-                Files.createDirectory(folder.resolve(".jshmem")).resolve("mca-params.conf"), "spml_base_verbose = 0x0\n");
+                Files.createDirectory(folder.resolve(".jshmem")).resolve("mca-params.conf"),
+                "spml_base_verbose = 0x0\n");
         Path source = Files.writeString(folder.resolve("Show.java"), """
                 void main(String[] args) {
                     IO.println(System.getenv("JSHMEM_SPML_BASE_VERBOSE") + " " + args[0]);
@@ -69,14 +70,16 @@ class RemoteHostsTest {
     void aJarIsCarriedToAHostThatLacksIt() throws IOException {
         Jars.of(Origin.class, folder.resolve("my app.jar"));
 
-        Result result = run("a", "").args("-jar", ONLY_HERE + "/my app.jar").in(folder).run();
+        Result result =
+                run("a", "").args("-jar", ONLY_HERE + "/my app.jar").in(folder).run();
 
         assertThat(result.expectSuccess().out()).contains("/carried/0-my%20app.jar");
     }
 
     @Test
     void aSourceFileIsCompiledHereAndCarried() throws IOException {
-        Files.writeString(folder.resolve("Main.java"), "void main() { IO.println(Part.class.getResource(\"Part.class\")); }");
+        Files.writeString(
+                folder.resolve("Main.java"), "void main() { IO.println(Part.class.getResource(\"Part.class\")); }");
         Files.writeString(folder.resolve("Part.java"), "class Part {}");
 
         Result result = run("a", "TMPDIR='" + folder + "'")

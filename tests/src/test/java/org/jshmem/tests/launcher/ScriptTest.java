@@ -30,7 +30,8 @@ class ScriptTest {
         write(checkout.resolve("distribution/pom.xml"), "");
         write(checkout.resolve("build/Tool.java"), "");
         source = write(checkout.resolve("module/src/main/A.java"), "one");
-        Files.copy(Checkout.JSHMEM, Files.createDirectory(checkout.resolve("bin")).resolve("jshmem"), COPY_ATTRIBUTES);
+        Files.copy(
+                Checkout.JSHMEM, Files.createDirectory(checkout.resolve("bin")).resolve("jshmem"), COPY_ATTRIBUTES);
         write(folder.resolve("path/mvn"), """
                 #!/bin/sh
                 echo build >>../builds
@@ -83,7 +84,9 @@ class ScriptTest {
 
     @Test
     void javaHomeWinsIfItIsNewEnough() throws IOException {
-        assertThat(jshmem().env("JAVA_HOME", jdk("mine", "26-ea").toString()).run().out())
+        assertThat(jshmem().env("JAVA_HOME", jdk("mine", "26-ea").toString())
+                        .run()
+                        .out())
                 .isEqualTo("java 26-ea\n");
         assertThat(jshmem().env("JAVA_HOME", jdk("old", "21").toString()).run().out())
                 .isEqualTo("java 25.0.1\n");
@@ -92,9 +95,13 @@ class ScriptTest {
     @Test
     void withoutAJdkItSaysHowToGetOne() throws IOException {
         Path tools = Files.createDirectory(folder.resolve("tools"));
-        Command.of("sh", "-c", "ln -s \"$(command -v readlink)\" .").in(tools).run().expectSuccess();
+        Command.of("sh", "-c", "ln -s \"$(command -v readlink)\" .")
+                .in(tools)
+                .run()
+                .expectSuccess();
 
-        Result result = jshmem().env("JSHMEM_JDKS", "").env("PATH", tools.toString()).run();
+        Result result =
+                jshmem().env("JSHMEM_JDKS", "").env("PATH", tools.toString()).run();
 
         assertThat(result.expectStatus(1).err()).contains("found no JDK 25", "Install one", "JAVA_HOME");
     }
@@ -129,6 +136,7 @@ class ScriptTest {
 
     private static Path write(Path file, String text) throws IOException {
         Files.createDirectories(file.getParent());
-        return Files.setPosixFilePermissions(Files.writeString(file, text), PosixFilePermissions.fromString("rwx------"));
+        return Files.setPosixFilePermissions(
+                Files.writeString(file, text), PosixFilePermissions.fromString("rwx------"));
     }
 }

@@ -34,7 +34,9 @@ class StreamsTest {
                 .outLines();
 
         for (String rank : List.of("0", "1", "2")) {
-            assertThat(lines).filteredOn(rank.repeat(10 * Streams.WORDS)::equals).hasSize(Streams.LINES);
+            assertThat(lines)
+                    .filteredOn(rank.repeat(10 * Streams.WORDS)::equals)
+                    .hasSize(Streams.LINES);
         }
         assertThat(lines).hasSize(3 * Streams.LINES);
     }
@@ -59,7 +61,9 @@ class StreamsTest {
 
     @Test
     void aPromptArrivesBeforeItsAnswerIsDue() throws IOException {
-        try (Running job = Command.jshmem("run", "-n", "1").program(Streams.class, "prompt").start()) {
+        try (Running job = Command.jshmem("run", "-n", "1")
+                .program(Streams.class, "prompt")
+                .start()) {
             job.awaitUntil("the prompt", () -> job.out().equals("name? "));
             job.stdin().write("you\n".getBytes(UTF_8));
             job.stdin().flush();
@@ -92,7 +96,9 @@ class StreamsTest {
 
     @Test
     void aChildThatKeepsAPesOutputOpenDoesNotKeepTheJobAlive() {
-        Result result = Command.jshmem("run", "-n", "1").program(Streams.class, "daemon").run();
+        Result result = Command.jshmem("run", "-n", "1")
+                .program(Streams.class, "daemon")
+                .run();
 
         ProcessHandle child = ProcessHandle.of(Long.parseLong(result.out().substring("left ".length())))
                 .orElseThrow();
