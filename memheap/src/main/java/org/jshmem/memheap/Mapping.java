@@ -4,12 +4,19 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jshmem.mca.Fault;
 
 /** One PE's heap file, mapped into this JVM. */
 public final class Mapping {
+    private static final long MIN_PAGE = 4096;
+    private static final int MAX_ATTEMPTS = 200;
+
+    /** A mapped range, valid until its arena is closed. */
+    public record Window(MemorySegment segment, Arena arena) {}
+
     private final FileChannel channel;
     private final MemorySegment memory;
 
@@ -23,23 +30,56 @@ public final class Mapping {
         return memory;
     }
 
-    /** A second mapping of one range, which lives as long as the given shared or automatic arena. */
-    public MemorySegment window(long offset, long bytes, Arena arena) {
-        CompletableFuture<MemorySegment> window = new CompletableFuture<>();
-        // An interrupt during map would close the channel for good, so use a thread that nobody knows.
+    /** A second mapping of one range, which is unmapped when no reference to it is left. */
+    public MemorySegment pinned(long offset, long bytes) {
+        return onPrivateThread(() -> map(offset, bytes, Arena.ofAuto()));
+    }
+
+    /** A second mapping of one symmetric range, at an address that is a multiple of the alignment, as its offset is. */
+    public Window window(long offset, long bytes, long alignment) {
+        return onPrivateThread(() -> alignedWindow(offset, bytes, alignment));
+    }
+
+    /**
+     * Java cannot ask for an address. But a mapping of the same size tends to land where the last one was, so this
+     * maps, looks, and maps again from an earlier part of the file.
+     */
+    private Window alignedWindow(long offset, long bytes, long alignment) throws IOException {
+        long slack = alignment <= MIN_PAGE ? 0 : alignment;
+        long lead = 0;
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            Arena arena = Arena.ofShared();
+            MemorySegment range = map(offset - lead, bytes + slack, arena).asSlice(lead, bytes);
+            long miss = -range.address() & (alignment - 1);
+            if (miss == 0) {
+                return new Window(range, arena);
+            }
+            arena.close();
+            lead = (lead + miss) & (alignment - 1);
+        }
+        throw new IOException("no address that is a multiple of " + alignment + " was free");
+    }
+
+    private MemorySegment map(long offset, long bytes, Arena arena) throws IOException {
+        return channel.map(FileChannel.MapMode.READ_WRITE, offset, bytes, arena);
+    }
+
+    /** An interrupt during map would close the channel for good, so it runs on a thread that nobody knows. */
+    private static <T> T onPrivateThread(Callable<T> task) {
+        CompletableFuture<T> result = new CompletableFuture<>();
         Thread.ofPlatform().daemon().name("jshmem-map").start(() -> {
             try {
-                window.complete(channel.map(FileChannel.MapMode.READ_WRITE, offset, bytes, arena));
-            } catch (IOException | RuntimeException | OutOfMemoryError e) {
-                window.completeExceptionally(e);
+                result.complete(task.call());
+            } catch (Exception | OutOfMemoryError e) {
+                result.completeExceptionally(e);
             }
         });
         try {
-            return window.join();
+            return result.join();
         } catch (CompletionException e) {
             throw new Fault(
                     Fault.Kind.SYSTEM,
-                    "Cannot map " + bytes + " bytes of the heap: " + e.getCause()
+                    "Cannot map an array's memory: " + e.getCause()
                             + ". Take segments of fewer arrays at once, or raise vm.max_map_count.",
                     e);
         }

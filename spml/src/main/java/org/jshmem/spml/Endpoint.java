@@ -5,7 +5,8 @@ package org.jshmem.spml;
  * target's heap, and a local side is as {@link Locals} describes. Callers have checked all of them.
  *
  * <p>Puts, stores and updates to one PE take effect in the order of their calls once a release fence lies between
- * them, so an endpoint has no fence of its own. They may be held back for about a millisecond, or until a flush.
+ * them, so an endpoint has no fence of its own. They may be held back for about a millisecond, or until a flush. Gets
+ * from one PE complete in order.
  */
 public interface Endpoint {
     /** Writes one aligned word of 1, 2, 4 or 8 bytes, whole. */

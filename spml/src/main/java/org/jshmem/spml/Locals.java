@@ -55,7 +55,20 @@ public final class Locals {
         }
     }
 
-    /** Stores an atomic's result, of 4 or 8 bytes, into the local side. */
+    /** The bits of one element of the local side. */
+    public static long load(Object local, long at, int width) {
+        return switch (local) {
+            case long[] a -> a[(int) (at >> 3)];
+            case double[] a -> Double.doubleToRawLongBits(a[(int) (at >> 3)]);
+            case int[] a -> a[(int) (at >> 2)];
+            case float[] a -> Float.floatToRawIntBits(a[(int) (at >> 2)]);
+            case short[] a -> a[(int) (at >> 1)];
+            case byte[] a -> a[(int) at];
+            default -> Words.load((MemorySegment) local, at, width);
+        };
+    }
+
+    /** Sets one element of the local side. */
     public static void store(Object local, long at, int width, long bits) {
         if (local instanceof long[] a) {
             a[(int) (at >> 3)] = bits;
@@ -65,6 +78,10 @@ public final class Locals {
             a[(int) (at >> 2)] = (int) bits;
         } else if (local instanceof float[] a) {
             a[(int) (at >> 2)] = Float.intBitsToFloat((int) bits);
+        } else if (local instanceof short[] a) {
+            a[(int) (at >> 1)] = (short) bits;
+        } else if (local instanceof byte[] a) {
+            a[(int) at] = (byte) bits;
         } else {
             Words.store((MemorySegment) local, at, width, bits);
         }

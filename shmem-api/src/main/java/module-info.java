@@ -1,0 +1,10 @@
+/** OpenSHMEM 1.6 for the JVM. Start at {@link org.jshmem.Shmem}. */
+module org.jshmem {
+    requires transitive org.jspecify;
+    requires org.jshmem.collectives;
+    requires org.jshmem.spml;
+    requires org.jshmem.transport.shm;
+    requires org.jshmem.transport.tcp;
+
+    exports org.jshmem;
+}

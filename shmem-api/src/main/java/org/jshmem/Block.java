@@ -1,0 +1,77 @@
+package org.jshmem;
+
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import org.jshmem.collectives.ElementType;
+import org.jshmem.memheap.Mapping;
+
+/** One symmetric allocation, which an array shares with its slices and views. */
+final class Block {
+    final Pe pe;
+    final ElementType type;
+    final long offset;
+    final long length;
+    final long alignment;
+
+    /** Plain, since every access reads it. A thread that races with free() may see it late, but touches no hole. */
+    boolean live = true;
+
+    private final Map<Mapping, Mapping.Window> windows = new HashMap<>();
+    private final Map<Mapping, MemorySegment> pins = new HashMap<>();
+    private boolean pinned;
+
+    Block(Pe pe, ElementType type, long offset, long length, long alignment) {
+        this.pe = pe;
+        this.type = type;
+        this.offset = offset;
+        this.length = length;
+        this.alignment = alignment;
+    }
+
+    long bytes() {
+        return length * type.bytes();
+    }
+
+    void checkLive() {
+        if (!live) {
+            pe.checkOpen();
+            throw new IllegalStateException("this " + this + " has been freed");
+        }
+    }
+
+    /** This block in one PE's heap, as a mapping of its own: so the segment throws once the block is freed. */
+    synchronized MemorySegment window(Mapping heap) {
+        checkLive();
+        return windows.computeIfAbsent(heap, _ -> heap.window(offset, bytes(), alignment))
+                .segment();
+    }
+
+    /** The same, but mapped for as long as anything refers to it. The block is then never reused. */
+    synchronized MemorySegment pin(Mapping heap) {
+        checkLive();
+        pinned = true;
+        return pins.computeIfAbsent(heap, _ -> heap.pinned(offset, bytes()));
+    }
+
+    /** Ends all access from this PE, and says whether something still addresses the memory. */
+    synchronized boolean retire() {
+        live = false;
+        for (Mapping.Window window : windows.values()) {
+            try {
+                window.arena().close();
+            } catch (IllegalStateException _) {
+                // A channel or a native call is using the segment.
+                pinned = true;
+            }
+        }
+        windows.clear();
+        pins.clear();
+        return pinned;
+    }
+
+    @Override
+    public String toString() {
+        return "symmetric " + Checks.name(type) + "[" + length + "]";
+    }
+}

@@ -1,0 +1,118 @@
+package org.jshmem;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jshmem.collectives.Call;
+import org.jshmem.collectives.ElementType;
+import org.jshmem.mca.Fault;
+import org.jshmem.memheap.Heap;
+import org.jshmem.memheap.Region;
+import org.jspecify.annotations.Nullable;
+
+/** Collective allocation. Every PE's allocator sees the same calls, and a call that fails anywhere is undone on all. */
+final class Blocks {
+    static final long CACHE_LINE = 64;
+
+    private final Pe pe;
+    private final Region region;
+    private final NavigableMap<Long, Block> live = new ConcurrentSkipListMap<>();
+    private final AtomicBoolean busy = new AtomicBoolean();
+
+    Blocks(Pe pe) {
+        this.pe = pe;
+        this.region = pe.member.heap().symmetric();
+    }
+
+    Block allocate(ElementType type, long length, long alignment) {
+        Checks.notNegative("length", length);
+        if (Long.bitCount(alignment) != 1 || alignment < 0 || alignment > Heap.MAX_ALIGNMENT) {
+            throw new IllegalArgumentException(
+                    "alignment " + alignment + " is not a power of two from 1 to " + Heap.MAX_ALIGNMENT);
+        }
+        return allocate(type, length, alignment, Call.MALLOC, type.ordinal(), length, alignment);
+    }
+
+    /** Allocates in a call of which all PEs must agree on the three numbers. */
+    Block allocate(ElementType type, long length, long alignment, Call call, long a, long b, long c) {
+        pe.checkOpen();
+        pe.quiet(pe.defaultPort);
+        enter();
+        long offset = -1;
+        try {
+            String refusal = null;
+            try {
+                offset = region.allocate(Checks.product(length, type.bytes()), alignment);
+            } catch (Fault fault) {
+                refusal = pe.member.name(pe.job.rank()) + ": " + fault.getMessage();
+            }
+            long start = pe.observer.begin();
+            String verdict = Verdict.reach(pe.world, call, a, b, c, refusal);
+            pe.observer.collective(start, call, pe.world, 0, -1);
+            if (verdict != null) {
+                throw new HeapExhaustedException(verdict);
+            }
+            Block block = new Block(pe, type, offset, length, alignment);
+            live.put(offset, block);
+            offset = -1;
+            return block;
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        } finally {
+            if (offset >= 0) {
+                region.free(offset);
+            }
+            busy.set(false);
+        }
+    }
+
+    Block reallocate(Block old, long length) {
+        Checks.notNegative("length", length);
+        pe.quietAll();
+        // The allocation's barrier ends all writes to the old block, and the free's holds back those to the new one.
+        Block block = allocate(old.type, length, old.alignment, Call.REALLOC, old.offset, length, 0);
+        MemorySegment.copy(pe.memory, old.offset, pe.memory, block.offset, Math.min(old.bytes(), block.bytes()));
+        free(old, Call.FREE);
+        return block;
+    }
+
+    void free(Block block, Call call) {
+        block.checkLive();
+        pe.quietAll();
+        enter();
+        try {
+            long pinnedHere = block.retire() ? 1 : 0;
+            live.remove(block.offset);
+            long start = pe.observer.begin();
+            if (pe.world.agree(call, block.offset, 0, 0, pinnedHere) == 0) {
+                region.free(block.offset);
+            }
+            pe.observer.collective(start, call, pe.world, 0, -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        } finally {
+            busy.set(false);
+        }
+    }
+
+    /** The block that starts at or most closely before an offset. */
+    @Nullable
+    Block find(long offset) {
+        Map.Entry<Long, Block> entry = live.floorEntry(offset);
+        return entry == null ? null : entry.getValue();
+    }
+
+    void retireAll() {
+        live.values().forEach(Block::retire);
+        live.clear();
+    }
+
+    private void enter() {
+        if (!busy.compareAndSet(false, true)) {
+            throw new IllegalStateException("another thread of this PE is allocating or freeing."
+                    + " These calls are collective, so make them one at a time and in the same order on all PEs.");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package org.jshmem;
+
+import org.jshmem.collectives.ElementType;
+import org.jshmem.mca.Values;
+
+/** Argument checks whose messages name the argument. The messages are built in helpers, off the hot path. */
+final class Checks {
+    private Checks() {}
+
+    static void notNegative(String argument, long value) {
+        if (value < 0) {
+            throw new IllegalArgumentException(argument + " " + value + " is negative");
+        }
+    }
+
+    /** Requires {@code count} elements from {@code index} on to lie within {@code length}. */
+    static void range(String argument, long index, long count, long length) {
+        if ((index | count) < 0 || count > length - index) {
+            throw outOfRange(argument, index, count, length);
+        }
+    }
+
+    /** How many elements lie between the first of some strided blocks and the end of the last. */
+    static long span(String argument, long stride, long blockSize, long blocks) {
+        notNegative("blockSize", blockSize);
+        notNegative("count", blocks);
+        if (stride < Math.max(1, blockSize)) {
+            throw new IllegalArgumentException(argument + " " + stride + " is less than "
+                    + (blockSize > 1 ? "the block size, " + blockSize : "1"));
+        }
+        if (blocks == 0 || blockSize == 0) {
+            return 0;
+        }
+        long lastBlock = product(blocks - 1, stride);
+        return lastBlock > Long.MAX_VALUE - blockSize ? Long.MAX_VALUE : lastBlock + blockSize;
+    }
+
+    /** The product of two sizes, or Long.MAX_VALUE, which no array holds, on overflow. */
+    static long product(long a, long b) {
+        long low = a * b;
+        return Math.multiplyHigh(a, b) != 0 || low < 0 ? Long.MAX_VALUE : low;
+    }
+
+    static boolean overlap(long offset, long bytes, long otherOffset, long otherBytes) {
+        return Math.max(offset, otherOffset) < Math.min(offset + bytes, otherOffset + otherBytes);
+    }
+
+    static String name(ElementType type) {
+        return Values.name(type);
+    }
+
+    private static IndexOutOfBoundsException outOfRange(String argument, long index, long count, long length) {
+        return new IndexOutOfBoundsException(
+                argument + ": index " + index + " with count " + count + " is out of bounds for length " + length);
+    }
+}

@@ -1,0 +1,10 @@
+package org.jshmem;
+
+/** PEs made different collective calls, or one call with different arguments. The message gives each side's call. */
+public final class CollectiveMismatchException extends ShmemException {
+    private static final long serialVersionUID = 1L;
+
+    CollectiveMismatchException(String message) {
+        super(message, null);
+    }
+}

@@ -1,0 +1,28 @@
+package org.jshmem;
+
+/** How a wait or test compares an element, on the left, with a value. Comparisons are signed. */
+public enum Compare {
+    /** Equal ({@code SHMEM_CMP_EQ}). */
+    EQ(0b010),
+    /** Not equal ({@code SHMEM_CMP_NE}). */
+    NE(0b101),
+    /** Greater ({@code SHMEM_CMP_GT}). */
+    GT(0b100),
+    /** Greater or equal ({@code SHMEM_CMP_GE}). */
+    GE(0b110),
+    /** Less ({@code SHMEM_CMP_LT}). */
+    LT(0b001),
+    /** Less or equal ({@code SHMEM_CMP_LE}). */
+    LE(0b011);
+
+    /** From the lowest bit: holds when less, when equal, when greater. */
+    private final int outcomes;
+
+    Compare(int outcomes) {
+        this.outcomes = outcomes;
+    }
+
+    boolean holds(long element, long value) {
+        return (outcomes & (element < value ? 0b001 : element == value ? 0b010 : 0b100)) != 0;
+    }
+}

@@ -1,0 +1,77 @@
+package org.jshmem;
+
+import org.jshmem.spml.Port;
+
+/**
+ * A stream of operations that is ordered and completed apart from all others ({@code shmem_ctx_t}). Use an array's
+ * {@code with(context)} to send through it. Over TCP it has its own connections, so a thread with its own context does
+ * not queue behind others. Thread-safe; creating and closing one are not collective.
+ */
+public final class Context implements AutoCloseable {
+    final Pe pe;
+    final Port port;
+    private final Team team;
+
+    Context(Pe pe, Team team, Port port) {
+        this.pe = pe;
+        this.team = team;
+        this.port = port;
+    }
+
+    /** Delivers this context's earlier puts and atomics to each PE before its later ones ({@code shmem_ctx_fence}). */
+    public void fence() {
+        port.fence();
+    }
+
+    /** Completes this context's earlier operations on all PEs ({@code shmem_ctx_quiet}). */
+    public void quiet() {
+        pe.quiet(port);
+    }
+
+    /**
+     * Completes this context's earlier operations on one PE ({@code shmem_ctx_pe_quiet}).
+     *
+     * @param pe a PE of this context's team
+     */
+    public void peQuiet(int pe) {
+        this.pe.quiet(port, pe);
+    }
+
+    /** {@return the team whose PE numbers this context uses} This is {@code shmem_ctx_get_team}. */
+    public Team team() {
+        port.checkOpen();
+        return team;
+    }
+
+    /** Quiets and releases this context ({@code shmem_ctx_destroy}). Closing it again does nothing. */
+    @Override
+    public void close() {
+        close("this context has been closed");
+    }
+
+    void closeIfOf(Team destroyed) {
+        if (team.equals(destroyed)) {
+            close("this context's team has been destroyed");
+        }
+    }
+
+    void quietIfOpen() {
+        try {
+            quiet();
+        } catch (IllegalStateException e) {
+            // Its own thread may close it at any moment, and has then quieted it.
+            if (port.isOpen()) {
+                throw e;
+            }
+        }
+    }
+
+    private void close(String reason) {
+        try {
+            quietIfOpen();
+        } finally {
+            port.close(reason);
+            pe.contexts.remove(this);
+        }
+    }
+}

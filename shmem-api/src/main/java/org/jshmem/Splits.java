@@ -1,0 +1,79 @@
+package org.jshmem;
+
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jshmem.collectives.Call;
+import org.jshmem.collectives.Group;
+import org.jshmem.mca.Fault;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which of a parent team's PEs form each new team. */
+record Splits(Pe pe, Group parent) {
+    @Nullable
+    Team strided(int start, int stride, int size) {
+        long last = start + (long) stride * (size - 1L);
+        if (size < 1 || (stride == 0 && size > 1) || Math.min(start, last) < 0 || Math.max(start, last) >= parent.size()) {
+            throw new IllegalArgumentException("start " + start + ", stride " + stride + " and size " + size
+                    + " do not name distinct PEs of a team of " + parent.size());
+        }
+        int[] ranks = IntStream.range(0, size).map(i -> start + i * stride).toArray();
+        boolean member = IntStream.of(ranks).anyMatch(rank -> rank == parent.rank());
+        try {
+            parent.agree(Call.SPLIT_STRIDED, start, stride, size, 0);
+            return team(parent.split(Call.SPLIT_STRIDED, member ? ranks : null));
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    Team.Grid grid(int xrange) {
+        if (xrange < 1) {
+            throw new IllegalArgumentException("xrange " + xrange + " is less than 1");
+        }
+        int me = parent.rank();
+        int[] row = ranks().filter(rank -> rank / xrange == me / xrange).toArray();
+        int[] column = ranks().filter(rank -> rank % xrange == me % xrange).toArray();
+        try {
+            parent.agree(Call.SPLIT_2D, xrange, 0, 0, 0);
+            Team x = join(Call.SPLIT_2D, row);
+            try {
+                return new Team.Grid(x, join(Call.SPLIT_2D, column));
+            } catch (Fault fault) {
+                // This kind comes on all PEs at once, so they can all undo the first half.
+                if (fault.kind() == Fault.Kind.HEAP_EXHAUSTED) {
+                    x.destroy();
+                }
+                throw fault;
+            }
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    Team byColor(int color, int key) {
+        try {
+            long[] wishes = parent.allgatherValue(Call.SPLIT, (long) color << 32 | Integer.toUnsignedLong(key));
+            int[] members = ranks().filter(rank -> (int) (wishes[rank] >> 32) == color)
+                    .boxed()
+                    .sorted(Comparator.comparingInt(rank -> (int) wishes[rank]))
+                    .mapToInt(rank -> rank)
+                    .toArray();
+            return join(Call.SPLIT, members);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    private IntStream ranks() {
+        return IntStream.range(0, parent.size());
+    }
+
+    private Team join(Call call, int[] members) {
+        return Objects.requireNonNull(team(parent.split(call, members)));
+    }
+
+    private @Nullable Team team(@Nullable Group group) {
+        return group == null ? null : new Team(pe, group, false);
+    }
+}

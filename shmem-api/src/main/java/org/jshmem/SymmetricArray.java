@@ -1,0 +1,216 @@
+package org.jshmem;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import org.jshmem.collectives.Call;
+import org.jshmem.mca.Fault;
+import org.jshmem.memheap.Mapping;
+import org.jshmem.spml.Port;
+
+/**
+ * An array of which every PE has its own copy, at the same symmetric address. It starts zeroed and on a cache line.
+ *
+ * <p>In a remote access the array that is called names the remote side, and the PE comes last. Every method is
+ * thread-safe. An index out of range throws IndexOutOfBoundsException, a PE out of range IllegalArgumentException, and
+ * any use after {@link #free} or {@link Shmem#finish} IllegalStateException, each before any data moves.
+ */
+public abstract sealed class SymmetricArray {
+    /**
+     * A symmetric array whose element type the compiler knows. Collectives take these, so that their source and
+     * destination cannot differ in type.
+     *
+     * @param <E> the element type's wrapper class
+     */
+    public abstract static sealed class Of<E extends Number> extends SymmetricArray
+            permits SymmetricByteArray,
+                    SymmetricShortArray,
+                    SymmetricIntArray,
+                    SymmetricLongArray,
+                    SymmetricFloatArray,
+                    SymmetricDoubleArray {
+        Of(Block block, Port port, long offset, long length, boolean whole) {
+            super(block, port, offset, length, whole);
+        }
+    }
+
+    // Copied here from the block and the PE, to keep the fast path's chains of loads short.
+    final Block block;
+    final Port port;
+    final MemorySegment memory;
+    final long offset;
+    final long length;
+    final boolean whole;
+
+    /** Where the next search for any matching element starts, and how many are left before it jumps. See Waits. */
+    long cursor;
+
+    long searchesLeft;
+
+    private SymmetricArray(Block block, Port port, long offset, long length, boolean whole) {
+        this.block = block;
+        this.port = port;
+        this.memory = block.pe.memory;
+        this.offset = offset;
+        this.length = length;
+        this.whole = whole;
+    }
+
+    /** {@return the number of elements on each PE} */
+    public final long length() {
+        return length;
+    }
+
+    /**
+     * Releases the array on all PEs ({@code shmem_free}). Collective: it completes every context's operations, and
+     * waits for all PEs.
+     *
+     * @throws IllegalStateException if this is a slice, or has been freed
+     */
+    public final void free() {
+        requireWhole("freed");
+        block.pe.blocks.free(block, Call.FREE);
+    }
+
+    /** {@return this PE's elements, in native byte order, for fast plain loops} It is valid until {@link #free}. */
+    public final MemorySegment localSegment() {
+        return window(block.pe.member.heap().mapping());
+    }
+
+    /**
+     * A PE's elements, for plain loads and stores ({@code shmem_ptr}). Monitoring does not see such accesses.
+     *
+     * @param pe the PE
+     * @return a segment that is valid until {@link #free}, or nothing if that PE's memory is not shared with this one
+     */
+    public final Optional<MemorySegment> segment(int pe) {
+        return mapping(pe).map(this::window);
+    }
+
+    /**
+     * Copies a whole segment into a PE's array ({@code shmem_putmem}). The source may be reused on return; delivery is
+     * complete after a quiet.
+     *
+     * @param i the first remote element
+     * @param source a whole number of elements
+     * @param pe the target
+     */
+    public final void put(long i, MemorySegment source, int pe) {
+        Transfers.put(this, i, source, 0, Transfers.elements(this, "source", source), pe);
+    }
+
+    /**
+     * Starts a {@link #put(long, MemorySegment, int) put} ({@code shmem_putmem_nbi}). The source must stay unchanged
+     * until a quiet.
+     *
+     * @param i the first remote element
+     * @param source a whole number of elements
+     * @param pe the target
+     */
+    public final void putNbi(long i, MemorySegment source, int pe) {
+        put(i, source, pe);
+    }
+
+    /**
+     * Fills a whole segment from a PE's array ({@code shmem_getmem}). Complete on return.
+     *
+     * @param i the first remote element
+     * @param dest room for a whole number of elements
+     * @param pe the PE to read
+     */
+    public final void getInto(long i, MemorySegment dest, int pe) {
+        Transfers.get(this, i, dest, 0, Transfers.writableElements(this, dest), pe);
+    }
+
+    /**
+     * Starts a {@link #getInto(long, MemorySegment, int) get} ({@code shmem_getmem_nbi}). Complete after a quiet.
+     *
+     * @param i the first remote element
+     * @param dest room for a whole number of elements
+     * @param pe the PE to read
+     */
+    public final void getIntoNbi(long i, MemorySegment dest, int pe) {
+        Transfers.getNbi(this, i, dest, 0, Transfers.writableElements(this, dest), pe);
+    }
+
+    @Override
+    public final String toString() {
+        return whole ? block.toString() : "slice of " + length + " elements of a " + block;
+    }
+
+    /** A PE's elements, mapped for as long as the result is reachable; the memory is then never reused. */
+    final Optional<MemorySegment> pinnedSegment(int pe) {
+        try {
+            return mapping(pe).map(heap -> ownPart(block.pin(heap)));
+        } catch (Fault fault) {
+            throw block.pe.translate(fault);
+        }
+    }
+
+    final int width() {
+        return block.type.bytes();
+    }
+
+    /** The heap offset of a checked range of elements. */
+    final long offsetOf(String argument, long i, long count) {
+        block.checkLive();
+        Checks.range(argument, i, count, length);
+        return offset + i * width();
+    }
+
+    /** The same, for an array that is an argument of one of this PE's calls. */
+    final long offsetFor(Pe caller, String argument, long i, long count) {
+        if (!block.pe.equals(caller)) {
+            throw foreign(argument);
+        }
+        return offsetOf(argument, i, count);
+    }
+
+    final RuntimeException badIndex(long i) {
+        block.checkLive();
+        return new IndexOutOfBoundsException("index " + i + " is out of bounds for length " + length);
+    }
+
+    final Block reallocated(long newLength) {
+        requireWhole("reallocated");
+        return block.pe.blocks.reallocate(block, newLength);
+    }
+
+    final Port portOf(Context context) {
+        block.checkLive();
+        context.port.checkOpen();
+        if (!context.pe.equals(block.pe)) {
+            throw new IllegalArgumentException("context belongs to another PE or job than this array");
+        }
+        return context.port;
+    }
+
+    private Optional<Mapping> mapping(int pe) {
+        block.checkLive();
+        return block.pe.spml.mapping(port.worldPe(pe));
+    }
+
+    private MemorySegment window(Mapping heap) {
+        try {
+            return ownPart(block.window(heap));
+        } catch (Fault fault) {
+            throw block.pe.translate(fault);
+        }
+    }
+
+    private MemorySegment ownPart(MemorySegment ofBlock) {
+        return whole ? ofBlock : ofBlock.asSlice(offset - block.offset, length * width());
+    }
+
+    private void requireWhole(String verb) {
+        block.checkLive();
+        if (!whole) {
+            throw new IllegalStateException("a slice cannot be " + verb + ": use the array that it was cut from");
+        }
+    }
+
+    private IllegalArgumentException foreign(String argument) {
+        return new IllegalArgumentException(argument + " was allocated by PE " + block.pe.job.rank()
+                + " or in another job. Each PE uses the object that its own malloc returned;"
+                + " PEs that are threads must not share it through a static or captured variable.");
+    }
+}

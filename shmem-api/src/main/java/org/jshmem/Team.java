@@ -1,0 +1,590 @@
+package org.jshmem;
+
+import java.util.Optional;
+import org.jshmem.collectives.Call;
+import org.jshmem.collectives.ElementType;
+import org.jshmem.collectives.Group;
+import org.jshmem.collectives.Operator;
+import org.jshmem.mca.Fault;
+import org.jshmem.spml.Traffic;
+
+/**
+ * An ordered set of PEs, numbered from 0 ({@code shmem_team_t}).
+ *
+ * <p>All methods but {@link #myPe}, {@link #nPes}, {@link #translatePe} and {@link #createContext} are collective: all
+ * members call them in the same order with the same arguments, or get a {@link CollectiveMismatchException}. A team
+ * runs one collective at a time; different teams may run theirs at once, from different threads.
+ *
+ * <p>On return from a data collective this PE's dest is final and its source may be reused. No PE's dest is written, or
+ * source read, before that PE has entered the call, so none needs a barrier around it. Data starts at element 0: use a
+ * slice to start elsewhere. Wrong arguments throw before any data moves.
+ */
+public final class Team {
+    /**
+     * The two teams that {@link #split2d} gives a PE.
+     *
+     * @param x its row, in which its number is its x coordinate
+     * @param y its column, in which its number is its y coordinate
+     */
+    public record Grid(Team x, Team y) {}
+
+    private final Pe pe;
+    private final Group group;
+    private final int[] worldPes;
+    private final boolean predefined;
+    private volatile boolean destroyed;
+
+    Team(Pe pe, Group group, boolean predefined) {
+        this.pe = pe;
+        this.group = group;
+        this.worldPes = group.worldPes();
+        this.predefined = predefined;
+    }
+
+    /** {@return this PE's number in the team} This is {@code shmem_team_my_pe}. */
+    public int myPe() {
+        checkUsable();
+        return group.rank();
+    }
+
+    /** {@return the number of members} This is {@code shmem_team_n_pes}. */
+    public int nPes() {
+        checkUsable();
+        return worldPes.length;
+    }
+
+    /**
+     * Finds a member's number in another team ({@code shmem_team_translate_pe}).
+     *
+     * @param pe a number in this team
+     * @param other the other team
+     * @return its number there, or -1 if it is not in both
+     */
+    public int translatePe(int pe, Team other) {
+        checkUsable();
+        other.checkUsable();
+        if (pe >= 0 && pe < worldPes.length) {
+            for (int i = 0; i < other.worldPes.length; i++) {
+                if (other.worldPes[i] == worldPes[pe]) {
+                    return i;
+                }
+            }
+        }
+        return -1;
+    }
+
+    /**
+     * Forms the team whose PE i is this team's PE {@code start + i * stride} ({@code shmem_team_split_strided}).
+     *
+     * @param start the first member
+     * @param stride the step between members; a negative one reverses their order
+     * @param size the number of members, at least 1
+     * @return the new team on its members, and nothing on the other PEs
+     * @throws IllegalArgumentException if a member would lie outside this team
+     */
+    public Optional<Team> splitStrided(int start, int stride, int size) {
+        return Optional.ofNullable(splits().strided(start, stride, size));
+    }
+
+    /**
+     * Lays the members out in rows, and forms a team of each row and each column ({@code shmem_team_split_2d}). The
+     * last row may be short.
+     *
+     * @param xrange the length of a row, at least 1; more than the team's size acts as that size
+     * @return this PE's row and column
+     */
+    public Grid split2d(int xrange) {
+        return splits().grid(xrange);
+    }
+
+    /**
+     * Forms one team for each color, as {@code MPI_Comm_split} does. PEs give their own arguments.
+     *
+     * @param color any number; PEs that give the same one form a team
+     * @param key orders that team's members; equal keys keep this team's order
+     * @return this PE's new team
+     */
+    public Team split(int color, int key) {
+        return splits().byColor(color, key);
+    }
+
+    /**
+     * Creates a context that uses this team's PE numbers ({@code shmem_team_create_ctx}). Not collective.
+     *
+     * @return the context
+     */
+    public Context createContext() {
+        checkUsable();
+        Context context = new Context(pe, this, pe.spml.open(Traffic.CONTEXT, worldPes));
+        pe.contexts.add(context);
+        return context;
+    }
+
+    /**
+     * Closes this team's contexts and releases it ({@code shmem_team_destroy}). Teams that were split from it live on.
+     *
+     * @throws IllegalStateException for the world and shared teams
+     */
+    public void destroy() {
+        checkUsable();
+        if (predefined) {
+            throw new IllegalStateException("the world and shared teams cannot be destroyed");
+        }
+        pe.contexts.forEach(context -> context.closeIfOf(this));
+        try {
+            group.destroy();
+            destroyed = true;
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /** Waits for all members, and publishes plain stores; completes no remote operation ({@code shmem_team_sync}). */
+    public void sync() {
+        sync(Call.SYNC);
+    }
+
+    /** Completes the default context's operations, and waits for all members: a quiet and a {@link #sync()}. */
+    public void barrier() {
+        checkUsable();
+        pe.quiet(pe.defaultPort);
+        sync(Call.BARRIER);
+    }
+
+    /**
+     * Copies the root's source to dest on every PE, the root included ({@code shmem_broadcast}).
+     *
+     * @param <E> the element type
+     * @param dest the result, which may be {@code source}
+     * @param source the root's data
+     * @param count the number of elements
+     * @param root a PE of this team
+     */
+    public <E extends Number> void broadcast(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+        checkRoot(root);
+        check(dest, count, source, count, count, true);
+        long start = pe.observer.begin();
+        try {
+            group.broadcast(dest.block.type, dest.offset, source.offset, count, root);
+            pe.observer.collective(start, Call.BROADCAST, group, count * dest.width(), root);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Joins all PEs' sources, in order, in the root's dest.
+     *
+     * @param <E> the element type
+     * @param dest the result, written on the root only
+     * @param source this PE's part
+     * @param count the number of elements per PE
+     * @param root a PE of this team
+     */
+    public <E extends Number> void gather(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+        checkRoot(root);
+        check(dest, Checks.product(count, group.size()), source, count, count, false);
+        long start = pe.observer.begin();
+        try {
+            group.gather(dest.block.type, dest.offset, source.offset, count, root);
+            pe.observer.collective(start, Call.GATHER, group, count * dest.width(), root);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Deals out the root's source: PE i gets its block i.
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source the root's data
+     * @param count the number of elements per PE
+     * @param root a PE of this team
+     */
+    public <E extends Number> void scatter(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+        checkRoot(root);
+        check(dest, count, source, Checks.product(count, group.size()), count, false);
+        long start = pe.observer.begin();
+        try {
+            group.scatter(dest.block.type, dest.offset, source.offset, count, root);
+            pe.observer.collective(start, Call.SCATTER, group, count * dest.width(), root);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Joins all PEs' sources, in order, on every PE; each may give a different count ({@code shmem_collect}).
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source this PE's part
+     * @param count the number of elements that this PE gives
+     * @return the total number of elements
+     * @throws IllegalArgumentException on every PE, if dest is too short for the total
+     */
+    public <E extends Number> long collect(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        check(dest, 0, source, count, count, false);
+        long start = pe.observer.begin();
+        try {
+            long total = group.collect(dest.block.type, dest.offset, dest.length, source.offset, count);
+            pe.observer.collective(start, Call.COLLECT, group, count * dest.width(), -1);
+            return total;
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Joins all PEs' sources, in order, on every PE ({@code shmem_fcollect}).
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source this PE's part
+     * @param count the number of elements per PE
+     */
+    public <E extends Number> void fcollect(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        check(dest, Checks.product(count, group.size()), source, count, count, false);
+        long start = pe.observer.begin();
+        try {
+            group.fcollect(dest.block.type, dest.offset, source.offset, count);
+            pe.observer.collective(start, Call.FCOLLECT, group, count * dest.width(), -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Sends block j of PE i's source to block i of PE j's dest ({@code shmem_alltoall}).
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source one block for each PE
+     * @param count the number of elements per PE
+     */
+    public <E extends Number> void alltoall(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        check(dest, Checks.product(count, group.size()), source, Checks.product(count, group.size()), count, false);
+        long start = pe.observer.begin();
+        try {
+            group.alltoall(dest.block.type, dest.offset, source.offset, count);
+            pe.observer.collective(start, Call.ALLTOALL, group, count * dest.width(), -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * An {@link #alltoall} on evenly spaced elements ({@code shmem_alltoalls}). The gaps stay untouched.
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source one block for each PE
+     * @param destStride the step between elements of dest, at least 1
+     * @param sourceStride the step between elements of source, at least 1
+     * @param count the number of elements per PE
+     */
+    public <E extends Number> void alltoalls(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long destStride, long sourceStride, long count) {
+        Checks.notNegative("count", count);
+        long destSpan = Checks.span("destStride", destStride, 1, Checks.product(count, group.size()));
+        long sourceSpan = Checks.span("sourceStride", sourceStride, 1, Checks.product(count, group.size()));
+        check(dest, destSpan, source, sourceSpan, count, false);
+        long start = pe.observer.begin();
+        try {
+            group.alltoalls(dest.block.type, dest.offset, destStride, source.offset, sourceStride, count);
+            pe.observer.collective(start, Call.ALLTOALLS, group, count * dest.width(), -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Combines all PEs' sources element by element, into dest on every PE ({@code shmem_sum_reduce} and its kin).
+     * Floating-point results have the same bits on every PE.
+     *
+     * @param <E> the element type
+     * @param op how to combine
+     * @param dest the result, which may be {@code source}
+     * @param source this PE's part
+     * @param count the number of elements
+     */
+    public <E extends Number> void reduce(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        Operator operator = operator(op, dest.block.type);
+        check(dest, count, source, count, count, true);
+        long start = pe.observer.begin();
+        try {
+            group.reduce(operator, dest.block.type, dest.offset, source.offset, count);
+            pe.observer.collective(start, Call.REDUCE, group, count * dest.width(), -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Combines all PEs' sources element by element, into dest on the root only.
+     *
+     * @param <E> the element type
+     * @param op how to combine
+     * @param dest the result, which may be {@code source}
+     * @param source this PE's part
+     * @param count the number of elements
+     * @param root a PE of this team
+     */
+    public <E extends Number> void reduceTo(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+        Operator operator = operator(op, dest.block.type);
+        checkRoot(root);
+        check(dest, count, source, count, count, true);
+        long start = pe.observer.begin();
+        try {
+            group.reduceTo(operator, dest.block.type, dest.offset, source.offset, count, root);
+            pe.observer.collective(start, Call.REDUCE_TO, group, count * dest.width(), root);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Combines all PEs' sources element by element, and gives PE i block i of the result.
+     *
+     * @param <E> the element type
+     * @param op how to combine
+     * @param dest the result
+     * @param source one block for each PE
+     * @param count the number of elements per PE
+     */
+    public <E extends Number> void reduceScatter(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        Operator operator = operator(op, dest.block.type);
+        check(dest, count, source, Checks.product(count, group.size()), count, false);
+        long start = pe.observer.begin();
+        try {
+            group.reduceScatter(operator, dest.block.type, dest.offset, source.offset, count);
+            pe.observer.collective(start, Call.REDUCE_SCATTER, group, count * dest.width(), -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Gives PE i the combination of the sources of PEs 0 to i ({@code shmem_sum_inscan}).
+     *
+     * @param <E> the element type
+     * @param op how to combine
+     * @param dest the result, which may be {@code source}
+     * @param source this PE's part
+     * @param count the number of elements
+     */
+    public <E extends Number> void inscan(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        Operator operator = operator(op, dest.block.type);
+        check(dest, count, source, count, count, true);
+        long start = pe.observer.begin();
+        try {
+            group.inscan(operator, dest.block.type, dest.offset, source.offset, count);
+            pe.observer.collective(start, Call.INSCAN, group, count * dest.width(), -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Gives PE i the combination of the sources of PEs 0 to i - 1, and PE 0 the operation's identity, which for a sum
+     * is 0 ({@code shmem_sum_exscan}).
+     *
+     * @param <E> the element type
+     * @param op how to combine
+     * @param dest the result, which may be {@code source}
+     * @param source this PE's part
+     * @param count the number of elements
+     */
+    public <E extends Number> void exscan(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        Operator operator = operator(op, dest.block.type);
+        check(dest, count, source, count, count, true);
+        long start = pe.observer.begin();
+        try {
+            group.exscan(operator, dest.block.type, dest.offset, source.offset, count);
+            pe.observer.collective(start, Call.EXSCAN, group, count * dest.width(), -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Combines one value from each PE.
+     *
+     * @param op how to combine
+     * @param value this PE's part
+     * @return the result, on every PE
+     */
+    public long reduce(ReduceOp op, long value) {
+        return reduceBits(op, ElementType.LONG, value);
+    }
+
+    /**
+     * Combines one value from each PE.
+     *
+     * @param op how to combine
+     * @param value this PE's part
+     * @return the result, with the same bits on every PE
+     */
+    public double reduce(ReduceOp op, double value) {
+        return Double.longBitsToDouble(reduceBits(op, ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
+    }
+
+    /**
+     * Combines the PEs' Java arrays element by element, in place.
+     *
+     * @param op how to combine
+     * @param values this PE's part, and then the result; of one length on all PEs
+     */
+    public void reduce(ReduceOp op, long[] values) {
+        reduceArray(op, ElementType.LONG, values, values.length);
+    }
+
+    /**
+     * Combines the PEs' Java arrays element by element, in place.
+     *
+     * @param op how to combine
+     * @param values this PE's part, and then the result; of one length on all PEs
+     */
+    public void reduce(ReduceOp op, double[] values) {
+        reduceArray(op, ElementType.DOUBLE, values, values.length);
+    }
+
+    /**
+     * Combines the values of the PEs before this one.
+     *
+     * @param op how to combine
+     * @param value this PE's part
+     * @return the result; on PE 0, the operation's identity
+     */
+    public long exscan(ReduceOp op, long value) {
+        Operator operator = operator(op, ElementType.LONG);
+        long start = pe.observer.begin();
+        try {
+            long result = group.exscanValue(operator, value);
+            pe.observer.collective(start, Call.EXSCAN_VALUE, group, Long.BYTES, -1);
+            return result;
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    /**
+     * Gives every PE the root's value.
+     *
+     * @param value read on the root only
+     * @param root a PE of this team
+     * @return the root's value
+     */
+    public long broadcastLong(long value, int root) {
+        return broadcastBits(ElementType.LONG, value, root);
+    }
+
+    /**
+     * Gives every PE the root's value.
+     *
+     * @param value read on the root only
+     * @param root a PE of this team
+     * @return the root's value
+     */
+    public double broadcastDouble(double value, int root) {
+        return Double.longBitsToDouble(broadcastBits(ElementType.DOUBLE, Double.doubleToRawLongBits(value), root));
+    }
+
+    @Override
+    public String toString() {
+        return "team of " + worldPes.length + " PEs, in which this is PE " + group.rank();
+    }
+
+    private long reduceBits(ReduceOp op, ElementType type, long bits) {
+        Operator operator = operator(op, type);
+        long start = pe.observer.begin();
+        try {
+            long result = group.reduceValue(operator, type, bits);
+            pe.observer.collective(start, Call.REDUCE_VALUE, group, Long.BYTES, -1);
+            return result;
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    private void reduceArray(ReduceOp op, ElementType type, Object values, int length) {
+        Operator operator = operator(op, type);
+        long start = pe.observer.begin();
+        try {
+            group.reduceArray(operator, type, values, length);
+            pe.observer.collective(start, Call.REDUCE_ARRAY, group, (long) length * Long.BYTES, -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    private long broadcastBits(ElementType type, long bits, int root) {
+        checkRoot(root);
+        long start = pe.observer.begin();
+        try {
+            long result = group.broadcastValue(type, bits, root);
+            pe.observer.collective(start, Call.BROADCAST_VALUE, group, Long.BYTES, root);
+            return result;
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    private void sync(Call call) {
+        checkUsable();
+        long start = pe.observer.begin();
+        try {
+            group.sync(call);
+            pe.observer.collective(start, call, group, 0, -1);
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    private Splits splits() {
+        checkUsable();
+        return new Splits(pe, group);
+    }
+
+    private void check(
+            SymmetricArray dest, long destCount, SymmetricArray source, long sourceCount, long count, boolean inPlace) {
+        checkUsable();
+        Checks.notNegative("count", count);
+        if (dest.block.type != source.block.type) {
+            throw new IllegalArgumentException("dest is a " + dest + ", but source is a " + source);
+        }
+        long to = dest.offsetFor(pe, "dest", 0, destCount);
+        long from = source.offsetFor(pe, "source", 0, sourceCount);
+        if (!(inPlace && to == from)
+                && Checks.overlap(to, destCount * dest.width(), from, sourceCount * source.width())) {
+            throw new IllegalArgumentException(
+                    inPlace
+                            ? "dest and source overlap in part: they must start at the same element or be disjoint"
+                            : "dest and source overlap, and this collective cannot work in place");
+        }
+    }
+
+    private Operator operator(ReduceOp op, ElementType type) {
+        checkUsable();
+        if ((type == ElementType.FLOAT || type == ElementType.DOUBLE)
+                && (op == ReduceOp.AND || op == ReduceOp.OR || op == ReduceOp.XOR)) {
+            throw new IllegalArgumentException("op " + op + " is bitwise, so it cannot combine " + Checks.name(type) + "s");
+        }
+        return op.operator;
+    }
+
+    private void checkRoot(int root) {
+        checkUsable();
+        if (root < 0 || root >= worldPes.length) {
+            throw new IllegalArgumentException(
+                    "root " + root + " is out of range: the team's PEs are 0 to " + (worldPes.length - 1));
+        }
+    }
+
+    private void checkUsable() {
+        pe.checkOpen();
+        if (destroyed) {
+            throw new IllegalStateException("this team has been destroyed");
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package org.jshmem;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jshmem.bootstrap.Ending;
+import org.jshmem.bootstrap.Job;
+import org.jshmem.mca.Fault;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a job whose PEs are threads of this JVM, and ends all of them when one fails. */
+final class ThreadPes {
+    private static final Duration GLANCE = Duration.ofMillis(50);
+
+    /** After a failure, PEs get this long to leave by themselves, and as long again once interrupted. */
+    private static final Duration GRACE = Duration.ofMillis(700);
+
+    private final Startup.Joined joined;
+    private final Shmem.Program program;
+    private final List<Thread> threads = new ArrayList<>();
+    private final Queue<Pe> started = new ConcurrentLinkedQueue<>();
+    private @Nullable Throwable firstFailure;
+    private boolean interrupted;
+
+    ThreadPes(Startup.Joined joined, Shmem.Program program) {
+        this.joined = joined;
+        this.program = program;
+    }
+
+    void run() {
+        Job any = joined.jobs().getFirst();
+        try {
+            for (Job job : joined.jobs()) {
+                // Daemons, so that a PE stuck in the program's own code cannot keep the JVM alive after a failure.
+                threads.add(Thread.ofPlatform().daemon().name("PE " + job.rank()).start(() -> runPe(job)));
+            }
+        } catch (OutOfMemoryError e) {
+            fail(any, Ending.failure(-1, "cannot start thread " + threads.size() + ": lower shmem_pes", ""), e);
+        }
+        while (any.ending() == null && !awaitAll(GLANCE)) {
+            if (interrupted) {
+                any.end(Ending.failure(-1, "the thread that called Shmem.run was interrupted", ""));
+            }
+        }
+        Ending ending = any.ending();
+        if (ending != null) {
+            stopAll();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (ending != null && !(ending.deliberate() && ending.status() == 0)) {
+            throw thrownByRun(ending, firstFailure());
+        }
+    }
+
+    /** Our own exceptions already name the PE and the cause; any other is wrapped to say which PE threw it. */
+    static ShmemException thrownByRun(Ending ending, @Nullable Throwable failure) {
+        return failure instanceof ShmemException own
+                ? own
+                : new PeerFailedException(ending.summary(), ending.rank(), ending.status(), failure);
+    }
+
+    private void runPe(Job job) {
+        String host = joined.site().hostName();
+        try {
+            Pe pe = Pe.start(job, joined.settings(), joined.site());
+            started.add(pe);
+            Shmem shmem = new Shmem(pe);
+            Startup.bindToThread(shmem);
+            program.run(shmem);
+            shmem.finishRun();
+        } catch (Fault fault) {
+            fail(job, Endings.refused(job.rank(), host, fault), Endings.translate(fault, null));
+        } catch (Throwable failure) {
+            fail(job, Endings.thrown(job.rank(), host, failure), failure);
+        }
+    }
+
+    private synchronized void fail(Job job, Ending ending, Throwable failure) {
+        if (job.ending() == null) {
+            job.end(ending);
+            if (ending.equals(job.ending())) {
+                firstFailure = failure;
+            }
+        }
+    }
+
+    private synchronized @Nullable Throwable firstFailure() {
+        return firstFailure;
+    }
+
+    private void stopAll() {
+        if (!awaitAll(GRACE)) {
+            started.forEach(Pe::retire);
+            threads.forEach(Thread::interrupt);
+            awaitAll(GRACE);
+        }
+        started.forEach(Pe::abandon);
+    }
+
+    private boolean awaitAll(Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (Thread thread : threads) {
+            while (thread.isAlive()) {
+                try {
+                    if (!thread.join(Duration.ofNanos(deadline - System.nanoTime()))) {
+                        return false;
+                    }
+                } catch (InterruptedException _) {
+                    interrupted = true;
+                }
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,165 @@
+package org.jshmem;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.concurrent.TimeUnit;
+import org.jshmem.mca.Fault;
+import org.jshmem.spml.WaitReason;
+import org.jshmem.spml.Waiting;
+import org.jshmem.spml.Words;
+import org.jspecify.annotations.Nullable;
+
+/** One PE's waits and tests on its int and long arrays. The arguments are those of {@link Search}. */
+final class Waits {
+    static final long FOREVER = Long.MAX_VALUE;
+
+    private final Pe pe;
+    private final Reason[] forElement;
+    private final Reason[] forAny;
+
+    Waits(Pe pe) {
+        this.pe = pe;
+        this.forElement = reasons(false);
+        this.forAny = reasons(true);
+    }
+
+    static long nanos(Duration timeout) {
+        if (timeout.isNegative()) {
+            throw new IllegalArgumentException("timeout " + timeout + " is negative");
+        }
+        return TimeUnit.NANOSECONDS.convert(timeout);
+    }
+
+    /** Waits for the element at a checked offset, and returns the value that matched. */
+    long until(SymmetricArray array, long offset, Compare cmp, long value, long limit) {
+        long began = pe.observer.begin();
+        long start = startOf(limit);
+        Reason reason = forElement[cmp.ordinal()];
+        int width = array.width();
+        long seen;
+        for (long state = Waiting.START; !cmp.holds(seen = Words.load(array.memory, offset, width), value); ) {
+            state = idle(state, array, reason, offset, value, start, limit);
+        }
+        pe.observer.waited(began, Observer.Wait.UNTIL);
+        return seen;
+    }
+
+    void untilAll(
+            SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
+        Search.check(array, values, excluded);
+        long began = pe.observer.begin();
+        long start = startOf(limit);
+        long state = Waiting.START;
+        for (long i = 0; (i = Search.firstMiss(array, i, cmp, value, values, excluded)) != Search.NONE; ) {
+            long wanted = Search.wanted(array, i, value, values);
+            long offset = array.offset + i * array.width();
+            state = idle(state, array, forElement[cmp.ordinal()], offset, wanted, start, limit);
+        }
+        pe.observer.waited(began, Observer.Wait.UNTIL);
+    }
+
+    long untilAny(
+            SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
+        Search.check(array, values, excluded);
+        if (Search.isEmpty(array, excluded)) {
+            return Search.NONE;
+        }
+        long began = pe.observer.begin();
+        long start = startOf(limit);
+        long found;
+        for (long state = Waiting.START; (found = Search.any(array, cmp, value, values, excluded)) == Search.NONE; ) {
+            state = idle(state, array, forAny[cmp.ordinal()], array.offset, array.length, start, limit);
+        }
+        pe.observer.waited(began, Observer.Wait.UNTIL);
+        return found;
+    }
+
+    BitSet untilSome(
+            SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
+        BitSet found = new BitSet();
+        long first = untilAny(array, cmp, value, values, excluded, limit);
+        if (first != Search.NONE) {
+            Search.some(array, cmp, value, values, excluded, found);
+            // It matched a moment ago, which keeps the answer from being empty.
+            found.set((int) first);
+        }
+        return found;
+    }
+
+    boolean testAll(SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+        Search.check(array, values, excluded);
+        return tested(Search.firstMiss(array, 0, cmp, value, values, excluded) == Search.NONE);
+    }
+
+    long testAny(SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+        Search.check(array, values, excluded);
+        long found = Search.any(array, cmp, value, values, excluded);
+        tested(found != Search.NONE);
+        return found;
+    }
+
+    BitSet testSome(SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+        Search.check(array, values, excluded);
+        BitSet found = new BitSet();
+        Search.some(array, cmp, value, values, excluded, found);
+        tested(!found.isEmpty());
+        return found;
+    }
+
+    /** Passes a test's result on, having made progress if it failed. */
+    boolean tested(boolean matched) {
+        if (!matched) {
+            pe.poll();
+        }
+        return matched;
+    }
+
+    private static long startOf(long limit) {
+        return limit == FOREVER ? 0 : System.nanoTime();
+    }
+
+    private long idle(long state, SymmetricArray array, Reason reason, long a, long b, long start, long limit) {
+        if (limit != FOREVER && System.nanoTime() - start >= limit) {
+            pe.poll();
+            throw new ShmemTimeoutException("PE " + pe.job.rank() + " waited " + limit / 1e9 + " s in vain for "
+                    + reason.describe(a, b));
+        }
+        try {
+            long next = pe.waiting.idle(state, reason, a, b);
+            array.block.checkLive();
+            return next;
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    private Reason[] reasons(boolean any) {
+        return Arrays.stream(Compare.values()).map(cmp -> new Reason(cmp, any)).toArray(Reason[]::new);
+    }
+
+    /** Takes an offset, and the wanted value or, for any element, the number of elements. */
+    private final class Reason implements WaitReason {
+        private final Compare cmp;
+        private final boolean any;
+
+        Reason(Compare cmp, boolean any) {
+            this.cmp = cmp;
+            this.any = any;
+        }
+
+        @Override
+        public String describe(long offset, long b) {
+            Block block = pe.blocks.find(offset);
+            if (block == null) {
+                return "an element of an array that has been freed";
+            }
+            int width = block.type.bytes();
+            long index = (offset - block.offset) / width;
+            return any
+                    ? "any of elements " + index + " to " + (index + b - 1) + " of a " + block + " to compare " + cmp
+                    : "element " + index + " of a " + block + " to be " + cmp + " " + b + " (it is "
+                            + Words.load(pe.memory, offset, width) + ")";
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package org.jshmem.transport.tcp;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jshmem.bootstrap.Secret;
+import org.jshmem.memheap.Quietly;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls that try to connect one link. Each of the peer's addresses gets a head start on the next, and a failed one
+ * is tried again. A call that has connected is never given up, since the peer may have taken it. The agent owns it.
+ */
+final class Dial {
+    private static final long HEAD_START_NANOS = 250_000_000;
+    private static final long RETRY_NANOS = 500_000_000;
+
+    /** The attachment of a call's key. */
+    record Call(Dial dial, int index, Handshake handshake) {}
+
+    final Link link;
+    private final Handshake.Hello hello;
+    private final Secret secret;
+    private final List<InetSocketAddress> addresses;
+    private final @Nullable Handshake[] calls;
+    private final String[] outcomes;
+    private final long began = System.nanoTime();
+    private long nextStart = began;
+    private int started;
+
+    /** The peer has said that its own call, which is on its way, will serve. */
+    private boolean yielded;
+
+    Dial(Link link, int myRank, Secret secret, List<InetSocketAddress> addresses) {
+        this.link = link;
+        this.hello = new Handshake.Hello(myRank, link.peer, link.lane);
+        this.secret = secret;
+        this.addresses = addresses;
+        this.calls = new Handshake[addresses.size()];
+        this.outcomes = new String[addresses.size()];
+        Arrays.fill(outcomes, "no answer");
+    }
+
+    /** Starts the calls that are due. */
+    void advance(Selector selector) {
+        while (!yielded && System.nanoTime() - nextStart >= 0) {
+            int index = started++ % calls.length;
+            nextStart = System.nanoTime() + (started < calls.length ? HEAD_START_NANOS : RETRY_NANOS);
+            if (calls[index] == null) {
+                start(index, selector);
+            }
+        }
+    }
+
+    /** Takes a call further, and returns true when the peer has taken it. */
+    boolean onReady(Call call, SelectionKey key) {
+        Handshake handshake = call.handshake();
+        try {
+            if (!handshake.socket.finishConnect()) {
+                return false;
+            }
+            key.interestOps(SelectionKey.OP_READ);
+            if (!handshake.call(hello)) {
+                return false;
+            }
+            calls[call.index()] = null;
+            if (!handshake.isTaken()) {
+                yielded = true;
+                handshake.socket.close();
+            }
+            return handshake.isTaken();
+        } catch (IOException e) {
+            failed(call.index(), e);
+            return false;
+        }
+    }
+
+    /** A peer whose kernel has accepted the call may only be stopped or collecting garbage, so it has no time limit. */
+    boolean isHopeless(long limitNanos) {
+        return !yielded
+                && System.nanoTime() - began > limitNanos
+                && Arrays.stream(calls).noneMatch(call -> call != null && call.socket.isConnected());
+    }
+
+    /** One line for each address. */
+    String report() {
+        StringBuilder lines = new StringBuilder();
+        for (int i = 0; i < calls.length; i++) {
+            InetSocketAddress address = addresses.get(i);
+            lines.append("  " + address.getHostString() + " port " + address.getPort() + ": " + outcomes[i] + "\n");
+        }
+        return lines.toString();
+    }
+
+    void close() {
+        Arrays.stream(calls).filter(Objects::nonNull).forEach(call -> Quietly.close(call.socket));
+    }
+
+    static void configure(SocketChannel socket) throws IOException {
+        socket.configureBlocking(false);
+        socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+    }
+
+    private void start(int index, Selector selector) {
+        try {
+            Handshake call = new Handshake(SocketChannel.open(), secret);
+            calls[index] = call;
+            configure(call.socket);
+            int interest = call.socket.connect(addresses.get(index)) ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT;
+            call.socket.register(selector, interest, new Call(this, index, call));
+        } catch (IOException | UnsupportedAddressTypeException e) {
+            failed(index, e);
+        }
+    }
+
+    private void failed(int index, Exception cause) {
+        Handshake call = calls[index];
+        if (call != null) {
+            Quietly.close(call.socket);
+        }
+        calls[index] = null;
+        outcomes[index] = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+        if (started < calls.length) {
+            nextStart = System.nanoTime();
+        }
+    }
+}

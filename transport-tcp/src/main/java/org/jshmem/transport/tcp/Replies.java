@@ -1,0 +1,78 @@
+package org.jshmem.transport.tcp;
+
+import java.lang.foreign.MemorySegment;
+import java.net.ProtocolException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jshmem.memheap.Heap;
+
+/**
+ * The replies that one link owes. The holder of the receive lock adds, and the holder of the send lock drains. A GET's
+ * data stays in the heap until there is room for it, so a reader never waits and memory stays bounded.
+ */
+final class Replies {
+    private static final long IS_VALUE = -1;
+
+    private final Heap heap;
+    private final AtomicLong added = new AtomicLong();
+    private final AtomicLong drained = new AtomicLong();
+
+    /** A value, or the heap offset of the data that is still to go. */
+    private final long[] words = new long[Frame.WINDOW];
+
+    private final long[] lengths = new long[Frame.WINDOW];
+
+    Replies(Heap heap) {
+        this.heap = heap;
+    }
+
+    boolean isEmpty() {
+        return drained.getAcquire() == added.getAcquire();
+    }
+
+    void addValue(long value) throws ProtocolException {
+        add(value, IS_VALUE);
+    }
+
+    void add(long word, long length) throws ProtocolException {
+        long next = added.getPlain();
+        if (next - drained.getAcquire() == Frame.WINDOW) {
+            throw new ProtocolException("more than " + Frame.WINDOW + " requests await replies");
+        }
+        int slot = (int) next & (Frame.WINDOW - 1);
+        words[slot] = word;
+        lengths[slot] = length;
+        added.setRelease(next + 1);
+    }
+
+    /** Turns replies into frames until none is left or the buffer is full. */
+    void drainInto(Staging out) throws ProtocolException {
+        long end = added.getAcquire();
+        for (long next = drained.getPlain(); next < end && (out.room() > Frame.HEADER || out.grow()); ) {
+            int slot = (int) next & (Frame.WINDOW - 1);
+            if (lengths[slot] == IS_VALUE) {
+                out.append(Frame.head(Frame.VALUE, 0), words[slot]);
+            } else if (!appendData(slot, out)) {
+                continue;
+            }
+            drained.setRelease(++next);
+        }
+    }
+
+    /** Returns whether that was the last of the data. */
+    private boolean appendData(int slot, Staging out) throws ProtocolException {
+        if (lengths[slot] > out.room() - Frame.HEADER) {
+            out.grow();
+        }
+        int bytes = (int) Math.min(lengths[slot], out.room() - Frame.HEADER);
+        // Checked again, as the pages may have been given back since the request came.
+        if (!heap.isCommitted(words[slot], bytes)) {
+            throw new ProtocolException("a get names memory that has been freed");
+        }
+        out.append(Frame.head(Frame.DATA, 0), bytes);
+        MemorySegment.copy(heap.memory(), words[slot], out.memory, out.tail, bytes);
+        out.tail += Frame.padded(bytes);
+        words[slot] += bytes;
+        lengths[slot] -= bytes;
+        return lengths[slot] == 0;
+    }
+}

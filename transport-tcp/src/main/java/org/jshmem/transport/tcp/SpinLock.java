@@ -1,0 +1,39 @@
+package org.jshmem.transport.tcp;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/** A lock for sections that never wait. It costs one atomic instruction where ReentrantLock costs two. */
+final class SpinLock {
+    private static final int SPINS = 200;
+    private static final VarHandle HELD;
+
+    static {
+        try {
+            HELD = MethodHandles.lookup().findVarHandle(SpinLock.class, "held", boolean.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    private volatile boolean held;
+
+    boolean tryLock() {
+        return !held && HELD.compareAndSet(this, false, true);
+    }
+
+    void lock() {
+        for (int spins = 0; !tryLock(); ) {
+            if (spins < SPINS) {
+                spins++;
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
+        }
+    }
+
+    void unlock() {
+        HELD.setRelease(this, false);
+    }
+}

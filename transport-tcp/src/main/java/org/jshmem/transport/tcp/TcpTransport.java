@@ -1,0 +1,129 @@
+package org.jshmem.transport.tcp;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.ServerSocketChannel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.agrona.concurrent.AgentRunner;
+import org.agrona.concurrent.AgentTerminationException;
+import org.agrona.concurrent.NoOpIdleStrategy;
+import org.jshmem.bootstrap.Ending;
+import org.jshmem.bootstrap.Network;
+import org.jshmem.memheap.Quietly;
+import org.jshmem.spml.Endpoint;
+import org.jshmem.spml.Member;
+import org.jshmem.spml.Traffic;
+import org.jshmem.spml.Transport;
+
+/** One PE's listener, agent and lanes. A card is a port, and then the addresses, with spaces between. */
+final class TcpTransport implements Transport {
+    private final Member me;
+    private final Network network;
+    private final ServerSocketChannel listener;
+    private final String[] cards;
+    private final Alarm alarm;
+    private final Links links;
+    private final Connector connector;
+    private final ProgressAgent agent;
+    private final int maxLanes;
+    private final List<Lane> lanes = new ArrayList<>();
+    private CompletableFuture<Void> agentDone = CompletableFuture.completedFuture(null);
+
+    TcpTransport(Member me) throws IOException {
+        this.me = me;
+        this.network = Network.of(me.settings(), me.sites().stream().allMatch(me.site()::sameHost));
+        this.listener = network.listen();
+        this.cards = new String[me.size()];
+        this.alarm = new Alarm();
+        this.links = new Links(me, alarm);
+        this.connector = new Connector(me, alarm, links, listener, network.connectTimeout(), this::addressesOf);
+        this.agent = new ProgressAgent(me, alarm, links, connector);
+        this.maxLanes = me.settings().get(TcpComponent.MAX_LANES);
+        listener.configureBlocking(false).register(alarm.selector, SelectionKey.OP_ACCEPT, listener);
+    }
+
+    @Override
+    public String card() {
+        return listener.socket().getLocalPort() + " "
+                + network.addresses().stream().map(InetAddress::getHostAddress).collect(Collectors.joining(" "));
+    }
+
+    /** Connections open on first use, so whether the network carries them shows only then. */
+    @Override
+    public Optional<String> refusal(int pe, String card) {
+        cards[pe] = card;
+        return Optional.empty();
+    }
+
+    @Override
+    public void start() {
+        AgentRunner runner = new AgentRunner(NoOpIdleStrategy.INSTANCE, this::onAgentError, null, agent);
+        agentDone = CompletableFuture.runAsync(
+                runner,
+                task -> Thread.ofPlatform().daemon().name(agent.roleName()).start(task));
+        me.waiting().drive(links);
+    }
+
+    @Override
+    public synchronized Endpoint endpoint(Traffic traffic) {
+        if (traffic != Traffic.CONTEXT) {
+            return new TcpEndpoint(connector.shared, me.waiting(), traffic == Traffic.DEFAULT, () -> {});
+        }
+        // A closed context's lane keeps its connections for the next one.
+        Lane lane = lanes.stream()
+                .min(Comparator.comparingInt(known -> known.users))
+                .filter(known -> known.users == 0 || lanes.size() == maxLanes)
+                .orElseGet(this::addLane);
+        lane.users++;
+        return new TcpEndpoint(lane, me.waiting(), true, () -> release(lane));
+    }
+
+    @Override
+    public void expectClose() {
+        agent.expectClose();
+    }
+
+    @Override
+    public void close() {
+        agent.stop();
+        agentDone.join();
+        connector.close();
+        Quietly.close(listener);
+        Quietly.close(alarm.selector);
+        links.close();
+    }
+
+    private Lane addLane() {
+        lanes.add(connector.newLane(lanes.size() + 1));
+        return lanes.getLast();
+    }
+
+    private synchronized void release(Lane lane) {
+        lane.users--;
+    }
+
+    private List<InetSocketAddress> addressesOf(int pe) {
+        String[] words = cards[pe].split(" ");
+        int port = Integer.parseInt(words[0]);
+        // An interface's name or number means nothing on another host.
+        return Arrays.stream(words)
+                .skip(1)
+                .map(word -> new InetSocketAddress(InetAddress.ofLiteral(word.split("%")[0]), port))
+                .toList();
+    }
+
+    private void onAgentError(Throwable error) {
+        if (!(error instanceof AgentTerminationException)) {
+            agent.stop();
+            me.job().end(Ending.failure(me.rank(), me.name(me.rank()) + " cannot serve its peers: " + error, ""));
+        }
+    }
+}
