@@ -36,6 +36,9 @@ final class Link {
     /** Whether frames or replies are waiting to go. Written under the send lock. */
     private volatile boolean unsent;
 
+    /** Whether the last attempt to send left some of them. */
+    private volatile boolean backlog;
+
     /** Whether a put or update that quiet must complete has followed the last request. Guarded by the send lock. */
     private boolean dirty;
 
@@ -156,6 +159,10 @@ final class Link {
         return unsent && channel != null;
     }
 
+    boolean hasBacklog() {
+        return backlog;
+    }
+
     /** Handles what has arrived, unless another thread is at it. Returns whether any byte came. */
     boolean receive() {
         if (!receiveLock.tryLock()) {
@@ -217,6 +224,9 @@ final class Link {
             fail(e);
         }
         boolean left = out.size() > 0;
+        if (left != backlog) {
+            backlog = left;
+        }
         if (left != unsent) {
             unsent = left;
             if (left) {

@@ -64,6 +64,7 @@ final class Links implements Progress {
         Link[] more = Arrays.copyOf(connected, connected.length + 1);
         more[connected.length] = link;
         connected = more;
+        link.flush();
     }
 
     @Override
@@ -96,6 +97,15 @@ final class Links implements Progress {
     boolean anyUnsent() {
         for (Link link : connected) {
             if (link.hasUnsent()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean anyBacklog() {
+        for (Link link : connected) {
+            if (link.hasBacklog()) {
                 return true;
             }
         }

@@ -14,6 +14,9 @@ final class ProgressAgent implements Agent {
     /** A lost connection usually means a dead peer, whose own cause of death is the better report. */
     private static final long LOSS_GRACE_NANOS = 500_000_000;
 
+    /** Sending more often than this would take the place of the sender's own coalescing. */
+    private static final long LINGER_NANOS = 900_000;
+
     private static final long TIMER_MILLIS = 20;
 
     private final Member me;
@@ -26,6 +29,7 @@ final class ProgressAgent implements Agent {
     private boolean lossSeen;
     private boolean lossReported;
     private long lossTime;
+    private long lastFlush = System.nanoTime() - LINGER_NANOS;
     private boolean moved;
 
     ProgressAgent(Member me, Alarm alarm, Links links, Connector connector) {
@@ -48,10 +52,13 @@ final class ProgressAgent implements Agent {
         moved = false;
         boolean timers = connector.advance() | watchLoss();
         alarm.rest(links, timers ? TIMER_MILLIS : 0, onReady);
-        // One turn moves a bounded amount, so keep going while the sockets take more.
-        while (links.flush() && !stopped) {
-            moved = true;
-            alarm.selector.selectNow(onReady);
+        if (links.anyBacklog() || System.nanoTime() - lastFlush >= LINGER_NANOS) {
+            lastFlush = System.nanoTime();
+            // One turn moves a bounded amount, so keep going while the sockets take more.
+            while (links.flush() && links.anyBacklog() && !stopped) {
+                moved = true;
+                alarm.selector.selectNow(onReady);
+            }
         }
         if (moved) {
             me.waiting().wake();
