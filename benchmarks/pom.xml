@@ -15,5 +15,9 @@
       <groupId>org.jshmem</groupId>
       <artifactId>shmem-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,4 @@
+/** Programs to learn from. */
+module org.jshmem.samples {
+    requires org.jshmem;
+}

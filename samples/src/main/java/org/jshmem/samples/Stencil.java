@@ -1,0 +1,191 @@
+package org.jshmem.samples;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jshmem.Compare;
+import org.jshmem.Shmem;
+import org.jshmem.SignalOp;
+import org.jshmem.SymmetricDoubleArray;
+import org.jshmem.SymmetricLongArray;
+
+/**
+ * Applies a star of radius 2 to a square grid, as the Stencil of the Parallel Research Kernels does. Each PE owns a
+ * tile, framed by a halo: copies of its four neighbours' edges, which they send before each step.
+ */
+public final class Stencil {
+    private static final String USAGE = "stencil [SIZE [STEPS]]";
+    private static final int RADIUS = 2;
+
+    /** A side of the tile, numbered so that {@code id ^ 1} is the opposite one. Edge and halo are indices into it. */
+    private record Side(int id, int neighbour, long edge, long halo, int rows, int columns) {}
+
+    private final Shmem shmem;
+    private final int size;
+    private final int top;
+    private final int left;
+    private final int height;
+    private final int width;
+    private final int stride;
+    private final List<Side> sides = new ArrayList<>();
+    private final SymmetricDoubleArray tile;
+    private final SymmetricDoubleArray inbox;
+    private final SymmetricLongArray arrived;
+    private final double[] outbox;
+    private final double[][] out;
+
+    public static void main(String[] args) {
+        Shmem.run(shmem -> {
+            int size = argument(args, 0, Math.max(1000, 3 * shmem.nPes()), RADIUS * shmem.nPes() + 3, 1_000_000);
+            new Stencil(shmem, size).run(argument(args, 1, 400, 1, 1_000_000_000));
+        });
+    }
+
+    private Stencil(Shmem shmem, int size) {
+        this.shmem = shmem;
+        this.size = size;
+        int me = shmem.myPe();
+        int across = (int) Math.sqrt(shmem.nPes());
+        while (shmem.nPes() % across != 0) {
+            across--;
+        }
+        int down = shmem.nPes() / across;
+        int row = me / across;
+        int column = me % across;
+        top = row * size / down;
+        left = column * size / across;
+        height = (row + 1) * size / down - top;
+        width = (column + 1) * size / across - left;
+
+        // A symmetric array has one length on all PEs, so it is sized for the largest tile.
+        int tallest = Math.ceilDiv(size, down);
+        stride = Math.ceilDiv(size, across) + 2 * RADIUS;
+        tile = shmem.mallocDouble((tallest + 2L * RADIUS) * stride);
+        outbox = new double[RADIUS * stride];
+        inbox = shmem.mallocDouble(8L * outbox.length);
+        arrived = shmem.mallocLong(4);
+        out = new double[height][width];
+
+        if (row > 0) {
+            sides.add(new Side(0, me - across, at(0, 0), at(-RADIUS, 0), RADIUS, width));
+        }
+        if (row < down - 1) {
+            sides.add(new Side(1, me + across, at(height - RADIUS, 0), at(height, 0), RADIUS, width));
+        }
+        if (column > 0) {
+            sides.add(new Side(2, me - 1, at(0, 0), at(0, -RADIUS), height, RADIUS));
+        }
+        if (column < across - 1) {
+            sides.add(new Side(3, me + 1, at(0, width - RADIUS), at(0, width), height, RADIUS));
+        }
+    }
+
+    private void run(int steps) {
+        MemorySegment in = tile.localSegment();
+        for (int i = 0; i < height; i++) {
+            for (int j = 0; j < width; j++) {
+                in.setAtIndex(JAVA_DOUBLE, at(i, j), top + i + left + j);
+            }
+        }
+        int timed = Math.ceilDiv(steps, 2); // the first half warms the JIT up
+        long start = 0;
+        for (int step = 0; step < steps; step++) {
+            if (step == steps - timed) {
+                shmem.barrierAll();
+                start = System.nanoTime();
+            }
+            exchangeHalos(step);
+            for (int i = first(top); i < end(top, height); i++) {
+                applyStar(in, at(i, 0), stride, out[i], first(left), end(left, width));
+            }
+            for (int i = 0; i < height; i++) {
+                addOne(in, at(i, 0), width);
+            }
+        }
+        shmem.barrierAll();
+        double micros = (System.nanoTime() - start) / 1e3;
+
+        check(steps);
+        if (shmem.myPe() == 0) {
+            double flops = 13 * Math.pow(size - 2 * RADIUS, 2) * timed;
+            IO.println(String.format(
+                    Locale.ROOT,
+                    "stencil: %d x %<d grid, %d steps on %d PEs, correct, %.1f MFlop/s",
+                    size, steps, shmem.nPes(), flops / micros));
+        }
+    }
+
+    private void exchangeHalos(int step) {
+        int me = shmem.myPe();
+        for (Side s : sides) {
+            tile.ibgetInto(s.edge, stride, outbox, 0, s.columns, s.columns, s.rows, me);
+            long count = (long) s.rows * s.columns;
+            inbox.putSignal(slot(s.id ^ 1, step), outbox, 0, count, arrived, s.id ^ 1, 1, SignalOp.ADD, s.neighbour);
+        }
+        for (Side s : sides) {
+            arrived.waitUntil(s.id, Compare.GT, step);
+            tile.ibput(s.halo, stride, inbox, slot(s.id, step), s.columns, s.columns, s.rows, me);
+        }
+    }
+
+    /** A neighbour can be one step ahead, so each side has two slots, used in turn. */
+    private long slot(int side, int step) {
+        return (2L * side + step % 2) * outbox.length;
+    }
+
+    /** The JIT vectorises this loop because a Java array cannot overlap symmetric memory. */
+    private static void applyStar(MemorySegment in, long row, long stride, double[] out, int from, int to) {
+        for (int j = from; j < to; j++) {
+            long p = row + j;
+            double near = in.getAtIndex(JAVA_DOUBLE, p + 1) - in.getAtIndex(JAVA_DOUBLE, p - 1)
+                    + in.getAtIndex(JAVA_DOUBLE, p + stride) - in.getAtIndex(JAVA_DOUBLE, p - stride);
+            double far = in.getAtIndex(JAVA_DOUBLE, p + 2) - in.getAtIndex(JAVA_DOUBLE, p - 2)
+                    + in.getAtIndex(JAVA_DOUBLE, p + 2 * stride) - in.getAtIndex(JAVA_DOUBLE, p - 2 * stride);
+            out[j] += near / 4 + far / 8;
+        }
+    }
+
+    private static void addOne(MemorySegment in, long row, int width) {
+        for (int j = 0; j < width; j++) {
+            in.setAtIndex(JAVA_DOUBLE, row + j, in.getAtIndex(JAVA_DOUBLE, row + j) + 1);
+        }
+    }
+
+    /** The star adds up the grid's slopes, 1 each way, so every step adds exactly 2, unless a halo was stale. */
+    private void check(int steps) {
+        for (int i = first(top); i < end(top, height); i++) {
+            for (int j = first(left); j < end(left, width); j++) {
+                if (out[i][j] != 2.0 * steps) {
+                    throw new IllegalStateException("wrong answer: " + out[i][j] + " at " + (top + i) + ", " + (left + j));
+                }
+            }
+        }
+        shmem.barrierAll();
+    }
+
+    private long at(int i, int j) {
+        return (long) (i + RADIUS) * stride + j + RADIUS;
+    }
+
+    /** The star does not fit on the rim of the grid: this and {@link #end} leave the rim out. */
+    private static int first(int origin) {
+        return Math.max(0, RADIUS - origin);
+    }
+
+    private int end(int origin, int extent) {
+        return Math.min(extent, size - RADIUS - origin);
+    }
+
+    private static int argument(String[] args, int i, int fallback, int min, int max) {
+        String text = i < args.length ? args[i] : Integer.toString(fallback);
+        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
+        if (args.length > 2 || value < min || value > max) {
+            String flaw = args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
+        }
+        return (int) value;
+    }
+}
