@@ -13,7 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
-      <artifactId>spml</artifactId>
+      <artifactId>collectives</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-bytes</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>

@@ -3,5 +3,6 @@ module org.jshmem.collectives {
     requires transitive org.jshmem.spml;
 
     exports org.jshmem.collectives to
+            org.jshmem.monitoring,
             org.jshmem;
 }

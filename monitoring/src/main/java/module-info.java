@@ -1,0 +1,20 @@
+/** Traffic monitoring, profile and trace files, and the report. */
+module org.jshmem.monitoring {
+    requires transitive org.jshmem.collectives;
+    requires jdk.jfr;
+    requires static chronicle.bytes;
+    requires static chronicle.core;
+
+    exports org.jshmem.monitoring to
+            org.jshmem,
+            org.jshmem.launcher;
+    exports org.jshmem.monitoring.profile to
+            org.jshmem;
+    exports org.jshmem.monitoring.report to
+            org.jshmem.launcher;
+
+    provides org.jshmem.mca.SettingGroup with
+            org.jshmem.monitoring.MonitoringSettings;
+    provides org.jshmem.spml.Interposer with
+            org.jshmem.monitoring.MonitoringComponent;
+}

@@ -1,0 +1,84 @@
+package org.jshmem.monitoring;
+
+import jdk.jfr.Category;
+import jdk.jfr.DataAmount;
+import jdk.jfr.Description;
+import jdk.jfr.Event;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.StackTrace;
+import jdk.jfr.Threshold;
+import org.jspecify.annotations.Nullable;
+
+/** The Flight Recorder events. Only this class names JFR's, so that none of them loads before a recording runs. */
+final class FlightEvents {
+    @Name("org.jshmem.Collective")
+    @Label("Collective")
+    @Category("JSHMEM")
+    @Description("A PE's part in a collective call")
+    @StackTrace(false)
+    static final class CollectiveEvent extends Event {
+        @Label("PE")
+        int pe;
+
+        @Label("Routine")
+        String routine = "";
+
+        @Label("Team")
+        String team = "";
+
+        @Label("Bytes Per Member")
+        @DataAmount
+        long bytes;
+
+        @Label("Root")
+        @Description("The root's number in the world team, or -1")
+        int root;
+    }
+
+    @Name("org.jshmem.Wait")
+    @Label("Long Wait")
+    @Category("JSHMEM")
+    @Description("A PE waited in waitUntil, quiet or lock")
+    @Threshold("1 ms")
+    static final class WaitEvent extends Event {
+        @Label("PE")
+        int pe;
+
+        @Label("Routine")
+        String routine = "";
+    }
+
+    private FlightEvents() {}
+
+    /** Begins an event and returns what ends it, unless no recording wants it. */
+    static @Nullable Runnable begin(int pe, Span.Subject subject) {
+        Event event =
+                switch (subject) {
+                    case Span.Collective collective -> eventFor(pe, collective);
+                    case Span.Waiting waiting -> eventFor(pe, waiting);
+                };
+        if (!event.isEnabled()) {
+            return null;
+        }
+        event.begin();
+        return event::commit;
+    }
+
+    private static Event eventFor(int pe, Span.Collective collective) {
+        CollectiveEvent event = new CollectiveEvent();
+        event.pe = pe;
+        event.routine = Routines.name(collective.call());
+        event.team = collective.team().label;
+        event.bytes = collective.bytes();
+        event.root = collective.worldRoot();
+        return event;
+    }
+
+    private static Event eventFor(int pe, Span.Waiting waiting) {
+        WaitEvent event = new WaitEvent();
+        event.pe = pe;
+        event.routine = Routines.name(waiting.kind());
+        return event;
+    }
+}

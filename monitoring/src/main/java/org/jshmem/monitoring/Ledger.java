@@ -1,0 +1,152 @@
+package org.jshmem.monitoring;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jshmem.monitoring.profile.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbered histograms that any number of threads add to, exactly, and mostly without an atomic instruction.
+ *
+ * <p>A thread's id picks a lane. The first thread to come owns that lane until it dies, and alone writes its cells. A
+ * thread whose lane is taken adds atomically to one of a few common lanes. So memory is bounded however many virtual
+ * threads come and go.
+ *
+ * <p>A cell holds two words per bucket: the count, and by how much the values exceeded the bucket's floor. A value that
+ * is a power of two, as all scalars' sizes are, costs one store.
+ */
+final class Ledger {
+    private static final int OWNED_LANES = 128;
+    private static final int COMMON_LANES = 16;
+
+    /** Keeps other threads' cells out of the cache line. */
+    private static final int PADDING = 8;
+
+    private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
+    private static final VarHandle CELLS = MethodHandles.arrayElementVarHandle(long[][].class);
+    private static final VarHandle LANES = MethodHandles.arrayElementVarHandle(Lane[].class);
+
+    private static final class Lane {
+        final long[] @Nullable [] cells;
+        volatile @Nullable Thread owner;
+
+        Lane(int slots) {
+            cells = new long[slots][];
+        }
+
+        /** A thread that is seen to be dead has published all that it wrote. */
+        boolean isFree() {
+            Thread thread = owner;
+            return thread == null || !thread.isAlive();
+        }
+
+        synchronized boolean claim(Thread thread) {
+            if (isFree()) {
+                owner = thread;
+                return true;
+            }
+            return false;
+        }
+    }
+
+    private final int slots;
+    private final @Nullable Lane[] lanes = new Lane[OWNED_LANES + COMMON_LANES];
+
+    Ledger(int slots) {
+        this.slots = slots;
+    }
+
+    /** Adds a value, which is not negative, to one histogram. */
+    @SuppressWarnings("ReferenceEquality")
+    void add(int slot, long value) {
+        Thread thread = Thread.currentThread();
+        int at = 2 * Histogram.bucketOf(value);
+        long excess = value - Long.highestOneBit(value);
+        // A stale null only leads to the slow path.
+        Lane lane = lanes[(int) thread.threadId() & (OWNED_LANES - 1)];
+        if (lane != null && lane.owner == thread) {
+            long[] cell = lane.cells[slot];
+            if (cell != null && at + PADDING < cell.length) {
+                addAsOwner(cell, at, excess);
+                return;
+            }
+        }
+        addSlowly(thread, slot, at, excess);
+    }
+
+    /** Includes every add that happened before the call. */
+    Histogram read(int slot) {
+        Histogram sum = Histogram.EMPTY;
+        for (int i = 0; i < lanes.length; i++) {
+            Lane lane = (Lane) LANES.getAcquire(lanes, i);
+            long[] cell = lane == null ? null : (long[]) CELLS.getAcquire(lane.cells, slot);
+            if (cell != null) {
+                sum = sum.plus(histogram(cell));
+            }
+        }
+        return sum;
+    }
+
+    private static void addAsOwner(long[] cell, int at, long excess) {
+        WORDS.setOpaque(cell, at, cell[at] + 1);
+        if (excess != 0) {
+            WORDS.setOpaque(cell, at + 1, cell[at + 1] + excess);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void addSlowly(Thread thread, int slot, int at, long excess) {
+        int id = (int) thread.threadId();
+        Lane lane = lane(id & (OWNED_LANES - 1));
+        if (lane.owner == thread || (lane.isFree() && lane.claim(thread))) {
+            addAsOwner(ownedCell(lane, slot, at), at, excess);
+            return;
+        }
+        long[] cell = commonCell(lane(OWNED_LANES + (id & (COMMON_LANES - 1))), slot);
+        WORDS.getAndAdd(cell, at, 1L);
+        if (excess != 0) {
+            WORDS.getAndAdd(cell, at + 1, excess);
+        }
+    }
+
+    private Lane lane(int index) {
+        Lane lane = (Lane) LANES.getAcquire(lanes, index);
+        if (lane == null) {
+            LANES.compareAndSet(lanes, index, null, new Lane(slots));
+            lane = (Lane) LANES.getVolatile(lanes, index);
+        }
+        return lane;
+    }
+
+    /** An owned cell reaches only as far as its largest value, which keeps 256 PEs in one JVM small. */
+    private static long[] ownedCell(Lane lane, int slot, int at) {
+        long[] cell = lane.cells[slot];
+        if (cell != null && at + PADDING < cell.length) {
+            return cell;
+        }
+        long[] longer = new long[at + 2 + PADDING];
+        if (cell != null) {
+            System.arraycopy(cell, 0, longer, 0, cell.length);
+        }
+        CELLS.setRelease(lane.cells, slot, longer);
+        return longer;
+    }
+
+    private static long[] commonCell(Lane lane, int slot) {
+        long[] cell = (long[]) CELLS.getAcquire(lane.cells, slot);
+        if (cell == null) {
+            CELLS.compareAndSet(lane.cells, slot, null, new long[2 * Histogram.BUCKETS + PADDING]);
+            cell = (long[]) CELLS.getVolatile(lane.cells, slot);
+        }
+        return cell;
+    }
+
+    private static Histogram histogram(long[] cell) {
+        long[] pairs = new long[cell.length - PADDING];
+        for (int at = 0; at < pairs.length; at += 2) {
+            pairs[at] = (long) WORDS.getOpaque(cell, at);
+            pairs[at + 1] = pairs[at] * Histogram.floorOf(at / 2) + (long) WORDS.getOpaque(cell, at + 1);
+        }
+        return Histogram.ofPairs(pairs);
+    }
+}

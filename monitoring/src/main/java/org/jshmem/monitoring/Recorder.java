@@ -1,0 +1,134 @@
+package org.jshmem.monitoring;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jshmem.mca.Log;
+import org.jshmem.mca.TextFile;
+import org.jshmem.monitoring.profile.Phase;
+import org.jshmem.monitoring.trace.Category;
+import org.jshmem.monitoring.trace.TraceWriter;
+import org.jshmem.spml.Endpoint;
+import org.jshmem.spml.Interposer;
+import org.jshmem.spml.Member;
+import org.jshmem.spml.Traffic;
+import org.jspecify.annotations.Nullable;
+
+/** One PE's open monitoring: its phases, which of them is counting, and the files at the end. Thread-safe. */
+public final class Recorder implements Interposer.Tap {
+    public static final int MAX_PHASES = 256;
+
+    /** Stands for all phases beyond the limit. */
+    public static final String OTHER_PHASES = "other phases";
+
+    private static final class LivePhase {
+        final Tally tally;
+        long nanos;
+
+        LivePhase(int pes) {
+            tally = new Tally(pes);
+        }
+    }
+
+    private final Member me;
+    private final Outputs outputs;
+    private final boolean tracesOperations;
+    private final Map<String, LivePhase> phases = new LinkedHashMap<>();
+    private String name = Phase.FIRST;
+    private LivePhase phase;
+    private long since = System.nanoTime();
+    private boolean paused;
+    private boolean closed;
+
+    /** Null during a pause. */
+    private volatile @Nullable Tally counting;
+
+    private Recorder(Member me, Outputs outputs) {
+        this.me = me;
+        this.outputs = outputs;
+        this.tracesOperations = me.settings().get(MonitoringSettings.TRACE_OPERATIONS);
+        this.phase = new LivePhase(me.size());
+        phases.put(name, phase);
+        counting = phase.tally;
+    }
+
+    static Recorder open(Member me, List<String> transports) {
+        Recorder recorder = new Recorder(me, Outputs.open(me, transports));
+        recorder.mark(Category.PHASE, Phase.FIRST);
+        return recorder;
+    }
+
+    @Override
+    public Endpoint wrap(Endpoint inner, Traffic traffic) {
+        boolean internal = traffic == Traffic.INTERNAL;
+        return new MonitoredEndpoint(inner, this, internal, tracesOperations && !internal ? trace() : null);
+    }
+
+    /** Counts towards a phase from now on, after what it already holds. */
+    public synchronized void enter(String next) {
+        String entered = phases.containsKey(next) || phases.size() < MAX_PHASES ? next : OTHER_PHASES;
+        if (!phases.containsKey(entered) && !entered.equals(next)) {
+            Log.warn(me.name(me.rank()) + " has named " + MAX_PHASES + " phases. '" + TextFile.excerpt(next)
+                    + "' and all later new ones count as '" + OTHER_PHASES + "'. Use fewer names.");
+        }
+        change(entered, paused);
+        mark(Category.PHASE, entered);
+    }
+
+    public synchronized void setPaused(boolean pause) {
+        if (pause != paused) {
+            change(name, pause);
+            mark(Category.CONTROL, pause ? "pause" : "resume");
+        }
+    }
+
+    /** Forgets all counts, and all phases but the current one. */
+    public synchronized void reset() {
+        phases.clear();
+        change(name, paused);
+        mark(Category.CONTROL, "reset");
+    }
+
+    /** All phases so far, in the order of their first use. */
+    public synchronized List<Phase> phases() {
+        change(name, paused);
+        return phases.entrySet().stream()
+                .map(entry -> entry.getValue().tally.read(entry.getKey(), entry.getValue().nanos))
+                .toList();
+    }
+
+    @Override
+    public synchronized void close() {
+        change(name, true);
+        closed = true;
+        outputs.close(phases());
+    }
+
+    @Nullable
+    Tally counting() {
+        return counting;
+    }
+
+    @Nullable
+    TraceWriter trace() {
+        return outputs.trace();
+    }
+
+    /** Books the time since the last change, and makes this one. */
+    private void change(String next, boolean pause) {
+        long now = System.nanoTime();
+        phase.nanos += paused ? 0 : now - since;
+        since = now;
+        name = next;
+        paused = pause || closed;
+        phase = phases.computeIfAbsent(next, _ -> new LivePhase(me.size()));
+        counting = paused ? null : phase.tally;
+    }
+
+    private void mark(Category category, String what) {
+        TraceWriter trace = trace();
+        if (trace != null) {
+            trace.append(category, what, "", -1, 0, System.nanoTime(), 0);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package org.jshmem.monitoring;
+
+import org.jshmem.collectives.Call;
+import org.jshmem.monitoring.MonitoringSettings.Jfr;
+import org.jshmem.monitoring.profile.Wait;
+import org.jshmem.spml.Interposer;
+import org.jshmem.spml.Spml;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the recorder and Flight Recorder of one PE's collectives and waits. It exists even when neither listens. */
+public final class Watch {
+    /** The JDK sets this when a recording first uses the disk. Asking Flight Recorder itself would load it. */
+    private static final String JFR_PROPERTY = "jdk.jfr.repository";
+
+    private final int rank;
+    private final @Nullable Recorder recorder;
+    private final Jfr jfr;
+
+    public Watch(Spml spml) {
+        Recorder found = null;
+        for (Interposer.Tap tap : spml.taps()) {
+            if (tap instanceof Recorder ours) {
+                found = ours;
+            }
+        }
+        this.rank = spml.member().rank();
+        this.recorder = found;
+        this.jfr = spml.member().settings().get(MonitoringSettings.JFR);
+    }
+
+    /** Null when monitoring is off. */
+    public @Nullable Recorder recorder() {
+        return recorder;
+    }
+
+    /** Whether a span that began now might be of use. */
+    public boolean isActive() {
+        return recorder != null || mayFly();
+    }
+
+    /**
+     * Begins a collective.
+     *
+     * @param bytes what goes to or comes from each other member
+     * @param root a rank in the team, or -1
+     */
+    public Span collective(Roster team, Call call, long bytes, int root) {
+        return begin(new Span.Collective(team, call, bytes, root));
+    }
+
+    public Span waiting(Wait kind) {
+        return begin(new Span.Waiting(kind));
+    }
+
+    private Span begin(Span.Subject subject) {
+        Runnable flightEnd = mayFly() ? FlightEvents.begin(rank, subject) : null;
+        Tally tally = recorder == null ? null : recorder.counting();
+        return new Span(subject, tally, recorder == null || tally == null ? null : recorder.trace(), flightEnd);
+    }
+
+    private boolean mayFly() {
+        return jfr == Jfr.AUTO ? System.getProperty(JFR_PROPERTY) != null : jfr == Jfr.ALWAYS;
+    }
+}

@@ -1,0 +1,187 @@
+package org.jshmem.monitoring.profile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.TextFile;
+import org.jshmem.mca.Values;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a {@code .jprof} file of this release or an earlier one. Lines and trailing fields it does not know are skipped. */
+public final class ProfileReader {
+    public static final int MAX_BYTES = 256 << 20;
+
+    /**
+     * A file's contents.
+     *
+     * @param openMpiLines how many lines the {@code .prof} file beside it had
+     */
+    public record Contents(Profile profile, long openMpiLines) {}
+
+    private final List<Phase> phases = new ArrayList<>();
+    private @Nullable Origin origin;
+    private String[] hosts = {};
+    private String[] transports = {};
+    private long openMpiLines;
+
+    private ProfileReader() {}
+
+    /** Throws a Fault with the file, line and cause unless the file is whole. */
+    public static Contents read(Path path) {
+        return read(TextFile.read(path, "profile", MAX_BYTES));
+    }
+
+    public static Contents read(TextFile file) {
+        List<TextFile.Line> lines = file.lines();
+        if (lines.isEmpty()) {
+            throw Fault.badInput(file.name() + " is empty.");
+        }
+        checkVersion(file, lines.getFirst());
+        String[] last = fields(lines.getLast());
+        if (last.length < 2 || !last[0].equals("end") || !last[1].matches("(?i)finished|failed")) {
+            throw Fault.badInput(file.name() + " is cut short: it has no 'end' line.");
+        }
+        ProfileReader reader = new ProfileReader();
+        int number = 0;
+        try {
+            for (TextFile.Line line : lines) {
+                number = line.number();
+                reader.accept(fields(line));
+            }
+            return reader.contents(last[1].equalsIgnoreCase("finished"));
+        } catch (IndexOutOfBoundsException e) {
+            throw file.fault(number, "a field is missing or out of range.");
+        } catch (NumberFormatException e) {
+            throw file.fault(number, "expected a whole number that is not negative.");
+        } catch (IllegalArgumentException e) {
+            throw file.fault(number, TextFile.excerpt(String.valueOf(e.getMessage())) + ".");
+        }
+    }
+
+    private static void checkVersion(TextFile file, TextFile.Line line) {
+        String[] fields = fields(line);
+        if (fields.length < 2 || !fields[0].equals(ProfileWriter.MAGIC) || !fields[1].matches("\\d{1,9}")) {
+            throw file.fault(line.number(), "this is not a JSHMEM profile, or it is cut short.");
+        }
+        if (Integer.parseInt(fields[1]) > ProfileWriter.VERSION) {
+            throw file.fault(
+                    line.number(),
+                    "it has format " + fields[1] + ", and this release reads up to " + ProfileWriter.VERSION
+                            + ". Use a later JSHMEM.");
+        }
+    }
+
+    private static String[] fields(TextFile.Line line) {
+        String[] fields = line.text().split("\\s+");
+        fields[0] = fields[0].toLowerCase(Locale.ROOT);
+        return fields;
+    }
+
+    private void accept(String[] fields) {
+        switch (fields[0]) {
+            case "pe" -> identify(fields);
+            case "host" -> assign(hosts, fields);
+            case "transport" -> assign(transports, fields);
+            case "prof" -> openMpiLines = number(fields[1]);
+            case "phase" ->
+                phases.add(new Phase(
+                        decode(fields[1]),
+                        number(fields[2]),
+                        new ArrayList<>(),
+                        new EnumMap<>(Wait.class),
+                        new ArrayList<>()));
+            case "flow" -> {
+                int peer = Objects.checkIndex(Integer.parseInt(fields[1]), origin().size());
+                phase().flows().add(new Flow(peer, Values.choice(fields[2], Operation.class), histogram(fields[3])));
+            }
+            case "wait" -> phase().waits().put(Values.choice(fields[1], Wait.class), histogram(fields[2]));
+            case "team" -> phase().teams().add(teamTotal(fields));
+            default -> {}
+        }
+    }
+
+    private void identify(String[] fields) {
+        if (origin != null) {
+            throw new IllegalArgumentException("a second 'pe' line: each PE's profile needs a file of its own");
+        }
+        origin = new Origin(
+                HexFormat.fromHexDigitsToLong(fields[3]),
+                Integer.parseInt(fields[1]),
+                Integer.parseInt(fields[2]),
+                number(fields[4]));
+        hosts = new String[origin.size()];
+        transports = new String[origin.size()];
+    }
+
+    private void assign(String[] byRank, String[] fields) {
+        String value = decode(fields[1]);
+        for (int rank : RankList.parse(fields[2], origin().size())) {
+            byRank[rank] = value;
+        }
+    }
+
+    private TeamTotal teamTotal(String[] fields) {
+        String members = RankList.format(RankList.parse(decode(fields[2]), origin().size()));
+        return new TeamTotal(
+                new TeamName(decode(fields[1]), members),
+                decode(fields[3]),
+                Values.choice(fields[4], Shape.class),
+                number(fields[5]),
+                number(fields[6]),
+                number(fields[7]),
+                number(fields[8]));
+    }
+
+    private Contents contents(boolean finished) {
+        if (Arrays.asList(hosts).contains(null) || Arrays.asList(transports).contains(null)) {
+            throw new IllegalArgumentException("some PE has no 'host' or 'transport' line");
+        }
+        return new Contents(new Profile(origin(), List.of(hosts), List.of(transports), finished, phases), openMpiLines);
+    }
+
+    private Origin origin() {
+        if (origin == null) {
+            throw new IllegalArgumentException("the 'pe' line must come first");
+        }
+        return origin;
+    }
+
+    private Phase phase() {
+        if (phases.isEmpty()) {
+            throw new IllegalArgumentException("a 'phase' line must come first");
+        }
+        return phases.getLast();
+    }
+
+    private static Histogram histogram(String text) {
+        long[] pairs = new long[2 * Histogram.BUCKETS];
+        for (String bucket : text.equals(ProfileWriter.NOTHING) ? new String[0] : text.split(",")) {
+            String[] parts = bucket.split(":");
+            int at = 2 * Objects.checkIndex(Integer.parseInt(parts[0]), Histogram.BUCKETS);
+            pairs[at] = number(parts[1]);
+            pairs[at + 1] = number(parts[2]);
+        }
+        return Histogram.ofPairs(pairs);
+    }
+
+    private static long number(String text) {
+        long value = Long.parseLong(text);
+        if (value < 0) {
+            throw new NumberFormatException(text);
+        }
+        return value;
+    }
+
+    private static String decode(String field) {
+        return field.equals(ProfileWriter.NOTHING) ? "" : URLDecoder.decode(field, UTF_8);
+    }
+}

@@ -1,0 +1,141 @@
+package org.jshmem.monitoring.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jshmem.mca.Values;
+import org.jshmem.monitoring.profile.Histogram;
+import org.jshmem.monitoring.profile.Operation;
+import org.jshmem.monitoring.profile.Wait;
+import org.jshmem.monitoring.report.View.Link;
+import org.jshmem.monitoring.report.View.Part;
+
+/** The report as one HTML file. Users' text reaches it only as JSON, which the script shows only as text. */
+final class Page {
+    private static final List<String> SCRIPTS = List.of("format.js", "heatmap.js", "charts.js", "page.js");
+    private static final int MAX_COLLECTIVES = 200;
+
+    private final Run run;
+    private final List<String> transports;
+
+    private Page(Run run) {
+        this.run = run;
+        this.transports = run.profiles().stream()
+                .flatMap(profile -> profile.transports().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    static void write(Run run, Writer out) throws IOException {
+        // The template is cut first, so that nothing in the data can be taken for one of its marks.
+        String[] pieces = resource("page.html").split("/\\*(STYLE|DATA|SCRIPT)\\*/");
+        out.write(pieces[0]);
+        out.write(resource("page.css"));
+        out.write(pieces[1]);
+        out.write(Json.format(new Page(run).data()));
+        out.write(pieces[2]);
+        for (String script : SCRIPTS) {
+            out.write(resource(script));
+        }
+        out.write(pieces[3]);
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    private Map<String, Object> data() {
+        List<Object> phases = new ArrayList<>();
+        for (String name : run.phaseNames()) {
+            View view = View.ofPhase(run, name);
+            Map<String, Object> phase = view(view);
+            phase.put("name", name);
+            phase.put("links", links(view));
+            phases.add(phase);
+        }
+        Map<String, Object> data = Json.object("name", run.name(), "started", run.startMicros() / 1000);
+        data.put("hosts", run.hosts());
+        data.put("warnings", run.warnings());
+        data.put("transports", transports);
+        data.put("operations", Stream.of(Operation.values()).map(Page::operation).toList());
+        data.put("waits", Stream.of(Wait.values()).map(Wait::label).toList());
+        // The script joins the phases' links for the whole run, which halves the file.
+        data.put("whole", view(View.whole(run)));
+        data.put("phases", phases);
+        return data;
+    }
+
+    private static Map<String, Object> operation(Operation operation) {
+        return Json.object("id", Values.name(operation), "label", operation.label(), "oneSided", operation.isOneSided());
+    }
+
+    private Map<String, Object> view(View view) {
+        Map<String, Object> json = Json.object("nanos", view.nanos(), "sizes", sizes(view));
+        json.put("pes", view.parts().stream().map(Page::pe).toList());
+        json.put(
+                "collectives",
+                view.collectives().stream()
+                        .limit(MAX_COLLECTIVES)
+                        .map(c -> List.of(
+                                c.team().label(), c.routine(), c.calls(), c.bytes(), c.meanNanos(), c.mostNanos()))
+                        .toList());
+        json.put(
+                "findings",
+                view.findings().stream()
+                        .map(finding -> List.of(finding.headline(), finding.detail()))
+                        .toList());
+        return json;
+    }
+
+    private static Map<String, Object> pe(Part part) {
+        long[] waits = Stream.of(Wait.values())
+                .mapToLong(wait -> part.phase().waitsIn(wait).sum())
+                .toArray();
+        return Json.object("rank", part.rank(), "nanos", part.phase().nanos(), "waits", waits);
+    }
+
+    /** Six numbers a link: from, to, operation, transport, count, bytes. */
+    private long[] links(View view) {
+        return view.links().stream()
+                .flatMapToLong(link -> LongStream.of(
+                        link.from(),
+                        link.to(),
+                        link.operation().ordinal(),
+                        transports.indexOf(link.transport()),
+                        link.sizes().count(),
+                        link.sizes().sum()))
+                .toArray();
+    }
+
+    /** A histogram for each operation and transport. */
+    private List<Object> sizes(View view) {
+        Map<List<Integer>, Histogram> merged = new LinkedHashMap<>();
+        for (Link link : view.links()) {
+            merged.merge(
+                    List.of(link.operation().ordinal(), transports.indexOf(link.transport())),
+                    link.sizes(),
+                    Histogram::plus);
+        }
+        List<Object> json = new ArrayList<>();
+        merged.forEach((key, sizes) -> {
+            Map<String, Object> entry = Json.object("operation", key.getFirst(), "transport", key.getLast());
+            entry.put("count", IntStream.range(0, sizes.limit()).mapToLong(sizes::count).toArray());
+            entry.put("bytes", IntStream.range(0, sizes.limit()).mapToLong(sizes::sum).toArray());
+            json.add(entry);
+        });
+        return json;
+    }
+}

@@ -1,0 +1,55 @@
+package org.jshmem.monitoring.report;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jshmem.monitoring.profile.Phase;
+import org.jshmem.monitoring.profile.Profile;
+import org.jshmem.monitoring.trace.TraceFile;
+
+/**
+ * All that could be read of one run.
+ *
+ * @param path ends in the run's NAME
+ * @param hosts every PE's host, by rank
+ * @param profiles by rank, without those that are missing
+ * @param traces likewise
+ * @param warnings what is missing or was left out
+ */
+public record Run(
+        Path path,
+        long startMicros,
+        List<String> hosts,
+        List<Profile> profiles,
+        List<TraceFile> traces,
+        List<String> warnings) {
+
+    /**
+     * Reads the latest run among the files.
+     *
+     * @throws org.jshmem.mca.Fault only if nothing can be read
+     */
+    public static Run read(RunFiles files) {
+        return new RunReader(files).read();
+    }
+
+    public String name() {
+        return String.valueOf(path.getFileName());
+    }
+
+    public int size() {
+        return hosts.size();
+    }
+
+    List<String> distinctHosts() {
+        return hosts.stream().distinct().toList();
+    }
+
+    /** In the order of their first use. */
+    List<String> phaseNames() {
+        return profiles.stream()
+                .flatMap(profile -> profile.phases().stream())
+                .map(Phase::name)
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,131 @@
+package org.jshmem.monitoring.report;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jshmem.mca.Values;
+import org.jshmem.monitoring.profile.Histogram;
+import org.jshmem.monitoring.profile.Operation;
+import org.jshmem.monitoring.profile.Wait;
+import org.jshmem.monitoring.report.View.Part;
+
+/** A run in about twenty lines of text, however many PEs it has. */
+final class Summary {
+    private static final int MAX_PAIRS = 3;
+    private static final int MAX_PHASES = 8;
+
+    private final StringBuilder text = new StringBuilder();
+    private final Run run;
+    private final View view;
+
+    private Summary(Run run) {
+        this.run = run;
+        this.view = View.whole(run);
+    }
+
+    static String of(Run run) {
+        Summary summary = new Summary(run);
+        summary.heading();
+        if (!run.profiles().isEmpty()) {
+            summary.traffic();
+            summary.waits();
+            summary.pairs();
+            summary.phases();
+            summary.findings();
+        }
+        return summary.text.toString();
+    }
+
+    private void heading() {
+        line(run.name() + ": " + Words.counted(run.size(), "PE") + " on "
+                + Words.counted(run.distinctHosts().size(), "host")
+                + (run.profiles().isEmpty() ? ", with traces but no counts" : ", " + Words.time(view.nanos())));
+    }
+
+    private void traffic() {
+        line("");
+        row("Traffic", "operations", "bytes", "between hosts");
+        for (Operation operation : Operation.values()) {
+            Histogram all = view.sizes(link -> link.operation() == operation);
+            Histogram crossing = view.sizes(link -> link.operation() == operation && view.crossesHosts(link));
+            if (!all.isEmpty()) {
+                row(
+                        "  " + operation.label(),
+                        Words.number(all.count()),
+                        Values.bytes(all.sum()),
+                        Values.bytes(crossing.sum()));
+            }
+        }
+    }
+
+    private void waits() {
+        line("");
+        row("Waiting, per PE", "mean", "least", "most");
+        for (Wait wait : Wait.values()) {
+            List<Part> sorted = view.parts().stream()
+                    .sorted(Comparator.comparingLong(part -> nanosIn(part, wait)))
+                    .toList();
+            long total = sorted.stream().mapToLong(part -> nanosIn(part, wait)).sum();
+            if (total > 0) {
+                row(
+                        "  " + wait.label(),
+                        Words.time((double) total / sorted.size()) + " (" + Words.percent(total, view.peNanos()) + ")",
+                        timeAndPe(sorted.getFirst(), wait),
+                        timeAndPe(sorted.getLast(), wait));
+            }
+        }
+    }
+
+    private static long nanosIn(Part part, Wait wait) {
+        return part.phase().waitsIn(wait).sum();
+    }
+
+    private static String timeAndPe(Part part, Wait wait) {
+        return Words.time(nanosIn(part, wait)) + " (PE " + part.rank() + ")";
+    }
+
+    private void pairs() {
+        Map<String, Long> bytes = new LinkedHashMap<>();
+        view.links().stream()
+                .filter(link -> link.operation().isOneSided())
+                .forEach(link -> bytes.merge(link.from() + " -> " + link.to(), link.sizes().sum(), Long::sum));
+        if (!bytes.isEmpty()) {
+            line("");
+            line(bytes.entrySet().stream()
+                    .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                    .limit(MAX_PAIRS)
+                    .map(pair -> pair.getKey() + " (" + Values.bytes(pair.getValue()) + ")")
+                    .collect(Collectors.joining(", ", "Busiest pairs: ", "")));
+        }
+    }
+
+    private void phases() {
+        List<String> names = run.phaseNames();
+        if (names.size() > 1) {
+            line(names.stream()
+                    .limit(MAX_PHASES)
+                    .map(name -> name + " (" + Words.time(View.ofPhase(run, name).nanos()) + ")")
+                    .collect(Collectors.joining(", ", "Phases: ", names.size() > MAX_PHASES ? ", ..." : "")));
+        }
+    }
+
+    private void findings() {
+        List<Finding> findings = view.findings();
+        line("");
+        line(findings.isEmpty() ? "Findings: nothing stands out." : "Findings");
+        for (Finding finding : findings) {
+            line("  * " + finding.headline() + ".");
+            line("    " + finding.detail());
+        }
+    }
+
+    private void row(String title, String first, String second, String third) {
+        line("%-32s %15s %17s %17s".formatted(title, first, second, third));
+    }
+
+    private void line(String line) {
+        text.append(Words.printable(line)).append('\n');
+    }
+}
