@@ -5,10 +5,13 @@ module org.jshmem.launcher {
     requires jdk.unsupported;
     requires org.jshmem.bootstrap;
     requires org.jshmem.memheap;
+    requires org.jshmem.monitoring;
     requires org.jshmem.topology;
 
     opens org.jshmem.launcher to
             info.picocli;
     opens org.jshmem.launcher.placement to
+            info.picocli;
+    opens org.jshmem.launcher.report to
             info.picocli;
 }

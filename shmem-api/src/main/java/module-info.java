@@ -2,6 +2,7 @@
 module org.jshmem {
     requires transitive org.jspecify;
     requires org.jshmem.collectives;
+    requires org.jshmem.monitoring;
     requires org.jshmem.spml;
     requires org.jshmem.transport.shm;
     requires org.jshmem.transport.tcp;

@@ -10,6 +10,7 @@ import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.Fault;
 import org.jshmem.memheap.Heap;
 import org.jshmem.memheap.Region;
+import org.jshmem.monitoring.Span;
 import org.jspecify.annotations.Nullable;
 
 /** Collective allocation. Every PE's allocator sees the same calls, and a call that fails anywhere is undone on all. */
@@ -48,9 +49,10 @@ final class Blocks {
             } catch (Fault fault) {
                 refusal = pe.member.name(pe.job.rank()) + ": " + fault.getMessage();
             }
-            long start = pe.observer.begin();
-            String verdict = Verdict.reach(pe.world, call, a, b, c, refusal);
-            pe.observer.collective(start, call, pe.world, 0, -1);
+            String verdict;
+            try (Span _ = pe.observer.onWorld(call)) {
+                verdict = Verdict.reach(pe.world, call, a, b, c, refusal);
+            }
             if (verdict != null) {
                 throw new HeapExhaustedException(verdict);
             }
@@ -82,14 +84,12 @@ final class Blocks {
         block.checkLive();
         pe.quietAll();
         enter();
-        try {
+        try (Span _ = pe.observer.onWorld(call)) {
             long pinnedHere = block.retire() ? 1 : 0;
             live.remove(block.offset);
-            long start = pe.observer.begin();
             if (pe.world.agree(call, block.offset, 0, 0, pinnedHere) == 0) {
                 region.free(block.offset);
             }
-            pe.observer.collective(start, call, pe.world, 0, -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         } finally {

@@ -9,6 +9,7 @@ import org.jshmem.collectives.Collectives;
 import org.jshmem.collectives.Group;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
+import org.jshmem.monitoring.Span;
 import org.jshmem.spml.Member;
 import org.jshmem.spml.Port;
 import org.jshmem.spml.Spml;
@@ -45,7 +46,7 @@ final class Pe {
         this.internalPort = spml.open(Traffic.INTERNAL);
         this.collectives = Collectives.start(spml);
         this.world = collectives.world();
-        this.observer = new Observer(spml);
+        this.observer = new Observer(spml, collectives);
         this.blocks = new Blocks(this);
         this.waits = new Waits(this);
     }
@@ -92,7 +93,7 @@ final class Pe {
     }
 
     void quiet(Port port) {
-        try {
+        try (Span _ = observer.quiet()) {
             port.quiet();
         } catch (Fault fault) {
             throw translate(fault);
@@ -100,7 +101,7 @@ final class Pe {
     }
 
     void quiet(Port port, int target) {
-        try {
+        try (Span _ = observer.quiet()) {
             port.quiet(target);
         } catch (Fault fault) {
             throw translate(fault);
@@ -117,7 +118,9 @@ final class Pe {
     void finish() {
         quietAll();
         try {
-            world.sync(Call.FINISH);
+            try (Span _ = observer.onWorld(Call.FINISH)) {
+                world.sync(Call.FINISH);
+            }
             retire();
             spml.finish();
         } catch (Fault fault) {

@@ -96,6 +96,7 @@ public final class Shmem {
     private final Port port;
     private final Team world;
     private final Team shared;
+    private final Monitor monitor;
     private final @Nullable Locality[] localities;
     private final AtomicInteger depth = new AtomicInteger(1);
     private final AtomicInteger locksMade = new AtomicInteger();
@@ -105,6 +106,7 @@ public final class Shmem {
         this.port = pe.defaultPort;
         this.world = new Team(pe, pe.world, true);
         this.shared = new Team(pe, pe.collectives.shared(), true);
+        this.monitor = new Monitor(pe);
         this.localities = new Locality[pe.job.size()];
     }
 
@@ -423,6 +425,15 @@ public final class Shmem {
     public String transport(int pe) {
         port.check(pe);
         return this.pe.spml.transport(pe);
+    }
+
+    /**
+     * {@return this PE's traffic counters and their controls} These serve as {@code shmem_pcontrol}. A program may use
+     * them whether or not monitoring is on.
+     */
+    public Monitor monitor() {
+        pe.checkOpen();
+        return monitor;
     }
 
     void nest() {

@@ -7,6 +7,8 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import org.jshmem.collectives.Call;
 import org.jshmem.mca.Fault;
+import org.jshmem.monitoring.Span;
+import org.jshmem.monitoring.profile.Wait;
 import org.jshmem.spml.WaitReason;
 import org.jshmem.spml.Waiting;
 import org.jspecify.annotations.Nullable;
@@ -135,12 +137,11 @@ public final class SymmetricLock implements Lock {
     /** Returns false if the time ran out, or on an interrupt that counts; that stays set. */
     private boolean acquire(long limit, boolean interruptible) {
         Thread self = enterLine();
-        long began = pe.observer.begin();
         long start = limit == Waits.FOREVER ? 0 : System.nanoTime();
         boolean interrupted = Thread.interrupted();
         boolean queued = false;
         int ahead = -1;
-        try {
+        try (Span _ = pe.observer.waiting(Wait.LOCK)) {
             for (long state = Waiting.START; ; ) {
                 if (!queued && self.equals(first)) {
                     ahead = queue.join();
@@ -148,7 +149,6 @@ public final class SymmetricLock implements Lock {
                 }
                 if (queued && (ahead < 0 || queue.isGranted())) {
                     owner = self;
-                    pe.observer.waited(began, Observer.Wait.LOCK);
                     return true;
                 }
                 interrupted |= Thread.interrupted();

@@ -6,7 +6,10 @@ import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.Group;
 import org.jshmem.collectives.Operator;
 import org.jshmem.mca.Fault;
+import org.jshmem.monitoring.Roster;
+import org.jshmem.monitoring.Span;
 import org.jshmem.spml.Traffic;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An ordered set of PEs, numbered from 0 ({@code shmem_team_t}).
@@ -33,6 +36,9 @@ public final class Team {
     private final int[] worldPes;
     private final boolean predefined;
     private volatile boolean destroyed;
+
+    /** Made on first use, since most runs need none. It is immutable, so a race does no harm. */
+    private @Nullable Roster roster;
 
     Team(Pe pe, Group group, boolean predefined) {
         this.pe = pe;
@@ -83,7 +89,9 @@ public final class Team {
      * @throws IllegalArgumentException if a member would lie outside this team
      */
     public Optional<Team> splitStrided(int start, int stride, int size) {
-        return Optional.ofNullable(splits().strided(start, stride, size));
+        try (Span _ = observe(Call.SPLIT_STRIDED, 0, -1)) {
+            return Optional.ofNullable(splits().strided(start, stride, size));
+        }
     }
 
     /**
@@ -94,7 +102,9 @@ public final class Team {
      * @return this PE's row and column
      */
     public Grid split2d(int xrange) {
-        return splits().grid(xrange);
+        try (Span _ = observe(Call.SPLIT_2D, 0, -1)) {
+            return splits().grid(xrange);
+        }
     }
 
     /**
@@ -105,7 +115,9 @@ public final class Team {
      * @return this PE's new team
      */
     public Team split(int color, int key) {
-        return splits().byColor(color, key);
+        try (Span _ = observe(Call.SPLIT, 0, -1)) {
+            return splits().byColor(color, key);
+        }
     }
 
     /**
@@ -131,7 +143,7 @@ public final class Team {
             throw new IllegalStateException("the world and shared teams cannot be destroyed");
         }
         pe.contexts.forEach(context -> context.closeIfOf(this));
-        try {
+        try (Span _ = observe(Call.DESTROY, 0, -1)) {
             group.destroy();
             destroyed = true;
         } catch (Fault fault) {
@@ -163,10 +175,8 @@ public final class Team {
     public <E extends Number> void broadcast(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, count, count, true);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.BROADCAST, count * dest.width(), root)) {
             group.broadcast(dest.block.type, dest.offset, source.offset, count, root);
-            pe.observer.collective(start, Call.BROADCAST, group, count * dest.width(), root);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -184,10 +194,8 @@ public final class Team {
     public <E extends Number> void gather(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, Checks.product(count, group.size()), source, count, count, false);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.GATHER, count * dest.width(), root)) {
             group.gather(dest.block.type, dest.offset, source.offset, count, root);
-            pe.observer.collective(start, Call.GATHER, group, count * dest.width(), root);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -205,10 +213,8 @@ public final class Team {
     public <E extends Number> void scatter(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.SCATTER, count * dest.width(), root)) {
             group.scatter(dest.block.type, dest.offset, source.offset, count, root);
-            pe.observer.collective(start, Call.SCATTER, group, count * dest.width(), root);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -226,11 +232,8 @@ public final class Team {
      */
     public <E extends Number> long collect(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, 0, source, count, count, false);
-        long start = pe.observer.begin();
-        try {
-            long total = group.collect(dest.block.type, dest.offset, dest.length, source.offset, count);
-            pe.observer.collective(start, Call.COLLECT, group, count * dest.width(), -1);
-            return total;
+        try (Span _ = observe(Call.COLLECT, count * dest.width(), -1)) {
+            return group.collect(dest.block.type, dest.offset, dest.length, source.offset, count);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -246,10 +249,8 @@ public final class Team {
      */
     public <E extends Number> void fcollect(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, Checks.product(count, group.size()), source, count, count, false);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.FCOLLECT, count * dest.width(), -1)) {
             group.fcollect(dest.block.type, dest.offset, source.offset, count);
-            pe.observer.collective(start, Call.FCOLLECT, group, count * dest.width(), -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -265,10 +266,8 @@ public final class Team {
      */
     public <E extends Number> void alltoall(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, Checks.product(count, group.size()), source, Checks.product(count, group.size()), count, false);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.ALLTOALL, count * dest.width(), -1)) {
             group.alltoall(dest.block.type, dest.offset, source.offset, count);
-            pe.observer.collective(start, Call.ALLTOALL, group, count * dest.width(), -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -289,10 +288,8 @@ public final class Team {
         long destSpan = Checks.span("destStride", destStride, 1, Checks.product(count, group.size()));
         long sourceSpan = Checks.span("sourceStride", sourceStride, 1, Checks.product(count, group.size()));
         check(dest, destSpan, source, sourceSpan, count, false);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.ALLTOALLS, count * dest.width(), -1)) {
             group.alltoalls(dest.block.type, dest.offset, destStride, source.offset, sourceStride, count);
-            pe.observer.collective(start, Call.ALLTOALLS, group, count * dest.width(), -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -311,10 +308,8 @@ public final class Team {
     public <E extends Number> void reduce(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, count, count, true);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.REDUCE, count * dest.width(), -1)) {
             group.reduce(operator, dest.block.type, dest.offset, source.offset, count);
-            pe.observer.collective(start, Call.REDUCE, group, count * dest.width(), -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -334,10 +329,8 @@ public final class Team {
         Operator operator = operator(op, dest.block.type);
         checkRoot(root);
         check(dest, count, source, count, count, true);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.REDUCE_TO, count * dest.width(), root)) {
             group.reduceTo(operator, dest.block.type, dest.offset, source.offset, count, root);
-            pe.observer.collective(start, Call.REDUCE_TO, group, count * dest.width(), root);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -355,10 +348,8 @@ public final class Team {
     public <E extends Number> void reduceScatter(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.REDUCE_SCATTER, count * dest.width(), -1)) {
             group.reduceScatter(operator, dest.block.type, dest.offset, source.offset, count);
-            pe.observer.collective(start, Call.REDUCE_SCATTER, group, count * dest.width(), -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -376,10 +367,8 @@ public final class Team {
     public <E extends Number> void inscan(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, count, count, true);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.INSCAN, count * dest.width(), -1)) {
             group.inscan(operator, dest.block.type, dest.offset, source.offset, count);
-            pe.observer.collective(start, Call.INSCAN, group, count * dest.width(), -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -398,10 +387,8 @@ public final class Team {
     public <E extends Number> void exscan(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, count, count, true);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.EXSCAN, count * dest.width(), -1)) {
             group.exscan(operator, dest.block.type, dest.offset, source.offset, count);
-            pe.observer.collective(start, Call.EXSCAN, group, count * dest.width(), -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -458,11 +445,8 @@ public final class Team {
      */
     public long exscan(ReduceOp op, long value) {
         Operator operator = operator(op, ElementType.LONG);
-        long start = pe.observer.begin();
-        try {
-            long result = group.exscanValue(operator, value);
-            pe.observer.collective(start, Call.EXSCAN_VALUE, group, Long.BYTES, -1);
-            return result;
+        try (Span _ = observe(Call.EXSCAN_VALUE, Long.BYTES, -1)) {
+            return group.exscanValue(operator, value);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -497,11 +481,8 @@ public final class Team {
 
     private long reduceBits(ReduceOp op, ElementType type, long bits) {
         Operator operator = operator(op, type);
-        long start = pe.observer.begin();
-        try {
-            long result = group.reduceValue(operator, type, bits);
-            pe.observer.collective(start, Call.REDUCE_VALUE, group, Long.BYTES, -1);
-            return result;
+        try (Span _ = observe(Call.REDUCE_VALUE, Long.BYTES, -1)) {
+            return group.reduceValue(operator, type, bits);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -509,10 +490,8 @@ public final class Team {
 
     private void reduceArray(ReduceOp op, ElementType type, Object values, int length) {
         Operator operator = operator(op, type);
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(Call.REDUCE_ARRAY, (long) length * Long.BYTES, -1)) {
             group.reduceArray(operator, type, values, length);
-            pe.observer.collective(start, Call.REDUCE_ARRAY, group, (long) length * Long.BYTES, -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -520,11 +499,8 @@ public final class Team {
 
     private long broadcastBits(ElementType type, long bits, int root) {
         checkRoot(root);
-        long start = pe.observer.begin();
-        try {
-            long result = group.broadcastValue(type, bits, root);
-            pe.observer.collective(start, Call.BROADCAST_VALUE, group, Long.BYTES, root);
-            return result;
+        try (Span _ = observe(Call.BROADCAST_VALUE, Long.BYTES, root)) {
+            return group.broadcastValue(type, bits, root);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -532,13 +508,24 @@ public final class Team {
 
     private void sync(Call call) {
         checkUsable();
-        long start = pe.observer.begin();
-        try {
+        try (Span _ = observe(call, 0, -1)) {
             group.sync(call);
-            pe.observer.collective(start, call, group, 0, -1);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
+    }
+
+    private @Nullable Span observe(Call call, long bytes, int root) {
+        return pe.observer.isActive() ? pe.observer.collective(roster(), call, bytes, root) : null;
+    }
+
+    Roster roster() {
+        Roster known = roster;
+        if (known == null) {
+            known = pe.observer.rosterOf(group);
+            roster = known;
+        }
+        return known;
     }
 
     private Splits splits() {

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.concurrent.TimeUnit;
 import org.jshmem.mca.Fault;
+import org.jshmem.monitoring.Span;
+import org.jshmem.monitoring.profile.Wait;
 import org.jshmem.spml.WaitReason;
 import org.jshmem.spml.Waiting;
 import org.jshmem.spml.Words;
@@ -33,30 +35,37 @@ final class Waits {
 
     /** Waits for the element at a checked offset, and returns the value that matched. */
     long until(SymmetricArray array, long offset, Compare cmp, long value, long limit) {
-        long began = pe.observer.begin();
-        long start = startOf(limit);
-        Reason reason = forElement[cmp.ordinal()];
         int width = array.width();
-        long seen;
-        for (long state = Waiting.START; !cmp.holds(seen = Words.load(array.memory, offset, width), value); ) {
-            state = idle(state, array, reason, offset, value, start, limit);
+        long seen = Words.load(array.memory, offset, width);
+        if (cmp.holds(seen, value)) {
+            return seen;
         }
-        pe.observer.waited(began, Observer.Wait.UNTIL);
-        return seen;
+        try (Span _ = pe.observer.waiting(Wait.WAIT_UNTIL)) {
+            long start = startOf(limit);
+            Reason reason = forElement[cmp.ordinal()];
+            for (long state = Waiting.START; !cmp.holds(seen = Words.load(array.memory, offset, width), value); ) {
+                state = idle(state, array, reason, offset, value, start, limit);
+            }
+            return seen;
+        }
     }
 
     void untilAll(
             SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
         Search.check(array, values, excluded);
-        long began = pe.observer.begin();
-        long start = startOf(limit);
-        long state = Waiting.START;
-        for (long i = 0; (i = Search.firstMiss(array, i, cmp, value, values, excluded)) != Search.NONE; ) {
-            long wanted = Search.wanted(array, i, value, values);
-            long offset = array.offset + i * array.width();
-            state = idle(state, array, forElement[cmp.ordinal()], offset, wanted, start, limit);
+        long miss = Search.firstMiss(array, 0, cmp, value, values, excluded);
+        if (miss == Search.NONE) {
+            return;
         }
-        pe.observer.waited(began, Observer.Wait.UNTIL);
+        try (Span _ = pe.observer.waiting(Wait.WAIT_UNTIL)) {
+            long start = startOf(limit);
+            long state = Waiting.START;
+            for (long i = miss; (i = Search.firstMiss(array, i, cmp, value, values, excluded)) != Search.NONE; ) {
+                long wanted = Search.wanted(array, i, value, values);
+                long offset = array.offset + i * array.width();
+                state = idle(state, array, forElement[cmp.ordinal()], offset, wanted, start, limit);
+            }
+        }
     }
 
     long untilAny(
@@ -65,14 +74,17 @@ final class Waits {
         if (Search.isEmpty(array, excluded)) {
             return Search.NONE;
         }
-        long began = pe.observer.begin();
-        long start = startOf(limit);
-        long found;
-        for (long state = Waiting.START; (found = Search.any(array, cmp, value, values, excluded)) == Search.NONE; ) {
-            state = idle(state, array, forAny[cmp.ordinal()], array.offset, array.length, start, limit);
+        long found = Search.any(array, cmp, value, values, excluded);
+        if (found != Search.NONE) {
+            return found;
         }
-        pe.observer.waited(began, Observer.Wait.UNTIL);
-        return found;
+        try (Span _ = pe.observer.waiting(Wait.WAIT_UNTIL)) {
+            long start = startOf(limit);
+            for (long state = Waiting.START; (found = Search.any(array, cmp, value, values, excluded)) == Search.NONE; ) {
+                state = idle(state, array, forAny[cmp.ordinal()], array.offset, array.length, start, limit);
+            }
+            return found;
+        }
     }
 
     BitSet untilSome(

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jshmem.launcher.placement.TopoCommand;
 import org.jshmem.launcher.program.Installation;
+import org.jshmem.launcher.report.ReportCommand;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Spelling;
 import org.jshmem.mca.TextFile;
@@ -30,6 +31,7 @@ public final class Jshmem {
             Map.entry("samples", SamplesCommand.class),
             Map.entry("info", InfoCommand.class),
             Map.entry("topo", TopoCommand.class),
+            Map.entry("report", ReportCommand.class),
             Map.entry("bench", BenchCommand.class),
             Map.entry("classpath", ClasspathCommand.class),
             Map.entry("helper", HelperCommand.class));

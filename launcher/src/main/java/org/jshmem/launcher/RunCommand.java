@@ -12,6 +12,7 @@ import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.program.Program;
 import org.jshmem.launcher.program.Sample;
 import org.jshmem.launcher.program.SourceCompiler;
+import org.jshmem.launcher.report.Profiling;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Spelling;
 import org.jshmem.mca.TextFile;
@@ -57,6 +58,12 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private JobOptions job = new JobOptions();
 
+    @Option(
+            names = "--profile",
+            paramLabel = "DIR",
+            description = "Monitor the job, gather its files from all hosts into DIR, and write a report there.")
+    private @Nullable Path profile;
+
     @Parameters(hidden = true)
     private List<String> words = new ArrayList<>();
 
@@ -67,7 +74,15 @@ final class RunCommand implements Callable<Integer> {
             throw Fault.badInput("There is no option '" + TextFile.excerpt(word) + "'."
                     + Spelling.suggest(word, spec.optionsMap().keySet()) + " 'jshmem run --help' lists them.");
         }
-        return job.run(this::program, Optional.empty());
+        return profile == null || job.dryRun() ? job.run(this::program, Optional.empty()) : runProfiled(profile);
+    }
+
+    private int runProfiled(Path folder) throws IOException, InterruptedException {
+        Profiling.settingsBeside(job.settings().load()).forEach(job.settings()::set);
+        Profiling profiling = new Profiling(folder);
+        int status = job.run(this::program, Optional.of(profiling.output()));
+        profiling.report();
+        return status;
     }
 
     private Program program(Workspace workspace) throws IOException {

@@ -89,12 +89,20 @@ public final class Recorder implements Interposer.Tap {
         mark(Category.CONTROL, "reset");
     }
 
-    /** All phases so far, in the order of their first use. */
+    /** In the order of their first use. */
+    public synchronized List<String> phaseNames() {
+        return List.copyOf(phases.keySet());
+    }
+
     public synchronized List<Phase> phases() {
+        return phaseNames().stream().map(this::phase).toList();
+    }
+
+    /** What one phase holds now: nothing, if there is none of that name. */
+    public synchronized Phase phase(String wanted) {
         change(name, paused);
-        return phases.entrySet().stream()
-                .map(entry -> entry.getValue().tally.read(entry.getKey(), entry.getValue().nanos))
-                .toList();
+        LivePhase found = phases.get(wanted);
+        return found == null ? Phase.sum(wanted, List.of()) : found.tally.read(wanted, found.nanos);
     }
 
     @Override

@@ -18,6 +18,7 @@ final class PeCommand {
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
             "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+            "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
             "-Dslf4j.internal.verbosity=ERROR");
 
     /** The JVM's own warnings would go to stdout, among the program's results. */

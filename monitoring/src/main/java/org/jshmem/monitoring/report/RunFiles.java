@@ -31,19 +31,24 @@ public record RunFiles(Path name, List<RankFile> files) {
     public static RunFiles find(Path given) {
         Path folder = given.getParent() == null ? Path.of("") : given.getParent();
         String last = String.valueOf(given.getFileName());
-        if (Files.isDirectory(given) && !list(given).isEmpty()) {
+        if (!list(given).isEmpty()) {
             return only(given);
         }
         String name = Files.isRegularFile(given) ? parse(given).map(RankFile::name).orElse(last) : last;
-        List<RankFile> all = Files.isDirectory(folder) ? list(folder) : List.of();
-        List<RankFile> named =
-                all.stream().filter(file -> file.name().equals(name)).toList();
-        if (named.isEmpty()) {
+        RunFiles run = named(folder, name);
+        if (run.files.isEmpty()) {
             throw Fault.badInput("There is no profile or trace at " + (given.toString().isEmpty() ? "." : given) + "."
-                    + (Files.isDirectory(given) ? "" : Spelling.suggest(name, names(all)))
+                    + (Files.isDirectory(given) ? "" : Spelling.suggest(name, names(list(folder))))
                     + " Name the folder of 'jshmem run --profile', or a run's monitoring_filename.");
         }
-        return new RunFiles(folder.resolve(name), named);
+        return run;
+    }
+
+    /** The files of one NAME, of which there may be none. */
+    public static RunFiles named(Path folder, String name) {
+        return new RunFiles(
+                folder.resolve(name),
+                list(folder).stream().filter(file -> file.name().equals(name)).toList());
     }
 
     List<RankFile> ofKind(FileKind kind) {
@@ -66,6 +71,9 @@ public record RunFiles(Path name, List<RankFile> files) {
 
     private static List<RankFile> list(Path folder) {
         List<RankFile> files = new ArrayList<>();
+        if (!Files.isDirectory(folder)) {
+            return files;
+        }
         try (Stream<Path> entries = Files.list(folder)) {
             entries.filter(Files::isRegularFile).forEach(path -> parse(path).ifPresent(files::add));
         } catch (IOException | UncheckedIOException e) {

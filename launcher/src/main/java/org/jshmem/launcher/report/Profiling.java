@@ -1,0 +1,83 @@
+package org.jshmem.launcher.report;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jshmem.launcher.node.OutputFolder;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Log;
+import org.jshmem.mca.Settings;
+import org.jshmem.monitoring.MonitoringSettings;
+import org.jshmem.monitoring.report.Report;
+import org.jshmem.monitoring.report.Run;
+import org.jshmem.monitoring.report.RunFiles;
+
+/** One {@code jshmem run --profile DIR}: what the job needs beforehand, and the report afterwards. */
+public final class Profiling {
+    private static final String NAME = "profile";
+
+    private final Path folder;
+    private final Map<Path, FileTime> before;
+
+    /** Creates the folder, or throws a Fault if nothing could be written there. */
+    public Profiling(Path folder) throws IOException {
+        Report.prepare(folder);
+        this.folder = folder;
+        this.before = writeTimes();
+    }
+
+    /** The settings to add to the user's. Unless asked, the trace leaves out single operations, which it would slow. */
+    public static Map<String, String> settingsBeside(Settings given) {
+        if (given.isSet(MonitoringSettings.FILENAME)) {
+            throw Fault.badInput("--profile names the files itself, so it does not go with monitoring_filename (from "
+                    + given.origin(MonitoringSettings.FILENAME) + "). Leave one of them out.");
+        }
+        Map<String, String> added = new LinkedHashMap<>();
+        added.put(MonitoringSettings.ENABLE.name(), "1");
+        if (!given.isSet(MonitoringSettings.TRACE)) {
+            added.put(MonitoringSettings.TRACE.name(), "1");
+            if (!given.isSet(MonitoringSettings.TRACE_OPERATIONS)) {
+                added.put(MonitoringSettings.TRACE_OPERATIONS.name(), "0");
+            }
+        }
+        return added;
+    }
+
+    public OutputFolder output() {
+        return new OutputFolder(folder, Map.of(MonitoringSettings.FILENAME.name(), NAME));
+    }
+
+    /** Reports on stderr, since stdout is the program's. Its failure does not change the job's status. */
+    public void report() throws IOException {
+        Map<Path, FileTime> after = writeTimes();
+        List<RunFiles.RankFile> fresh = RunFiles.named(folder, NAME).files().stream()
+                .filter(file -> !after.getOrDefault(file.path(), FileTime.fromMillis(0)).equals(before.get(file.path())))
+                .toList();
+        if (fresh.isEmpty()) {
+            Log.warn("No PE wrote a profile or a trace into " + folder + ", so there is no report.");
+            return;
+        }
+        try {
+            Run run = Run.read(new RunFiles(folder.resolve(NAME), fresh));
+            System.err.println();
+            ReportCommand.show(Report.write(run, EnumSet.allOf(Report.Format.class), folder), System.err);
+        } catch (Fault fault) {
+            Log.warn("There is no report. " + fault.getMessage());
+        }
+    }
+
+    /** These tell this run's files from those that an earlier run left in the folder. */
+    private Map<Path, FileTime> writeTimes() throws IOException {
+        Map<Path, FileTime> times = new HashMap<>();
+        for (RunFiles.RankFile file : RunFiles.named(folder, NAME).files()) {
+            times.put(file.path(), Files.getLastModifiedTime(file.path()));
+        }
+        return times;
+    }
+}

@@ -1,0 +1,217 @@
+package org.jshmem;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.jshmem.monitoring.profile.Flow;
+import org.jshmem.monitoring.profile.Histogram;
+import org.jshmem.monitoring.profile.Phase;
+import org.jshmem.monitoring.profile.TeamName;
+import org.jshmem.monitoring.profile.TeamTotal;
+
+/**
+ * What one PE had counted when {@link Monitor#counters()} was called. It never changes.
+ *
+ * <p>An operation counts at the PE that starts it, whichever way its data moves. PEs are numbered as in the world team.
+ * Local access and access through {@code segment(pe)} or a buffer view are not counted.
+ */
+public final class Counters {
+    /** The kinds of traffic. */
+    public enum Operation {
+        /** {@code put} and {@code putNbi}. A strided put counts once for each element or block. */
+        PUT,
+        /** {@code putSignal} and {@code putSignalNbi}. Their bytes are the data's, without the signal. */
+        PUT_SIGNAL,
+        /** {@code get} and {@code getInto}. */
+        GET,
+        /** {@code getIntoNbi}. */
+        GET_NBI,
+        /** Atomics that return nothing. */
+        ATOMIC,
+        /** Atomics that return a value. */
+        FETCHING_ATOMIC,
+        /** Atomics that fetch a value without blocking. */
+        FETCHING_ATOMIC_NBI,
+        /**
+         * The logical volume of barriers and data collectives, whatever their algorithm: one message for each other
+         * member. A scan counts only later members, and a collective with a root counts only at the root.
+         */
+        COLLECTIVE,
+        /** What the library itself sends through the transports, to carry out collectives and locks. */
+        INTERNAL
+    }
+
+    /** Where a PE waits. */
+    public enum Wait {
+        /** In a barrier or a sync. */
+        BARRIER,
+        /** In any other collective, allocation included. */
+        COLLECTIVE,
+        /** In a quiet, a barrier's included. A job that uses only shared memory has none that waits. */
+        QUIET,
+        /** In a {@code waitUntil} of any form that was not satisfied at once. */
+        WAIT_UNTIL,
+        /** For a lock. */
+        LOCK
+    }
+
+    private static final int ALL_PES = -1;
+
+    private final Pe owner;
+    private final Phase counts;
+
+    Counters(Pe owner, Phase counts) {
+        this.owner = owner;
+        this.counts = counts;
+    }
+
+    /** {@return how long these counters ran, pauses left out} */
+    public Duration elapsed() {
+        return Duration.ofNanos(counts.nanos());
+    }
+
+    /**
+     * {@return how many operations of one kind this PE started}
+     *
+     * @param operation the kind
+     */
+    public long count(Operation operation) {
+        return sizes(operation, ALL_PES).count();
+    }
+
+    /**
+     * {@return how many operations of one kind this PE aimed at one PE}
+     *
+     * @param operation the kind
+     * @param pe the target
+     */
+    public long count(Operation operation, int pe) {
+        return sizes(operation, checked(pe)).count();
+    }
+
+    /**
+     * {@return the bytes of the operations of one kind}
+     *
+     * @param operation the kind
+     */
+    public long bytes(Operation operation) {
+        return sizes(operation, ALL_PES).sum();
+    }
+
+    /**
+     * {@return the bytes of the operations of one kind that were aimed at one PE}
+     *
+     * @param operation the kind
+     * @param pe the target
+     */
+    public long bytes(Operation operation, int pe) {
+        return sizes(operation, checked(pe)).sum();
+    }
+
+    /**
+     * {@return the operations of one kind by size, in a new array of 64 counts} Element 0 counts the empty ones, and
+     * element k those of 2<sup>k-1</sup> to 2<sup>k</sup> - 1 bytes.
+     *
+     * @param operation the kind
+     */
+    public long[] sizeHistogram(Operation operation) {
+        return buckets(sizes(operation, ALL_PES));
+    }
+
+    /**
+     * {@return the same as {@link #sizeHistogram(Operation)}, for one target}
+     *
+     * @param operation the kind
+     * @param pe the target
+     */
+    public long[] sizeHistogram(Operation operation, int pe) {
+        return buckets(sizes(operation, checked(pe)));
+    }
+
+    /**
+     * {@return how many waits of one kind have ended}
+     *
+     * @param wait the kind
+     */
+    public long waitCount(Wait wait) {
+        return times(wait).count();
+    }
+
+    /**
+     * {@return how long those waits took, summed over this PE's threads}
+     *
+     * @param wait the kind
+     */
+    public Duration waitTime(Wait wait) {
+        return Duration.ofNanos(times(wait).sum());
+    }
+
+    /**
+     * {@return how many collective calls this PE made on a team} Allocations count for the world team. Split teams with
+     * the same members in the same order count as one.
+     *
+     * @param team one of this PE's teams, destroyed or not
+     */
+    public long collectiveCount(Team team) {
+        return total(team, TeamTotal::calls);
+    }
+
+    /**
+     * {@return the part of {@link Operation#COLLECTIVE}'s bytes that is due to one team}
+     *
+     * @param team one of this PE's teams, destroyed or not
+     */
+    public long collectiveBytes(Team team) {
+        return total(team, TeamTotal::bytes);
+    }
+
+    /** {@return the counters that are not zero, on one line, for people to read} */
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder("PE " + owner.job.rank() + " in " + elapsed());
+        for (Operation operation : Operation.values()) {
+            if (count(operation) > 0) {
+                text.append("; " + operation + " " + count(operation) + " (" + bytes(operation) + " bytes)");
+            }
+        }
+        for (Wait wait : Wait.values()) {
+            if (waitCount(wait) > 0) {
+                text.append("; waits in " + wait + " " + waitCount(wait) + " (" + waitTime(wait) + ")");
+            }
+        }
+        return text.toString();
+    }
+
+    private int checked(int pe) {
+        int size = owner.job.size();
+        if (pe < 0 || pe >= size) {
+            throw new IllegalArgumentException("pe " + pe + " is out of range: the PEs are 0 to " + (size - 1));
+        }
+        return pe;
+    }
+
+    private Histogram sizes(Operation operation, int pe) {
+        var kind = org.jshmem.monitoring.profile.Operation.valueOf(operation.name());
+        return counts.flows().stream()
+                .filter(flow -> flow.operation() == kind && (pe == ALL_PES || flow.peer() == pe))
+                .map(Flow::sizes)
+                .reduce(Histogram.EMPTY, Histogram::plus);
+    }
+
+    private Histogram times(Wait wait) {
+        return counts.waitsIn(org.jshmem.monitoring.profile.Wait.valueOf(wait.name()));
+    }
+
+    private long total(Team team, ToLongFunction<TeamTotal> field) {
+        TeamName name = Objects.requireNonNull(team, "team").roster().name();
+        return counts.teams().stream()
+                .filter(total -> total.team().equals(name))
+                .mapToLong(field)
+                .sum();
+    }
+
+    private static long[] buckets(Histogram sizes) {
+        return IntStream.range(0, Histogram.BUCKETS).mapToLong(sizes::count).toArray();
+    }
+}
