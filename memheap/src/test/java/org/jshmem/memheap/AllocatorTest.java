@@ -1,0 +1,73 @@
+package org.jshmem.memheap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+
+class AllocatorTest {
+    private static final int START = 4096;
+    private static final int LIMIT = 64 << 10;
+    private static final int GRAIN = (int) Allocator.GRAIN;
+
+    /** The lowest aligned run of free grains, found the slow way. */
+    private static long firstFit(BitSet taken, int grains, int alignment) {
+        for (int offset = START; offset + grains * GRAIN <= LIMIT; offset += GRAIN) {
+            if (offset % alignment == 0
+                    && taken.get(offset / GRAIN, offset / GRAIN + grains).isEmpty()) {
+                return offset;
+            }
+        }
+        return Allocator.FULL;
+    }
+
+    @Property(seed = "20261225", tries = 200)
+    void everyBlockIsTheLowestAlignedFitAndFreeingAllLeavesNothing(
+            @ForAll @Size(max = 150) List<@IntRange(max = 1 << 20) Integer> steps) {
+        Allocator allocator = new Allocator(START, LIMIT);
+        BitSet taken = new BitSet();
+        List<int[]> blocks = new ArrayList<>();
+        for (int step : steps) {
+            if (step % 3 == 0 && !blocks.isEmpty()) {
+                int[] block = blocks.remove(step / 3 % blocks.size());
+                allocator.free((long) block[0] * GRAIN);
+                taken.clear(block[0], block[1]);
+            } else {
+                int bytes = step % 5000;
+                int alignment = 1 << (step % 13);
+                int grains = Math.max(1, Math.ceilDiv(bytes, GRAIN));
+                long offset = allocator.allocate(bytes, alignment);
+                assertThat(offset).isEqualTo(firstFit(taken, grains, alignment));
+                if (offset != Allocator.FULL) {
+                    int first = (int) offset / GRAIN;
+                    blocks.add(new int[] {first, first + grains});
+                    taken.set(first, first + grains);
+                }
+            }
+            assertThat(allocator.used()).isEqualTo((long) taken.cardinality() * GRAIN);
+            assertThat(allocator.top()).isEqualTo(Math.max(START, (long) taken.length() * GRAIN));
+        }
+        blocks.forEach(block -> allocator.free((long) block[0] * GRAIN));
+        assertThat(allocator.allocate(LIMIT - START, 1)).isEqualTo(START);
+    }
+
+    @Example
+    void hugeRequestsDoNotWrap() {
+        assertThat(new Allocator(START, LIMIT).allocate(Long.MAX_VALUE, 1)).isEqualTo(Allocator.FULL);
+        assertThat(new Allocator(START, LIMIT).allocate(1, 1L << 62)).isEqualTo(Allocator.FULL);
+    }
+
+    @Example
+    void aSecondFreeIsRefused() {
+        Allocator allocator = new Allocator(START, LIMIT);
+        allocator.free(allocator.allocate(8, 8));
+        assertThatIllegalStateException().isThrownBy(() -> allocator.free(START));
+    }
+}

@@ -1,0 +1,80 @@
+package org.jshmem.spml;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.jshmem.bootstrap.Ending;
+import org.jshmem.bootstrap.Job;
+import org.jshmem.bootstrap.ThreadJobs;
+import org.jshmem.mca.Fault;
+import org.junit.jupiter.api.Test;
+
+class WaitingTest {
+    private final Job job = ThreadJobs.create(1).getFirst();
+
+    private static void await(Waiting waiting, BooleanSupplier done) {
+        for (long state = Waiting.START; !done.getAsBoolean(); ) {
+            state = waiting.idle(state, (a, _) -> "ticket " + a, 7, 0);
+        }
+    }
+
+    private Waiting waiting() {
+        return new Waiting(job, false, new Stalls(job, Duration.ZERO));
+    }
+
+    @Test
+    void aWaitEndsWithTheJobAndNamesTheCause() {
+        job.end(Ending.failure(0, "PE 0 fell over", ""));
+        Fault fault = catchThrowableOfType(Fault.class, () -> await(waiting(), () -> false));
+        assertThat(fault.kind()).isEqualTo(Fault.Kind.PEER_FAILED);
+        assertThat(fault).hasMessage("PE 0 fell over");
+    }
+
+    @Test
+    void anInterruptEndsAWaitAndStaysSet() {
+        Thread.currentThread().interrupt();
+        Fault fault = catchThrowableOfType(Fault.class, () -> await(waiting(), () -> false));
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(fault.kind()).isEqualTo(Fault.Kind.INTERRUPTED);
+        assertThat(fault).hasMessageContaining("ticket 7");
+    }
+
+    @Test
+    void aWaitDrivesTheTransportAndHandsOverBeforeItSleeps() {
+        AtomicBoolean polled = new AtomicBoolean();
+        AtomicBoolean handedOver = new AtomicBoolean();
+        Waiting waiting = waiting();
+        waiting.drive(new Progress() {
+            @Override
+            public boolean poll() {
+                polled.set(true);
+                return false;
+            }
+
+            @Override
+            public void handOver() {
+                handedOver.set(true);
+            }
+        });
+        await(waiting, handedOver::get);
+        assertThat(polled).isTrue();
+    }
+
+    @Test
+    void aWaiterSaysWhatItWaitsForAndWhere() {
+        Stalls stalls = new Stalls(job, Duration.ZERO);
+        CompletableFuture<String> answer = CompletableFuture.supplyAsync(() -> {
+            String activity;
+            do {
+                activity = stalls.activity();
+            } while (activity.startsWith("is not waiting"));
+            return activity;
+        });
+        await(new Waiting(job, true, stalls), answer::isDone);
+        assertThat(answer.join()).contains("waits for ticket 7 at", "WaitingTest.java:");
+    }
+}

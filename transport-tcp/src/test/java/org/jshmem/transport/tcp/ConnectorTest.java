@@ -1,0 +1,122 @@
+package org.jshmem.transport.tcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import org.jshmem.bootstrap.Secret;
+import org.jshmem.spml.Spml;
+import org.jshmem.spml.SpmlJob;
+import org.jshmem.spml.Traffic;
+import org.junit.jupiter.api.Test;
+
+/** Each PE opens a second transport of its own here, so that the test knows its port and can edit its cards. */
+class ConnectorTest {
+    private interface Part {
+        void run(Spml spml, TcpTransport tcp, long word) throws Exception;
+    }
+
+    private static void run(Map<String, String> settings, UnaryOperator<String> edit, Part part) {
+        SpmlJob.run(2, settings, spml -> {
+            TcpTransport tcp = new TcpTransport(spml.member());
+            try {
+                int peer = 1 - spml.member().rank();
+                tcp.refusal(peer, edit.apply(spml.member().job().exchange(tcp.card()).get(peer)));
+                tcp.start();
+                part.run(spml, tcp, SpmlJob.allocate(spml, 8));
+                tcp.expectClose();
+                SpmlJob.meet(spml);
+            } finally {
+                tcp.close();
+            }
+        });
+    }
+
+    private static InetSocketAddress address(TcpTransport tcp) {
+        String[] card = tcp.card().split(" ");
+        return new InetSocketAddress(InetAddress.ofLiteral(card[1]), Integer.parseInt(card[0]));
+    }
+
+    private static void assertWorks(Spml spml, TcpTransport tcp, long word) {
+        int peer = 1 - spml.member().rank();
+        var endpoint = tcp.endpoint(Traffic.CONTEXT);
+        endpoint.store(peer, word, 8, 77);
+        assertThat(endpoint.load(peer, word, 8)).isEqualTo(77);
+    }
+
+    private static boolean call(TcpTransport tcp, Secret secret, Handshake.Hello hello) throws IOException {
+        try (SocketChannel socket = SocketChannel.open(address(tcp))) {
+            Handshake handshake = new Handshake(socket, secret);
+            while (!handshake.call(hello)) {
+                Thread.onSpinWait();
+            }
+            return handshake.isTaken();
+        }
+    }
+
+    @Test
+    void aCallerWithoutTheSecretOrForAnotherPeIsTurnedAway() {
+        run(Map.of(), card -> card, (spml, tcp, word) -> {
+            int me = spml.member().rank();
+            Secret secret = spml.member().job().secret();
+            assertThat(address(tcp).getAddress().isLoopbackAddress()).isTrue();
+            assertThatThrownBy(() -> call(tcp, Secret.random(), new Handshake.Hello(1 - me, me, 1)))
+                    .hasMessageContaining("hung up");
+            for (Handshake.Hello wrong : List.of(
+                    new Handshake.Hello(me, 1 - me, 1),
+                    new Handshake.Hello(9, me, 1),
+                    new Handshake.Hello(1 - me, me, 1 << 30))) {
+                assertThatThrownBy(() -> call(tcp, secret, wrong)).hasMessageContaining("hung up");
+            }
+            assertWorks(spml, tcp, word);
+        });
+    }
+
+    @Test
+    void silentAndGarbledCallersAreBoundedAndDisturbNothing() {
+        run(Map.of(), card -> card, (spml, tcp, word) -> {
+            Random random = new Random(7);
+            List<Socket> callers = new ArrayList<>();
+            try {
+                for (int i = 0; i < 300; i++) {
+                    Socket caller = new Socket(address(tcp).getAddress(), address(tcp).getPort());
+                    callers.add(caller);
+                    byte[] noise = new byte[i % 3 == 2 ? random.nextInt(200) : 0];
+                    random.nextBytes(noise);
+                    caller.getOutputStream().write(noise);
+                }
+                // The oldest has been greeted and then dropped, to make room.
+                assertThat(callers.getFirst().getInputStream().readAllBytes()).hasSize(24);
+                assertWorks(spml, tcp, word);
+            } finally {
+                for (Socket caller : callers) {
+                    caller.close();
+                }
+            }
+        });
+    }
+
+    @Test
+    void anAddressThatFailsIsPassedOver() {
+        // The listener is bound to 127.0.0.1 alone.
+        run(Map.of(), card -> card.replaceFirst(" ", " 127.0.0.2 "), ConnectorTest::assertWorks);
+    }
+
+    @Test
+    void anUnreachablePeerIsReportedWithTheAddressesTried() {
+        assertThatThrownBy(() -> run(
+                        Map.of("spml_tcp_connect_timeout", "300ms"),
+                        card -> card.split(" ")[0] + " 127.0.0.2 127.0.0.3",
+                        ConnectorTest::assertWorks))
+                .hasMessageContainingAll("cannot reach PE", "within 0.3 s", "127.0.0.2 port", "127.0.0.3 port");
+    }
+}
