@@ -40,7 +40,14 @@ final class Scalars {
     }
 
     static void fetchNbi(
-            SymmetricArray array, long offset, AtomicOp op, long operand, long expected, Object local, long at, int pe) {
+            SymmetricArray array,
+            long offset,
+            AtomicOp op,
+            long operand,
+            long expected,
+            Object local,
+            long at,
+            int pe) {
         try {
             array.port.fetchNbi(pe, offset, array.width(), op, operand, expected, local, at);
         } catch (Fault fault) {

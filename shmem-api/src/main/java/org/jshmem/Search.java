@@ -37,7 +37,12 @@ final class Search {
 
     /** The first element from an index on that does not match, or NONE. */
     static long firstMiss(
-            SymmetricArray array, long from, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+            SymmetricArray array,
+            long from,
+            Compare cmp,
+            long value,
+            @Nullable Object values,
+            @Nullable BitSet excluded) {
         for (long i = from; i < array.length; i++) {
             if (counts(i, excluded) && !matches(array, i, cmp, value, values)) {
                 return i;
@@ -68,7 +73,12 @@ final class Search {
 
     /** Adds every matching element to a set. */
     static void some(
-            SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, BitSet found) {
+            SymmetricArray array,
+            Compare cmp,
+            long value,
+            @Nullable Object values,
+            @Nullable BitSet excluded,
+            BitSet found) {
         if (array.length > Integer.MAX_VALUE) {
             throw new IllegalArgumentException("a BitSet cannot index " + array.length + " elements: take a slice");
         }

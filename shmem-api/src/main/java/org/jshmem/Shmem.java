@@ -411,7 +411,10 @@ public final class Shmem {
             known = new Locality(
                     pe == myPe()
                             ? Locality.SELF
-                            : this.pe.member.site().localityMask(this.pe.member.sites().get(pe)));
+                            : this.pe
+                                    .member
+                                    .site()
+                                    .localityMask(this.pe.member.sites().get(pe)));
             localities[pe] = known;
         }
         return known;

@@ -13,7 +13,10 @@ record Splits(Pe pe, Group parent) {
     @Nullable
     Team strided(int start, int stride, int size) {
         long last = start + (long) stride * (size - 1L);
-        if (size < 1 || (stride == 0 && size > 1) || Math.min(start, last) < 0 || Math.max(start, last) >= parent.size()) {
+        if (size < 1
+                || (stride == 0 && size > 1)
+                || Math.min(start, last) < 0
+                || Math.max(start, last) >= parent.size()) {
             throw new IllegalArgumentException("start " + start + ", stride " + stride + " and size " + size
                     + " do not name distinct PEs of a team of " + parent.size());
         }

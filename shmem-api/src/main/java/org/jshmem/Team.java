@@ -172,7 +172,8 @@ public final class Team {
      * @param count the number of elements
      * @param root a PE of this team
      */
-    public <E extends Number> void broadcast(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+    public <E extends Number> void broadcast(
+            SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.BROADCAST, count * dest.width(), root)) {
@@ -191,7 +192,8 @@ public final class Team {
      * @param count the number of elements per PE
      * @param root a PE of this team
      */
-    public <E extends Number> void gather(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+    public <E extends Number> void gather(
+            SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, Checks.product(count, group.size()), source, count, count, false);
         try (Span _ = observe(Call.GATHER, count * dest.width(), root)) {
@@ -210,7 +212,8 @@ public final class Team {
      * @param count the number of elements per PE
      * @param root a PE of this team
      */
-    public <E extends Number> void scatter(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+    public <E extends Number> void scatter(
+            SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
         try (Span _ = observe(Call.SCATTER, count * dest.width(), root)) {
@@ -283,7 +286,8 @@ public final class Team {
      * @param sourceStride the step between elements of source, at least 1
      * @param count the number of elements per PE
      */
-    public <E extends Number> void alltoalls(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long destStride, long sourceStride, long count) {
+    public <E extends Number> void alltoalls(
+            SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long destStride, long sourceStride, long count) {
         Checks.notNegative("count", count);
         long destSpan = Checks.span("destStride", destStride, 1, Checks.product(count, group.size()));
         long sourceSpan = Checks.span("sourceStride", sourceStride, 1, Checks.product(count, group.size()));
@@ -305,7 +309,8 @@ public final class Team {
      * @param source this PE's part
      * @param count the number of elements
      */
-    public <E extends Number> void reduce(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+    public <E extends Number> void reduce(
+            ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.REDUCE, count * dest.width(), -1)) {
@@ -325,7 +330,8 @@ public final class Team {
      * @param count the number of elements
      * @param root a PE of this team
      */
-    public <E extends Number> void reduceTo(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+    public <E extends Number> void reduceTo(
+            ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         Operator operator = operator(op, dest.block.type);
         checkRoot(root);
         check(dest, count, source, count, count, true);
@@ -345,7 +351,8 @@ public final class Team {
      * @param source one block for each PE
      * @param count the number of elements per PE
      */
-    public <E extends Number> void reduceScatter(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+    public <E extends Number> void reduceScatter(
+            ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
         try (Span _ = observe(Call.REDUCE_SCATTER, count * dest.width(), -1)) {
@@ -364,7 +371,8 @@ public final class Team {
      * @param source this PE's part
      * @param count the number of elements
      */
-    public <E extends Number> void inscan(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+    public <E extends Number> void inscan(
+            ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.INSCAN, count * dest.width(), -1)) {
@@ -384,7 +392,8 @@ public final class Team {
      * @param source this PE's part
      * @param count the number of elements
      */
-    public <E extends Number> void exscan(ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+    public <E extends Number> void exscan(
+            ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest.block.type);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.EXSCAN, count * dest.width(), -1)) {
@@ -555,7 +564,8 @@ public final class Team {
         checkUsable();
         if ((type == ElementType.FLOAT || type == ElementType.DOUBLE)
                 && (op == ReduceOp.AND || op == ReduceOp.OR || op == ReduceOp.XOR)) {
-            throw new IllegalArgumentException("op " + op + " is bitwise, so it cannot combine " + Checks.name(type) + "s");
+            throw new IllegalArgumentException(
+                    "op " + op + " is bitwise, so it cannot combine " + Checks.name(type) + "s");
         }
         return op.operator;
     }

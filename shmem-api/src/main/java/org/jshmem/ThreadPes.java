@@ -34,7 +34,8 @@ final class ThreadPes {
         try {
             for (Job job : joined.jobs()) {
                 // Daemons, so that a PE stuck in the program's own code cannot keep the JVM alive after a failure.
-                threads.add(Thread.ofPlatform().daemon().name("PE " + job.rank()).start(() -> runPe(job)));
+                threads.add(
+                        Thread.ofPlatform().daemon().name("PE " + job.rank()).start(() -> runPe(job)));
             }
         } catch (OutOfMemoryError e) {
             fail(any, Ending.failure(-1, "cannot start thread " + threads.size() + ": lower shmem_pes", ""), e);
@@ -58,9 +59,12 @@ final class ThreadPes {
 
     /** Our own exceptions already name the PE and the cause; any other is wrapped to say which PE threw it. */
     static ShmemException thrownByRun(Ending ending, @Nullable Throwable failure) {
-        return failure instanceof ShmemException own
-                ? own
-                : new PeerFailedException(ending.summary(), ending.rank(), ending.status(), failure);
+        if (failure instanceof ShmemException own) {
+            return own;
+        }
+        // With a cause, the detail is only that cause's stack trace.
+        String message = failure == null ? (ending.summary() + "\n" + ending.detail()).strip() : ending.summary();
+        return new PeerFailedException(message, ending.rank(), ending.status(), failure);
     }
 
     private void runPe(Job job) {

@@ -63,7 +63,15 @@ final class Transfers {
     }
 
     static void putSignal(
-            SymmetricArray array, long i, Object local, long at, long count, long signal, long value, SignalOp op, int pe) {
+            SymmetricArray array,
+            long i,
+            Object local,
+            long at,
+            long count,
+            long signal,
+            long value,
+            SignalOp op,
+            int pe) {
         long offset = remote(array, i, local, at, count, pe);
         long bytes = count * array.width();
         if (Checks.overlap(offset, bytes, signal, Long.BYTES)) {

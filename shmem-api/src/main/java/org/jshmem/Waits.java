@@ -51,7 +51,12 @@ final class Waits {
     }
 
     void untilAll(
-            SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
+            SymmetricArray array,
+            Compare cmp,
+            long value,
+            @Nullable Object values,
+            @Nullable BitSet excluded,
+            long limit) {
         Search.check(array, values, excluded);
         long miss = Search.firstMiss(array, 0, cmp, value, values, excluded);
         if (miss == Search.NONE) {
@@ -69,7 +74,12 @@ final class Waits {
     }
 
     long untilAny(
-            SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
+            SymmetricArray array,
+            Compare cmp,
+            long value,
+            @Nullable Object values,
+            @Nullable BitSet excluded,
+            long limit) {
         Search.check(array, values, excluded);
         if (Search.isEmpty(array, excluded)) {
             return Search.NONE;
@@ -88,7 +98,12 @@ final class Waits {
     }
 
     BitSet untilSome(
-            SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
+            SymmetricArray array,
+            Compare cmp,
+            long value,
+            @Nullable Object values,
+            @Nullable BitSet excluded,
+            long limit) {
         BitSet found = new BitSet();
         long first = untilAny(array, cmp, value, values, excluded, limit);
         if (first != Search.NONE) {
@@ -134,8 +149,8 @@ final class Waits {
     private long idle(long state, SymmetricArray array, Reason reason, long a, long b, long start, long limit) {
         if (limit != FOREVER && System.nanoTime() - start >= limit) {
             pe.poll();
-            throw new ShmemTimeoutException("PE " + pe.job.rank() + " waited " + limit / 1e9 + " s in vain for "
-                    + reason.describe(a, b));
+            throw new ShmemTimeoutException(
+                    "PE " + pe.job.rank() + " waited " + limit / 1e9 + " s in vain for " + reason.describe(a, b));
         }
         try {
             long next = pe.waiting.idle(state, reason, a, b);

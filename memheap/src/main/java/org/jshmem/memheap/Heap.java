@@ -85,7 +85,8 @@ public final class Heap {
             file.setLength(size);
             file.writeLong(ThreadLocalRandom.current().nextLong());
             Mapping mapping = mappings.add(path, created.channel(), size);
-            Backing backing = new Backing(file, mapping.memory(), path.resolveSibling("").toFile(), pesOnHost);
+            Backing backing =
+                    new Backing(file, mapping.memory(), path.resolveSibling("").toFile(), pesOnHost);
             return new Heap(mappings, path, mapping, backing, poolEnd);
         } catch (IOException e) {
             Quietly.delete(path);

@@ -164,7 +164,8 @@ class HeapTest {
 
     @Test
     void aMissingFolderIsRefusedWithTheMend() {
-        Settings missing = Settings.of(Map.of("memheap_dir", folder.resolve("absent").toString()));
+        Settings missing =
+                Settings.of(Map.of("memheap_dir", folder.resolve("absent").toString()));
         assertThatThrownBy(() -> Heap.create(missing, MIB, 1, new Mappings()))
                 .hasMessageContainingAll("absent", "memheap_dir");
     }

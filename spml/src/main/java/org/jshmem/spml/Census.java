@@ -22,10 +22,9 @@ import org.jshmem.topology.Site;
 record Census(Site own, List<Site> sites) {
     static Census take(Job job, Settings settings, Site site) {
         StringBuilder card = new StringBuilder(site.encode());
-        settings.uniformValues().forEach((name, value) -> card.append('\n')
-                .append(name)
-                .append('=')
-                .append(value.replace('\n', ' ')));
+        settings.uniformValues()
+                .forEach((name, value) ->
+                        card.append('\n').append(name).append('=').append(value.replace('\n', ' ')));
         List<String> cards = job.exchange(card.toString());
         // PEs of one host often send the same card, and then share one Site.
         Map<String, Site> decoded = new HashMap<>();

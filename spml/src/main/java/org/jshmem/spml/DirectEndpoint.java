@@ -30,7 +30,8 @@ public final class DirectEndpoint implements Endpoint {
     }
 
     @Override
-    public void putSignal(int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+    public void putSignal(
+            int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
         put(pe, offset, local, at, bytes);
         Words.update(heap(pe), signal, Long.BYTES, op, value);
     }

@@ -59,7 +59,8 @@ public final class Port {
         route(pe).put(worldPes[pe], offset, local, at, bytes);
     }
 
-    public void putSignal(int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+    public void putSignal(
+            int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
         route(pe).putSignal(worldPes[pe], offset, local, at, bytes, signal, op, value);
     }
 

@@ -51,7 +51,8 @@ public final class Spml {
             spml = new Spml(me, Selection.choose(me, admitted, log));
             me.heap().unlink();
             for (Interposer interposer : interposers) {
-                spml.taps.add(interposer.open(me, spml.routes.stream().map(Route::name).toList()));
+                spml.taps.add(interposer.open(
+                        me, spml.routes.stream().map(Route::name).toList()));
             }
             return spml;
         } catch (RuntimeException e) {

@@ -97,7 +97,8 @@ public abstract class TransportContract {
 
                 byte[] expected = new byte[length + 2];
                 System.arraycopy(noise(length + 5, previous), 5, expected, 1, length);
-                assertThat(Arrays.mismatch(heap(spml).asSlice(offset - 1, length + 2).toArray(JAVA_BYTE), expected))
+                assertThat(Arrays.mismatch(
+                                heap(spml).asSlice(offset - 1, length + 2).toArray(JAVA_BYTE), expected))
                         .isEqualTo(-1);
                 byte[] back = Arrays.copyOf(Arrays.copyOf(sent, 5), length + 5);
                 port.get(next, offset, back, 5, length);
@@ -130,7 +131,9 @@ public abstract class TransportContract {
                     port.quiet();
                     MemorySegment copy = MemorySegment.ofArray(new byte[bytes]);
                     port.get(next, offset + bytes, copy, 0, bytes);
-                    assertThat(copy.mismatch(original)).as("%s", local.getClass()).isEqualTo(-1);
+                    assertThat(copy.mismatch(original))
+                            .as("%s", local.getClass())
+                            .isEqualTo(-1);
                 }
             }
         });
@@ -219,7 +222,8 @@ public abstract class TransportContract {
                     port.store(next, flag, 8, round);
                 }
                 awaitAtLeast(spml, flag, round);
-                assertThat(Arrays.mismatch(heap(spml).asSlice(block, 8L * data.length).toArray(JAVA_LONG), data))
+                assertThat(Arrays.mismatch(
+                                heap(spml).asSlice(block, 8L * data.length).toArray(JAVA_LONG), data))
                         .isEqualTo(-1);
                 port.store(previous, ack, 8, round);
                 awaitAtLeast(spml, ack, round);
@@ -306,7 +310,9 @@ public abstract class TransportContract {
                     .withMessageContaining("pe 1");
             port.close("gone");
             assertThat(port.direct(0)).isNull();
-            assertThatIllegalStateException().isThrownBy(() -> port.load(0, word, 8)).withMessage("gone");
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> port.load(0, word, 8))
+                    .withMessage("gone");
         });
     }
 }

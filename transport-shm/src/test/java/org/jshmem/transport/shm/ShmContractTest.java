@@ -16,8 +16,8 @@ class ShmContractTest extends TransportContract {
 
     @Test
     void peersAreReachedByPlainLoadsAndStores() {
-        onRing((spml, port, next, _) ->
-                assertThat(port.direct(next)).isSameAs(spml.mapping(next).orElseThrow().memory()));
+        onRing((spml, port, next, _) -> assertThat(port.direct(next))
+                .isSameAs(spml.mapping(next).orElseThrow().memory()));
     }
 
     @Test

@@ -194,8 +194,9 @@ final class Connector {
     private void giveUp(Dial dial) {
         settle(dial.link);
         fail(
-                "cannot reach " + me.name(dial.link.peer) + " over TCP within " + timeout.toMillis() / 1000.0 + " s",
-                dial.report() + "Open the ports of spml_tcp_port_range in the firewall, choose a network with"
+                "cannot reach " + me.name(dial.link.peer) + " over TCP within " + timeout.toMillis() / 1000.0
+                        + " s; tried " + dial.report(),
+                "Open the ports of spml_tcp_port_range in the firewall, choose a network with"
                         + " spml_tcp_if_include, or raise spml_tcp_connect_timeout.");
     }
 

@@ -10,6 +10,7 @@ import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.jshmem.bootstrap.Secret;
 import org.jshmem.memheap.Quietly;
 import org.jspecify.annotations.Nullable;
@@ -89,14 +90,14 @@ final class Dial {
                 && Arrays.stream(calls).noneMatch(call -> call != null && call.socket.isConnected());
     }
 
-    /** One line for each address. */
+    /** What became of each address. */
     String report() {
-        StringBuilder lines = new StringBuilder();
+        StringJoiner tried = new StringJoiner(", ");
         for (int i = 0; i < calls.length; i++) {
             InetSocketAddress address = addresses.get(i);
-            lines.append("  " + address.getHostString() + " port " + address.getPort() + ": " + outcomes[i] + "\n");
+            tried.add(address.getHostString() + " port " + address.getPort() + " (" + outcomes[i] + ")");
         }
-        return lines.toString();
+        return tried.toString();
     }
 
     void close() {

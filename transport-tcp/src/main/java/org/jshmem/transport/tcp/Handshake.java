@@ -74,7 +74,11 @@ final class Handshake {
             if (transcript.getLong(0) != MAGIC) {
                 throw new ProtocolException("what listens there is not a PE of this version");
             }
-            transcript.putInt(hello.from()).putInt(hello.to()).putInt(hello.lane()).put(Secret.nonce());
+            transcript
+                    .putInt(hello.from())
+                    .putInt(hello.to())
+                    .putInt(hello.lane())
+                    .put(Secret.nonce());
             prove();
             send(GREETING_END);
         }

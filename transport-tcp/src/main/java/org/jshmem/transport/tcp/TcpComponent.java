@@ -44,8 +44,7 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
         try {
             return new TcpTransport(me);
         } catch (IOException e) {
-            throw new Fault(
-                    Fault.Kind.SYSTEM, "Cannot open the TCP transport: " + e + ". Is 'ulimit -n' too low?", e);
+            throw new Fault(Fault.Kind.SYSTEM, "Cannot open the TCP transport: " + e + ". Is 'ulimit -n' too low?", e);
         }
     }
 

@@ -59,7 +59,8 @@ final class TcpEndpoint implements Endpoint {
     }
 
     @Override
-    public void putSignal(int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+    public void putSignal(
+            int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
         put(pe, offset, local, at, bytes);
         update(pe, signal, Long.BYTES, op, value);
         // Somebody is waiting for a signal.
@@ -142,7 +143,14 @@ final class TcpEndpoint implements Endpoint {
     }
 
     private long request(
-            Link link, long head, long value, long expected, @Nullable Object local, long at, long size, boolean claim) {
+            Link link,
+            long head,
+            long value,
+            long expected,
+            @Nullable Object local,
+            long at,
+            long size,
+            boolean claim) {
         for (long state = Waiting.START; ; state = waiting.idle(state, forRoom, link.peer, 0)) {
             long ticket = link.tryRequest(head, value, expected, local, at, size, claim);
             if (ticket != Link.NO_TICKET) {

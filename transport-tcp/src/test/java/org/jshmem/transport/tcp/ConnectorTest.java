@@ -30,7 +30,9 @@ class ConnectorTest {
             TcpTransport tcp = new TcpTransport(spml.member());
             try {
                 int peer = 1 - spml.member().rank();
-                tcp.refusal(peer, edit.apply(spml.member().job().exchange(tcp.card()).get(peer)));
+                tcp.refusal(
+                        peer,
+                        edit.apply(spml.member().job().exchange(tcp.card()).get(peer)));
                 tcp.start();
                 part.run(spml, tcp, SpmlJob.allocate(spml, 8));
                 tcp.expectClose();
@@ -88,7 +90,8 @@ class ConnectorTest {
             List<Socket> callers = new ArrayList<>();
             try {
                 for (int i = 0; i < 300; i++) {
-                    Socket caller = new Socket(address(tcp).getAddress(), address(tcp).getPort());
+                    Socket caller =
+                            new Socket(address(tcp).getAddress(), address(tcp).getPort());
                     callers.add(caller);
                     byte[] noise = new byte[i % 3 == 2 ? random.nextInt(200) : 0];
                     random.nextBytes(noise);
