@@ -74,8 +74,9 @@ public final class Monitor {
     public void beginPhase(String name) {
         pe.checkOpen();
         if (name.isBlank() || name.length() > MAX_NAME_LENGTH) {
-            throw new IllegalArgumentException("name is " + (name.isBlank() ? "blank" : name.length() + " characters long")
-                    + ": a phase needs a name of 1 to " + MAX_NAME_LENGTH + " characters");
+            throw new IllegalArgumentException(
+                    "name is " + (name.isBlank() ? "blank" : name.length() + " characters long")
+                            + ": a phase needs a name of 1 to " + MAX_NAME_LENGTH + " characters");
         }
         if (recorder != null) {
             recorder.enter(name);

@@ -90,7 +90,8 @@ final class Waits {
         }
         try (Span _ = pe.observer.waiting(Wait.WAIT_UNTIL)) {
             long start = startOf(limit);
-            for (long state = Waiting.START; (found = Search.any(array, cmp, value, values, excluded)) == Search.NONE; ) {
+            for (long state = Waiting.START;
+                    (found = Search.any(array, cmp, value, values, excluded)) == Search.NONE; ) {
                 state = idle(state, array, forAny[cmp.ordinal()], array.offset, array.length, start, limit);
             }
             return found;
