@@ -430,8 +430,8 @@
         </plugins>
       </build>
       <properties>
-        <!-- The first wants Guava; the second forbids ordinals, which are our op codes. -->
-        <errorprone.flags>-Xep:StringSplitter:OFF -Xep:EnumOrdinal:OFF</errorprone.flags>
+        <!-- These want Guava, forbid ordinals (our op codes), and forbid Thread.yield (how crowded PEs wait). -->
+        <errorprone.flags>-Xep:StringSplitter:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF</errorprone.flags>
       </properties>
     </profile>
   </profiles>
