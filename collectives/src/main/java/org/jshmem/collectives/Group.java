@@ -1,250 +1,303 @@
 package org.jshmem.collectives;
 
-import static java.lang.foreign.ValueLayout.*;
-
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jshmem.collectives.rules.Decisions;
+import org.jshmem.collectives.wire.Seat;
+import org.jshmem.collectives.wire.Wire;
 import org.jshmem.mca.Fault;
-import org.jshmem.spml.*;
 import org.jspecify.annotations.Nullable;
 
-/** A team below the API. Offsets are bytes in the heap, counts and strides are elements, ranks are the group's. */
+/**
+ * A team below the API. Offsets are bytes in the symmetric heap, counts and strides are elements, and ranks are the
+ * group's. The caller has checked bounds, roots, overlap, and that the operator fits the type.
+ *
+ * <p>Every collective synchronises, and succeeds on all members or on none. After a {@link Fault} of kind MISMATCH or
+ * INTERRUPTED nothing has changed, and the group is ready for its next call. Any thread may call, but one at a time.
+ */
 public final class Group {
-    private final Spml spml;
-    private final int[] pes;
-    private final long[] blocks;
-    private final int rank;
-    private final Port port;
-    private final MemorySegment heap;
-    private final WaitReason reason = (pe, call) -> "PE " + pe + " in " + Call.values()[(int) call];
-    private long epoch;
+    private static final long NO_MEMORY = -1;
+    private static final long[] NO_ARRAY = {};
+    private static final VarHandle BUSY;
 
-    Group(Spml spml, int[] pes, long[] blocks) {
-        this.spml = spml;
-        this.pes = pes;
-        this.blocks = blocks;
-        this.rank = Arrays.stream(pes).boxed().toList().indexOf(spml.member().rank());
-        this.port = spml.open(Traffic.INTERNAL, pes);
-        this.heap = spml.member().heap().memory();
+    static {
+        try {
+            BUSY = MethodHandles.lookup().findVarHandle(Group.class, "busy", boolean.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
     }
 
-    static long reserve(Spml spml, int size) {
-        return spml.member().heap().pool().allocate(128L * size, 64);
+    /** Which of the {@link Routines} does a call. */
+    private enum Form {
+        SYNC,
+        FAREWELL,
+        BUFFERS,
+        VALUE,
+        COLLECT,
+        ARRAY,
+        VALUES
+    }
+
+    private final Groups groups;
+    private final Seat seat;
+    private final Signature signature = new Signature();
+    private final Position position;
+    private final Watch watch;
+    private final Routines routines;
+    private final Wire wire;
+    private final Whereabouts whereabouts;
+    private boolean destroyed;
+    private long splits;
+
+    @SuppressWarnings("UnusedVariable") // Reached through BUSY.
+    private volatile boolean busy;
+
+    Group(Groups groups, Seat seat, long id, Decisions decisions) {
+        this.groups = groups;
+        this.seat = seat;
+        this.whereabouts = groups.whereabouts();
+        this.position = new Position(seat, id);
+        this.watch = new Watch(seat, position, signature, whereabouts);
+        this.routines = new Routines(seat, watch, decisions);
+        this.wire = routines.wire();
+        whereabouts.register(id, watch);
     }
 
     public int rank() {
-        return rank;
+        return seat.rank();
     }
 
     public int size() {
-        return pes.length;
+        return seat.size();
     }
 
+    /** The members' world ranks, in a new array. */
     public int[] worldPes() {
-        return pes.clone();
+        return seat.worldPes();
     }
 
+    /** A barrier, with no quiet. */
     public void sync(Call call) {
-        exchange(call, 0, 0, 0, 0);
+        claim(call);
+        run(Form.SYNC, 0, 0, NO_ARRAY);
     }
 
+    /** A sync that checks that a, b and c are the same on all members, and returns the largest vote. */
     public long agree(Call call, long a, long b, long c, long vote) {
-        return Arrays.stream(exchange(call, a, b, c, vote)).max().orElseThrow();
+        claim(call).type(ElementType.LONG).op(Operator.MAX).arguments(a, b, c);
+        return run(Form.VALUE, vote, 0, NO_ARRAY);
     }
 
     public void broadcast(ElementType t, long dest, long source, long count, int root) {
-        exchange(Call.BROADCAST, dest, count, root, 0);
-        port.get(root, source, heap, dest, count * t.bytes());
-        sync(Call.BROADCAST);
+        move(claim(Call.BROADCAST).root(root), t, dest, source, count);
     }
 
     public void gather(ElementType t, long dest, long source, long count, int root) {
-        exchange(Call.GATHER, dest, count, root, 0);
-        for (int pe = 0; rank == root && pe < size(); pe++) {
-            port.get(pe, source, heap, dest + pe * count * t.bytes(), count * t.bytes());
-        }
-        sync(Call.GATHER);
+        move(claim(Call.GATHER).root(root), t, dest, source, count);
     }
 
     public void scatter(ElementType t, long dest, long source, long count, int root) {
-        exchange(Call.SCATTER, dest, count, root, 0);
-        port.get(root, source + rank * count * t.bytes(), heap, dest, count * t.bytes());
-        sync(Call.SCATTER);
+        move(claim(Call.SCATTER).root(root), t, dest, source, count);
     }
 
+    /**
+     * Returns the total of the counts.
+     *
+     * @throws IllegalArgumentException on all members, before any data moves, if that exceeds a dest's capacity or the
+     *     filled part of dest overlaps a member's source
+     */
     public long collect(ElementType t, long dest, long destCapacity, long source, long count) {
-        long[] counts = exchange(Call.COLLECT, dest, source, 0, count);
-        long total = Arrays.stream(counts).sum();
-        if (total > destCapacity) {
-            throw new IllegalArgumentException("dest holds " + destCapacity + " elements, but the PEs give " + total);
+        claim(Call.COLLECT).type(t).buffers(dest, source, 0);
+        long total = run(Form.COLLECT, count, destCapacity, NO_ARRAY);
+        if (total == Routines.OVERLAP) {
+            throw new IllegalArgumentException("dest overlaps source: collect needs separate buffers");
         }
-        long at = dest;
-        for (int pe = 0; pe < size(); pe++) {
-            port.get(pe, source, heap, at, counts[pe] * t.bytes());
-            at += counts[pe] * t.bytes();
+        if (total < 0) {
+            throw new IllegalArgumentException("dest is too short: the PEs collect " + ~total + " elements, and "
+                    + (~total > destCapacity ? "dest has length " + destCapacity : "another PE's dest has fewer"));
         }
-        sync(Call.COLLECT);
         return total;
     }
 
     public void fcollect(ElementType t, long dest, long source, long count) {
-        collect(t, dest, Long.MAX_VALUE, source, count);
+        move(claim(Call.FCOLLECT), t, dest, source, count);
     }
 
     public void alltoall(ElementType t, long dest, long source, long count) {
-        alltoalls(t, dest, 1, source, 1, count);
+        move(claim(Call.ALLTOALL), t, dest, source, count);
     }
 
     public void alltoalls(ElementType t, long dest, long destStride, long source, long sourceStride, long count) {
-        exchange(Call.ALLTOALLS, dest, source, count, 0);
-        int w = t.bytes();
-        for (int pe = 0; pe < size(); pe++) {
-            for (long k = 0; k < count; k++) {
-                long from = source + (rank * count + k) * sourceStride * w;
-                port.getNbi(pe, from, heap, dest + (pe * count + k) * destStride * w, w);
-            }
-        }
-        port.quiet();
-        sync(Call.ALLTOALLS);
+        move(claim(Call.ALLTOALLS).strides(destStride, sourceStride), t, dest, source, count);
     }
 
     public void reduce(Operator op, ElementType t, long dest, long source, long count) {
-        fold(Call.REDUCE, op, t, dest, source, count, size());
+        move(claim(Call.REDUCE).op(op), t, dest, source, count);
     }
 
+    /** Leaves dest alone on all but the root. */
     public void reduceTo(Operator op, ElementType t, long dest, long source, long count, int root) {
-        fold(Call.REDUCE_TO, op, t, dest, source, count, rank == root ? size() : -1);
+        move(claim(Call.REDUCE_TO).op(op).root(root), t, dest, source, count);
     }
 
     public void inscan(Operator op, ElementType t, long dest, long source, long count) {
-        fold(Call.INSCAN, op, t, dest, source, count, rank + 1);
+        move(claim(Call.INSCAN).op(op), t, dest, source, count);
     }
 
+    /** Rank 0 gets the operator's identity. */
     public void exscan(Operator op, ElementType t, long dest, long source, long count) {
-        fold(Call.EXSCAN, op, t, dest, source, count, rank);
+        move(claim(Call.EXSCAN).op(op), t, dest, source, count);
     }
 
     public void reduceScatter(Operator op, ElementType t, long dest, long source, long count) {
-        fold(Call.REDUCE_SCATTER, op, t, dest, source + rank * count * t.bytes(), count, size());
+        move(claim(Call.REDUCE_SCATTER).op(op), t, dest, source, count);
     }
 
+    /** Reduces a long, or the raw bits of a double. */
     public long reduceValue(Operator op, ElementType t, long bits) {
-        return Arrays.stream(exchange(Call.REDUCE_VALUE, op.ordinal(), 0, 0, bits))
-                .reduce((x, y) -> combine(op, t, x, y))
-                .orElseThrow();
+        claim(Call.REDUCE_VALUE).op(op).type(t);
+        return run(Form.VALUE, bits, 0, NO_ARRAY);
     }
 
     public long exscanValue(Operator op, long value) {
-        return Arrays.stream(exchange(Call.EXSCAN_VALUE, op.ordinal(), 0, 0, value), 0, rank)
-                .reduce(identity(op, ElementType.LONG), (x, y) -> combine(op, ElementType.LONG, x, y));
+        claim(Call.EXSCAN_VALUE).op(op).type(ElementType.LONG);
+        return run(Form.VALUE, value, 0, NO_ARRAY);
     }
 
     public long broadcastValue(ElementType t, long bits, int root) {
-        return exchange(Call.BROADCAST_VALUE, t.ordinal(), root, 0, bits)[root];
+        claim(Call.BROADCAST_VALUE).type(t).root(root);
+        return run(Form.VALUE, bits, 0, NO_ARRAY);
     }
 
+    /** Reduces the first elements of a {@code long[]} or {@code double[]} in place. */
     public void reduceArray(Operator op, ElementType t, Object longOrDoubleArray, int length) {
-        exchange(Call.REDUCE_ARRAY, length, 0, 0, 0);
-        MemorySegment all = longOrDoubleArray instanceof long[] a
-                ? MemorySegment.ofArray(a)
-                : MemorySegment.ofArray((double[]) longOrDoubleArray);
-        for (long i = 0; i < length; i++) {
-            all.setAtIndex(JAVA_LONG, i, reduceValue(op, t, all.getAtIndex(JAVA_LONG, i)));
-        }
+        claim(Call.REDUCE_ARRAY).op(op).type(t).buffers(0, 0, length);
+        run(Form.ARRAY, 0, 0, longOrDoubleArray);
     }
 
+    /** All members' values, by rank. */
     public long[] allgatherValue(Call call, long value) {
-        return exchange(call, 0, 0, 0, value);
-    }
-
-    public @Nullable Group split(Call call, int @Nullable [] ranks) {
-        long[] all = allgatherValue(call, ranks == null ? 0 : reserve(spml, ranks.length));
-        return ranks == null
-                ? null
-                : new Group(
-                        spml,
-                        IntStream.of(ranks).map(r -> pes[r]).toArray(),
-                        IntStream.of(ranks).mapToLong(r -> all[r]).toArray());
-    }
-
-    public void destroy() {
-        sync(Call.DESTROY);
-        port.close("the team was destroyed");
-        spml.member().heap().pool().free(blocks[rank]);
-    }
-
-    private void fold(Call call, Operator op, ElementType t, long dest, long source, long count, int upTo) {
-        exchange(call, dest, count, op.ordinal(), 0);
-        int w = t.bytes();
-        MemorySegment sum = MemorySegment.ofArray(new long[(int) count + 1]);
-        MemorySegment in = MemorySegment.ofArray(new long[(int) count + 1]);
-        for (long i = 0; i < count; i++) {
-            Words.store(sum, i * w, w, identity(op, t));
-        }
-        for (int pe = 0; pe < upTo; pe++) {
-            port.get(pe, source, in, 0, count * w);
-            for (long i = 0; i < count * w; i += w) {
-                long next = Words.load(in, i, w);
-                Words.store(sum, i, w, pe == 0 ? next : combine(op, t, Words.load(sum, i, w), next));
-            }
-        }
-        sync(call);
-        MemorySegment.copy(sum, 0, heap, dest, upTo < 0 ? 0 : count * w);
-    }
-
-    private static long identity(Operator op, ElementType t) {
-        boolean real = t == ElementType.FLOAT || t == ElementType.DOUBLE;
-        long max = Long.MAX_VALUE >> (64 - 8 * t.bytes());
-        return switch (op) {
-            case PROD -> real ? bits(t, 1) : 1;
-            case MIN -> real ? bits(t, Double.POSITIVE_INFINITY) : max;
-            case MAX -> real ? bits(t, Double.NEGATIVE_INFINITY) : ~max;
-            case AND -> -1;
-            default -> 0;
-        };
-    }
-
-    private static long bits(ElementType t, double value) {
-        return t == ElementType.FLOAT ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value);
-    }
-
-    private static long combine(Operator op, ElementType t, long x, long y) {
-        boolean real = t == ElementType.FLOAT || t == ElementType.DOUBLE;
-        double a = t == ElementType.FLOAT ? Float.intBitsToFloat((int) x) : Double.longBitsToDouble(x);
-        double b = t == ElementType.FLOAT ? Float.intBitsToFloat((int) y) : Double.longBitsToDouble(y);
-        return switch (op) {
-            case SUM -> real ? bits(t, a + b) : x + y;
-            case PROD -> real ? bits(t, a * b) : x * y;
-            case MIN -> real ? bits(t, Math.min(a, b)) : Math.min(x, y);
-            case MAX -> real ? bits(t, Math.max(a, b)) : Math.max(x, y);
-            case AND -> x & y;
-            case OR -> x | y;
-            case XOR -> x ^ y;
-        };
-    }
-
-    private long[] exchange(Call call, long a, long b, long c, long value) {
-        long[] card = {call.ordinal(), a, b, c, value};
-        long bank = (++epoch & 1) * 64L * size();
-        for (int pe = 0; pe < size(); pe++) {
-            long slot = blocks[pe] + bank + 64L * rank;
-            port.putSignal(pe, slot + 8, card, 0, 40, slot, AtomicOp.SET, epoch);
-        }
         long[] values = new long[size()];
-        for (int pe = 0; pe < size(); pe++) {
-            long slot = blocks[rank] + bank + 64L * pe;
-            for (long state = Waiting.START; Words.load(heap, slot, 8) != epoch; ) {
-                state = spml.member().waiting().idle(state, reason, pes[pe], call.ordinal());
-            }
-            for (int i = 0; i < 4; i++) {
-                if (Words.load(heap, slot + 8 + 8 * i, 8) != card[i]) {
-                    throw new Fault(
-                            Fault.Kind.MISMATCH, "PE " + pes[rank] + " and PE " + pes[pe] + " disagree on " + call);
-                }
-            }
-            values[pe] = Words.load(heap, slot + 40, 8);
-        }
+        claim(call);
+        run(Form.VALUES, value, 0, values);
         return values;
+    }
+
+    /**
+     * Forms disjoint groups, on all members or on none.
+     *
+     * @param ranks the members of the group that this PE joins, in their new order; null if it joins none
+     */
+    public @Nullable Group split(Call call, int @Nullable [] ranks) {
+        Fault refusal = null;
+        long block = 0;
+        try {
+            block = ranks == null ? 0 : groups.reserve(ranks.length);
+        } catch (Fault e) {
+            refusal = e;
+        }
+        try {
+            long[] blocks = allgatherValue(call, refusal == null ? block : NO_MEMORY);
+            requireMemory(blocks, refusal);
+            long id = Signature.mix(position.groupId() + ++splits);
+            return ranks == null ? null : groups.form(id, seat, ranks, blocks);
+        } catch (RuntimeException e) {
+            if (block != 0) {
+                groups.unreserve(block);
+            }
+            throw e;
+        }
+    }
+
+    /** Collective: gives the group's memory back. */
+    public void destroy() {
+        claim(Call.DESTROY);
+        run(Form.FAREWELL, 0, 0, NO_ARRAY);
+        whereabouts.forget(position.groupId());
+        routines.release();
+        seat.release();
+    }
+
+    private void requireMemory(long[] blocks, @Nullable Fault refusal) {
+        if (refusal != null) {
+            throw refusal;
+        }
+        for (int pe = 0; pe < blocks.length; pe++) {
+            if (blocks[pe] == NO_MEMORY) {
+                throw new Fault(
+                        Fault.Kind.HEAP_EXHAUSTED,
+                        "cannot make a team, since " + seat.member().name(seat.worldPe(pe)) + " is out of team"
+                                + " memory.\nDestroy teams that are done, or raise memheap_pool_size.");
+            }
+        }
+    }
+
+    /** Takes the group for this thread, until the end of the {@link #run} that must follow. */
+    private Signature claim(Call call) {
+        if (!BUSY.compareAndSet(this, false, true)) {
+            throw new IllegalStateException("another thread of PE " + seat.member().rank() + " is in a collective on "
+                    + Wording.team(seat) + ": a team does one at a time, so give each thread a team of its own");
+        }
+        return signature.of(call);
+    }
+
+    private void move(Signature call, ElementType t, long dest, long source, long count) {
+        // With no elements, it does not matter which buffers they are not in.
+        call.type(t).buffers(count == 0 ? 0 : dest, count == 0 ? 0 : source, count);
+        run(Form.BUFFERS, 0, 0, NO_ARRAY);
+    }
+
+    /** Does the claimed call. What the other arguments mean depends on the form. */
+    private long run(Form form, long value, long capacity, Object array) {
+        try {
+            if (destroyed) {
+                throw new IllegalStateException("this team has been destroyed");
+            }
+            watch.requireWhole();
+            whereabouts.noteCaller();
+            position.enter();
+            return attempt(form, value, capacity, array);
+        } finally {
+            watch.leave();
+            BUSY.setRelease(this, false);
+        }
+    }
+
+    private long attempt(Form form, long value, long capacity, Object array) {
+        while (true) {
+            try {
+                wire.begin(position.tag(signature), position.round());
+                long result = form == Form.SYNC ? 0 : perform(form, value, capacity, array);
+                wire.agree();
+                position.succeed();
+                destroyed = form == Form.FAREWELL;
+                return result;
+            } catch (Watch.Restart e) {
+                wire.abandon();
+            } catch (RuntimeException | Error e) {
+                if (watch.survives(e)) {
+                    wire.abandon();
+                }
+                throw e;
+            }
+        }
+    }
+
+    private long perform(Form form, long value, long capacity, Object array) {
+        switch (form) {
+            case VALUE -> {
+                return routines.onValue(signature, value);
+            }
+            case COLLECT -> {
+                return routines.collect(signature, value, capacity);
+            }
+            case BUFFERS -> routines.move(signature);
+            case ARRAY -> routines.reduceArray(signature, array);
+            case VALUES -> routines.allgatherValue(value, (long[]) array);
+            case FAREWELL -> routines.farewell();
+            case SYNC -> {}
+        }
+        return 0;
     }
 }

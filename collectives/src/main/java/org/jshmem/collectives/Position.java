@@ -1,0 +1,108 @@
+package org.jshmem.collectives;
+
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import org.jshmem.collectives.wire.Layout;
+import org.jshmem.collectives.wire.Seat;
+import org.jshmem.spml.AtomicOp;
+
+/**
+ * How far one PE has come in a group's sequence of collectives.
+ *
+ * <p>The <b>turn</b> counts calls, and the <b>round</b> those that succeeded; a call succeeds on all members or on none.
+ * The <b>attempt</b> grows when an interrupted PE withdraws from a call: the others then start theirs again. Withdrawing
+ * is safe only while some member has not entered and never will in this attempt. So each PE's gate word holds its turn
+ * and its least attempt, and entering races with a withdrawer's compare-and-swap on that one word.
+ */
+final class Position {
+    private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+    private static final long ONE_TURN = 1L << 32;
+
+    private final Seat seat;
+    private final long groupId;
+    private final long gate;
+    private long round;
+    private long turn;
+    private int attempt;
+
+    Position(Seat seat, long groupId) {
+        this.seat = seat;
+        this.groupId = groupId;
+        this.gate = seat.block(seat.rank()) + Layout.GATE;
+    }
+
+    long groupId() {
+        return groupId;
+    }
+
+    long round() {
+        return round;
+    }
+
+    long turn() {
+        return turn;
+    }
+
+    int attempt() {
+        return attempt;
+    }
+
+    long tag(Signature signature) {
+        return signature.hash(groupId + turn * 0xA0761D6478BD642FL + attempt * 0xE7037ED1A0B428DBL);
+    }
+
+    void enter() {
+        turn++;
+        attempt = Math.max(attempt, (int) (long) LONG.getAndAdd(seat.heap(), gate, ONE_TURN));
+    }
+
+    void succeed() {
+        round++;
+    }
+
+    void catchUp(int laterAttempt) {
+        attempt = laterAttempt;
+    }
+
+    /** Whether a member has yet to enter this turn. */
+    boolean isAbsent(int pe) {
+        return isBehind(gateOf(pe));
+    }
+
+    /** Takes back {@link #enter}, unless all members have entered. */
+    boolean withdraw() {
+        for (int pe = 0; pe < seat.size(); pe++) {
+            if (bar(pe)) {
+                turn--;
+                attempt++;
+                long _ = (long) LONG.getAndAdd(seat.heap(), gate, -ONE_TURN);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Keeps a member out of this attempt, unless it has entered. */
+    private boolean bar(int pe) {
+        long seen = gateOf(pe);
+        while (isBehind(seen)) {
+            long barred = (seen & -ONE_TURN) | Math.max((int) seen, attempt + 1);
+            long found = seat.port()
+                    .fetch(pe, seat.block(pe) + Layout.GATE, Long.BYTES, AtomicOp.COMPARE_SWAP, barred, seen);
+            if (found == seen) {
+                return true;
+            }
+            seen = found;
+        }
+        return false;
+    }
+
+    private long gateOf(int pe) {
+        return seat.load(pe, seat.block(pe) + Layout.GATE);
+    }
+
+    /** The gate holds the turn's lower half, so this compares round the circle. */
+    private boolean isBehind(long gateWord) {
+        return (int) (gateWord >> 32) - (int) turn < 0;
+    }
+}

@@ -1,0 +1,79 @@
+package org.jshmem.collectives;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jshmem.collectives.wire.Seat;
+import org.jshmem.spml.Member;
+import org.jshmem.spml.Words;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says in which of its groups a PE is stuck, so that two PEs that wait for each other in different groups can tell.
+ * That is a deadlock only if no other thread will make the missing call. So a PE says it only while its program has
+ * never started a thread, and no other thread has made a collective call.
+ */
+final class Whereabouts {
+    private static final long NOWHERE = 0;
+
+    private final MemorySegment heap;
+    private final long[] words;
+    private final long own;
+    private final Map<Long, Watch> watches = new ConcurrentHashMap<>();
+    private final Thread program = Thread.currentThread();
+    private final ThreadAlarm threaded = new ThreadAlarm();
+
+    /** Creating a thread of either kind asks its creator's inheritable values for a copy. */
+    private static final class ThreadAlarm extends InheritableThreadLocal<Boolean> {
+        volatile boolean rung;
+
+        @Override
+        protected Boolean childValue(Boolean value) {
+            rung = true;
+            return value;
+        }
+    }
+
+    /** Call it on the program's thread. {@code words} has, by world rank, the offset of a word in each PE's pool. */
+    Whereabouts(Member me, long[] words) {
+        this.heap = me.heap().memory();
+        this.words = words;
+        this.own = words[me.rank()];
+        threaded.set(true);
+    }
+
+    void register(long groupId, Watch watch) {
+        watches.put(groupId, watch);
+    }
+
+    void forget(long groupId) {
+        watches.remove(groupId);
+    }
+
+    /** Every collective call starts with this. */
+    void noteCaller() {
+        if (!Thread.currentThread().equals(program) && !threaded.rung) {
+            threaded.rung = true;
+            retract();
+        }
+    }
+
+    /** Says that this PE can do nothing until its call on a group ends, if that is known to be so. */
+    boolean announce(long groupId) {
+        boolean alone = !threaded.rung;
+        Words.store(heap, own, Long.BYTES, alone ? groupId : NOWHERE);
+        return alone;
+    }
+
+    void retract() {
+        if (heap.scope().isAlive()) {
+            Words.store(heap, own, Long.BYTES, NOWHERE);
+        }
+    }
+
+    /** This PE's watch on the group in which a member of another is stuck, if it is stuck and this PE belongs there. */
+    @Nullable
+    Watch find(Seat seat, int pe) {
+        return watches.get(seat.load(pe, words[seat.worldPe(pe)]));
+    }
+}

@@ -1,0 +1,36 @@
+package org.jshmem.collectives.algorithms;
+
+import org.jshmem.collectives.wire.Circle;
+import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.wire.Scratch;
+
+/** Each PE gets the reduction of all before it from its neighbour, adds its own data, and passes that on. */
+final class LinearScan implements Algorithm {
+    @Override
+    public void run(Crew crew, Request r) {
+        Circle pes = crew.all();
+        int rank = pes.rank();
+        boolean last = rank == pes.size() - 1;
+        long step = r.segment(pes, Scratch.LIMIT);
+        for (long done = 0; done < r.bytes; done += step) {
+            long length = Math.min(step, r.bytes - done);
+            long dest = r.dest + done;
+            long through = r.source + done;
+            long before = through;
+            if (rank > 0) {
+                pes.postOperand(rank - 1, length);
+                before = pes.awaitOperand(rank - 1);
+                through = r.exclusive ? pes.work(length) : dest;
+                pes.combine(through, before, r.source + done, length);
+            }
+            if (!last) {
+                pes.send(rank + 1, through, length);
+            }
+            if (r.exclusive && rank == 0) {
+                pes.fillIdentity(dest, length);
+            } else {
+                pes.copy(dest, r.exclusive ? before : through, length);
+            }
+        }
+    }
+}
