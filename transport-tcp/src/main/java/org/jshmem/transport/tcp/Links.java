@@ -73,7 +73,7 @@ final class Links implements Progress {
         Link[] links = connected;
         boolean moved = flush();
         if (links.length > FEW) {
-            return moved | select();
+            return select() || moved;
         }
         for (Link link : links) {
             moved |= link.receive();

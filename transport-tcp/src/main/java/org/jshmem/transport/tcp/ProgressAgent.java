@@ -50,8 +50,8 @@ final class ProgressAgent implements Agent {
             throw new AgentTerminationException();
         }
         moved = false;
-        boolean timers = connector.advance() | watchLoss();
-        alarm.rest(links, timers ? TIMER_MILLIS : 0, onReady);
+        boolean calling = connector.advance();
+        alarm.rest(links, watchLoss() || calling ? TIMER_MILLIS : 0, onReady);
         if (links.anyBacklog() || System.nanoTime() - lastFlush >= LINGER_NANOS) {
             lastFlush = System.nanoTime();
             // One turn moves a bounded amount, so keep going while the sockets take more.

@@ -35,8 +35,10 @@ class ReceiverTest {
         return ByteBuffer.allocate(2048).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    private static void feed(Receiver receiver, Staging in, byte[] bytes, int from, int count) throws IOException {
-        in.receiveFrom(Channels.newChannel(new ByteArrayInputStream(bytes, from, count)));
+    private static void feed(Receiver receiver, Staging in, ByteBuffer stream, int from, int count) throws IOException {
+ byte[] bytes = new byte[count];
+ stream.get(from, bytes);
+        in.receiveFrom(Channels.newChannel(new ByteArrayInputStream(bytes)));
         receiver.consume(in);
     }
 
@@ -51,7 +53,7 @@ class ReceiverTest {
         Staging in = new Staging(Arena.ofAuto(), 8192);
         for (int i = 0; i < stream.position(); i++) {
             assertThat(replies.isEmpty()).isTrue();
-            feed(receiver, in, stream.array(), i, 1);
+            feed(receiver, in, stream, i, 1);
             assertThat(heap.memory().asSlice(base, 24).toArray(JAVA_LONG))
                     .containsExactly(i >= 23 ? -1 : 0, i >= 31 ? -1 : 0, i >= 55 ? -1 : 0);
         }
@@ -67,8 +69,8 @@ class ReceiverTest {
         for (int round = 0; round < rounds; round++) {
             ByteBuffer stream = buffer();
             for (int frames = random.nextInt(1, 4); frames > 0; frames--) {
-                long offset = base + (random.nextBoolean() ? 8 * random.nextInt(64) : edges[random.nextInt(8)]);
-                long fields = random.nextInt(16) << 4 | (random.nextBoolean() ? 8 : random.nextInt(16));
+                long offset = base + (random.nextBoolean() ? 8L * random.nextInt(64) : edges[random.nextInt(8)]);
+                long fields = random.nextLong(16) << 4 | (random.nextBoolean() ? 8 : random.nextInt(16));
                 stream.putLong(Frame.head(random.nextInt(11), offset) | fields << 48);
                 stream.putLong(random.nextBoolean() ? random.nextInt(40) : edges[random.nextInt(edges.length)]);
             }
@@ -77,7 +79,7 @@ class ReceiverTest {
             Replies replies = new Replies(heap);
             try (Arena arena = Arena.ofConfined()) {
                 Staging in = new Staging(arena, Staging.FIRST_BYTES);
-                feed(new Receiver(heap, requests, replies), in, stream.array(), 0, stream.position());
+                feed(new Receiver(heap, requests, replies), in, stream, 0, stream.position());
                 replies.drainInto(new Staging(arena, Staging.FIRST_BYTES));
             } catch (ProtocolException _) {
                 refused++;
