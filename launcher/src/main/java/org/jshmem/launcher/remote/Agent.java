@@ -12,6 +12,9 @@ import org.jshmem.topology.hosts.Host;
 
 /** The command that starts a helper on another host: ssh, the user's stand-in for it, or srun. */
 final class Agent {
+    /** What srun says to {@code --cpu-bind=none}, even when quiet, on a cluster that never binds. */
+    static final String NO_BINDING_NOTICE = "srun: cluster configuration lacks support for cpu binding";
+
     private Agent() {}
 
     static List<String> command(Host host, Settings settings, Map<String, String> environment) {

@@ -61,7 +61,11 @@ public final class RemoteNode implements Node {
         this.listener = listener;
         agentName = command.getFirst();
         agent = new ProcessBuilder(command).start();
-        Consumer<String> noise = line -> remarks.accept(host + ": " + line);
+        Consumer<String> noise = line -> {
+            if (!line.equals(Agent.NO_BINDING_NOTICE)) {
+                remarks.accept(host + ": " + line);
+            }
+        };
         link = new Link(agent.getInputStream(), agent.getOutputStream(), noise);
         complaints = new Pump(
                 agent.getErrorStream(),
