@@ -108,6 +108,7 @@ public final class Launcher {
     }
 
     /** Where somebody may be waiting to answer, or nothing can be mixed up, an unfinished line is not held back. */
+    @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
     private void showPrompts(int pes) throws InterruptedException {
         Thread.sleep(PROMPT_DELAY);
         Console console = System.console();

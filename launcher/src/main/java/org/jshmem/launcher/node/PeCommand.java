@@ -1,5 +1,6 @@
 package org.jshmem.launcher.node;
 
+import java.util.stream.Stream;
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -9,9 +10,9 @@ import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.Program;
 
 /** The command line of a PE's JVM. The user's flags come after ours, and so win. */
-final class PeCommand {
+public final class PeCommand {
     /** What Agrona's and Chronicle's buffers, binding and the memory policy need in order to work without warnings. */
-    private static final List<String> ACCESS = List.of(
+    public static final List<String> ACCESS = List.of(
             "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",
             "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
@@ -22,7 +23,7 @@ final class PeCommand {
             "-Dslf4j.internal.verbosity=ERROR");
 
     /** The JVM's own warnings would go to stdout, among the program's results. */
-    private static final List<String> WARNINGS = List.of("-Xlog:disable", "-Xlog:all=warning:stderr");
+    private static final List<String> WARNINGS = List.of("-Xlog:disable", "-Xlog:all=warning,aot*=off,cds*=off:stderr");
 
     /** One JVM takes up to a quarter of the memory. Several share half, which leaves room for the symmetric heap. */
     private static final double JAVA_HEAPS_PERCENT = 50;
@@ -37,8 +38,9 @@ final class PeCommand {
         words.addAll(WARNINGS);
         words.add("-XX:MaxRAMPercentage="
                 + JAVA_HEAPS_PERCENT / Math.max(2, launch.pes().size()));
-        words.addAll(program.jvmFlags());
-        words.addAll(pe.jvmFlags());
+        List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream()).toList();
+        words.addAll(StartupCache.forPe(given));
+        words.addAll(given);
         launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));
         words.addAll(List.of("-cp", Program.join(Installation.around(program.classPath())), program.mainClass()));
         words.addAll(program.arguments());

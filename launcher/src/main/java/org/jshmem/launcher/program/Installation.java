@@ -39,14 +39,17 @@ public final class Installation {
         return classPath().stream().filter(Installation::isTool).toList();
     }
 
-    /** JSHMEM's own runtime, which must match the launcher's, and Agrona, which it cannot do without. */
-    public static List<Path> core() {
-        return library().stream().filter(Installation::isCore).toList();
+    /** The jar or folder of this class. */
+    public static Path launcher() {
+        return classPath().stream().filter(entry -> is(entry, "launcher")).findFirst().orElseThrow();
     }
 
-    /** A program's class path: its own entries come before the libraries of optional features, and so override them. */
+    /**
+     * A program's class path. It starts as the one that the start-up cache was made with: JSHMEM itself, Agrona, and
+     * the launcher's jar, which holds the rehearsal. The program may override the libraries that come after it.
+     */
     public static List<Path> around(List<Path> entries) {
-        return Stream.of(core().stream(), entries.stream(), library().stream())
+        return Stream.of(library().stream().filter(Installation::isCore), Stream.of(launcher()), entries.stream(), library().stream())
                 .flatMap(part -> part)
                 .distinct()
                 .toList();
@@ -58,8 +61,11 @@ public final class Installation {
     }
 
     private static boolean isTool(Path entry) {
-        String name = String.valueOf(entry.getFileName());
-        return TOOLS.stream()
-                .anyMatch(tool -> name.startsWith(tool + "-") || entry.endsWith(Path.of(tool, "target", "classes")));
+        return TOOLS.stream().anyMatch(tool -> is(entry, tool));
+    }
+
+    private static boolean is(Path entry, String artifact) {
+        return String.valueOf(entry.getFileName()).startsWith(artifact + "-")
+                || entry.endsWith(Path.of(artifact, "target", "classes"));
     }
 }

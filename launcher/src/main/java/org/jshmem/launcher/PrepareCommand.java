@@ -1,0 +1,94 @@
+package org.jshmem.launcher;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jshmem.launcher.node.PeCommand;
+import org.jshmem.launcher.node.StartupCache;
+import org.jshmem.launcher.node.Workspace;
+import org.jshmem.launcher.program.Installation;
+import org.jshmem.launcher.program.Program;
+import org.jshmem.mca.Fault;
+import picocli.CommandLine.Command;
+
+/** Records which classes a {@link Rehearsal} loads, in the launcher and in a PE, and has the JDK cache each set. */
+@Command(
+        name = "prepare",
+        description = "Build the caches that shorten start-up, for this installation and JDK.",
+        footer = {"%nExample:", "  jshmem prepare"})
+final class PrepareCommand implements Callable<Integer> {
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path folder = StartupCache.folder()
+                .orElseThrow(() -> Fault.badInput("There are no caches while JSHMEM_CLASSPATH or JSHMEM_CACHE=off is "
+                        + "set, or while JAVA_TOOL_OPTIONS or its kin say how classes are shared. Unset the variable."));
+        if (!folder.toFile().mkdirs() && !Files.isWritable(folder)) {
+            throw Fault.badInput("Cannot write to " + folder + ". Run 'jshmem prepare' as the installation's owner.");
+        }
+        try (Workspace workspace = Workspace.create()) {
+            Path scratch = Files.createDirectory(workspace.resolve("rehearsal"));
+            Path log = scratch.resolve("log");
+            Path launcherRecord = scratch.resolve("launcher.record");
+            List<String> launcher = launcherFlags();
+            await(java(log, launcher, StartupCache.recording(launcherRecord), Rehearsal.class.getName(), "" + scratch), log);
+
+            List<String> pe = new ArrayList<>(PeCommand.ACCESS);
+            pe.addAll(List.of("-cp", Program.join(Installation.around(List.of()))));
+            Process one = java(log, launcher, StartupCache.creating(launcherRecord, scratch.resolve(StartupCache.LAUNCHER)));
+            Process other = java(log, pe, StartupCache.creating(anyPeRecord(scratch), scratch.resolve(StartupCache.PE)));
+            await(one, log);
+            await(other, log);
+            for (String name : List.of(StartupCache.LAUNCHER, StartupCache.PE)) {
+                // In two steps, so that a JVM that starts meanwhile never sees half a file.
+                Path part = folder.resolve(name + "." + ProcessHandle.current().pid());
+                Files.move(scratch.resolve(name), part, StandardCopyOption.REPLACE_EXISTING);
+                Files.move(part, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
+        return 0;
+    }
+
+    /** Those of bin/jshmem that a cache depends on. */
+    private static List<String> launcherFlags() {
+        return List.of(
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"));
+    }
+
+    private static Path anyPeRecord(Path scratch) throws IOException {
+        try (Stream<Path> files = Files.list(scratch)) {
+            return files.filter(file -> String.valueOf(file.getFileName()).startsWith(Rehearsal.PE_RECORD))
+                    .findAny()
+                    .orElseThrow(() -> new Fault(Fault.Kind.SYSTEM, "This JDK makes no ahead-of-time caches."));
+        }
+    }
+
+    private static Process java(Path log, List<String> flags, List<String> cacheFlags, String... program)
+            throws IOException {
+        List<String> words = new ArrayList<>(List.of(Installation.java().toString()));
+        Stream.of(cacheFlags, flags, List.of(program)).forEach(words::addAll);
+        ProcessBuilder builder = new ProcessBuilder(words);
+        // The rehearsal is a small job on this host, whatever the user's settings and allocation say.
+        builder.environment().keySet().removeIf(name -> name.matches("(JSHMEM|SHMEM|SMA|SLURM|PBS)_.*"));
+        builder.environment().put("HOME", log.resolveSibling("").toString());
+        return builder.redirectErrorStream(true)
+                .redirectOutput(Redirect.appendTo(log.toFile()))
+                .start();
+    }
+
+    private static void await(Process process, Path log) throws IOException, InterruptedException {
+        if (process.waitFor() != 0) {
+            throw new Fault(
+                    Fault.Kind.SYSTEM, "Cannot build the caches; JSHMEM works without them.\n" + Files.readString(log));
+        }
+    }
+}

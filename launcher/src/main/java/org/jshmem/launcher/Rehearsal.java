@@ -1,0 +1,53 @@
+package org.jshmem.launcher;
+
+import org.jshmem.launcher.program.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jshmem.launcher.node.StartupCache;
+import org.jshmem.launcher.program.SourceCompiler;
+
+/** A typical use of the launcher, for {@link PrepareCommand} to record. */
+final class Rehearsal {
+    /** How the names of the PEs' records start. */
+    static final String PE_RECORD = "pe-";
+
+    private static final String SOURCE = """
+            import org.jshmem.*;
+
+            void main() {
+                Shmem.run(shmem -> {
+                    for (int i = 0; i < shmem.nPes(); i++) IO.println("PE " + i + List.of(shmem.mallocLong(1)));
+                });
+            }
+            """;
+
+    private Rehearsal() {}
+
+    /** Takes a folder to work in. */
+    static void main(String[] args) throws IOException {
+        Path folder = Path.of(args[0]);
+        new SourceCompiler(Files.writeString(folder.resolve("App.java"), SOURCE), List.of())
+                .compile(folder.resolve("classes"), false, List.of());
+
+        List<String> words = new ArrayList<>(List.of("run", "-n", "2"));
+        StartupCache.recording(folder.resolve(PE_RECORD + "%p")).forEach(flag -> words.add("-J" + flag));
+        words.addAll(List.of("-cp", "" + Installation.launcher(), Pe.class.getName()));
+        System.exit(Jshmem.execute(words.toArray(String[]::new)));
+    }
+
+    /** A typical start of a PE. */
+    static final class Pe {
+        private Pe() {}
+
+        static void main() {
+            // BODY
+            var job = org.jshmem.bootstrap.Bootstrap.join(org.jshmem.mca.Settings.load(java.util.Map.of(), "")).getFirst();
+            job.exchange("");
+            job.finish();
+            // END
+        }
+    }
+}

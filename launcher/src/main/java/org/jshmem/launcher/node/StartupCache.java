@@ -1,0 +1,55 @@
+package org.jshmem.launcher.node;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The JDK's ahead-of-time caches of loaded and linked classes. A JVM that cannot use its cache starts without. */
+public final class StartupCache {
+    public static final String LAUNCHER = "launcher.aot";
+    public static final String PE = "pe.aot";
+
+    /**
+     * A cache holds classes only. A rehearsal's profiles would steer the JIT in other programs, and cached machine code
+     * would crash a host with an older processor that shares the installation.
+     */
+    private static final List<String> CLASSES_ONLY = List.of(
+            "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", "-XX:-AOTAdapterCaching", "-XX:-AOTStubCaching");
+
+    /** Flags that a JVM refuses beside a cache, or that make ours useless and so cost it the JDK's own. */
+    private static final Pattern CONFLICTS = Pattern.compile(
+            "^@|Xshare|Shared|AOTCache|AOTConf|AOTMode=(?!on)|ArchiveClasses|^--(add-|patch-|module|limit-|upgrade-)|agent|ZGC|Compact|Compressed");
+
+    private StartupCache() {}
+
+    /** Where this installation's caches for this JDK belong. bin/jshmem decides. */
+    public static Optional<Path> folder() {
+        return Optional.ofNullable(System.getProperty("jshmem.cache")).map(Path::of);
+    }
+
+    public static List<String> recording(Path record) {
+        return with("-XX:AOTMode=record", "-XX:AOTConfiguration=" + record);
+    }
+
+    public static List<String> creating(Path record, Path cache) {
+        return with("-XX:AOTMode=create", "-XX:AOTConfiguration=" + record, "-XX:AOTCache=" + cache);
+    }
+
+    /** The flags that give a PE its cache, unless the user's own rule that out. */
+    static List<String> forPe(List<String> userFlags) {
+        return folder().map(folder -> folder.resolve(PE))
+                .filter(Files::exists)
+                .filter(_ -> userFlags.stream().noneMatch(CONFLICTS.asPredicate()))
+                .map(cache -> List.of("-XX:AOTCache=" + cache))
+                .orElse(List.of());
+    }
+
+    private static List<String> with(String... flags) {
+        List<String> all = new ArrayList<>(CLASSES_ONLY);
+        all.addAll(List.of(flags));
+        return all;
+    }
+}
