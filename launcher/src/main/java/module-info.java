@@ -3,6 +3,7 @@ module org.jshmem.launcher {
     requires info.picocli;
     requires jdk.compiler;
     requires jdk.unsupported;
+    requires org.jshmem;
     requires org.jshmem.bootstrap;
     requires org.jshmem.memheap;
     requires org.jshmem.monitoring;

@@ -1,5 +1,8 @@
 package org.jshmem.launcher;
 
+import org.jshmem.bootstrap.Secret;
+import org.jshmem.mca.Settings;
+import org.jshmem.launcher.node.Threads;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +43,16 @@ public final class Jshmem {
     private Jshmem() {}
 
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals("run")) {
+            Threads.start("jshmem-preload", Jshmem::preload);
+        }
         System.exit(execute(args));
+    }
+
+    /** Opens the jars and seeds the random numbers on another core, while this one parses the command line. */
+    private static void preload() {
+        var _ = Settings.of(Map.of());
+        var _ = Secret.nonce();
     }
 
     static int execute(String... args) {

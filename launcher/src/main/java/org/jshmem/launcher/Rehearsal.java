@@ -1,5 +1,9 @@
 package org.jshmem.launcher;
 
+import org.jshmem.SymmetricDoubleArray;
+import org.jshmem.SymmetricLongArray;
+import org.jshmem.ReduceOp;
+import org.jshmem.Shmem;
 import org.jshmem.launcher.program.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,11 +47,19 @@ final class Rehearsal {
         private Pe() {}
 
         static void main() {
-            // BODY
-            var job = org.jshmem.bootstrap.Bootstrap.join(org.jshmem.mca.Settings.load(java.util.Map.of(), "")).getFirst();
-            job.exchange("");
-            job.finish();
-            // END
+            Shmem.run(shmem -> {
+                SymmetricLongArray longs = shmem.mallocLong(2);
+                SymmetricDoubleArray doubles = shmem.mallocDouble(2);
+                int next = (shmem.myPe() + 1) % shmem.nPes();
+                longs.put(0, longs.atomicFetchAdd(1, 1, next) + longs.get(0, next), next);
+                doubles.put(0, new double[2], next);
+                shmem.barrierAll();
+                shmem.world().reduce(ReduceOp.SUM, doubles, doubles, 2);
+                long total = shmem.world().reduce(ReduceOp.SUM, shmem.world().broadcastLong(1, 0));
+                System.out.printf("%d %.1f %s%n", total, doubles.getLocal(0), shmem.transport(next));
+                IO.println("PE " + shmem.myPe() + " of " + shmem.nPes());
+                longs.free();
+            });
         }
     }
 }

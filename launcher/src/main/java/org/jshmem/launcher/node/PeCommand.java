@@ -38,6 +38,8 @@ public final class PeCommand {
         words.addAll(WARNINGS);
         words.add("-XX:MaxRAMPercentage="
                 + JAVA_HEAPS_PERCENT / Math.max(2, launch.pes().size()));
+        // Above this, a JVM gives up compressed pointers and the start-up cache. Only -Xmx should decide that.
+        words.add("-XX:ErgoHeapSizeLimit=30g");
         List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream()).toList();
         words.addAll(StartupCache.forPe(given));
         words.addAll(given);

@@ -43,7 +43,8 @@ public final class StartupCache {
         return folder().map(folder -> folder.resolve(PE))
                 .filter(Files::exists)
                 .filter(_ -> userFlags.stream().noneMatch(CONFLICTS.asPredicate()))
-                .map(cache -> List.of("-XX:AOTCache=" + cache))
+                // Where it is not relocated, a host's PEs share the cache's pages.
+                .map(cache -> List.of("-XX:AOTCache=" + cache, "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"))
                 .orElse(List.of());
     }
 
