@@ -117,13 +117,6 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
-        <groupId>org.jshmem</groupId>
-        <artifactId>spml</artifactId>
-        <version>${project.version}</version>
-        <type>test-jar</type>
-        <scope>test</scope>
-      </dependency>
-      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.4</version>
@@ -232,6 +225,20 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
           <version>3.6.0</version>
+          <executions>
+            <execution>
+              <!-- The transports' contract suite and its harness. As a test jar they would break 'mvn compile'. -->
+              <id>contract-suite</id>
+              <goals>
+                <goal>add-test-source</goal>
+              </goals>
+              <configuration>
+                <sources>
+                  <source>${project.basedir}/../spml/src/contract/java</source>
+                </sources>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -21,12 +21,6 @@
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>
-      <artifactId>spml</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jshmem</groupId>
       <artifactId>transport-shm</artifactId>
       <scope>test</scope>
     </dependency>
@@ -36,4 +30,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -15,11 +15,14 @@
       <groupId>org.jshmem</groupId>
       <artifactId>spml</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.jshmem</groupId>
-      <artifactId>spml</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

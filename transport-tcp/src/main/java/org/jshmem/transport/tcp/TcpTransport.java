@@ -34,6 +34,10 @@ final class TcpTransport implements Transport {
     private final Connector connector;
     private final ProgressAgent agent;
     private final int maxLanes;
+
+    /** Made early: with no descriptor left, no class could be loaded to report that. */
+    private final Ending agentFailure;
+
     private final List<Lane> lanes = new ArrayList<>();
     private CompletableFuture<Void> agentDone = CompletableFuture.completedFuture(null);
 
@@ -47,6 +51,8 @@ final class TcpTransport implements Transport {
         this.connector = new Connector(me, alarm, links, listener, network.connectTimeout(), this::addressesOf);
         this.agent = new ProgressAgent(me, alarm, links, connector);
         this.maxLanes = me.settings().get(TcpComponent.MAX_LANES);
+        this.agentFailure = Ending.failure(
+                me.rank(), me.name(me.rank()) + " cannot serve its peers: ", "Check 'ulimit -n' and the Java heap.");
         listener.configureBlocking(false).register(alarm.selector, SelectionKey.OP_ACCEPT, listener);
     }
 
@@ -123,7 +129,8 @@ final class TcpTransport implements Transport {
     private void onAgentError(Throwable error) {
         if (!(error instanceof AgentTerminationException)) {
             agent.stop();
-            me.job().end(Ending.failure(me.rank(), me.name(me.rank()) + " cannot serve its peers: " + error, ""));
+            String summary = agentFailure.summary().concat(error.toString());
+            me.job().end(new Ending(me.rank(), agentFailure.status(), false, summary, agentFailure.detail()));
         }
     }
 }
