@@ -27,5 +27,14 @@
       <groupId>org.jshmem</groupId>
       <artifactId>transport-tcp</artifactId>
     </dependency>
+    <!-- Their types are in org.jshmem.buffers. -->
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-bytes</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,9 @@
 /** OpenSHMEM 1.6 for the JVM. Start at {@link org.jshmem.Shmem}. */
 module org.jshmem {
+    requires transitive chronicle.bytes;
+    requires transitive org.agrona;
     requires transitive org.jspecify;
+    requires chronicle.core;
     requires org.jshmem.collectives;
     requires org.jshmem.monitoring;
     requires org.jshmem.spml;
@@ -8,4 +11,5 @@ module org.jshmem {
     requires org.jshmem.transport.tcp;
 
     exports org.jshmem;
+    exports org.jshmem.buffers;
 }

@@ -1,5 +1,6 @@
 package org.jshmem;
 
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -437,6 +438,17 @@ public final class Shmem {
     public Monitor monitor() {
         pe.checkOpen();
         return monitor;
+    }
+
+    /**
+     * Starts describing a checkpoint. Not collective; it touches no file.
+     *
+     * @param folder where its files go, which all PEs must see; the first save creates it
+     * @return a checkpoint with no arrays
+     */
+    public Checkpoint checkpoint(Path folder) {
+        pe.checkOpen();
+        return new Checkpoint(pe, Objects.requireNonNull(folder, "folder"));
     }
 
     void nest() {

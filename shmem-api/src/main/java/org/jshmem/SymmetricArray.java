@@ -1,6 +1,7 @@
 package org.jshmem;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.jshmem.collectives.Call;
 import org.jshmem.mca.Fault;
@@ -32,6 +33,9 @@ public abstract sealed class SymmetricArray {
             super(block, port, offset, length, whole);
         }
     }
+
+    /** The JDK's limit for a ByteBuffer over a segment. */
+    private static final long MAX_BUFFER_BYTES = Integer.MAX_VALUE - 8;
 
     // Copied here from the block and the PE, to keep the fast path's chains of loads short.
     final Block block;
@@ -137,13 +141,17 @@ public abstract sealed class SymmetricArray {
         return whole ? block.toString() : "slice of " + length + " elements of a " + block;
     }
 
-    /** A PE's elements, mapped for as long as the result is reachable; the memory is then never reused. */
-    final Optional<MemorySegment> pinnedSegment(int pe) {
-        try {
-            return mapping(pe).map(heap -> ownPart(block.pin(heap)));
-        } catch (Fault fault) {
-            throw block.pe.translate(fault);
-        }
+    /** For org.jshmem.buffers: this PE's bytes, mapped while the result is reachable. The heap never reuses them. */
+    final ByteBuffer pinnedBuffer() {
+        return pin(block.pe.member.heap().mapping());
+    }
+
+    /** The same for a PE that shares memory with this one. */
+    final ByteBuffer pinnedBuffer(int pe) {
+        return pin(mapping(pe)
+                .orElseThrow(() -> new IllegalArgumentException("pe " + pe + " is reached over "
+                        + block.pe.spml.transport(port.worldPe(pe))
+                        + ", so its memory cannot be viewed. View a local array, and put or get that.")));
     }
 
     final int width() {
@@ -192,6 +200,18 @@ public abstract sealed class SymmetricArray {
     private MemorySegment window(Mapping heap) {
         try {
             return ownPart(block.window(heap));
+        } catch (Fault fault) {
+            throw block.pe.translate(fault);
+        }
+    }
+
+    private ByteBuffer pin(Mapping heap) {
+        if (length * width() > MAX_BUFFER_BYTES) {
+            throw new IllegalArgumentException(
+                    "array has " + length * width() + " bytes, and a view takes at most " + MAX_BUFFER_BYTES + ": view a slice");
+        }
+        try {
+            return ownPart(block.pin(heap)).asByteBuffer();
         } catch (Fault fault) {
             throw block.pe.translate(fault);
         }

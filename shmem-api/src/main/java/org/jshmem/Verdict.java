@@ -21,8 +21,12 @@ final class Verdict {
         if (vote == 0) {
             return null;
         }
-        int speaker = group.size() - (int) vote;
-        String own = failure != null && speaker == group.rank() ? failure : "";
+        return announce(group, String.valueOf(failure), group.size() - (int) vote);
+    }
+
+    /** Collective: gives every PE the speaker's words. */
+    static String announce(Group group, String speech, int speaker) {
+        String own = speaker == group.rank() ? speech : "";
         long[] text = new long[(int) group.broadcastValue(ElementType.LONG, own.length(), speaker)];
         for (int i = 0; i < own.length(); i++) {
             text[i] = own.charAt(i);

@@ -1,0 +1,121 @@
+package org.jshmem;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jshmem.checkpoint.Folder;
+import org.jshmem.checkpoint.Manifest;
+import org.jshmem.checkpoint.Shape;
+import org.jshmem.collectives.Call;
+
+/**
+ * Named symmetric arrays that are saved to a folder, and restored from it by a later run. All PEs add the same arrays
+ * in the same order, and must see the same folder. OpenSHMEM has no counterpart.
+ *
+ * {@snippet :
+ * Checkpoint checkpoint = shmem.checkpoint(Path.of("state")).add("grid", grid);
+ * for (long step = checkpoint.restore().orElse(0); step < steps; ) {
+ *     advance(grid);
+ *     checkpoint.save(++step);
+ * }
+ * checkpoint.delete();
+ * }
+ */
+public final class Checkpoint {
+    private record Entry(Shape shape, SymmetricArray array) {}
+
+    private final Pe pe;
+    private final Folder folder;
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+    Checkpoint(Pe pe, Path folder) {
+        this.pe = pe;
+        this.folder = new Folder(folder.toAbsolutePath());
+    }
+
+    /**
+     * Includes an array or slice in every later save and restore. Not collective.
+     *
+     * @param name 1 to 200 characters. A name may be used again once its array has been freed or reallocated
+     * @param array this PE's handle on it
+     * @return this checkpoint
+     * @throws IllegalArgumentException if the name is taken, or 1000 arrays have been added
+     */
+    public synchronized Checkpoint add(String name, SymmetricArray array) {
+        Shape shape = new Shape(name, array.block.type, array.length);
+        var _ = array.offsetFor(pe, "array", 0, array.length);
+        Entry earlier = entries.get(name);
+        if (earlier != null && earlier.array.block.live) {
+            throw new IllegalArgumentException("name '" + name + "' already stands for a " + earlier.array);
+        }
+        if (earlier == null && entries.size() == Manifest.MAX_ARRAYS) {
+            throw new IllegalArgumentException(
+                    "array '" + name + "' is one too many: a checkpoint holds at most " + Manifest.MAX_ARRAYS);
+        }
+        entries.put(name, new Entry(shape, array));
+        return this;
+    }
+
+    /**
+     * Completes every context's operations, and writes all PEs' arrays. Collective, and a barrier. On return the save is
+     * on the disk; until it is whole, the one before it stays there.
+     *
+     * @param step any number, the same on all PEs, for {@link #restore} to return
+     * @throws ShmemException on every PE, if any cannot write its part; the job may carry on
+     */
+    public synchronized void save(long step) {
+        steps(Call.CHECKPOINT_SAVE).save(step, shapes(), memory());
+    }
+
+    /**
+     * Fills the arrays from the last save. Collective, and a barrier. Transports and placement may differ from the
+     * saving job's.
+     *
+     * @return that save's step, or nothing if the folder holds no checkpoint
+     * @throws ShmemException on every PE and with the arrays untouched, if the PE count or an array's name, type or
+     *     length differs, or a file is missing or damaged
+     */
+    public synchronized OptionalLong restore() {
+        return steps(Call.CHECKPOINT_RESTORE).restore(shapes(), memory());
+    }
+
+    /**
+     * Removes the checkpoint's files, if there are any. The folder and other files in it stay. Collective.
+     *
+     * @throws ShmemException on every PE, if a file cannot be removed
+     */
+    public synchronized void delete() {
+        steps(Call.CHECKPOINT_DELETE).delete();
+    }
+
+    @Override
+    public String toString() {
+        return "checkpoint in " + folder.path();
+    }
+
+    private CheckpointSteps steps(Call call) {
+        pe.checkOpen();
+        return new CheckpointSteps(pe, folder, call);
+    }
+
+    private List<Shape> shapes() {
+        return entries.values().stream().map(Entry::shape).toList();
+    }
+
+    private Map<String, MemorySegment> memory() {
+        Map<String, MemorySegment> memory = new HashMap<>();
+        entries.forEach((name, entry) -> {
+            SymmetricArray array = entry.array;
+            if (!array.block.live) {
+                throw new IllegalStateException("the checkpoint's array '" + name
+                        + "' has been freed or reallocated. Add its successor under that name.");
+            }
+            memory.put(name, pe.memory.asSlice(array.offset, array.length * array.width()));
+        });
+        return memory;
+    }
+}

@@ -1,0 +1,214 @@
+package org.jshmem;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jshmem.checkpoint.Folder;
+import org.jshmem.checkpoint.FolderLock;
+import org.jshmem.checkpoint.Manifest;
+import org.jshmem.checkpoint.Part;
+import org.jshmem.checkpoint.Shape;
+import org.jshmem.collectives.Call;
+import org.jshmem.collectives.ElementType;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Log;
+import org.jshmem.mca.TextFile;
+import org.jshmem.monitoring.Span;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective call of a {@link Checkpoint}, as steps that each succeed on all PEs or on none. PE 0 keeps the folder
+ * and the manifest; every PE writes and reads its own part.
+ */
+record CheckpointSteps(Pe pe, Folder folder, Call call) {
+    private static final String SHARE = "All PEs must name one folder, on a file system that their hosts share.";
+
+    @FunctionalInterface
+    private interface Step {
+        void run() throws IOException;
+    }
+
+    void save(long step, List<Shape> shapes, Map<String, MemorySegment> memory) {
+        var _ = afterQuiet(() -> {
+            meet(step, shapes);
+            long save = pe.world.broadcastValue(ElementType.LONG, isKeeper() ? newName() : 0, 0);
+            Manifest manifest = new Manifest(save, step, pe.job.size(), shapes);
+            try (FolderLock lock = new FolderLock(folder)) {
+                onKeeper(() -> {
+                    folder.create();
+                    lock.acquire();
+                    folder.sweep();
+                    Files.createDirectory(folder.subfolder(save));
+                });
+                writeAndCommit(manifest, memory);
+            }
+            // Without this, a PE could go on to another job's save while the keeper still holds the lock.
+            pe.world.sync(call);
+            return true;
+        });
+    }
+
+    OptionalLong restore(List<Shape> shapes, Map<String, MemorySegment> memory) {
+        return afterQuiet(() -> {
+            meet(0, shapes);
+            Manifest manifest = committed();
+            if (manifest == null) {
+                onAll(this::requireNoCheckpoint);
+                return OptionalLong.empty();
+            }
+            onKeeper(() -> manifest.requireFits(pe.job.size(), shapes));
+            Part part = part(manifest, memory);
+            onAll(() -> verify(part));
+            String failure = attempt(part::load);
+            if (failure != null) {
+                throw new ShmemException(
+                        "The checkpoint in " + folder.path() + " changed while it was restored, and the arrays now hold"
+                                + " only part of it. " + failure,
+                        null);
+            }
+            return OptionalLong.of(manifest.step());
+        });
+    }
+
+    void delete() {
+        var _ = afterQuiet(() -> {
+            pe.world.sync(call);
+            onKeeper(() -> {
+                if (Files.isDirectory(folder.path())) {
+                    try (FolderLock lock = new FolderLock(folder)) {
+                        lock.acquire();
+                        folder.clear();
+                        lock.discard();
+                    }
+                }
+            });
+            return true;
+        });
+    }
+
+    private void writeAndCommit(Manifest manifest, Map<String, MemorySegment> memory) {
+        String failure = attempt(() -> {
+            if (!Files.isDirectory(folder.subfolder(manifest.save()))) {
+                throw Fault.badInput("it does not see the files that " + pe.member.name(0) + " makes. " + SHARE);
+            }
+            part(manifest, memory).write();
+        });
+        if (failure == null) {
+            failure = attempt(forKeeper(() -> folder.commit(manifest)));
+        }
+        // This removes the save before, or what there is of a failed one. Either way the outcome stands.
+        String untidy = attempt(forKeeper(folder::sweep));
+        if (untidy != null && isKeeper()) {
+            Log.warn("Cannot remove an unused save from " + folder.path() + ". " + untidy);
+        }
+        refuseIf(failure);
+    }
+
+    /** Only the keeper reads the manifest: another host's cache could show an older one. */
+    private @Nullable Manifest committed() {
+        AtomicReference<String> found = new AtomicReference<>("");
+        onKeeper(() -> folder.committed().map(Manifest::text).ifPresent(found::set));
+        String text = Verdict.announce(pe.world, String.valueOf(found.get()), 0);
+        return text.isEmpty() ? null : Manifest.parse(new TextFile("the manifest", text));
+    }
+
+    private void requireNoCheckpoint() {
+        if (folder.committed().isPresent()) {
+            throw Fault.badInput("it finds a checkpoint where " + pe.member.name(0) + " finds none. " + SHARE);
+        }
+    }
+
+    private void verify(Part part) throws IOException {
+        try {
+            part.verify();
+        } catch (NoSuchFileException _) {
+            throw Fault.badInput(part.file() + " is missing. "
+                    + (Files.isDirectory(folder.subfolder(part.manifest().save())) || isKeeper()
+                            ? "Put back a copy of it, or remove the folder to start afresh."
+                            : SHARE));
+        }
+    }
+
+    /** After this no operation is in flight, and all PEs are known to have added the same arrays. */
+    private void meet(long step, List<Shape> shapes) {
+        var _ = pe.world.agree(call, step, shapes.size(), Manifest.fingerprint(shapes), 0);
+    }
+
+    private Part part(Manifest manifest, Map<String, MemorySegment> memory) {
+        return new Part(folder.part(manifest.save(), pe.job.rank()), manifest, pe.job.rank(), memory);
+    }
+
+    private void onKeeper(Step step) {
+        onAll(forKeeper(step));
+    }
+
+    private void onAll(Step step) {
+        refuseIf(attempt(step));
+    }
+
+    private Step forKeeper(Step step) {
+        return isKeeper() ? step : () -> {};
+    }
+
+    private boolean isKeeper() {
+        return pe.job.rank() == 0;
+    }
+
+    /** Collective: why the step failed on some PE, or null if it failed on none. */
+    private @Nullable String attempt(Step step) {
+        String failure = null;
+        try {
+            step.run();
+        } catch (IOException e) {
+            failure = explain(e);
+        } catch (UncheckedIOException e) {
+            failure = explain(e.getCause());
+        } catch (Fault fault) {
+            failure = fault.getMessage();
+        }
+        return Verdict.reach(
+                pe.world, call, 0, 0, 0, failure == null ? null : pe.member.name(pe.job.rank()) + ": " + failure);
+    }
+
+    private void refuseIf(@Nullable String failure) {
+        if (failure != null) {
+            String verb = call == Call.CHECKPOINT_SAVE ? "save" : call == Call.CHECKPOINT_RESTORE ? "restore" : "delete";
+            throw new ShmemException("Cannot " + verb + " the checkpoint in " + folder.path() + ". " + failure, null);
+        }
+    }
+
+    private <T> T afterQuiet(Supplier<T> body) {
+        pe.quietAll();
+        try (Span _ = pe.observer.onWorld(call)) {
+            return body.get();
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
+    }
+
+    private static long newName() {
+        return UUID.randomUUID().getLeastSignificantBits();
+    }
+
+    private String explain(@Nullable IOException e) {
+        return switch (e) {
+            case ClosedByInterruptException _ -> "its thread was interrupted.";
+            case AccessDeniedException denied ->
+                "permission is denied for " + denied.getFile() + ". Change its owner or mode, or use another folder.";
+            case null, default ->
+                e + (call == Call.CHECKPOINT_SAVE
+                        ? ". The folder must be writable, with room for a new save beside the last one."
+                        : ".");
+        };
+    }
+}

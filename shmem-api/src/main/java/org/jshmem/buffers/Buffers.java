@@ -1,0 +1,60 @@
+package org.jshmem.buffers;
+
+import net.openhft.chronicle.bytes.Bytes;
+import org.agrona.concurrent.AtomicBuffer;
+import org.jshmem.SymmetricArray;
+
+/**
+ * Views of a symmetric array's bytes through Agrona and Chronicle Bytes. A view shares the array's memory, covers at
+ * most 2 GiB (take a slice of a larger array), and checks its bounds. Making one is not collective.
+ *
+ * <p>Both libraries address raw memory, so a view pins it: after {@link SymmetricArray#free} or the end of the job the
+ * view stays safe to touch, and the heap never reuses that array's place. View arrays that live long.
+ *
+ * <p>Both libraries need JVM flags, which {@code jshmem run} passes. Without them these methods throw an
+ * IllegalStateException that lists the flags.
+ */
+public final class Buffers {
+    private Buffers() {}
+
+    /**
+     * {@return an Agrona view of this PE's elements}
+     *
+     * @param array an array or slice of any type
+     */
+    public static AtomicBuffer agrona(SymmetricArray array) {
+        return AgronaViews.of(() -> Pins.local(array));
+    }
+
+    /**
+     * {@return an Agrona view of a PE's elements}
+     *
+     * @param array an array or slice of any type
+     * @param pe this PE, or one that shares memory with it
+     * @throws IllegalArgumentException for a PE that only the network reaches
+     */
+    public static AtomicBuffer agrona(SymmetricArray array, int pe) {
+        return AgronaViews.of(() -> Pins.of(array, pe));
+    }
+
+    /**
+     * {@return a Chronicle view of this PE's elements} It starts empty, ready for writing from byte 0. To read bytes that
+     * are already there, call its {@code readPositionRemaining(position, length)}.
+     *
+     * @param array an array or slice of any type
+     */
+    public static Bytes<?> chronicle(SymmetricArray array) {
+        return ChronicleViews.of(() -> Pins.local(array));
+    }
+
+    /**
+     * {@return a Chronicle view of a PE's elements} It starts as {@link #chronicle(SymmetricArray)} describes.
+     *
+     * @param array an array or slice of any type
+     * @param pe this PE, or one that shares memory with it
+     * @throws IllegalArgumentException for a PE that only the network reaches
+     */
+    public static Bytes<?> chronicle(SymmetricArray array, int pe) {
+        return ChronicleViews.of(() -> Pins.of(array, pe));
+    }
+}

@@ -1,0 +1,5 @@
+/** A checkpoint's files, as one PE sees them. Nothing here is collective. docs/checkpoints.md gives the format. */
+@NullMarked
+package org.jshmem.checkpoint;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package org.jshmem.tests.buffers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.jshmem.tests.harness.Command;
+import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BuffersTest {
+    @Test
+    void viewsWorkUnderTheLauncherWithNoWarning() {
+        Result result = Command.jshmem("run", "-n", "3", "-Dspml_shm_group_size=2")
+                .program(Views.class)
+                .run()
+                .expectSuccess();
+        assertThat(result.outLines()).containsExactly("ok", "ok", "ok");
+        assertThat(result.err()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"agrona", "chronicle"})
+    void theFlagsThatARefusalNamesAreEnough(String kind) {
+        Result refusal = Command.java(OneView.class.getName(), kind).run().expectSuccess();
+        assertThat(refusal.out()).contains("Buffers." + kind, "--add-opens java.base/");
+        assertThat(refusal.err()).isEmpty();
+
+        Result mended = Command.java(refusal.outLines().getLast().split(" "))
+                .args("-verbose:class", OneView.class.getName(), kind)
+                .run()
+                .expectSuccess();
+        assertThat(mended.outLines()).contains("42");
+        assertThat(mended.err()).doesNotContain("WARNING");
+        assertThat(mended.out().contains("net.openhft")).as("Chronicle was loaded").isEqualTo(kind.equals("chronicle"));
+    }
+}
