@@ -21,8 +21,13 @@ final class ChronicleViews {
                     JvmFlags.opens(core, NEEDED, "java.lang", "java.lang.reflect", "jdk.internal.ref")
                             + " --sun-misc-unsafe-memory-access=allow");
         }
+        ByteBuffer memory = pin.get();
+        if (memory.capacity() == 0) {
+            // An empty mapping has the address 0, which Chronicle refuses.
+            memory = ByteBuffer.allocateDirect(0);
+        }
         // Chronicle's PointerBytesStore would take more than 2 GiB, but does not check its bounds.
-        BytesStore<?, ?> store = BytesStore.follow(pin.get());
+        BytesStore<?, ?> store = BytesStore.follow(memory);
         try {
             return store.bytesForWrite();
         } finally {
