@@ -1,22 +1,35 @@
 package org.jshmem.topology.hosts;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Tells whether two names mean one host. No name server is asked, so a long list is read at once, and anywhere.
- *
- * @param localName what the launcher's host calls itself
- */
-record HostNames(String localName) {
+/** Tells whether two names mean one host. No name server is asked, so a long list is read at once, and anywhere. */
+final class HostNames {
     private static final String LOCALHOST = "localhost";
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,252}");
     private static final Pattern IPV4 = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}");
     private static final Pattern IPV6 = Pattern.compile("[\\p{XDigit}:.]{2,45}(%[\\w.-]{1,20})?");
+
+    private final String localName;
+    /** Listed when the first address turns up, since most lists have none. */
+    private @Nullable Set<InetAddress> ownAddresses;
+
+    HostNames(String localName) {
+        this.localName = localName;
+    }
+
+    /** What the launcher's host calls itself. */
+    String localName() {
+        return localName;
+    }
 
     static boolean isValid(String name) {
         return NAME.matcher(name).matches() || isIpv6(name);
@@ -32,7 +45,7 @@ record HostNames(String localName) {
     }
 
     /** Whether two names agree, as far as both give a domain. */
-    static boolean agree(String one, String other) {
+    private static boolean agree(String one, String other) {
         return one.equalsIgnoreCase(other)
                 || one.equalsIgnoreCase(withoutDomain(other))
                 || other.equalsIgnoreCase(withoutDomain(one));
@@ -46,7 +59,7 @@ record HostNames(String localName) {
     boolean isLocal(String name) {
         return agree(name, LOCALHOST)
                 || agree(name, localName)
-                || address(name).filter(HostNames::isOwn).isPresent();
+                || address(name).filter(this::isOwn).isPresent();
     }
 
     private static Optional<InetAddress> address(String name) {
@@ -61,11 +74,16 @@ record HostNames(String localName) {
         }
     }
 
-    private static boolean isOwn(InetAddress address) {
-        try {
-            return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
-        } catch (SocketException e) {
-            return false;
+    private boolean isOwn(InetAddress address) {
+        if (ownAddresses == null) {
+            try {
+                ownAddresses = NetworkInterface.networkInterfaces()
+                        .flatMap(NetworkInterface::inetAddresses)
+                        .collect(toSet());
+            } catch (SocketException e) {
+                ownAddresses = Set.of();
+            }
         }
+        return address.isLoopbackAddress() || ownAddresses.contains(address);
     }
 }

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -47,7 +48,9 @@ final class HostTable {
     private final String description;
     private final List<Row> rows = new ArrayList<>();
     private final Map<String, List<Row>> byKey = new HashMap<>();
+    private final Map<String, Row> byName = new HashMap<>();
     private final List<Mention> sequence = new ArrayList<>();
+    private int mentions;
 
     /** The description names this list in messages, such as "the hostfile hosts.txt". */
     HostTable(HostNames names, HostList.Source source, String description) {
@@ -66,6 +69,9 @@ final class HostTable {
 
     /** Notes one more mention of a host, and returns its row. */
     Row mention(String name, Origin origin) {
+        if (++mentions > MAX_MENTIONS) {
+            throw origin.fault("the list has more than " + MAX_MENTIONS + " entries, which is the limit. Shorten it.");
+        }
         Row row = find(name).orElseGet(() -> add(name, origin));
         row.mentions++;
         return row;
@@ -73,9 +79,6 @@ final class HostTable {
 
     /** Gives the next rank of the sequence to a host. */
     void assign(Row row, Optional<SlotList> cpus, Origin origin) {
-        if (sequence.size() == MAX_MENTIONS) {
-            throw origin.fault("the list has more than " + MAX_MENTIONS + " entries, which is the limit.");
-        }
         sequence.add(new Mention(row, cpus, origin));
     }
 
@@ -128,18 +131,27 @@ final class HostTable {
         return new HostList(reportedSource, usable, assignments);
     }
 
+    /** Names that differ only in their domains are different hosts; a name without a domain matches any. */
     private Optional<Row> find(String name) {
-        return byKey.getOrDefault(names.key(name), List.of()).stream()
-                .filter(row -> HostNames.agree(row.name, name) || names.isLocal(name))
-                .findFirst();
+        Row exact = byName.get(name.toLowerCase(Locale.ROOT));
+        return exact != null
+                ? Optional.of(exact)
+                : byKey.getOrDefault(names.key(name), List.of()).stream()
+                        .findFirst()
+                        .filter(row -> names.isLocal(name) || !hasDomain(name) || !hasDomain(row.name));
+    }
+
+    private static boolean hasDomain(String name) {
+        return !HostNames.withoutDomain(name).equals(name);
     }
 
     private Row add(String name, Origin origin) {
         if (rows.size() == NodeList.MAX_HOSTS) {
-            throw origin.fault("the list has more than " + NodeList.MAX_HOSTS + " hosts, which is the limit.");
+            throw origin.fault("the list has more than " + NodeList.MAX_HOSTS + " hosts, which is the limit. Shorten it.");
         }
         Row row = new Row(name, origin);
         rows.add(row);
+        byName.put(name.toLowerCase(Locale.ROOT), row);
         byKey.computeIfAbsent(names.key(name), _ -> new ArrayList<>()).add(row);
         return row;
     }

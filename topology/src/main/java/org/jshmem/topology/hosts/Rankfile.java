@@ -12,7 +12,7 @@ import org.jshmem.mca.TextFile;
 /** Reads Open MPI's rankfiles, whose lines are {@code rank 0=node1 slot=1:0-2}. */
 final class Rankfile {
     private static final String EXAMPLE = "rank 0=node1 slot=0-1";
-    private static final Pattern LINE = Pattern.compile("(?i)rank ?([^=]+)=(\\S+)(?: slots?=(.*))?");
+    private static final Pattern LINE = Pattern.compile("(?i)rank ?([^= ]+)=(\\S+)(?: slots?=(.*))?");
     private static final Pattern RELATIVE = Pattern.compile("(?i)\\+n(.*)");
 
     private record Entry(String host, Optional<SlotList> cpus, Origin origin) {}
@@ -64,14 +64,13 @@ final class Rankfile {
         String name;
         Optional<String> user = Optional.empty();
         if (relative.matches()) {
-            List<String> hosts =
-                    fixed ? table.rows().stream().map(row -> row.name).toList() : List.of(names.localName());
+            int count = fixed ? table.rows().size() : 1;
             int index = origin.number("host index", relative.group(1), 0, NodeList.MAX_HOSTS);
-            if (index >= hosts.size()) {
-                throw origin.fault(entry.host + " is beyond the host list, whose last host is +n" + (hosts.size() - 1)
+            if (index >= count) {
+                throw origin.fault(entry.host + " is beyond the host list, whose last host is +n" + (count - 1)
                         + ". List more hosts with --host or --hostfile.");
             }
-            name = hosts.get(index);
+            name = fixed ? table.rows().get(index).name : names.localName();
         } else {
             HostSpec spec = HostSpec.parse(entry.host, origin);
             if (spec.names().size() > 1 || spec.count().isPresent()) {

@@ -40,12 +40,15 @@ final class Machine {
     /** In the order in which they were mapped. */
     final List<Pe> pes = new ArrayList<>();
 
+    private final CpuSet onePerUnit;
+
     /** With no slot count from the user, a host has one slot for every {@code cpusPerSlot} CPUs. */
     Machine(Host host, Topology topology, Policies policies, int cpusPerSlot) {
         this.host = host;
         this.topology = topology;
         units = units(host, topology.parts(policies.unit()), policies);
         cpus = units.stream().reduce(CpuSet.EMPTY, CpuSet::or);
+        onePerUnit = CpuSet.of(units.stream().mapToInt(CpuSet::lowest).toArray());
         usable = policies.map().cpuList().isEmpty() ? topology : topology.within(cpus);
         slots = Math.min(host.slots().orElse(Math.max(1, units.size() / cpusPerSlot)), maxSlots());
     }
@@ -70,7 +73,7 @@ final class Machine {
 
     /** How many CPUs an object holds. */
     int capacity(CpuSet object) {
-        return (int) units.stream().filter(object::intersects).count();
+        return Math.max(1, object.and(onePerUnit).size());
     }
 
     private static List<CpuSet> units(Host host, List<Part> all, Policies policies) {

@@ -1,0 +1,106 @@
+package org.jshmem.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jshmem.mca.Settings;
+import org.jshmem.topology.hosts.Host;
+import org.jshmem.topology.placement.JvmBinding;
+import org.jshmem.topology.placement.Placement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Starts real JVMs, which ask the kernel what became of them. */
+@EnabledOnOs(OS.LINUX)
+class RealBindingTest {
+    private static final String LOCAL_ONLY = "-Dhwloc_base_mem_alloc_policy=local_only";
+
+    private final Topology here = Topology.discover();
+    private final CpuSet lastCpu = here.parts(Level.HWTHREAD).getLast().cpus();
+
+    /** Settles, then prints the affinities of all of its threads and its memory policy. */
+    static final class Probe {
+        static void main() throws IOException {
+            Site site = Site.settle(Settings.load(Map.of(), "the test"));
+            Set<String> affinities = new TreeSet<>();
+            for (String thread : SystemFiles.LIVE.names("/proc/self/task")) {
+                String status = SystemFiles.LIVE.text("/proc/self/task/" + thread + "/status");
+                affinities.add(SystemFiles.field(status, "Cpus_allowed_list"));
+            }
+            // A thread that has just ended has no status.
+            affinities.remove("");
+            Path maps = Path.of("/proc/thread-self/numa_maps");
+            String policy = Files.exists(maps) ? Files.readString(maps).split("\\s")[1] : "default";
+            IO.println(affinities + " " + Runtime.getRuntime().availableProcessors() + " " + site.isBound() + " " + policy);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TASKSET", "LIBC"})
+    void everyThreadIsBoundAndNothingIsPrinted(Binder binder) throws Exception {
+        assumeTrue(binder == Binder.LIBC || here.binder() == binder, "taskset is not installed");
+        assertThat(probe(binding(binder, Map.of()))).isEqualTo("[" + lastCpu + "] 1 true default\n");
+    }
+
+    @Test
+    void localOnlyBindsMemoryToTheNodeOfTheCpus() throws Exception {
+        assumeTrue(Files.exists(Path.of("/proc/self/numa_maps")), "this kernel has no NUMA support");
+        String output = probe(binding(here.binder(), Map.of("hwloc_base_mem_alloc_policy", "local_only")), LOCAL_ONLY);
+        assumeFalse(output.contains("seccomp"), "this container forbids memory policies");
+        assertThat(output).matches(".* bind:" + here.parts(Level.NUMA, lastCpu).getFirst().id() + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"silent, false, true", "warn, true, true", "error, true, false"})
+    void aFailedMemoryBindingDoesAsTold(String action, boolean says, boolean goesOn) throws Exception {
+        String output = probe(
+                new JvmBinding(List.of(), List.of("--illegal-native-access=deny")),
+                LOCAL_ONLY,
+                "-Dhwloc_base_mem_bind_failure_action=" + action);
+        assertThat(output.contains("Cannot keep memory")).as(output).isEqualTo(says);
+        assertThat(output.endsWith(" default\n")).as(output).isEqualTo(goesOn);
+    }
+
+    @Test
+    void aCpuThatDoesNotExistIsRefused() throws Exception {
+        JvmBinding none = new JvmBinding(List.of(), List.of("--enable-native-access=ALL-UNNAMED"));
+        assertThat(probe(none, "-Dhwloc_base_bind_cpus=" + lastCpu + ",60000"))
+                .contains("Cannot bind to CPUs " + lastCpu + ",60000", "grants only " + lastCpu);
+    }
+
+    private JvmBinding binding(Binder binder, Map<String, String> settings) {
+        Topology topology = new Topology("", 0, here.parts(), here.nodes(), List.of(), binder);
+        Placement placement = new Placement(0, Host.named("here", true), topology, 0, 1, Optional.of(lastCpu), 1);
+        return JvmBinding.of(placement, Settings.of(settings));
+    }
+
+    private static String probe(JvmBinding binding, String... flags) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(binding.prefix());
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(binding.jvmFlags());
+        command.addAll(List.of(flags));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Probe.class.getName()));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        // The JVM announces these.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+        Process process = builder.start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        process.waitFor();
+        return output;
+    }
+}
