@@ -253,6 +253,8 @@
               <compilerArgs>
                 <!-- Qualified exports name modules that are built later, and some libraries are automatic modules. -->
                 <arg>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-module</arg>
+                <!-- Each shape of indy string concatenation costs milliseconds at first use, in every PE. -->
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-Werror</arg>
               </compilerArgs>
             </configuration>

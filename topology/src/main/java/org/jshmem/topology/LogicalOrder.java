@@ -1,12 +1,13 @@
 package org.jshmem.topology;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** Puts parts in hwloc's logical order: depth first through the tree that their CPUs form, lowest CPU first. */
 final class LogicalOrder {
@@ -34,16 +35,24 @@ final class LogicalOrder {
                 }
             }
         }
-        groups.forEach(tree::insert);
-
-        Map<Integer, Integer> positions = tree.positions();
-        Map<Part, Integer> starts = new HashMap<>();
-        for (Part part : kept) {
-            starts.put(part, part.cpus().stream().map(positions::get).min().orElseThrow());
+        for (CpuSet group : groups) {
+            tree.insert(group);
         }
-        kept.sort(Comparator.<Part, Integer>comparing(starts::get)
-                .thenComparing(part -> -part.cpus().size())
-                .thenComparing(Part::level));
+        // Parts that start at the same CPU nest, so the larger comes first.
+        Map<Integer, int[]> paths = tree.paths();
+        Map<Part, int[]> keys = new IdentityHashMap<>();
+        for (Part part : kept) {
+            int[] start = {Integer.MAX_VALUE};
+            for (int cpu : part.cpus().toArray()) {
+                int[] path = requireNonNull(paths.get(cpu));
+                start = Arrays.compare(path, start) < 0 ? path : start;
+            }
+            int[] key = Arrays.copyOf(start, start.length + 2);
+            key[start.length] = -part.cpus().size();
+            key[start.length + 1] = part.level().ordinal();
+            keys.put(part, key);
+        }
+        kept.sort((one, other) -> Arrays.compare(keys.get(one), keys.get(other)));
         return kept;
     }
 
@@ -55,25 +64,25 @@ final class LogicalOrder {
                 }
             }
         }
-        set.stream()
-                .forEach(cpu ->
-                        ancestors.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(set));
+        for (int cpu : set.toArray()) {
+            ancestors.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(set);
+        }
         return true;
     }
 
-    /** Two CPUs' paths from the root part at two siblings, and the sibling with the lower CPU comes first. */
-    private Map<Integer, Integer> positions() {
+    /** For each CPU, the lowest CPU of each set from the root down to it. Two paths part at two siblings. */
+    private Map<Integer, int[]> paths() {
         Map<Integer, int[]> paths = new HashMap<>();
-        ancestors.forEach((cpu, sets) -> paths.put(
-                cpu,
-                sets.stream()
-                        .sorted(Comparator.comparing(CpuSet::size).reversed())
-                        .mapToInt(CpuSet::lowest)
-                        .toArray()));
-        List<Integer> cpus = new ArrayList<>(paths.keySet());
-        cpus.sort(Comparator.comparing(paths::get, Arrays::compare));
-        Map<Integer, Integer> positions = new HashMap<>();
-        IntStream.range(0, cpus.size()).forEach(i -> positions.put(cpus.get(i), i));
-        return positions;
+        for (Map.Entry<Integer, List<CpuSet>> entry : ancestors.entrySet()) {
+            List<CpuSet> sets = entry.getValue();
+            int[] path = new int[sets.size()];
+            for (int i = 0; i < path.length; i++) {
+                path[i] = sets.get(i).lowest();
+            }
+            // The sets nest, so their lowest CPUs never fall on the way down.
+            Arrays.sort(path);
+            paths.put(entry.getKey(), path);
+        }
+        return paths;
     }
 }
