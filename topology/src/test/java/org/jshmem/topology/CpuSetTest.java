@@ -15,8 +15,7 @@ class CpuSetTest {
     @Property(tries = 100, seed = "1")
     void printsWhatItParses(@ForAll Set<@IntRange(max = 200) Integer> members) {
         CpuSet set = CpuSet.of(members.stream().mapToInt(Integer::intValue).toArray());
-        assertThat(CpuSet.parse(set.toString()).stream().boxed().toList())
-                .containsExactlyInAnyOrderElementsOf(members);
+        assertThat(CpuSet.parse(set.toString()).stream().boxed().toList()).containsExactlyInAnyOrderElementsOf(members);
     }
 
     @Test

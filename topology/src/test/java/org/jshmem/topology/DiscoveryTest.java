@@ -123,9 +123,7 @@ class DiscoveryTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             cgroup2 /sys/fs/cgroup cgroup2 rw 0 0 | 0::/job/step  | sys/fs/cgroup/job/step/cpuset.cpus.effective
             cgroup2 /sys/fs/cgroup cgroup2 rw 0 0 | 0::/job/step  | sys/fs/cgroup/job/cpuset.cpus.effective
             none /my\\040groups cgroup2 rw 0 0    | 0::/job       | my groups/job/cpuset.cpus.effective

@@ -46,7 +46,8 @@ class RealBindingTest {
             affinities.remove("");
             Path maps = Path.of("/proc/thread-self/numa_maps");
             String policy = Files.exists(maps) ? Files.readString(maps).split("\\s")[1] : "default";
-            IO.println(affinities + " " + Runtime.getRuntime().availableProcessors() + " " + site.isBound() + " " + policy);
+            IO.println(affinities + " " + Runtime.getRuntime().availableProcessors() + " " + site.isBound() + " "
+                    + policy);
         }
     }
 
@@ -62,7 +63,8 @@ class RealBindingTest {
         assumeTrue(Files.exists(Path.of("/proc/self/numa_maps")), "this kernel has no NUMA support");
         String output = probe(binding(here.binder(), Map.of("hwloc_base_mem_alloc_policy", "local_only")), LOCAL_ONLY);
         assumeFalse(output.contains("seccomp"), "this container forbids memory policies");
-        assertThat(output).matches(".* bind:" + here.parts(Level.NUMA, lastCpu).getFirst().id() + "\n");
+        assertThat(output)
+                .matches(".* bind:" + here.parts(Level.NUMA, lastCpu).getFirst().id() + "\n");
     }
 
     @ParameterizedTest

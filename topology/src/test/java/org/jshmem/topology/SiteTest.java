@@ -64,7 +64,8 @@ class SiteTest {
 
     @Test
     void worksWithoutProcAndSys(@TempDir Path empty) {
-        SystemFiles nothing = new FakeSysfs(empty).file("proc/sys/kernel/hostname", "mac").files();
+        SystemFiles nothing =
+                new FakeSysfs(empty).file("proc/sys/kernel/hostname", "mac").files();
         Site site = Site.decode(Site.observe(nothing, false).encode());
         assertThat(site.cpuCount()).isEqualTo(Runtime.getRuntime().availableProcessors());
         assertThat(site.memoryBytes()).isBetween(1L << 20, Long.MAX_VALUE - 1);

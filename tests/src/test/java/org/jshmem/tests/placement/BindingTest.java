@@ -47,10 +47,14 @@ class BindingTest {
 
     @Test
     void byDefaultPesMayRunAnywhere() {
-        Result result =
-                Command.jshmem("run", "-n", "2").program(Whereabouts.class).run().expectSuccess();
+        Result result = Command.jshmem("run", "-n", "2")
+                .program(Whereabouts.class)
+                .run()
+                .expectSuccess();
         for (String line : result.outLines()) {
-            assertThat(CpuSet.parse(line.split(" ")[1]).containsAll(here.cpus())).as(line).isTrue();
+            assertThat(CpuSet.parse(line.split(" ")[1]).containsAll(here.cpus()))
+                    .as(line)
+                    .isTrue();
         }
         assertThat(result.outLines()).hasSize(2);
     }

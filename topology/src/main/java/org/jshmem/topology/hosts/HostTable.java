@@ -147,7 +147,8 @@ final class HostTable {
 
     private Row add(String name, Origin origin) {
         if (rows.size() == NodeList.MAX_HOSTS) {
-            throw origin.fault("the list has more than " + NodeList.MAX_HOSTS + " hosts, which is the limit. Shorten it.");
+            throw origin.fault(
+                    "the list has more than " + NodeList.MAX_HOSTS + " hosts, which is the limit. Shorten it.");
         }
         Row row = new Row(name, origin);
         rows.add(row);

@@ -1,7 +1,6 @@
 package org.jshmem.topology.hosts;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;

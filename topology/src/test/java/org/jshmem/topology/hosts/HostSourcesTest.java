@@ -167,7 +167,8 @@ class HostSourcesTest {
 
     @Test
     void runsHereWithoutAList() {
-        assertThat(read()).isEqualTo(new HostList(HostList.Source.LOCAL, List.of(Host.named("login", true)), List.of()));
+        assertThat(read())
+                .isEqualTo(new HostList(HostList.Source.LOCAL, List.of(Host.named("login", true)), List.of()));
     }
 
     private Optional<Path> write(String lines) throws IOException {
@@ -180,7 +181,8 @@ class HostSourcesTest {
 
     private String slots() {
         return read().hosts().stream()
-                .map(host -> host.label() + ":" + (host.slots().isPresent() ? host.slots().getAsInt() : "*"))
+                .map(host -> host.label() + ":"
+                        + (host.slots().isPresent() ? host.slots().getAsInt() : "*"))
                 .collect(joining(" "));
     }
 

@@ -80,7 +80,8 @@ class PlacementPropertiesTest {
 
     @Provide
     Arbitrary<String> mappings() {
-        return Arbitraries.of("", "slot", "node", "board", "core", "core:span", "socket", "socket:span", "dist:device=auto");
+        return Arbitraries.of(
+                "", "slot", "node", "board", "core", "core:span", "socket", "socket:span", "dist:device=auto");
     }
 
     @Provide
