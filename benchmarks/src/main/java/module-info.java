@@ -3,7 +3,10 @@ module org.jshmem.benchmarks {
     requires info.picocli;
     requires jdk.management;
     requires org.jshmem;
+    requires org.jshmem.collectives;
 
     opens org.jshmem.benchmarks to
+            info.picocli;
+    opens org.jshmem.benchmarks.sweep to
             info.picocli;
 }

@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jshmem.Shmem;
+import org.jshmem.benchmarks.sweep.CollectiveSweep;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,7 +22,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "jshmem bench",
         description = "Measure puts, gets, atomics and collectives, on 2 PEs unless -n says otherwise.",
-        subcommands = {SizeSweep.class},
+        subcommands = {SizeSweep.class, CollectiveSweep.class},
         sortOptions = false,
         footer = {
             "%nIt also takes the options of 'jshmem run', such as -n, -D and --host.",

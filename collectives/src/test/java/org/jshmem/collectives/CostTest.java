@@ -1,0 +1,147 @@
+package org.jshmem.collectives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jshmem.collectives.ElementType.LONG;
+import static org.jshmem.collectives.Operator.SUM;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import org.jshmem.collectives.wire.Layout;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What collectives cost in messages, memory and garbage. */
+class CostTest {
+    private static final int PES = 64;
+    private static final int LOG = 6;
+
+    /** By collective, the algorithms in which each PE sends and receives O(log n) messages. */
+    private static final Map<String, List<String>> LOGARITHMIC = Map.of(
+            "barrier", List.of("recursive_doubling", "bruck", "tree"),
+            "bcast", List.of("binary_tree", "binomial", "knomial", "scatter_allgather"),
+            "reduce", List.of("binomial", "rabenseifner"),
+            "allreduce", List.of("recursive_doubling", "rabenseifner"),
+            "allgather", List.of("bruck", "recursive_doubling"),
+            "alltoall", List.of("modified_bruck"),
+            "gather", List.of("binomial"),
+            "scatter", List.of("binomial"),
+            "reduce_scatter", List.of("recursive_halving"),
+            "scan", List.of("recursive_doubling"));
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void logarithmicAlgorithmsAreSoOn64Pes(int lineup) {
+        List<String> settings = new ArrayList<>(List.of("coll_tuned_use_dynamic_rules=1"));
+        LOGARITHMIC.forEach((collective, names) ->
+                settings.add("coll_tuned_" + collective + "_algorithm=" + names.get(lineup % names.size())));
+        // A step is a post and a message; the most is 3 log n steps, after the barrier's log n signals.
+        assertThat(busiestPe(settings)).hasSize(10).allSatisfy((call, messages) -> assertThat(messages)
+                .as(call)
+                .isBetween(LOG, 7 * LOG));
+    }
+
+    @Test
+    void linearOnesAreNot() {
+        Map<String, Integer> busiest = busiestPe(List.of("coll=basic"));
+        assertThat(busiest).allSatisfy((call, messages) -> assertThat(messages).as(call).isGreaterThanOrEqualTo(PES - 1));
+    }
+
+    @Test
+    void twoPesOverTcpSendOneMessageEachForABarrierOrASmallReduction() {
+        TestPe.run(2, "tcp", List.of(MessageCounter.ENABLE), pe -> {
+            long buffer = pe.allocate(64);
+            MessageCounter.Counts counts = MessageCounter.of(pe.spml());
+            pe.world().sync(Call.BARRIER);
+            assertThat(counts.takeFlushes()).isOne();
+            pe.world().reduce(SUM, LONG, buffer, buffer, 8);
+            assertThat(counts.takeFlushes()).isOne();
+            pe.world().broadcast(LONG, buffer, buffer, 8, 0);
+            assertThat(counts.takeFlushes()).isOne();
+        });
+    }
+
+    @Test
+    void aTeamOf256NeedsLittleMemory() {
+        assertThat(Layout.of(256, false).bytes()).isLessThan(70 << 10);
+        for (int pes = 1; pes <= 32; pes++) {
+            assertThat(Layout.of(pes, true).bytes()).isLessThan(88 << 10);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "mixed"})
+    void scratchSpaceIsBoundedWhateverTheSize(String transport) {
+        TestPe.run(3, transport, List.of("memheap_pool_size=3m"), pe -> {
+            int count = 1 << 19;
+            long dest = pe.allocate(8L * 3 * count);
+            long source = pe.allocate(8L * 3 * count);
+            for (String name : LOGARITHMIC.keySet()) {
+                call(pe.world(), name, dest, source, count);
+            }
+            long[] array = new long[count];
+            Arrays.fill(array, 1);
+            pe.world().reduceArray(SUM, LONG, array, count);
+            assertThat(LongStream.of(array).sum()).isEqualTo(3L * count);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "mixed"})
+    void callsAllocateNothing(String transport) {
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        String[] names = LOGARITHMIC.keySet().toArray(String[]::new);
+        TestPe.run(3, transport, pe -> {
+            long dest = pe.allocate(1 << 17);
+            long source = pe.allocate(1 << 17);
+            // First uses allocate, and so does the JDK's own code until it is compiled.
+            long least = Long.MAX_VALUE;
+            for (int round = 0; round < 1000 && pe.world().reduceValue(Operator.MAX, LONG, least) > 0; round++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (String name : names) {
+                    call(pe.world(), name, dest, source, 1);
+                    call(pe.world(), name, dest, source, 5000);
+                }
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            assertThat(least).isZero();
+        });
+    }
+
+    /** By collective, the most messages that any PE sends. */
+    private static Map<String, Integer> busiestPe(List<String> settings) {
+        Map<String, Integer> most = new ConcurrentHashMap<>();
+        List<String> counted = new ArrayList<>(settings);
+        counted.add(MessageCounter.ENABLE);
+        TestPe.run(PES, "shm", counted, pe -> {
+            long dest = pe.allocate(8 * PES * PES);
+            long source = pe.allocate(8 * PES * PES);
+            for (String name : LOGARITHMIC.keySet()) {
+                call(pe.world(), name, dest, source, PES);
+                most.merge(name, MessageCounter.of(pe.spml()).takeMessages(), Math::max);
+            }
+        });
+        return most;
+    }
+
+    private static void call(Group group, String name, long dest, long source, int count) {
+        switch (name) {
+            case "barrier" -> group.sync(Call.BARRIER);
+            case "bcast" -> group.broadcast(LONG, dest, source, count, 1);
+            case "reduce" -> group.reduceTo(SUM, LONG, dest, source, count, 1);
+            case "allreduce" -> group.reduce(SUM, LONG, dest, source, count);
+            case "allgather" -> group.fcollect(LONG, dest, source, count);
+            case "alltoall" -> group.alltoall(LONG, dest, source, count);
+            case "gather" -> group.gather(LONG, dest, source, count, 1);
+            case "scatter" -> group.scatter(LONG, dest, source, count, 1);
+            case "reduce_scatter" -> group.reduceScatter(SUM, LONG, dest, source, count);
+            default -> group.inscan(SUM, LONG, dest, source, count);
+        }
+    }
+}

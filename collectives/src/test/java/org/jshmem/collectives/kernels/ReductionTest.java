@@ -1,0 +1,80 @@
+package org.jshmem.collectives.kernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.jshmem.collectives.ElementType;
+import org.jshmem.collectives.Operator;
+import org.jshmem.spml.Words;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ReductionTest {
+    private static final int BYTES = 3 * Accumulator.BLOCK_BYTES + 40;
+    private static final double[] ODD_REALS = {0.0, -0.0, Double.NaN, Double.NEGATIVE_INFINITY, 1.5, -3e30};
+
+    static Stream<Arguments> pairs() {
+        return Stream.of(ElementType.values())
+                .flatMap(type -> Stream.of(Operator.values())
+                        .filter(op -> !isReal(type) || op.compareTo(Operator.AND) < 0)
+                        .map(op -> Arguments.of(type, op)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("pairs")
+    void combinesAsJavaDoesAndHasAnIdentity(ElementType type, Operator op) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment heap = arena.allocate(4L * BYTES, 8);
+            int width = type.bytes();
+            Random random = new Random(1);
+            for (long at = 0; at < 2 * BYTES; at += width) {
+                double real = random.nextBoolean() ? random.nextGaussian() : ODD_REALS[random.nextInt(ODD_REALS.length)];
+                Words.store(heap, at, width, isReal(type) ? bits(type, real) : random.nextLong());
+            }
+            Reduction reduction = new Reduction();
+            reduction.select(type, op);
+            reduction.fillIdentity(heap, 3 * BYTES, BYTES);
+            reduction.combine(heap, 3 * BYTES, 3 * BYTES, 0, BYTES, true);
+            reduction.combine(heap, 2 * BYTES, 0, BYTES, width, true);
+            reduction.combine(heap, 2 * BYTES + width, width, BYTES + width, BYTES - width, true);
+
+            for (long at = 0; at < BYTES; at += width) {
+                long a = Words.load(heap, at, width);
+                long expected = apply(type, op, a, Words.load(heap, BYTES + at, width));
+                assertThat(Words.load(heap, 2 * BYTES + at, width)).isEqualTo(expected << -8 * width >> -8 * width);
+                boolean minusZero = isReal(type) && a == bits(type, -0.0) && op == Operator.SUM;
+                assertThat(Words.load(heap, 3 * BYTES + at, width)).isEqualTo(minusZero ? 0 : a);
+            }
+        }
+    }
+
+    private static long apply(ElementType type, Operator op, long a, long b) {
+        double x = real(type, a);
+        double y = real(type, b);
+        return switch (op) {
+            case SUM -> isReal(type) ? bits(type, x + y) : a + b;
+            case PROD -> isReal(type) ? bits(type, x * y) : a * b;
+            case MIN -> isReal(type) ? bits(type, Math.min(x, y)) : Math.min(a, b);
+            case MAX -> isReal(type) ? bits(type, Math.max(x, y)) : Math.max(a, b);
+            case AND -> a & b;
+            case OR -> a | b;
+            case XOR -> a ^ b;
+        };
+    }
+
+    private static boolean isReal(ElementType type) {
+        return type == ElementType.FLOAT || type == ElementType.DOUBLE;
+    }
+
+    private static double real(ElementType type, long bits) {
+        return type == ElementType.FLOAT ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
+    }
+
+    private static long bits(ElementType type, double value) {
+        return type == ElementType.FLOAT ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value);
+    }
+}

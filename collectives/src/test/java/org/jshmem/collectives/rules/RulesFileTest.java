@@ -1,0 +1,174 @@
+package org.jshmem.collectives.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.jshmem.collectives.algorithms.Tuning;
+import org.jshmem.collectives.wire.Shape;
+import org.jshmem.mca.Fault;
+import org.jshmem.mca.Settings;
+import org.jshmem.mca.TextFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RulesFileTest {
+    private static final String CLASSIC = """
+            2 # collectives
+            7 bcast
+            2
+            8 2
+            0 6 0 0
+            0x10000 3 0 020000
+            64 1
+            0 2 5 0
+            0 1 # allgather: sizes count all blocks
+            2 2
+            0 0 0 0
+            4096 4 0 0
+            """;
+    private static final String JSON = """
+            {"rule_file_version": 3, "module": "tuned", "collectives": {
+              "bcast": [
+                {"comm_size_min": 8, "comm_size_max": 64, "rules": [
+                  {"msg_size_min": 65536, "msg_size_max": "inf", "alg": "pipeline", "seg_size": 8192},
+                  {"msg_size_max": 100, "alg": 2, "faninout": 5, "reqs": 3}]},
+                {"rules": [{"alg": "knomial"}]}],
+              "alltoallv": [{"rules": [{"alg": "pairwise"}]}]}}
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aClassicFileGivesTheLastTeamSizeAndRuleThatFit() throws IOException {
+        assertThat(choose(CLASSIC, Collective.BCAST, 8, 65535)).isEqualTo("binomial 0 0 0 :5");
+        assertThat(choose(CLASSIC, Collective.BCAST, 63, 65536)).isEqualTo("pipeline 0 8192 0 :6");
+        assertThat(choose(CLASSIC, Collective.BCAST, 64, 65536)).isEqualTo("chain 5 0 0 :8");
+        assertThat(choose(CLASSIC, Collective.BCAST, 2, 8)).as("the first, if none fits").endsWith(":5");
+        assertThat(choose(CLASSIC, Collective.ALLGATHER, 4, 1024)).isEqualTo("ring 0 0 0 :12");
+        assertThat(choose(CLASSIC, Collective.ALLGATHER, 4, 1023)).contains("the fixed rule");
+        assertThat(choose(CLASSIC, Collective.REDUCE, 8, 8)).contains("the fixed rule");
+    }
+
+    @Test
+    void version2MayLimitRequests() throws IOException {
+        String text = "rule-file-version-2\n1\n3 1\n2 2\n0 1 0 0 7\n800 2 0 0\n";
+        assertThat(choose(text, Collective.ALLTOALL, 2, 8)).isEqualTo("linear 0 0 7 :5");
+        assertThat(choose(text, Collective.ALLTOALL, 2, 400)).isEqualTo("pairwise 0 0 0 :6");
+    }
+
+    @Test
+    void aJsonFileGivesTheFirstTeamSizeAndRuleThatFit() throws IOException {
+        assertThat(choose(JSON, Collective.BCAST, 8, 65536)).isEqualTo("pipeline 0 8192 0 :4");
+        assertThat(choose(JSON, Collective.BCAST, 64, 100)).isEqualTo("chain 5 0 3 :5");
+        assertThat(choose(JSON, Collective.BCAST, 64, 101)).contains("the fixed rule");
+        assertThat(choose(JSON, Collective.BCAST, 65, 101)).isEqualTo("knomial 0 0 0 :6");
+        assertThat(parse(JSON).skipped()).containsExactly("alltoallv");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {CLASSIC, JSON})
+    void howAFileWasSavedDoesNotMatter(String text) {
+        String untidy = "\uFEFF\r\n# mine\r\n" + text.toUpperCase(Locale.ROOT).strip().replace("\n", " \r\n\r\n").replace(' ', '\t');
+        assertThat(parse(untidy).digest()).isEqualTo(parse(text).digest()).isNotZero();
+    }
+
+    static Stream<Arguments> faults() {
+        String rule = "{\"collectives\": {\"bcast\": [{\"rules\": [\n%s]}]}}";
+        return Stream.of(
+                arguments("# nothing\n", "1: the file has no rules"),
+                arguments("just words", "1: the file ends where the number of collectives"),
+                arguments("1\n7 1\n8 2\n0 6 0 0\n", "4: the file ends where a rule's message size"),
+                arguments("1\n7 1\n8 1\n0 6 0 0\n9 6 0 0", "5: '9' follows the last rule"),
+                arguments("1\n22 0", "2: expected a collective's id, a whole number from 0 to 21, but found '22'"),
+                arguments("2\n7 0\n7 0", "3: bcast (7) has rules already"),
+                arguments("1 7 2\n8 0\n4 0", "3: team size 4 follows 8"),
+                arguments("1 7 1 8 1\n64 6 0 0", "2: a team size's first rule starts at 64"),
+                arguments("1 7 1 8 3\n0 6 0 0\n99 6 0 0\n50 6 0 0", "4: message size 50 follows 99"),
+                arguments("1 7 1 8 1\n0 10 0 0", "2: there is no algorithm 10 for bcast: expected one of 0 ignore, 1"),
+                arguments("1 7 1 8 1\n0 6 -1 0", "2: expected a fan-out"),
+                arguments("1 7 1 8 1\n0 6 0 8k", "2: expected a segment size"),
+                arguments("1 7 1 8 1\n0 6 0 99999999999999999999", "2: expected a segment size"),
+                arguments("1 7 2000000000", "1: the file ends"),
+                arguments("rule-file-version-9\n0", "1: expected rule-file-version-1 or"),
+                arguments("[1]", "1: expected an object"),
+                arguments("{}", "1: \"collectives\" is missing"),
+                arguments("{\n\"rule_file_version\": 4}", "2: expected \"rule_file_version\" to be 3"),
+                arguments("{\"collectives\": {\n\"bcats\": []}}", "2: unknown key \"bcats\". Did you mean bcast?"),
+                arguments("{\"collectives\": {\n\"bcast\": [", "2: this is not valid JSON"),
+                arguments("{\"collectives\": {\"exscan\": " + "[".repeat(100_000), "1: this is not valid JSON"),
+                arguments("{\"collectives\": {}}\n{}", "2: text follows"),
+                arguments(rule.formatted("{\"alg\": \"binomal\"}"), "2: there is no algorithm 'binomal'"),
+                arguments(rule.formatted("{\"seg_size\": 1}"), "2: \"alg\" is missing"),
+                arguments(rule.formatted("{\"alg\": 1, \"alg\": 2}"), "2: \"alg\" is given twice"),
+                arguments(rule.formatted("{\"alg\": 1, \"seg_size\": 1.5}"), "2: expected \"seg_size\" to be a whole"),
+                arguments(rule.formatted("{\"alg\": 1, \"msg_size_min\": 9, \"msg_size_max\": 8}"), "2: msg_size_min 9"));
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @MethodSource("faults")
+    void aFaultyFileIsRefusedWithItsLineAndTheCause(String text, String message) {
+        assertThatThrownBy(() -> parse(text)).isInstanceOf(Fault.class).hasMessageStartingWith("rules:" + message);
+    }
+
+    @Property(tries = 2000, seed = "4")
+    void aDamagedFileIsReadOrRefusedWithALine(@ForAll boolean json, @ForAll Random random) {
+        StringBuilder text = new StringBuilder(json ? JSON : CLASSIC);
+        for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+            int at = random.nextInt(text.length());
+            text.replace(at, at + random.nextInt(4), String.valueOf("{}[]\":,-09x# \n".charAt(random.nextInt(14))));
+        }
+        try {
+            assertThat(parse(text.toString()).sets()).allMatch(set -> set.minPes() <= set.maxPes());
+        } catch (Fault fault) {
+            assertThat(fault).hasMessageFindingMatch("^rules:[1-9]\\d*: ");
+        }
+    }
+
+    @Test
+    void everyNameOfOpenMpisLeadsToAnAlgorithmOfOurs() {
+        Map<Collective, Integer> counts = Map.of(
+                Collective.ALLGATHER, 8, Collective.ALLREDUCE, 7, Collective.ALLTOALL, 5, Collective.BARRIER, 6,
+                Collective.BCAST, 9, Collective.GATHER, 3, Collective.REDUCE, 8, Collective.REDUCE_SCATTER, 4,
+                Collective.SCAN, 2, Collective.SCATTER, 3);
+        counts.forEach((collective, count) -> {
+            for (int number = 1; number <= count; number++) {
+                assertThat(collective.nearest(collective.parse(Integer.toString(number)))).isIn(collective.ours());
+            }
+            assertThatThrownBy(() -> collective.parse(Integer.toString(count + 1))).hasMessageContaining("expected one");
+        });
+        assertThat(Collective.REDUCE.parse("In-Order_Binary")).isEqualTo(Collective.REDUCE.parse("6"));
+    }
+
+    private static RulesFile parse(String text) {
+        return RulesFile.parse(new TextFile("rules", text));
+    }
+
+    /** The algorithm, fan-out, segment size, requests and origin, for PEs on hosts of their own. */
+    private String choose(String text, Collective collective, int pes, long bytes) throws IOException {
+        String file = Files.writeString(folder.resolve("rules"), text).toString();
+        Settings settings =
+                Settings.of(Map.of("coll_tuned_use_dynamic_rules", "1", "coll_tuned_dynamic_rules_filename", file));
+        Shape shape = new Shape(IntStream.range(0, pes).toArray(), false);
+        Choice choice = Selection.read(settings, 1).decide(shape, false).choose(collective, bytes, 8);
+        Tuning tuning = choice.tuning();
+        return "%s %d %d %d %s"
+                .formatted(choice.name, tuning.fanout(), tuning.segmentBytes(), tuning.maxRequests(), choice.rule.origin())
+                .replace(file, "");
+    }
+}
