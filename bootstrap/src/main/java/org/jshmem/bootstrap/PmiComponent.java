@@ -21,6 +21,7 @@ import org.jshmem.mca.Settings;
 public final class PmiComponent implements BootstrapComponent {
     private static final String FD = "PMI_FD";
     private static final String PORT = "PMI_PORT";
+    private static final String NO_HUB = "none";
 
     public PmiComponent() {}
 
@@ -105,11 +106,21 @@ public final class PmiComponent implements BootstrapComponent {
     private static Admission meet(Settings settings, Map<String, String> variables, Place place, PmiClient client)
             throws IOException {
         if (place.rank() != 0) {
-            Contact contact = Contact.decode(client.broadcast(place.rank(), ""));
+            String word = client.broadcast(place.rank(), "");
+            if (word.equals(NO_HUB)) {
+                throw new Fault(Fault.Kind.PEER_FAILED, "PE 0 cannot listen for the other PEs; its message says why.");
+            }
+            Contact contact = Contact.decode(word);
             return Admission.guest(HubLink.open(settings, place.rank(), place.size(), contact, "PE 0"));
         }
-        Network network = Network.of(settings, Starter.saysOneHost(variables, place.size()));
-        Listening listening = Listening.on(network);
+        Listening listening;
+        try {
+            listening = Listening.on(Network.of(settings, Starter.saysOneHost(variables, place.size())));
+        } catch (Fault fault) {
+            // Slurm would leave the others waiting.
+            var _ = client.broadcast(0, NO_HUB);
+            throw fault;
+        }
         try {
             var _ = client.broadcast(0, listening.contact().encode());
         } catch (IOException e) {

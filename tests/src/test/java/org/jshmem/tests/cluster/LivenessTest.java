@@ -8,6 +8,8 @@ import org.jshmem.tests.harness.Processes;
 import org.jshmem.tests.harness.Result;
 import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What counts as a death across hosts, and what does not. */
 @OnCluster
@@ -67,8 +69,9 @@ class LivenessTest {
         cluster.awaitNothingLeft();
     }
 
-    @Test
-    void noPeOnAnyHostOutlivesAKilledLauncher(Cluster cluster) {
+    @ParameterizedTest
+    @ValueSource(strings = {"TERM", "KILL"})
+    void noPeOnAnyHostOutlivesTheLauncher(String signal, Cluster cluster) {
         Command launcher = Command.jshmem("run", "--host", "n1,n2,n3")
                 .program(Mishap.class, "wait", "0")
                 .under("sh", "-c", "echo launcher $$; exec \"$@\"", "sh");
@@ -76,7 +79,7 @@ class LivenessTest {
             job.awaitLines("running", 3);
             cluster.shell(
                     "n1",
-                    "kill -s KILL " + job.awaitLines("launcher", 1).getFirst().split(" ")[1]);
+                    "kill -s " + signal + " " + job.awaitLines("launcher", 1).getFirst().split(" ")[1]);
             cluster.awaitNothingLeft();
         }
     }

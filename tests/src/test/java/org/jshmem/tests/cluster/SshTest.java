@@ -40,6 +40,19 @@ class SshTest {
     }
 
     @Test
+    void eachHostIsCountedByItsOwnTopology(Cluster cluster) {
+        cluster.shell("head", """
+                cat >one-cpu <<'END'
+                cpu=$(sed -n 's/^Cpus_allowed_list:\\s*\\([0-9]*\\).*/\\1/p' /proc/self/status)
+                exec ssh "$1" "taskset -c $cpu $2"
+                END
+                """);
+        Command command = Command.jshmem("run", "--host", "n1:1,n3:auto", "-Dplm_rsh_agent=sh one-cpu");
+        assertThat(cluster.on("n1", command).program(Survey.class).run().expectSuccess().outLines())
+                .containsExactlyInAnyOrder("0 n1 self tcp", "1 n3 tcp self");
+    }
+
+    @Test
     void sharedMemoryAloneIsRefusedAcrossHosts(Cluster cluster) {
         Result result = cluster.on("n1", Command.jshmem("run", "--host", "n1,n2", "-Dspml=shm"))
                 .program(Survey.class)

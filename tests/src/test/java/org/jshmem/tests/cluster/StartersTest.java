@@ -75,6 +75,15 @@ class StartersTest {
         assertThat(cluster.on("head", tasks).run().expectFailure().err()).contains("Not all PEs joined within 1 s");
     }
 
+    @Test
+    void aPeZeroThatCannotListenLeavesNobodyWaiting(Cluster cluster) {
+        Result result = Starter.SRUN_PMI2
+                .java(cluster, 1, "-Dspml_tcp_if_include=eth9", Survey.class.getName())
+                .run()
+                .expectStatus(1);
+        assertThat(result.err()).containsOnlyOnce("leaves no address on n1").contains("PE 0 cannot listen");
+    }
+
     /** What a Kubernetes indexed job does. On n1 itself, the name n1 means 127.0.1.1. */
     @Test
     void pesMeetAtAnAddress(Cluster cluster) {
