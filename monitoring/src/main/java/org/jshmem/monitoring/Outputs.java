@@ -40,6 +40,9 @@ record Outputs(
     /** Starts the trace, and refuses a path that could not be written at the end. */
     static Outputs open(Member me, List<String> transports) {
         Settings settings = me.settings();
+        if (settings.get(MonitoringSettings.TRACE)) {
+            TraceWriter.loadLibrary(me.rank() == 0);
+        }
         long job = jobOf(me);
         Instant start = Instant.now();
         long zero = System.nanoTime();

@@ -20,7 +20,7 @@ import org.jshmem.monitoring.report.RunFiles;
 
 /** One {@code jshmem run --profile DIR}: what the job needs beforehand, and the report afterwards. */
 public final class Profiling {
-    private static final String NAME = "profile";
+    private static final String NAME = Run.USUAL_NAME;
 
     private final Path folder;
     private final Map<Path, FileTime> before;

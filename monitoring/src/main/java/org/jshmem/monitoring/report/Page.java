@@ -66,7 +66,7 @@ final class Page {
             phase.put("links", links(view));
             phases.add(phase);
         }
-        Map<String, Object> data = Json.object("name", run.name(), "started", run.startMicros() / 1000);
+        Map<String, Object> data = Json.object("name", run.title(), "started", run.startMicros() / 1000);
         data.put("hosts", run.hosts());
         data.put("warnings", run.warnings());
         data.put("transports", transports);

@@ -22,6 +22,8 @@ public record Run(
         List<Profile> profiles,
         List<TraceFile> traces,
         List<String> warnings) {
+    /** The NAME of the files that {@code jshmem run --profile} gathers. */
+    public static final String USUAL_NAME = "profile";
 
     /**
      * Reads the latest run among the files.
@@ -34,6 +36,14 @@ public record Run(
 
     public String name() {
         return String.valueOf(path.getFileName());
+    }
+
+    /** What people know the run by: its folder, if the files have the name that {@code --profile} gives. */
+    String title() {
+        Path folder = path.toAbsolutePath().normalize().getParent();
+        return name().equals(USUAL_NAME) && folder != null && folder.getFileName() != null
+                ? folder.getFileName().toString()
+                : name();
     }
 
     public int size() {

@@ -39,7 +39,7 @@ final class Summary {
     }
 
     private void heading() {
-        line(run.name() + ": " + Words.counted(run.size(), "PE") + " on "
+        line(run.title() + ": " + Words.counted(run.size(), "PE") + " on "
                 + Words.counted(run.distinctHosts().size(), "host")
                 + (run.profiles().isEmpty() ? ", with traces but no counts" : ", " + Words.time(view.nanos())));
     }

@@ -39,6 +39,11 @@ final class MappedLog {
         store.set(mapping.address(), maxBytes);
     }
 
+    /** Initializes the library, or throws a LinkageError. */
+    static void load() {
+        BytesStore.nativePointer().releaseLast();
+    }
+
     /** Makes the first bytes writable. Writing zeros finds a full disk; a store into a hole would raise SIGBUS. */
     void commit(long bytes) throws IOException {
         if (bytes > committed) {

@@ -47,11 +47,10 @@ public final class TraceWriter {
      * Starts a trace, in place of any earlier file.
      *
      * @param zero what {@link System#nanoTime} said at the origin's start
-     * @throws Fault when this JVM cannot load Chronicle Bytes
      */
     public static TraceWriter create(Path path, long maxBytes, Origin origin, String host, long zero)
             throws IOException {
-        MappedLog log = open(path, maxBytes, origin.rank() == 0);
+        MappedLog log = new MappedLog(path, maxBytes);
         TraceWriter writer = new TraceWriter(path, log, (maxBytes - EVENTS_AT) / EVENT_BYTES, zero);
         try {
             log.commit(EVENTS_AT);
@@ -71,14 +70,20 @@ public final class TraceWriter {
         return writer;
     }
 
-    private static MappedLog open(Path path, long maxBytes, boolean warn) throws IOException {
+    /**
+     * Loads Chronicle Bytes, which takes a few tenths of a second.
+     *
+     * @param warn whether to name the flags without which the library prints warnings
+     * @throws Fault when this JVM cannot load it
+     */
+    public static void loadLibrary(boolean warn) {
         boolean exported = Object.class.getModule().isExported("jdk.internal.ref", TraceWriter.class.getModule());
         if (warn && !exported && !TraceWriter.class.getModule().isNamed()) {
             Log.warn("monitoring_trace loads Chronicle Bytes, which prints warnings unless java has the flags "
                     + EXPORT_FLAG + " " + UNSAFE_FLAG + ". 'jshmem run' passes them.");
         }
         try {
-            return new MappedLog(path, maxBytes);
+            MappedLog.load();
         } catch (LinkageError e) {
             throw new Fault(
                     Fault.Kind.BAD_INPUT,

@@ -45,7 +45,7 @@ class HeatMap {
     const outer = Math.ceil(LEAD + this.side + TRAIL);
     this.canvas.width = this.canvas.height = outer * ratio;
     this.canvas.style.width = this.canvas.style.height = outer + "px";
-    const pen = this.pen = this.canvas.getContext("2d");
+    const pen = this.pen = this.canvas.getContext("2d", {willReadFrequently: true});
     pen.scale(ratio, ratio);
     pen.translate(LEAD, LEAD);
     pen.textAlign = "center";
@@ -133,6 +133,7 @@ class HeatMap {
     pen.font = "11px system-ui, sans-serif";
     pen.fillStyle = style("--quiet");
     label(title, side / 2, -64, true);
+    label("Total", side + 22, vertical ? -20 : -12, false);
     const step = 2 ** Math.max(0, Math.ceil(Math.log2(26 / cell)));
     pes.forEach((pe, i) => i % step === 0 && label(pe, (i + .5) * cell, vertical ? -15 : -12, false));
 
@@ -152,7 +153,7 @@ class HeatMap {
     const totals = pes.map(() => 0);
     values.forEach(([at, value]) => totals[at] += value);
     const most = largest(totals), inset = cell >= 10 ? cell * .2 : 0;
-    pen.fillStyle = style("--quiet") + "60";
+    pen.fillStyle = style("--quiet") + "50";
     totals.forEach((total, i) => total > 0 && box(i * cell + inset, side + 6, cell - 2 * inset, 32 * total / most));
   }
 

@@ -121,13 +121,13 @@ function showPairs() {
     pairs, present, describe, format: formatMeasure, log: chosen("scale") === "log",
     order: chosen("order") === "host" ? byHost : ranks,
   });
-  const busiest = [...pairs.values()].sort((a, b) => b.value - a.value).slice(0, size > 32 ? 16 : 8);
+  const busiest = [...pairs.values()].sort((a, b) => b.value - a.value).slice(0, size > 32 ? 12 : 6);
   fillTable("pairs", ["PEs", "Over", measure === "bytes" ? "Bytes" : "Messages"], 2, busiest.map(pair =>
     [`${pair.from} → ${pair.to}`, data.transports[pair.transport], formatMeasure(pair.value), pair.value]));
 }
 
-function showSizes() {
-  const measure = chosen("measure"), histograms = view().sizes.filter(filter());
+function showSizes(measure) {
+  const histograms = view().sizes.filter(filter());
   const total = (field, bucket, operation) =>
     sum(histograms.filter(sizes => sizes.operation === operation).map(sizes => sizes[field][bucket] ?? 0));
   const floor = bucket => bucket === 0 ? 0 : 2 ** (bucket - 1);
@@ -140,7 +140,8 @@ function showSizes() {
         ? [`${capital(label)}: ${exact(total("count", bucket, i))}, ${formatBytes(total("bytes", bucket, i))}`] : [])],
   }));
   drawColumns({
-    id: "sizes", legendId: "size-legend", height: 210, columns, format: formatMeasure, labelWidth: 30,
+    id: `sizes-${measure}`, legendId: "size-legend", height: size > 32 ? 170 : 130, columns, labelWidth: 30,
+    format: measure === "bytes" ? formatBytes : formatCount,
     series: data.operations.map(({label}, i) => ({label, colour: seriesColour(i)})),
     step: measure === "bytes" ? value => 2 ** Math.max(0, Math.ceil(Math.log2(value))) : roundStep,
   });
@@ -171,7 +172,8 @@ function showWaits() {
 function show() {
   showOverview();
   showPairs();
-  showSizes();
+  showSizes("bytes");
+  showSizes("count"); // last, for its legend: empty messages have no bytes
   showWaits();
 }
 
