@@ -10,6 +10,10 @@
   <artifactId>monitoring</artifactId>
   <description>Traffic monitoring, profile and trace files, and the report</description>
 
+  <properties>
+    <test.jvm.flags>--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dslf4j.internal.verbosity=ERROR</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
@@ -27,6 +31,12 @@
     <dependency>
       <groupId>org.jshmem</groupId>
       <artifactId>transport-tcp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -102,8 +102,8 @@ final class TrafficFindings {
         }
         long[] sorted = LongStream.of(byTarget).sorted().toArray();
         long total = LongStream.of(byTarget).sum();
-        // With gaps in the profiles, or only two PEs, an uneven share says little.
-        if (view.parts().size() < Math.max(3, byTarget.length)
+        // With many profiles missing, or only two PEs, an uneven share says little.
+        if (view.parts().size() < Math.max(3, 0.9 * byTarget.length)
                 || byTarget[hot] < enough
                 || byTarget[hot] < HOT * sorted[sorted.length - 2]) {
             return Optional.empty();

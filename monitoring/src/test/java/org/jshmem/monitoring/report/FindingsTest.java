@@ -1,0 +1,80 @@
+package org.jshmem.monitoring.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jshmem.monitoring.profile.Operation.ATOMIC;
+import static org.jshmem.monitoring.profile.Operation.FETCHING_ATOMIC;
+import static org.jshmem.monitoring.profile.Operation.GET;
+import static org.jshmem.monitoring.profile.Operation.GET_NBI;
+import static org.jshmem.monitoring.profile.Operation.PUT;
+import static org.jshmem.monitoring.report.MadeUpRun.flow;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jshmem.monitoring.profile.Flow;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** PEs 0 and 1 share a host, and so do 2 and 3: PE {@code n ^ 1} is near and {@code n ^ 2} is far. */
+class FindingsTest {
+    @TempDir
+    Path folder;
+
+    private List<String> headlines(IntFunction<List<Flow>> flows, IntFunction<Integer> barrierMillis)
+            throws IOException {
+        Run run = new MadeUpRun(4, pe -> "node" + pe / 2)
+                .phase("main", flows, barrierMillis)
+                .write(folder.resolve("run"), 1);
+        return View.whole(run).findings().stream().map(Finding::headline).toList();
+    }
+
+    private List<String> ofTraffic(IntFunction<List<Flow>> flows) throws IOException {
+        return headlines(flows, _ -> 10);
+    }
+
+    private List<String> ofBarriers(Integer... millis) throws IOException {
+        return headlines(_ -> List.of(), pe -> millis[pe]);
+    }
+
+    @Test
+    void aSoundRunHasNone() throws IOException {
+        assertThat(ofTraffic(pe -> List.of(flow(pe ^ 1, GET, 1_000_000, 8), flow(pe ^ 2, GET_NBI, 100_000, 8))))
+                .isEmpty();
+        assertThat(ofBarriers(100, 110, 90, 70)).isEmpty();
+        assertThat(ofBarriers(20, 20, 20, 1)).isEmpty();
+    }
+
+    @Test
+    void namesWhoIsLate() throws IOException {
+        assertThat(ofBarriers(200, 210, 190, 2)).containsExactly("PE 3 reaches barriers last");
+        assertThat(ofBarriers(4, 210, 190, 2)).containsExactly("PEs 0,3 reach barriers last");
+    }
+
+    @Test
+    void saysWhereTheTimeGoes() throws IOException {
+        assertThat(ofBarriers(600, 600, 600, 600)).containsExactly("PEs spend 60% of their time in barriers");
+    }
+
+    @Test
+    void findsSmallRoundTrips() throws IOException {
+        assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, GET, 92, 8), flow(pe ^ 3, GET, 8, 4096))))
+                .containsExactly("92% of gets over TCP are 8 bytes: use getIntoNbi");
+        assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, GET, 100, 12))))
+                .containsExactly("100% of gets over TCP are under 128 bytes: use getIntoNbi");
+        assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, FETCHING_ATOMIC, 500, 8))))
+                .containsExactly("2,000 fetching atomics over TCP each wait for a round trip");
+    }
+
+    @Test
+    void findsAHotTarget() throws IOException {
+        assertThat(ofTraffic(pe -> pe == 2 ? List.of() : List.of(flow(2, ATOMIC, 1000, 8))))
+                .containsExactly("PE 2 is the target of 100% of one-sided operations");
+    }
+
+    @Test
+    void findsAPoorPlacement() throws IOException {
+        assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, PUT, 9, 1 << 20), flow(pe ^ 1, PUT, 1, 1 << 20))))
+                .containsExactly("90% of one-sided bytes travel between hosts");
+    }
+}

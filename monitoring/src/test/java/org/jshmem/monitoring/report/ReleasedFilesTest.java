@@ -1,0 +1,54 @@
+package org.jshmem.monitoring.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.stream.Stream;
+import org.jshmem.mca.Values;
+import org.jshmem.monitoring.profile.OpenMpiFormat;
+import org.jshmem.monitoring.profile.Operation;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every release must open the files of all earlier ones. Never write these fixtures again: add a folder. */
+class ReleasedFilesTest {
+    @ParameterizedTest
+    @ValueSource(strings = "1.0.0")
+    void opens(String release, @TempDir Path out) throws IOException {
+        Path folder = Path.of("src/test/fixtures", release);
+        Run run = Run.read(RunFiles.find(folder));
+        Report report = Report.write(run, EnumSet.allOf(Report.Format.class), out);
+
+        assertThat(report.warnings()).isEmpty();
+        assertThat(run.phaseNames()).containsExactly("main", "ring, \"one\" way", "größe");
+        View view = View.whole(run);
+        assertThat(Stream.of(Operation.values()).filter(Operation::isOneSided).map(operation -> {
+                    var sizes = view.sizes(link -> link.operation() == operation);
+                    return Values.name(operation) + " " + sizes.count() + " " + sizes.sum();
+                }))
+                .contains(
+                        "put 33 2640",
+                        "put_signal 3 48",
+                        "get 3 24",
+                        "get_nbi 3 72",
+                        "atomic 3 24",
+                        "fetching_atomic 3 24",
+                        "fetching_atomic_nbi 3 24");
+        assertThat(out.resolve("ring.collectives.csv")).content().contains("\"team 0,2\",reduce,1,");
+        assertThat(folder.resolve("ring.1.prof"))
+                .hasContent(OpenMpiFormat.format(run.profiles().get(1)));
+
+        JsonNode events = new ObjectMapper()
+                .readTree(out.resolve("ring.perfetto.json").toFile())
+                .get("traceEvents");
+        assertThat(events.valueStream().map(event -> event.get("name").asText()))
+                .contains("größe", "broadcast", "waitUntil", "lock", "pause")
+                .filteredOn("put"::equals)
+                .hasSize(33);
+    }
+}
