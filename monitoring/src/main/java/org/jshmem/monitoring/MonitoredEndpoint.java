@@ -58,7 +58,8 @@ final class MonitoredEndpoint implements Endpoint {
     }
 
     @Override
-    public void putSignal(int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+    public void putSignal(
+            int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
         long start = begin();
         inner.putSignal(pe, offset, local, at, bytes, signal, op, value);
         end(start, PUT_SIGNAL, pe, bytes);

@@ -67,7 +67,10 @@ public final class MonitoringSettings implements SettingGroup {
     }
 
     private static String fileName(String text) {
-        if (!text.isEmpty() && (text.endsWith("/") || Path.of(text).endsWith(".") || Path.of(text).endsWith(".."))) {
+        if (!text.isEmpty()
+                && (text.endsWith("/")
+                        || Path.of(text).endsWith(".")
+                        || Path.of(text).endsWith(".."))) {
             throw new IllegalArgumentException("expected the start of a file name, such as out/run, not a folder");
         }
         return text;

@@ -64,7 +64,13 @@ public final class Span implements AutoCloseable {
         switch (subject) {
             case Collective c ->
                 trace.append(
-                        Category.COLLECTIVE, Routines.name(c.call), c.team.label, c.worldRoot(), c.bytes, start, duration);
+                        Category.COLLECTIVE,
+                        Routines.name(c.call),
+                        c.team.label,
+                        c.worldRoot(),
+                        c.bytes,
+                        start,
+                        duration);
             case Waiting w -> trace.append(Category.WAIT, Routines.name(w.kind), "", -1, 0, start, duration);
         }
     }

@@ -106,8 +106,9 @@ final class Tally {
                 }
             }
         });
-        totals.sort(Comparator.comparing((TeamTotal total) -> !total.team().kind().equals(TeamName.WORLD))
-                .thenComparing(total -> total.team().label()));
+        totals.sort(
+                Comparator.comparing((TeamTotal total) -> !total.team().kind().equals(TeamName.WORLD))
+                        .thenComparing(total -> total.team().label()));
         return totals;
     }
 }

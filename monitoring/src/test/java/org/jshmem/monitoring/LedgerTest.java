@@ -23,7 +23,8 @@ class LedgerTest {
         for (int k = 0; k < 52; k++) {
             long low = k == 0 ? 0 : 1L << (k - 1);
             long high = (1L << k) - 1;
-            List<Long> within = values.stream().filter(v -> v >= low && v <= high).toList();
+            List<Long> within =
+                    values.stream().filter(v -> v >= low && v <= high).toList();
             assertThat(read.count(k)).isEqualTo(within.size());
             assertThat(read.sum(k)).isEqualTo(within.stream().mapToLong(v -> v).sum());
         }

@@ -92,7 +92,8 @@ class RecorderTest {
             }
         });
 
-        assertThat(Files.readString(folder.resolve("run.1.prof"))).isEqualTo("""
+        assertThat(Files.readString(folder.resolve("run.1.prof")))
+                .isEqualTo("""
                 # POINT TO POINT
                 E\t1\t1\t0 bytes\t0 msgs sent\t0%s
                 I\t1\t2\t2 bytes\t1 msgs sent\t0,0,1%s

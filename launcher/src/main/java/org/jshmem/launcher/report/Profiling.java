@@ -57,7 +57,8 @@ public final class Profiling {
     public void report() throws IOException {
         Map<Path, FileTime> after = writeTimes();
         List<RunFiles.RankFile> fresh = RunFiles.named(folder, NAME).files().stream()
-                .filter(file -> !after.getOrDefault(file.path(), FileTime.fromMillis(0)).equals(before.get(file.path())))
+                .filter(file ->
+                        !after.getOrDefault(file.path(), FileTime.fromMillis(0)).equals(before.get(file.path())))
                 .toList();
         if (fresh.isEmpty()) {
             Log.warn("No PE wrote a profile or a trace into " + folder + ", so there is no report.");

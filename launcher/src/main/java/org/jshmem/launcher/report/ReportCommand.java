@@ -52,10 +52,14 @@ public final class ReportCommand implements Runnable {
     public void run() {
         RunFiles files = RunFiles.find(paths.getFirst());
         // A shell pattern gives hundreds of files of the one run.
-        Set<Path> known = Set.copyOf(files.files().stream().map(RunFiles.RankFile::path).toList());
+        Set<Path> known =
+                Set.copyOf(files.files().stream().map(RunFiles.RankFile::path).toList());
         for (Path path : paths) {
-            Path name = known.contains(path) ? files.name() : RunFiles.find(path).name();
-            if (!name.toAbsolutePath().normalize().equals(files.name().toAbsolutePath().normalize())) {
+            Path name =
+                    known.contains(path) ? files.name() : RunFiles.find(path).name();
+            if (!name.toAbsolutePath()
+                    .normalize()
+                    .equals(files.name().toAbsolutePath().normalize())) {
                 throw Fault.badInput(files.name() + " and " + name + " are different runs. Name one, with all its files"
                         + " in one folder.");
             }
@@ -64,7 +68,9 @@ public final class ReportCommand implements Runnable {
         if (formats != null) {
             requireData(run, formats);
         }
-        Path folder = output != null ? output : Objects.requireNonNullElse(files.name().getParent(), Path.of(""));
+        Path folder = output != null
+                ? output
+                : Objects.requireNonNullElse(files.name().getParent(), Path.of(""));
         show(Report.write(run, formats != null ? formats : EnumSet.allOf(Format.class), folder), System.out);
     }
 

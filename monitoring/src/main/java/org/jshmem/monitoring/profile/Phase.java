@@ -22,13 +22,17 @@ public record Phase(String name, long nanos, List<Flow> flows, Map<Wait, Histogr
     /** Adds phases up. */
     public static Phase sum(String name, Collection<Phase> phases) {
         long nanos = 0;
-        Map<Flow, Flow> flows = new TreeMap<>(Comparator.comparingInt(Flow::peer).thenComparing(Flow::operation));
+        Map<Flow, Flow> flows =
+                new TreeMap<>(Comparator.comparingInt(Flow::peer).thenComparing(Flow::operation));
         Map<Wait, Histogram> waits = new EnumMap<>(Wait.class);
         Map<List<?>, TeamTotal> teams = new LinkedHashMap<>();
         for (Phase phase : phases) {
             nanos += phase.nanos;
             for (Flow flow : phase.flows) {
-                flows.merge(flow, flow, (a, b) -> new Flow(a.peer(), a.operation(), a.sizes().plus(b.sizes())));
+                flows.merge(
+                        flow,
+                        flow,
+                        (a, b) -> new Flow(a.peer(), a.operation(), a.sizes().plus(b.sizes())));
             }
             phase.waits.forEach((wait, times) -> waits.merge(wait, times, Histogram::plus));
             for (TeamTotal total : phase.teams) {

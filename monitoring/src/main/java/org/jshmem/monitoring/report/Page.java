@@ -70,7 +70,8 @@ final class Page {
         data.put("hosts", run.hosts());
         data.put("warnings", run.warnings());
         data.put("transports", transports);
-        data.put("operations", Stream.of(Operation.values()).map(Page::operation).toList());
+        data.put(
+                "operations", Stream.of(Operation.values()).map(Page::operation).toList());
         data.put("waits", Stream.of(Wait.values()).map(Wait::label).toList());
         // The script joins the phases' links for the whole run, which halves the file.
         data.put("whole", view(View.whole(run)));
@@ -79,7 +80,8 @@ final class Page {
     }
 
     private static Map<String, Object> operation(Operation operation) {
-        return Json.object("id", Values.name(operation), "label", operation.label(), "oneSided", operation.isOneSided());
+        return Json.object(
+                "id", Values.name(operation), "label", operation.label(), "oneSided", operation.isOneSided());
     }
 
     private Map<String, Object> view(View view) {
@@ -132,8 +134,12 @@ final class Page {
         List<Object> json = new ArrayList<>();
         merged.forEach((key, sizes) -> {
             Map<String, Object> entry = Json.object("operation", key.getFirst(), "transport", key.getLast());
-            entry.put("count", IntStream.range(0, sizes.limit()).mapToLong(sizes::count).toArray());
-            entry.put("bytes", IntStream.range(0, sizes.limit()).mapToLong(sizes::sum).toArray());
+            entry.put(
+                    "count",
+                    IntStream.range(0, sizes.limit()).mapToLong(sizes::count).toArray());
+            entry.put(
+                    "bytes",
+                    IntStream.range(0, sizes.limit()).mapToLong(sizes::sum).toArray());
             json.add(entry);
         });
         return json;

@@ -78,7 +78,8 @@ final class Perfetto {
             if (event.duration() == Event.BEGUN) {
                 unfinished.put(event.thread(), event);
             } else {
-                unfinished.computeIfPresent(event.thread(), (_, begun) -> begun.start() == event.start() ? null : begun);
+                unfinished.computeIfPresent(
+                        event.thread(), (_, begun) -> begun.start() == event.start() ? null : begun);
                 slice(trace, event, event.thread(), event.duration());
             }
         }
@@ -106,7 +107,8 @@ final class Perfetto {
         if (event.category() == Category.CONTROL) {
             json.putAll(Json.object("ph", "i", "s", "p"));
         } else {
-            json.putAll(duration == Event.BEGUN ? Json.object("ph", "B") : Json.object("ph", "X", "dur", micros(duration)));
+            json.putAll(
+                    duration == Event.BEGUN ? Json.object("ph", "B") : Json.object("ph", "X", "dur", micros(duration)));
         }
         if (event.category() == Category.OPERATION) {
             json.put("args", Json.object("pe", event.peer(), "bytes", event.bytes()));

@@ -34,12 +34,14 @@ public record RunFiles(Path name, List<RankFile> files) {
         if (!list(given).isEmpty()) {
             return only(given);
         }
-        String name = Files.isRegularFile(given) ? parse(given).map(RankFile::name).orElse(last) : last;
+        String name =
+                Files.isRegularFile(given) ? parse(given).map(RankFile::name).orElse(last) : last;
         RunFiles run = named(folder, name);
         if (run.files.isEmpty()) {
-            throw Fault.badInput("There is no profile or trace at " + (given.toString().isEmpty() ? "." : given) + "."
-                    + (Files.isDirectory(given) ? "" : Spelling.suggest(name, names(list(folder))))
-                    + " Name the folder of 'jshmem run --profile', or a run's monitoring_filename.");
+            throw Fault.badInput(
+                    "There is no profile or trace at " + (given.toString().isEmpty() ? "." : given) + "."
+                            + (Files.isDirectory(given) ? "" : Spelling.suggest(name, names(list(folder))))
+                            + " Name the folder of 'jshmem run --profile', or a run's monitoring_filename.");
         }
         return run;
     }

@@ -73,7 +73,8 @@ final class RunReader {
                 if (origin.rank() == file.rank()) {
                     read.put(origin, value);
                 } else {
-                    problems.add(file.path() + " was written by PE " + origin.rank() + ", not by PE " + file.rank() + ".");
+                    problems.add(
+                            file.path() + " was written by PE " + origin.rank() + ", not by PE " + file.rank() + ".");
                 }
             } catch (Fault fault) {
                 problems.add(fault.getMessage());

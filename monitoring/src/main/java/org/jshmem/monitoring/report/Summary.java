@@ -90,7 +90,8 @@ final class Summary {
         Map<String, Long> bytes = new LinkedHashMap<>();
         view.links().stream()
                 .filter(link -> link.operation().isOneSided())
-                .forEach(link -> bytes.merge(link.from() + " -> " + link.to(), link.sizes().sum(), Long::sum));
+                .forEach(link -> bytes.merge(
+                        link.from() + " -> " + link.to(), link.sizes().sum(), Long::sum));
         if (!bytes.isEmpty()) {
             line("");
             line(bytes.entrySet().stream()
@@ -106,7 +107,8 @@ final class Summary {
         if (names.size() > 1) {
             line(names.stream()
                     .limit(MAX_PHASES)
-                    .map(name -> name + " (" + Words.time(View.ofPhase(run, name).nanos()) + ")")
+                    .map(name ->
+                            name + " (" + Words.time(View.ofPhase(run, name).nanos()) + ")")
                     .collect(Collectors.joining(", ", "Phases: ", names.size() > MAX_PHASES ? ", ..." : "")));
         }
     }

@@ -75,7 +75,8 @@ final class TrafficFindings {
             }
         }
         return Optional.of(new Finding(
-                Words.percent(count, sizes.count()) + " of " + operation.label() + " over TCP are " + size + ": " + mend,
+                Words.percent(count, sizes.count()) + " of " + operation.label() + " over TCP are " + size + ": "
+                        + mend,
                 "There are " + Words.number(count) + " of them. " + why));
     }
 
@@ -132,8 +133,7 @@ final class TrafficFindings {
     }
 
     private static Optional<Finding> tcpWithinHost(View view) {
-        long count = view.sizes(link ->
-                        isRemote(link) && link.transport().equals("tcp") && !view.crossesHosts(link))
+        long count = view.sizes(link -> isRemote(link) && link.transport().equals("tcp") && !view.crossesHosts(link))
                 .count();
         return count < MIN_OPERATIONS
                 ? Optional.empty()

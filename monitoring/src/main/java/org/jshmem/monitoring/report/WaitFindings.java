@@ -44,8 +44,8 @@ final class WaitFindings {
         byTeam.remove(TeamName.OTHERS);
         return byTeam.entrySet().stream()
                 .sorted(Comparator.comparingLong(team -> -median(team.getValue())))
-                .flatMap(team -> late(view, team.getKey(), team.getValue(), barriers ? "barriers" : "collectives")
-                        .stream())
+                .flatMap(team ->
+                        late(view, team.getKey(), team.getValue(), barriers ? "barriers" : "collectives").stream())
                 .findFirst();
     }
 
@@ -68,7 +68,8 @@ final class WaitFindings {
         List<Integer> last = times.keySet().stream()
                 .filter(pe -> times.get(pe) <= least + gap / 4)
                 .toList();
-        List<String> hosts = last.stream().map(view.run().hosts()::get).distinct().toList();
+        List<String> hosts =
+                last.stream().map(view.run().hosts()::get).distinct().toList();
         boolean one = last.size() == 1;
         return Optional.of(new Finding(
                 Words.pes(last.stream().mapToInt(pe -> pe)) + (one ? " reaches " : " reach ") + routines
@@ -88,7 +89,9 @@ final class WaitFindings {
                 .max(Comparator.comparingLong(wait -> nanosIn(view, wait)))
                 .orElseThrow();
         long nanos = nanosIn(view, most);
-        if (nanos < MIN_WAITING_SHARE * view.peNanos() || nanos < MIN_NANOS * view.parts().size() || nanos == 0) {
+        if (nanos < MIN_WAITING_SHARE * view.peNanos()
+                || nanos < MIN_NANOS * view.parts().size()
+                || nanos == 0) {
             return Optional.empty();
         }
         long count = view.parts().stream()

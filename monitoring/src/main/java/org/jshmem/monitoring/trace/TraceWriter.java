@@ -24,7 +24,8 @@ public final class TraceWriter {
 
     private static final int MAX_NAME_CHARS = 200;
     private static final String UNSAFE_FLAG = "--sun-misc-unsafe-memory-access=allow";
-    private static final String EXPORT_FLAG = "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED";
+    private static final String EXPORT_FLAGS =
+            "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED";
 
     private final Path path;
     private final MappedLog log;
@@ -77,10 +78,12 @@ public final class TraceWriter {
      * @throws Fault when this JVM cannot load it
      */
     public static void loadLibrary(boolean warn) {
-        boolean exported = Object.class.getModule().isExported("jdk.internal.ref", TraceWriter.class.getModule());
-        if (warn && !exported && !TraceWriter.class.getModule().isNamed()) {
+        Module base = Object.class.getModule();
+        Module ours = TraceWriter.class.getModule();
+        boolean exported = base.isExported("jdk.internal.ref", ours) && base.isExported("sun.nio.ch", ours);
+        if (warn && !exported && !ours.isNamed()) {
             Log.warn("monitoring_trace loads Chronicle Bytes, which prints warnings unless java has the flags "
-                    + EXPORT_FLAG + " " + UNSAFE_FLAG + ". 'jshmem run' passes them.");
+                    + EXPORT_FLAGS + " " + UNSAFE_FLAG + ". 'jshmem run' passes them.");
         }
         try {
             MappedLog.load();
@@ -151,7 +154,9 @@ public final class TraceWriter {
         if (NAMES_AT + nameBytes + entry.capacity() > EVENTS_AT) {
             return TraceLayout.EMPTY_NAME;
         }
-        log.write(NAMES_AT + nameBytes, entry.putShort((short) text.length).put(text).array());
+        log.write(
+                NAMES_AT + nameBytes,
+                entry.putShort((short) text.length).put(text).array());
         nameBytes += entry.capacity();
         log.publish(TraceLayout.NAME_BYTES_AT, nameBytes);
         return nameCount++;

@@ -41,7 +41,9 @@ final class Browser {
             Files.writeString(
                     copy,
                     Files.readString(page)
-                            .replace("<body>", "<body><script>" + new String(helpers.readAllBytes(), UTF_8) + "</script>")
+                            .replace(
+                                    "<body>",
+                                    "<body><script>" + new String(helpers.readAllBytes(), UTF_8) + "</script>")
                             .replace("</body>", "<script>" + script + "</script><script>leave()</script></body>"));
         }
         List<String> command = new ArrayList<>(List.of(chromium.get().toString()));
@@ -49,13 +51,16 @@ final class Browser {
         if (System.getProperty("user.name").equals("root")) {
             command.add("--no-sandbox");
         }
-        command.addAll(List.of("--user-data-dir=" + folder.resolve("browser"), copy.toUri().toString()));
+        command.addAll(List.of(
+                "--user-data-dir=" + folder.resolve("browser"), copy.toUri().toString()));
         Process process = new ProcessBuilder(command)
                 .redirectOutput(folder.resolve("dom").toFile())
                 .redirectError(folder.resolve("log").toFile())
                 .start();
         try {
-            assertThat(process.waitFor(100, TimeUnit.SECONDS)).as("Chromium ends").isTrue();
+            assertThat(process.waitFor(100, TimeUnit.SECONDS))
+                    .as("Chromium ends")
+                    .isTrue();
         } finally {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly();

@@ -25,7 +25,10 @@ class PageTest {
     private JsonNode visit(String script) throws Exception {
         Run run = Run.read(RunFiles.find(folder));
         return Browser.visit(
-                Report.write(run, EnumSet.of(Report.Format.HTML), folder).files().getFirst(), script);
+                Report.write(run, EnumSet.of(Report.Format.HTML), folder)
+                        .files()
+                        .getFirst(),
+                script);
     }
 
     @Test

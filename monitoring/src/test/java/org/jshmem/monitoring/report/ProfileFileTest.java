@@ -40,7 +40,8 @@ class ProfileFileTest {
 
     @Test
     void readsAFileThatAnEditorHasSaved() {
-        assertThat(read("\uFEFF" + TEXT.replace("\t", "  ").replace("\n", " \r\n\r\n").replace("flow", "FLOW")))
+        assertThat(read("\uFEFF"
+                        + TEXT.replace("\t", "  ").replace("\n", " \r\n\r\n").replace("flow", "FLOW")))
                 .isEqualTo(PROFILE);
     }
 
@@ -54,7 +55,9 @@ class ProfileFileTest {
     void refusesEveryTruncation() {
         for (int length = 0; length < TEXT.length() - 1; length++) {
             String cut = TEXT.substring(0, length);
-            assertThatThrownBy(() -> read(cut)).isInstanceOf(Fault.class).hasMessageMatching("run.2.jprof.*(cut short|empty).*");
+            assertThatThrownBy(() -> read(cut))
+                    .isInstanceOf(Fault.class)
+                    .hasMessageMatching("run.2.jprof.*(cut short|empty).*");
         }
     }
 

@@ -24,7 +24,8 @@ class ReportTest {
     Path folder;
 
     private static MadeUpRun ring(int pes, String host, String phase) {
-        return new MadeUpRun(pes, _ -> host).phase(phase, pe -> List.of(flow((pe + 1) % pes, Operation.PUT, 5, 24)), _ -> 10);
+        return new MadeUpRun(pes, _ -> host)
+                .phase(phase, pe -> List.of(flow((pe + 1) % pes, Operation.PUT, 5, 24)), _ -> 10);
     }
 
     private Report report() {
@@ -51,8 +52,12 @@ class ReportTest {
                 main,2,node,0,node,shm,put,5,120
                 """);
         assertThat(folder.resolve("run.sizes.csv")).content().contains("\nmain,2,node,put,16,31,5,120\n");
-        assertThat(folder.resolve("run.waits.csv")).content().contains("\nmain,1,node,barrier,10,10000000,1000000000\n");
-        assertThat(folder.resolve("run.collectives.csv")).content().contains("\nmain,0,node,world,barrier,10,10000000,0\n");
+        assertThat(folder.resolve("run.waits.csv"))
+                .content()
+                .contains("\nmain,1,node,barrier,10,10000000,1000000000\n");
+        assertThat(folder.resolve("run.collectives.csv"))
+                .content()
+                .contains("\nmain,0,node,world,barrier,10,10000000,0\n");
     }
 
     @Test
@@ -67,7 +72,8 @@ class ReportTest {
 
         assertThat(report.summary()).startsWith("run: 5 PEs").containsPattern("puts +15 ");
         assertThat(String.join("\n", report.warnings()))
-                .contains("run.2.jprof is cut short", "profile of PEs 0,2", "run.3.prof is cut", "run.4.prof is missing");
+                .contains(
+                        "run.2.jprof is cut short", "profile of PEs 0,2", "run.3.prof is cut", "run.4.prof is missing");
         assertThat(folder.resolve("run.html")).content().contains("profile of PEs 0,2");
     }
 
@@ -126,8 +132,7 @@ class ReportTest {
     void exportsTheTracesOfAKilledRunOnOneClock() throws IOException {
         for (int pe = 0; pe < 2; pe++) {
             Origin origin = new Origin(1, pe, 2, 5000 + 7 * pe);
-            TraceWriter trace =
-                    TraceWriter.create(folder.resolve("run." + pe + ".trace"), 1 << 20, origin, "a\"b", 0);
+            TraceWriter trace = TraceWriter.create(folder.resolve("run." + pe + ".trace"), 1 << 20, origin, "a\"b", 0);
             trace.append(Category.PHASE, "solve", "", -1, 0, 0, 0);
             trace.append(Category.COLLECTIVE, "reduce", "world", -1, 8, 1000, Event.BEGUN);
             trace.append(Category.COLLECTIVE, "reduce", "world", -1, 8, 1000, 2500);
@@ -137,13 +142,16 @@ class ReportTest {
         Report report = report();
 
         assertThat(report.files()).containsExactly(folder.resolve("run.perfetto.json"));
-        JsonNode events = new ObjectMapper().readTree(report.files().getFirst().toFile()).get("traceEvents");
+        JsonNode events =
+                new ObjectMapper().readTree(report.files().getFirst().toFile()).get("traceEvents");
         assertThat(events.findValuesAsText("name")).contains("process_name");
         assertThat(events.toString()).contains("PE 1 (a\\\"b)");
         assertThat(events.valueStream()
                         .filter(event -> event.get("pid").asInt() == 2 && event.has("ts"))
-                        .map(event -> event.get("name").asText() + " " + event.get("ph").asText() + " "
-                                + event.get("ts").asDouble() + " " + event.path("dur").asDouble()))
+                        .map(event -> event.get("name").asText() + " "
+                                + event.get("ph").asText() + " "
+                                + event.get("ts").asDouble() + " "
+                                + event.path("dur").asDouble()))
                 .containsExactly("reduce X 8.0 2.5", "solve X 7.0 9.0", "lock B 16.0 0.0");
     }
 }

@@ -63,7 +63,8 @@ class TraceTest {
         assertThat(events().written()).isEqualTo(5000);
         assertThat(events().damaged()).isFalse();
         assertThat(events().latest().stream().map(Event::bytes))
-                .isEqualTo(LongStream.range(5000 - SMALLEST_CAPACITY, 5000).boxed().toList());
+                .isEqualTo(
+                        LongStream.range(5000 - SMALLEST_CAPACITY, 5000).boxed().toList());
         assertThat(TraceFile.open(path).events(2).latest()).map(Event::bytes).containsExactly(4998L, 4999L);
     }
 

@@ -39,7 +39,10 @@ class MonitorTest {
         return List.of(counters.count(operation, pe), counters.bytes(operation, pe));
     }
 
-    @ShmemTest(pes = 3, spml = {"shm", "tcp", "mixed"}, settings = ON)
+    @ShmemTest(
+            pes = 3,
+            spml = {"shm", "tcp", "mixed"},
+            settings = ON)
     void countsEachKindOfOperationExactly(Shmem shmem) {
         SymmetricLongArray longs = shmem.mallocLong(200);
         SymmetricIntArray ints = shmem.mallocInt(8);
@@ -68,7 +71,9 @@ class MonitorTest {
         assertThat(countAndBytes(counters, ATOMIC, next)).containsExactly(1L, 4L);
         assertThat(countAndBytes(counters, FETCHING_ATOMIC, next)).containsExactly(2L, 12L);
         assertThat(countAndBytes(counters, FETCHING_ATOMIC_NBI, next)).containsExactly(1L, 8L);
-        assertThat(Stream.of(Counters.Operation.values()).mapToLong(counters::count).sum())
+        assertThat(Stream.of(Counters.Operation.values())
+                        .mapToLong(counters::count)
+                        .sum())
                 .isEqualTo(13);
         assertThat(counters.sizeHistogram(PUT)).hasSize(64).startsWith(0, 0, 0, 1, 3, 0, 0, 0, 0, 0, 1, 0);
         assertThatIllegalArgumentException()
@@ -98,9 +103,11 @@ class MonitorTest {
         assertThat(counters.collectiveBytes(shmem.world())).isEqualTo(160);
         assertThat(counters.collectiveBytes(reversed)).isEqualTo(root ? 48 : 0);
         assertThat(counters.count(INTERNAL)).isPositive();
-        assertThat(Stream.of(PUT, PUT_SIGNAL, GET, GET_NBI, ATOMIC, FETCHING_ATOMIC).map(counters::count))
+        assertThat(Stream.of(PUT, PUT_SIGNAL, GET, GET_NBI, ATOMIC, FETCHING_ATOMIC)
+                        .map(counters::count))
                 .containsOnly(0L);
-        assertThat(Stream.of(Wait.BARRIER, Wait.COLLECTIVE, Wait.LOCK, Wait.WAIT_UNTIL).map(counters::waitCount))
+        assertThat(Stream.of(Wait.BARRIER, Wait.COLLECTIVE, Wait.LOCK, Wait.WAIT_UNTIL)
+                        .map(counters::waitCount))
                 .containsExactly(1L, 2L, 1L, 0L);
         assertThat(counters.waitCount(Wait.QUIET) > 0)
                 .isEqualTo(shmem.transport((shmem.myPe() + 1) % 3).equals("tcp"));
@@ -157,7 +164,8 @@ class MonitorTest {
 
         assertThat(monitor.counters()).hasToString(paused.toString());
         assertThat(monitor.phases()).containsExactly("main", "a", "b");
-        assertThat(Stream.of("main", "a", "b", "c").map(phase -> monitor.counters(phase).count(PUT)))
+        assertThat(Stream.of("main", "a", "b", "c")
+                        .map(phase -> monitor.counters(phase).count(PUT)))
                 .containsExactly(0L, 2L, 1L, 0L);
 
         monitor.reset();
