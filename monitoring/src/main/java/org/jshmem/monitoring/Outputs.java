@@ -60,9 +60,9 @@ record Outputs(
     }
 
     /** Writes the results. A failure is only a warning, since the program's own work is done. */
-    void close(List<Phase> phases) {
+    void close(List<Phase> phases, boolean finished) {
         List<String> hosts = me.sites().stream().map(Site::hostName).toList();
-        Profile profile = new Profile(origin, hosts, transports, me.job().ending() == null, phases);
+        Profile profile = new Profile(origin, hosts, transports, finished, phases);
         String text = OpenMpiFormat.format(profile);
         switch (me.settings().get(MonitoringSettings.OUTPUT)) {
             case STDOUT -> System.out.print(text);

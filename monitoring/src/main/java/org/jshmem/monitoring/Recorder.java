@@ -34,6 +34,10 @@ public final class Recorder implements Interposer.Tap {
     private final Outputs outputs;
     private final boolean tracesOperations;
     private final Map<String, LivePhase> phases = new LinkedHashMap<>();
+
+    /** A PE that is a process leaves a failed job by exiting, and closes nothing. */
+    private final Thread atExit = new Thread(() -> end(false), "jshmem-profile");
+
     private String name = Phase.FIRST;
     private LivePhase phase;
     private long since = System.nanoTime();
@@ -55,6 +59,7 @@ public final class Recorder implements Interposer.Tap {
     static Recorder open(Member me, List<String> transports) {
         Recorder recorder = new Recorder(me, Outputs.open(me, transports));
         recorder.mark(Category.PHASE, Phase.FIRST);
+        Runtime.getRuntime().addShutdownHook(recorder.atExit);
         return recorder;
     }
 
@@ -106,10 +111,13 @@ public final class Recorder implements Interposer.Tap {
     }
 
     @Override
-    public synchronized void close() {
-        change(name, true);
-        closed = true;
-        outputs.close(phases());
+    public void close() {
+        end(me.job().ending() == null);
+        try {
+            Runtime.getRuntime().removeShutdownHook(atExit);
+        } catch (IllegalStateException exiting) {
+            // The hook runs after all, and finds nothing to do.
+        }
     }
 
     @Nullable
@@ -120,6 +128,14 @@ public final class Recorder implements Interposer.Tap {
     @Nullable
     TraceWriter trace() {
         return outputs.trace();
+    }
+
+    private synchronized void end(boolean finished) {
+        if (!closed) {
+            closed = true;
+            change(name, true);
+            outputs.close(phases(), finished);
+        }
     }
 
     /** Books the time since the last change, and makes this one. */
