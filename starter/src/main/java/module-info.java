@@ -1,0 +1,4 @@
+/** Delete this file if you do not use the module path. */
+module com.example {
+    requires org.jshmem;
+}
