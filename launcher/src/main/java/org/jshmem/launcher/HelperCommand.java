@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 @Command(name = "helper", hidden = true, description = "What 'jshmem run' starts on each other host.")
 final class HelperCommand implements Callable<Integer> {
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
         return Helper.serve(System.in, new FileOutputStream(FileDescriptor.out));
     }
 }

@@ -1,5 +1,6 @@
 package org.jshmem.launcher.node;
 
+import java.time.Duration;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -74,6 +75,16 @@ public final class LocalNode implements Node {
             case "TERM" -> running.forEach(ProcessHandle::destroy);
             default -> kill(name, running);
         }
+    }
+
+    /** Asks the PEs to end, and kills those that have not when the time is up. */
+    public void stopWithin(Duration time) throws InterruptedException {
+        signal("TERM");
+        long deadline = System.nanoTime() + time.toNanos();
+        for (Process process : processes) {
+            process.waitFor(Duration.ofNanos(deadline - System.nanoTime()));
+        }
+        close();
     }
 
     @Override

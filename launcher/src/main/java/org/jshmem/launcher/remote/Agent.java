@@ -1,5 +1,6 @@
 package org.jshmem.launcher.remote;
 
+import java.nio.file.Path;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -35,6 +36,19 @@ final class Agent {
             // Only these words pass through the host's shell. The user's own travel over the link.
             words.add(helper.stream().map(Agent::quote).collect(joining(" ")));
         }
+        return words;
+    }
+
+    /**
+     * Ctrl-C reaches the whole process group, and would end ssh before it has carried the signal there and the PEs' last
+     * words back. Other agents are left alone: one that starts the helper as its child would make the PEs deaf too.
+     */
+    static List<String> shielded(List<String> command) {
+        if (!Path.of(command.getFirst()).endsWith("ssh")) {
+            return command;
+        }
+        List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sh"));
+        words.addAll(command);
         return words;
     }
 

@@ -28,6 +28,7 @@ import org.jshmem.topology.Topology;
 /** Runs one host's PEs for a launcher elsewhere. When its stdin ends, so do they. */
 public final class Helper implements Node.Listener {
     private static final Duration HEARTBEAT = Duration.ofMillis(500);
+    private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(1);
 
     private final Link link;
     private final Workspace workspace;
@@ -43,13 +44,13 @@ public final class Helper implements Node.Listener {
     }
 
     /** Serves one launch, and returns the exit status. */
-    public static int serve(InputStream in, OutputStream out) {
+    public static int serve(InputStream in, OutputStream out) throws InterruptedException {
         Workspace workspace = Workspace.create();
         Helper helper = new Helper(new Link(in, out, System.err::println), workspace);
         Threads.start("jshmem-link", helper::converse);
         if (!helper.finished.join()) {
-            // Left open: the workspace's guard sweeps once we and the PEs are gone.
-            helper.node.close();
+            // The workspace is left open: its guard sweeps once we and the PEs are gone.
+            helper.node.stopWithin(TIME_FOR_HOOKS);
             return 1;
         }
         workspace.close();
@@ -75,7 +76,6 @@ public final class Helper implements Node.Listener {
                 }
             }
         } catch (IOException | Fault | IllegalArgumentException | NoSuchElementException e) {
-            node.close();
             lost(String.valueOf(e.getMessage()));
         }
     }

@@ -60,7 +60,7 @@ public final class RemoteNode implements Node {
         this.patience = patience;
         this.listener = listener;
         agentName = command.getFirst();
-        agent = new ProcessBuilder(command).start();
+        agent = new ProcessBuilder(Agent.shielded(command)).start();
         Consumer<String> noise = line -> {
             if (!line.equals(Agent.NO_BINDING_NOTICE)) {
                 remarks.accept(host + ": " + line);

@@ -1,5 +1,9 @@
 package org.jshmem.launcher.remote;
 
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -25,6 +29,14 @@ class AgentTest {
                 .startsWith("ssh", "-F", "my config", "-l", "me", "-p", "2222", "n1")
                 .hasSize(9);
         assertThat(command.getLast()).endsWith(" '/it'\\''s here/jshmem' 'helper'");
+    }
+
+    @Test
+    void sshOutlivesControlC(@TempDir Path folder) throws IOException, InterruptedException {
+        Path ssh = Files.createSymbolicLink(folder.resolve("ssh"), Path.of("/bin/sh"));
+        List<String> command = Agent.shielded(List.of(ssh.toString(), "-c", "kill -s INT $$; exit 7"));
+
+        assertThat(new ProcessBuilder(command).start().waitFor()).isEqualTo(7);
     }
 
     @Test
