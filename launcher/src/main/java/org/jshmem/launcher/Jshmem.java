@@ -1,15 +1,15 @@
 package org.jshmem.launcher;
 
-import org.jshmem.bootstrap.Secret;
-import org.jshmem.mca.Settings;
-import org.jshmem.launcher.node.Threads;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import org.jshmem.bootstrap.Secret;
+import org.jshmem.launcher.node.Threads;
 import org.jshmem.launcher.placement.TopoCommand;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.report.ReportCommand;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Settings;
 import org.jshmem.mca.Spelling;
 import org.jshmem.mca.TextFile;
 import picocli.CommandLine;

@@ -26,8 +26,10 @@ final class PrepareCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path folder = StartupCache.folder()
-                .orElseThrow(() -> Fault.badInput("There are no caches while JSHMEM_CLASSPATH or JSHMEM_CACHE=off is "
-                        + "set, or while JAVA_TOOL_OPTIONS or its kin say how classes are shared. Unset the variable."));
+                .orElseThrow(
+                        () -> Fault.badInput(
+                                "There are no caches while JSHMEM_CLASSPATH or JSHMEM_CACHE=off is "
+                                        + "set, or while JAVA_TOOL_OPTIONS or its kin say how classes are shared. Unset the variable."));
         if (!folder.toFile().mkdirs() && !Files.isWritable(folder)) {
             throw Fault.badInput("Cannot write to " + folder + ". Run 'jshmem prepare' as the installation's owner.");
         }
@@ -36,12 +38,21 @@ final class PrepareCommand implements Callable<Integer> {
             Path log = scratch.resolve("log");
             Path launcherRecord = scratch.resolve("launcher.record");
             List<String> launcher = launcherFlags();
-            await(java(log, launcher, StartupCache.recording(launcherRecord), Rehearsal.class.getName(), "" + scratch), log);
+            await(
+                    java(
+                            log,
+                            launcher,
+                            StartupCache.recording(launcherRecord),
+                            Rehearsal.class.getName(),
+                            "" + scratch),
+                    log);
 
             List<String> pe = new ArrayList<>(PeCommand.ACCESS);
             pe.addAll(List.of("-cp", Program.join(Installation.around(List.of()))));
-            Process one = java(log, launcher, StartupCache.creating(launcherRecord, scratch.resolve(StartupCache.LAUNCHER)));
-            Process other = java(log, pe, StartupCache.creating(anyPeRecord(scratch), scratch.resolve(StartupCache.PE)));
+            Process one =
+                    java(log, launcher, StartupCache.creating(launcherRecord, scratch.resolve(StartupCache.LAUNCHER)));
+            Process other =
+                    java(log, pe, StartupCache.creating(anyPeRecord(scratch), scratch.resolve(StartupCache.PE)));
             await(one, log);
             await(other, log);
             for (String name : List.of(StartupCache.LAUNCHER, StartupCache.PE)) {

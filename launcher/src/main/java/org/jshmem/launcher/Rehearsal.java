@@ -1,16 +1,16 @@
 package org.jshmem.launcher;
 
-import org.jshmem.SymmetricDoubleArray;
-import org.jshmem.SymmetricLongArray;
-import org.jshmem.ReduceOp;
-import org.jshmem.Shmem;
-import org.jshmem.launcher.program.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jshmem.ReduceOp;
+import org.jshmem.Shmem;
+import org.jshmem.SymmetricDoubleArray;
+import org.jshmem.SymmetricLongArray;
 import org.jshmem.launcher.node.StartupCache;
+import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.SourceCompiler;
 
 /** A typical use of the launcher, for {@link PrepareCommand} to record. */

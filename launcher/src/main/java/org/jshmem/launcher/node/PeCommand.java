@@ -1,11 +1,11 @@
 package org.jshmem.launcher.node;
 
-import java.util.stream.Stream;
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.Program;
 
@@ -40,7 +40,8 @@ public final class PeCommand {
                 + JAVA_HEAPS_PERCENT / Math.max(2, launch.pes().size()));
         // Above this, a JVM gives up compressed pointers and the start-up cache. Only -Xmx should decide that.
         words.add("-XX:ErgoHeapSizeLimit=30g");
-        List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream()).toList();
+        List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream())
+                .toList();
         words.addAll(StartupCache.forPe(given));
         words.addAll(given);
         launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));

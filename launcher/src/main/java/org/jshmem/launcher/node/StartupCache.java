@@ -17,7 +17,10 @@ public final class StartupCache {
      * would crash a host with an older processor that shares the installation.
      */
     private static final List<String> CLASSES_ONLY = List.of(
-            "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", "-XX:-AOTAdapterCaching", "-XX:-AOTStubCaching");
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-AOTRecordTraining",
+            "-XX:-AOTAdapterCaching",
+            "-XX:-AOTStubCaching");
 
     /** Flags that a JVM refuses beside a cache, or that make ours useless and so cost it the JDK's own. */
     private static final Pattern CONFLICTS = Pattern.compile(
@@ -44,7 +47,8 @@ public final class StartupCache {
                 .filter(Files::exists)
                 .filter(_ -> userFlags.stream().noneMatch(CONFLICTS.asPredicate()))
                 // Where it is not relocated, a host's PEs share the cache's pages.
-                .map(cache -> List.of("-XX:AOTCache=" + cache, "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"))
+                .map(cache -> List.of(
+                        "-XX:AOTCache=" + cache, "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"))
                 .orElse(List.of());
     }
 

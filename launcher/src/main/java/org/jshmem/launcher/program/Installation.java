@@ -41,7 +41,10 @@ public final class Installation {
 
     /** The jar or folder of this class. */
     public static Path launcher() {
-        return classPath().stream().filter(entry -> is(entry, "launcher")).findFirst().orElseThrow();
+        return classPath().stream()
+                .filter(entry -> is(entry, "launcher"))
+                .findFirst()
+                .orElseThrow();
     }
 
     /**
@@ -49,7 +52,11 @@ public final class Installation {
      * the launcher's jar, which holds the rehearsal. The program may override the libraries that come after it.
      */
     public static List<Path> around(List<Path> entries) {
-        return Stream.of(library().stream().filter(Installation::isCore), Stream.of(launcher()), entries.stream(), library().stream())
+        return Stream.of(
+                        library().stream().filter(Installation::isCore),
+                        Stream.of(launcher()),
+                        entries.stream(),
+                        library().stream())
                 .flatMap(part -> part)
                 .distinct()
                 .toList();

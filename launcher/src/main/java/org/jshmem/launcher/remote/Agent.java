@@ -1,8 +1,8 @@
 package org.jshmem.launcher.remote;
 
-import java.nio.file.Path;
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -32,6 +32,8 @@ class BuffersTest {
                 .expectSuccess();
         assertThat(mended.outLines()).contains("42");
         assertThat(mended.err()).doesNotContain("WARNING");
-        assertThat(mended.out().contains("net.openhft")).as("Chronicle was loaded").isEqualTo(kind.equals("chronicle"));
+        assertThat(mended.out().contains("net.openhft"))
+                .as("Chronicle was loaded")
+                .isEqualTo(kind.equals("chronicle"));
     }
 }

@@ -65,7 +65,8 @@ public final class Views {
     private static void carryRecords(Shmem shmem) {
         SymmetricByteArray outbox = shmem.mallocByte(100);
         SymmetricByteArray inbox = shmem.mallocByte(100);
-        Bytes<?> out = Buffers.chronicle(outbox).writeUtf8("grüße " + shmem.myPe()).writeStopBit(400);
+        Bytes<?> out =
+                Buffers.chronicle(outbox).writeUtf8("grüße " + shmem.myPe()).writeStopBit(400);
         inbox.put(0, outbox, 0, out.writePosition(), (shmem.myPe() + 1) % 3);
         shmem.barrierAll();
         Bytes<?> in = Buffers.chronicle(inbox).readPositionRemaining(0, out.writePosition());
@@ -92,8 +93,10 @@ public final class Views {
     private static void stayInBounds(Shmem shmem) {
         SymmetricByteArray array = shmem.mallocByte(64);
         SymmetricByteArray front = array.slice(0, 20);
-        assertThatIndexOutOfBoundsException().isThrownBy(() -> Buffers.agrona(front).putLong(16, -1));
-        assertThatThrownBy(() -> Buffers.chronicle(front).writeLong(16, -1)).isInstanceOf(BufferOverflowException.class);
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> Buffers.agrona(front).putLong(16, -1));
+        assertThatThrownBy(() -> Buffers.chronicle(front).writeLong(16, -1))
+                .isInstanceOf(BufferOverflowException.class);
         assertThatThrownBy(() -> Buffers.chronicle(front).writeUtf8("x".repeat(30)))
                 .isInstanceOf(BufferOverflowException.class);
         assertThat(array.getLocal(20)).isZero();

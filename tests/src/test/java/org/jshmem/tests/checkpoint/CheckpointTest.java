@@ -42,7 +42,10 @@ class CheckpointTest {
 
     @Test
     void restoresUnderAnotherTransportAndHeapLayout() {
-        Shmem.builder().pes(3).set("spml", "shm").run(shmem -> State.of(shmem, folder, 100).save(5));
+        Shmem.builder()
+                .pes(3)
+                .set("spml", "shm")
+                .run(shmem -> State.of(shmem, folder, 100).save(5));
         Shmem.builder().pes(3).set("spml", "tcp").run(shmem -> {
             shmem.mallocByte(1000);
             State state = State.of(shmem, folder, 100);
@@ -80,7 +83,8 @@ class CheckpointTest {
         checkpoint.save(1);
         array.localSegment().fill((byte) 0);
         checkpoint.restore();
-        assertThat(List.of(array.getLocal(0), array.getLocal(1), array.getLocal(2))).containsExactly(0L, 2L, 0L);
+        assertThat(List.of(array.getLocal(0), array.getLocal(1), array.getLocal(2)))
+                .containsExactly(0L, 2L, 0L);
     }
 
     @ShmemTest(pes = 2, spml = "shm")
@@ -144,7 +148,8 @@ class CheckpointTest {
         Shmem.run(shmem -> State.of(shmem, folder, 1).save(1));
         try (FileChannel other = FileChannel.open(folder.resolve("jshmem.lock"), StandardOpenOption.WRITE);
                 var _ = other.lock()) {
-            assertThatThrownBy(() -> Shmem.run(shmem -> State.of(shmem, folder, 1).save(2)))
+            assertThatThrownBy(
+                            () -> Shmem.run(shmem -> State.of(shmem, folder, 1).save(2)))
                     .hasMessageContaining("another job");
         }
         Shmem.run(shmem -> State.of(shmem, folder, 1).expectRestored(1));

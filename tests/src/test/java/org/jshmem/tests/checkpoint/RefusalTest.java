@@ -135,7 +135,9 @@ class RefusalTest {
 
     private Path part(int pe) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(file -> file.endsWith("pe-" + pe + ".data")).findAny().orElseThrow();
+            return files.filter(file -> file.endsWith("pe-" + pe + ".data"))
+                    .findAny()
+                    .orElseThrow();
         }
     }
 }

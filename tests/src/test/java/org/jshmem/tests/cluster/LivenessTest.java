@@ -79,7 +79,8 @@ class LivenessTest {
             job.awaitLines("running", 3);
             cluster.shell(
                     "n1",
-                    "kill -s " + signal + " " + job.awaitLines("launcher", 1).getFirst().split(" ")[1]);
+                    "kill -s " + signal + " "
+                            + job.awaitLines("launcher", 1).getFirst().split(" ")[1]);
             cluster.awaitNothingLeft();
         }
     }

@@ -48,7 +48,11 @@ class SshTest {
                 END
                 """);
         Command command = Command.jshmem("run", "--host", "n1:1,n3:auto", "-Dplm_rsh_agent=sh one-cpu");
-        assertThat(cluster.on("n1", command).program(Survey.class).run().expectSuccess().outLines())
+        assertThat(cluster.on("n1", command)
+                        .program(Survey.class)
+                        .run()
+                        .expectSuccess()
+                        .outLines())
                 .containsExactlyInAnyOrder("0 n1 self tcp", "1 n3 tcp self");
     }
 

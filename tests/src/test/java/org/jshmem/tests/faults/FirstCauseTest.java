@@ -1,6 +1,5 @@
 package org.jshmem.tests.faults;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,7 +58,9 @@ class FirstCauseTest {
     @Test
     @Tag("slow")
     void globalExitIsNoFailureToRestart() throws IOException {
-        Result result = run("--max-restarts", "2").program(Faulty.class, "global-exit", "5").run();
+        Result result = run("--max-restarts", "2")
+                .program(Faulty.class, "global-exit", "5")
+                .run();
 
         assertThat(result.expectStatus(5).errLines()).containsExactly("jshmem: PE 0 called globalExit(5)");
     }
@@ -75,12 +77,16 @@ class FirstCauseTest {
     @Test
     void aFailedJobIsRestartedAsOftenAsAllowed() throws IOException {
         Path marks = Files.writeString(folder.resolve("marks"), "");
-        Result tooFew = run("--max-restarts", "1").program(Faulty.class, "fail-twice", marks.toString()).run();
+        Result tooFew = run("--max-restarts", "1")
+                .program(Faulty.class, "fail-twice", marks.toString())
+                .run();
         assertThat(tooFew.expectStatus(3).err()).containsOnlyOnce("starting the job again");
         assertThat(marks).hasContent("xx");
 
         Files.writeString(marks, "x");
-        Result enough = run("--max-restarts", "5").program(Faulty.class, "fail-twice", marks.toString()).run();
+        Result enough = run("--max-restarts", "5")
+                .program(Faulty.class, "fail-twice", marks.toString())
+                .run();
         assertThat(enough.expectSuccess().err()).contains("PE 1", "restart 1 of 5");
         assertThat(marks).hasContent("xxx");
     }
@@ -88,7 +94,8 @@ class FirstCauseTest {
     @Test
     void aTimeoutSaysWhereEachPeIs() throws IOException {
         // A loaded machine may need longer to get that far.
-        Result result = run("--timeout", "3").program(Faulty.class, "sleep").run().expectStatus(124);
+        Result result =
+                run("--timeout", "3").program(Faulty.class, "sleep").run().expectStatus(124);
         if (!result.err().contains("Faulty.misbehave") || !result.err().contains("Faulty.within")) {
             result = run("--timeout", "30").program(Faulty.class, "sleep").run().expectStatus(124);
         }

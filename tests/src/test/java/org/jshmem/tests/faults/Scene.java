@@ -20,7 +20,8 @@ record Scene(Path folder) {
     }
 
     Command run(String... options) throws IOException {
-        return Command.jshmem("run", "-n", "" + PES, "-Dmemheap_dir=" + scratch())
+        // The time limit ends an endless program even if the test's own JVM is killed.
+        return Command.jshmem("run", "--timeout", "5m", "-n", "" + PES, "-Dmemheap_dir=" + scratch())
                 .args(options)
                 .env("TMPDIR", scratch().toString())
                 .in(folder);
@@ -29,7 +30,8 @@ record Scene(Path folder) {
     /** Waits until all PEs have announced themselves. */
     static long pidOf(Running job, int rank) {
         job.awaitLines("ready ", PES);
-        return Long.parseLong(job.awaitLines("ready " + rank + " ", 1).getFirst().split(" ")[2]);
+        return Long.parseLong(
+                job.awaitLines("ready " + rank + " ", 1).getFirst().split(" ")[2]);
     }
 
     /** Waits until none of the job's processes runs, and checks that no file is left. */

@@ -88,7 +88,8 @@ class SignalsTest {
 
     @Test
     void killingEverythingLeavesNoHeapFile() throws IOException {
-        try (Running job = ready(scene.run().program(Faulty.class, "until-file", "go").under("setsid"))) {
+        try (Running job =
+                ready(scene.run().program(Faulty.class, "until-file", "go").under("setsid"))) {
             Processes.signal("KILL", -job.pid());
 
             job.await();
@@ -99,7 +100,11 @@ class SignalsTest {
     @Test
     void aKilledHelperEndsTheJobAndItsHostIsNamed() throws IOException {
         try (Running job = ready(onTwoHosts("idle"))) {
-            ProcessHandle.of(Scene.pidOf(job, 1)).orElseThrow().parent().orElseThrow().destroyForcibly();
+            ProcessHandle.of(Scene.pidOf(job, 1))
+                    .orElseThrow()
+                    .parent()
+                    .orElseThrow()
+                    .destroyForcibly();
 
             assertThat(job.await().expectStatus(1).err()).contains("jshmem: Lost far");
             scene.expectNothingLeft(job);

@@ -75,6 +75,9 @@ class CommandsTest {
     void theSettingsReferenceIsCurrent() {
         assertThat(Checkout.ROOT.resolve("docs/settings.md"))
                 .as("run: bin/jshmem info --format markdown > docs/settings.md")
-                .hasContent(Command.jshmem("info", "--format", "markdown").run().expectSuccess().out());
+                .hasContent(Command.jshmem("info", "--format", "markdown")
+                        .run()
+                        .expectSuccess()
+                        .out());
     }
 }

@@ -1,6 +1,5 @@
 package org.jshmem.tests.launcher;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -13,6 +12,7 @@ import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.FakeHosts;
 import org.jshmem.tests.harness.Result;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,7 +30,8 @@ class ReleaseArchiveTest {
 
     @BeforeAll
     static void unpack() throws IOException {
-        assumeTrue(Checkout.productClassPath().contains("/launcher/target/launcher-"), "needs 'mvn package' or 'verify'");
+        assumeTrue(
+                Checkout.productClassPath().contains("/launcher/target/launcher-"), "needs 'mvn package' or 'verify'");
         Path parent = Files.createDirectory(folder.resolve("my tools"));
         Command.of("tar", "xzf", ARCHIVE.toString()).in(parent).run().expectSuccess();
         home = parent.resolve(TOP);
@@ -70,9 +71,12 @@ class ReleaseArchiveTest {
         Path source = home.resolve("samples/org/jshmem/samples/Hello.java");
         String text = Files.readString(source).replaceFirst("void main\\(.*\\{", "$0 IO.println(\"edited\");");
 
-        Result result = jshmem("run", "-n", "2", Files.writeString(source, text).toString()).run();
+        Result result = jshmem("run", "-n", "2", Files.writeString(source, text).toString())
+                .run();
 
-        assertThat(result.expectSuccess().outLines()).filteredOn("edited"::equals).hasSize(2);
+        assertThat(result.expectSuccess().outLines())
+                .filteredOn("edited"::equals)
+                .hasSize(2);
     }
 
     @Test
@@ -100,11 +104,14 @@ class ReleaseArchiveTest {
 
         // In this mode a JVM refuses to start unless it can use the cache.
         jshmem("run", "-n", "2", "-J-XX:AOTMode=on", "Cached.java").run().expectSuccess();
-        String loaded = jshmem("run", "-n", "1", "-J-Xlog:class+load", "--sample", "hello").run().out();
+        String loaded = jshmem("run", "-n", "1", "-J-Xlog:class+load", "--sample", "hello")
+                .run()
+                .out();
         assertThat(loaded).containsPattern("org.jshmem.Shmem source: shared objects file");
 
         for (String flag : List.of("-Xshare:off", "-XX:+UseZGC", "-XX:+UseParallelGC", "-Xmx40g", "--enable-preview")) {
-            Result result = jshmem("run", "-n", "1", "-J" + flag, "--sample", "hello").run();
+            Result result =
+                    jshmem("run", "-n", "1", "-J" + flag, "--sample", "hello").run();
             assertThat(result.expectSuccess().outLines()).as(flag).hasSize(1);
             assertThat(result.err()).as(flag).isEmpty();
         }
@@ -118,7 +125,8 @@ class ReleaseArchiveTest {
                 try cla; try run --max; try run --sample sten; try run -Dplm_ti
                 """;
 
-        Result result = Command.of("bash", "-c", script, link.toString(), home.toString()).run();
+        Result result = Command.of("bash", "-c", script, link.toString(), home.toString())
+                .run();
 
         assertThat(result.outLines()).containsExactly("classpath", "--max-restarts", "stencil", "-Dplm_timeout");
     }

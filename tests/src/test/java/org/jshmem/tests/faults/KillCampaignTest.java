@@ -1,0 +1,132 @@
+package org.jshmem.tests.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.jshmem.tests.faults.Victim.Moment;
+import org.jshmem.tests.harness.Processes;
+import org.jshmem.tests.harness.Result;
+import org.jshmem.tests.harness.Running;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Kills a random PE, or the launcher, at a random moment. No round may hang, leak, crash a JVM or lose a checkpoint.
+ * Each round's number is its seed; -Dcampaign.first and -Dcampaign.rounds choose them.
+ */
+@Tag("slow")
+class KillCampaignTest {
+    private static final int FIRST = Integer.getInteger("campaign.first", 1);
+    private static final int ROUNDS = Integer.getInteger("campaign.rounds", 20);
+    private static final int LAUNCHER = Scene.PES;
+
+    /** Its target is a rank, or {@link #LAUNCHER}. */
+    private record Round(int seed, Moment moment, int target, String transport, Duration delay) {
+        static Round of(int seed) {
+            SplittableRandom random = new SplittableRandom(seed);
+            Moment moment = Moment.values()[seed % Moment.values().length];
+            int millis = random.nextInt(
+                    switch (moment) {
+                        case START_UP -> 700;
+                        case FINISH -> 20;
+                        default -> 200;
+                    });
+            return new Round(
+                    seed, moment, random.nextInt(LAUNCHER + 1), random.nextBoolean() ? "shm" : "tcp", Duration.ofMillis(millis));
+        }
+    }
+
+    private long lastSaved;
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void nothingHangsLeaksCrashesOrIsLost(@TempDir Path folder) throws IOException {
+        Scene scene = new Scene(folder);
+        for (int seed = FIRST; seed < FIRST + ROUNDS; seed++) {
+            Round round = Round.of(seed);
+            try {
+                play(scene, round);
+            } catch (AssertionError e) {
+                throw new AssertionError(round + ": " + e.getMessage(), e);
+            }
+        }
+        Result last = scene.run().program(Victim.class, "FINISH", "checkpoint").run();
+        assertThat(steps(last.expectSuccess(), "restored ")).hasSize(Scene.PES);
+        checkCheckpoint(last);
+    }
+
+    private void play(Scene scene, Round round) throws IOException {
+        try (Running job = scene.run("-Dspml=" + round.transport)
+                .program(Victim.class, round.moment.name(), "checkpoint")
+                .start()) {
+            ProcessHandle target = find(job, round.target);
+            if (round.moment != Moment.START_UP) {
+                job.awaitLines("ready ", Scene.PES);
+            }
+            job.offspring();
+            Processes.pause(round.delay);
+            long killed = System.nanoTime();
+            target.destroyForcibly();
+
+            Result result = job.await();
+            long ended = System.nanoTime();
+            scene.expectNothingLeft(job);
+            System.out.printf(
+                    "%s: status %d after %d ms, all gone after %d ms%n",
+                    round, result.status(), (ended - killed) / 1_000_000, (System.nanoTime() - killed) / 1_000_000);
+            checkReport(round, result);
+            checkCheckpoint(result);
+        }
+    }
+
+    /** Waits until all PEs' processes exist. */
+    private static ProcessHandle find(Running job, int target) {
+        job.awaitUntil("all PEs", () -> pes(job).size() == Scene.PES);
+        return target == LAUNCHER
+                ? ProcessHandle.of(job.pid()).orElseThrow()
+                : pes(job).stream()
+                        .filter(pe -> Processes.environment(pe).contains("JSHMEM_JOB_RANK=" + target))
+                        .findFirst()
+                        .orElseThrow();
+    }
+
+    private static List<ProcessHandle> pes(Running job) {
+        return job.offspring().stream()
+                .filter(process -> process.info().command().orElse("").endsWith("/java"))
+                .filter(process -> Processes.environment(process).stream().anyMatch(v -> v.startsWith("JSHMEM_JOB_RANK=")))
+                .toList();
+    }
+
+    private static void checkReport(Round round, Result result) {
+        // A job that is finishing may outrun the kill.
+        if (round.moment == Moment.FINISH && result.status() == 0) {
+            return;
+        }
+        result.expectStatus(137);
+        if (round.target != LAUNCHER) {
+            assertThat(result.err())
+                    .startsWith("jshmem: PE " + round.target + " ")
+                    .containsOnlyOnce("jshmem: ")
+                    .doesNotContain("Exception");
+        }
+    }
+
+    private void checkCheckpoint(Result result) {
+        assertThat(steps(result, "restored ")).allMatch(step -> step >= lastSaved, "at least step " + lastSaved);
+        lastSaved = steps(result, "saved ").reduce(lastSaved, Math::max);
+    }
+
+    private static LongStream steps(Result result, String prefix) {
+        return result.outLines().stream()
+                .filter(line -> line.startsWith(prefix))
+                .mapToLong(line -> Long.parseLong(line.substring(prefix.length())));
+    }
+}
