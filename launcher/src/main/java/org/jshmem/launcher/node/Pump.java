@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 public final class Pump {
     private static final int CHUNK = 32 << 10;
     private static final Duration PATIENCE = Duration.ofMillis(50);
-    private static final int IDLE_ROUNDS = 8;
+    private static final int IDLE_ROUNDS = 20;
     /** More than a pipe can hold, so more than a process can have left in it. */
     private static final long LEFT_BEHIND = 2 << 20;
 

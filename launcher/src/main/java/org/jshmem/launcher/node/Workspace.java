@@ -47,7 +47,6 @@ public final class Workspace implements AutoCloseable {
                     GUARD,
                     "jshmem-guard",
                     Installation.java().toString(),
-                    "-XX:+UseSerialGC",
                     "-XX:-UsePerfData",
                     "-cp",
                     System.getProperty("java.class.path"),

@@ -1,5 +1,8 @@
 package org.jshmem.tests.launcher;
 
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -11,6 +14,16 @@ class ArgumentsTest {
     static final String[] AWKWARD = {"-n", "7", "a b", "$HOME", "\"it's\"", "", "*", "@file", "--help", "--", "`id`;\\"
     };
     static final String AWKWARD_ECHOED = "args=<" + String.join("><", AWKWARD) + ">";
+
+    @Test
+    void aJarGetsAllWordsAfterItWhateverCollectorTheUserHasChosen(@TempDir Path folder) throws IOException {
+        Result result = Command.jshmem("run", "-n", "1", "-jar", "" + Jars.of(Echo.class, folder.resolve("app.jar")))
+                .args(AWKWARD)
+                .env("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC")
+                .run();
+
+        assertThat(result.expectSuccess().outLines()).containsOnlyOnce(AWKWARD_ECHOED);
+    }
 
     @Test
     void everyPeGetsTheArgumentsPropertiesAndVariablesUnchanged() {
