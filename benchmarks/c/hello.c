@@ -4,7 +4,7 @@
 int main(void) {
     shmem_init();
     int me = shmem_my_pe(), pes = shmem_n_pes();
-    int *inbox = checked(shmem_calloc(1, sizeof *inbox));
+    int *inbox = symmetric(1, sizeof *inbox);
     shmem_int_p(inbox, me, (me + 1) % pes);
     shmem_barrier_all();
     require((*inbox + 1) % pes == me, "hello");

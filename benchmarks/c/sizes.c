@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
     shmem_init();
     long scale = argument(argc, argv, 1, 1);
     require(shmem_n_pes() >= 2, "needs two PEs");
-    remote = checked(shmem_calloc(MAX_BYTES, 1));
+    remote = symmetric(MAX_BYTES, 1);
     local = checked(calloc(MAX_BYTES, 1));
     for (long bytes = sizeof(long); bytes <= MAX_BYTES; bytes *= 2) {
         measure("put", put, bytes, scale);

@@ -24,8 +24,8 @@ int main(int argc, char **argv) {
     int *keys = checked(calloc(count, sizeof(int))), *outbox = checked(calloc(count, sizeof(int)));
     int *sorted = checked(calloc(room, sizeof(int)));
     int *by_owner = checked(calloc(pes, sizeof(int))), *by_value = checked(calloc(RANGE, sizeof(int)));
-    int *inbox = checked(shmem_calloc(room, sizeof(int))), *filled = checked(shmem_calloc(1, sizeof(int)));
-    unsigned long *total = checked(shmem_calloc(1, sizeof *total));
+    int *inbox = symmetric(room, sizeof(int)), *filled = symmetric(1, sizeof(int));
+    unsigned long *total = symmetric(1, sizeof *total);
     uint64_t x = 0x9E3779B97F4A7C15ull * (me + 1);
     for (int i = 0; i < count; i++) {
         x ^= x << 13; x ^= x >> 7; x ^= x << 17;

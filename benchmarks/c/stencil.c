@@ -39,8 +39,8 @@ int main(int argc, char **argv) {
     double *in = checked(calloc((height + 2 * RADIUS) * stride, sizeof *in));
     double *out = checked(calloc(height * width, sizeof *out));
     double *outbox = checked(calloc(slot, sizeof *outbox));
-    double *inbox = checked(shmem_calloc(8 * slot, sizeof *inbox));
-    long *arrived = checked(shmem_calloc(4, sizeof *arrived));
+    double *inbox = symmetric(8 * slot, sizeof *inbox);
+    long *arrived = symmetric(4, sizeof *arrived);
 
     side sides[4], *end = sides;
     if (row > 0) *end++ = (side){0, me - across, at(0, 0), at(-RADIUS, 0), RADIUS, width};

@@ -21,8 +21,8 @@ int main(int argc, char **argv) {
     long order = side * pes, area = side * side;
     double *a = checked(calloc(area * pes, sizeof *a)), *b = checked(calloc(area * pes, sizeof *b));
     double *outbox = checked(calloc(area, sizeof *outbox));
-    double *inbox = checked(shmem_calloc(area * pes, sizeof *inbox));
-    long *arrived = checked(shmem_calloc(pes, sizeof *arrived));
+    double *inbox = symmetric(area * pes, sizeof *inbox);
+    long *arrived = symmetric(pes, sizeof *arrived);
     for (long row = 0; row < side; row++)
         for (long column = 0; column < order; column++)
             a[column / side * area + row * side + column % side] = (me * side + row) * order + column;

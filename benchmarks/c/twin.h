@@ -24,6 +24,13 @@ static inline void *checked(void *memory) {
     return memory;
 }
 
+/* Open MPI's shmem_calloc clears the memory after its barrier, which would wipe out an early put. */
+static inline void *symmetric(size_t count, size_t size) {
+    void *memory = checked(shmem_calloc(count, size));
+    shmem_barrier_all();
+    return memory;
+}
+
 static inline long argument(int argc, char **argv, int i, long fallback) {
     long value = i < argc ? atol(argv[i]) : fallback;
     require(value > 0, "arguments must be positive numbers");

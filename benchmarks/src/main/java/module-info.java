@@ -9,4 +9,6 @@ module org.jshmem.benchmarks {
             info.picocli;
     opens org.jshmem.benchmarks.sweep to
             info.picocli;
+    opens org.jshmem.benchmarks.summary to
+            info.picocli;
 }

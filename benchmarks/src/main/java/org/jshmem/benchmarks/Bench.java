@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jshmem.Shmem;
 import org.jshmem.benchmarks.sweep.CollectiveSweep;
+import org.jshmem.benchmarks.summary.Summary;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +23,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "jshmem bench",
         description = "Measure puts, gets, atomics and collectives, on 2 PEs unless -n says otherwise.",
-        subcommands = {SizeSweep.class, CollectiveSweep.class},
+        subcommands = {SizeSweep.class, CollectiveSweep.class, Summary.class},
         sortOptions = false,
         footer = {
             "%nIt also takes the options of 'jshmem run', such as -n, -D and --host.",
