@@ -4,6 +4,8 @@
 
 #define RANGE_BITS 16
 #define RANGE (1 << RANGE_BITS)
+#define BUCKET_BITS 10
+#define BUCKETS_PER_PE (RANGE >> BUCKET_BITS)
 
 static inline void counting_sort(const int *restrict in, int count, int shift, int mask, int *restrict ends, int digits,
                                  int *restrict out) {
@@ -20,10 +22,10 @@ static inline void counting_sort(const int *restrict in, int count, int shift, i
 int main(int argc, char **argv) {
     shmem_init();
     int me = shmem_my_pe(), pes = shmem_n_pes();
-    int count = argument(argc, argv, 1, 1000000), repeats = argument(argc, argv, 2, 40), room = count + count / 8 + 1000;
+    int count = argument(argc, argv, 1, 1000000), repeats = argument(argc, argv, 2, 60), room = count + count / 8 + 1000;
     int *keys = checked(calloc(count, sizeof(int))), *outbox = checked(calloc(count, sizeof(int)));
     int *sorted = checked(calloc(room, sizeof(int)));
-    int *by_owner = checked(calloc(pes, sizeof(int))), *by_value = checked(calloc(RANGE, sizeof(int)));
+    int *bucket_ends = checked(calloc(BUCKETS_PER_PE * pes, sizeof(int))), *value_ends = checked(calloc(RANGE, sizeof(int)));
     int *inbox = symmetric(room, sizeof(int)), *filled = symmetric(1, sizeof(int));
     unsigned long *total = symmetric(1, sizeof *total);
     uint64_t x = 0x9E3779B97F4A7C15ull * (me + 1);
@@ -38,13 +40,14 @@ int main(int argc, char **argv) {
         *filled = 0;
         shmem_barrier_all();
         if (repeat == repeats - timed) start = nanos();
-        counting_sort(keys, count, RANGE_BITS, -1, by_owner, pes, outbox);
+        counting_sort(keys, count, BUCKET_BITS, -1, bucket_ends, BUCKETS_PER_PE * pes, outbox);
         for (int turn = 0; turn < pes; turn++) {
-            int owner = (me + turn) % pes, from = owner == 0 ? 0 : by_owner[owner - 1], n = by_owner[owner] - from;
+            int owner = (me + turn) % pes, from = owner == 0 ? 0 : bucket_ends[owner * BUCKETS_PER_PE - 1];
+            int n = bucket_ends[(owner + 1) * BUCKETS_PER_PE - 1] - from;
             shmem_int_put(inbox + shmem_int_atomic_fetch_add(filled, n, owner), outbox + from, n, owner);
         }
         shmem_barrier_all();
-        counting_sort(inbox, *filled, 0, RANGE - 1, by_value, RANGE, sorted);
+        counting_sort(inbox, *filled, 0, RANGE - 1, value_ends, RANGE, sorted);
     }
     shmem_barrier_all();
     double micros = (nanos() - start) / 1e3;

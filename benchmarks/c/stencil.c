@@ -75,7 +75,7 @@ int main(int argc, char **argv) {
 
     for (long i = i0; i < i1; i++) for (long j = j0; j < j1; j++) require(out[i * width + j] == 2.0 * steps, "stencil");
     shmem_barrier_all();
-    double flops = 13.0 * (size - 2 * RADIUS) * (size - 2 * RADIUS) * timed;
+    double flops = 11.0 * (size - 2 * RADIUS) * (size - 2 * RADIUS) * timed;
     if (me == 0) printf("stencil: %ld x %ld grid, %ld steps on %d PEs, correct, %.1f MFlop/s\n", size, size, steps, pes, flops / micros);
     shmem_finalize();
     return 0;

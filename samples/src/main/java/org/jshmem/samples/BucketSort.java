@@ -14,32 +14,33 @@ public final class BucketSort {
     private static final String USAGE = "sort [KEYS_PER_PE [REPEATS]]";
     private static final int RANGE_BITS = 16;
     private static final int RANGE = 1 << RANGE_BITS;
+    // With many buckets per PE, its keys arrive nearly in order, and the last pass stays in the cache.
+    private static final int BUCKET_BITS = 10;
+    private static final int BUCKETS_PER_PE = RANGE >> BUCKET_BITS;
 
     private final Shmem shmem;
     private final int[] keys;
-    private final int[] outbox;
+    private final int[] buffer;
     private final SymmetricIntArray inbox;
     private final SymmetricIntArray filled;
-    private final int[] received;
     private final int[] sorted;
-    private final int[] byOwner;
-    private final int[] byValue = new int[RANGE];
+    private final int[] bucketEnds;
+    private final int[] valueEnds = new int[RANGE];
 
     public static void main(String[] args) {
         Shmem.run(shmem -> new BucketSort(shmem, argument(args, 0, 1_000_000, 1, 1_000_000_000))
-                .run(argument(args, 1, 40, 1, 1_000_000)));
+                .run(argument(args, 1, 60, 1, 1_000_000)));
     }
 
     private BucketSort(Shmem shmem, int count) {
         this.shmem = shmem;
         int room = count + count / 8 + 1000; // far more than chance gives one PE
         keys = new int[count];
-        outbox = new int[count];
+        buffer = new int[room];
         inbox = shmem.mallocInt(room);
         filled = shmem.mallocInt(1);
-        received = new int[room];
         sorted = new int[room];
-        byOwner = new int[shmem.nPes()];
+        bucketEnds = new int[BUCKETS_PER_PE * shmem.nPes()];
         long x = 0x9E3779B97F4A7C15L * (shmem.myPe() + 1);
         for (int i = 0; i < count; i++) {
             x ^= x << 13;
@@ -76,35 +77,49 @@ public final class BucketSort {
 
     /** Returns how many keys this PE ends up with. */
     private int sort() {
-        countingSort(keys, keys.length, RANGE_BITS, -1, byOwner, outbox);
+        fillBuckets(keys, bucketEnds, buffer);
         for (int turn = 0; turn < shmem.nPes(); turn++) {
             int owner = (shmem.myPe() + turn) % shmem.nPes();
-            int from = owner == 0 ? 0 : byOwner[owner - 1];
-            int count = byOwner[owner] - from;
-            inbox.put(filled.atomicFetchAdd(0, count, owner), outbox, from, count, owner);
+            int from = owner == 0 ? 0 : bucketEnds[owner * BUCKETS_PER_PE - 1];
+            int count = bucketEnds[(owner + 1) * BUCKETS_PER_PE - 1] - from;
+            inbox.put(filled.atomicFetchAdd(0, count, owner), buffer, from, count, owner);
         }
         shmem.barrierAll();
         int count = filled.getLocal(0);
-        inbox.getLocal(0, received, 0, count);
-        countingSort(received, count, 0, RANGE - 1, byValue, sorted);
+        inbox.getLocal(0, buffer, 0, count);
+        sortByCounting(buffer, count, valueEnds, sorted);
         return count;
     }
 
-    /** Orders keys by the digit {@code key >> shift & mask}, and leaves in {@code ends} where each digit's run ends. */
-    private static void countingSort(int[] in, int count, int shift, int mask, int[] ends, int[] out) {
+    private static void fillBuckets(int[] in, int[] ends, int[] out) {
+        Arrays.fill(ends, 0);
+        for (int key : in) {
+            ends[key >> BUCKET_BITS]++;
+        }
+        countsToStarts(ends);
+        for (int key : in) {
+            out[ends[key >> BUCKET_BITS]++] = key;
+        }
+    }
+
+    private static void sortByCounting(int[] in, int count, int[] ends, int[] out) {
         Arrays.fill(ends, 0);
         for (int i = 0; i < count; i++) {
-            ends[(in[i] >> shift) & mask]++;
+            ends[in[i] & (RANGE - 1)]++;
         }
-        int begin = 0;
-        for (int digit = 0; digit < ends.length; digit++) {
-            int run = ends[digit];
-            ends[digit] = begin;
-            begin += run;
-        }
+        countsToStarts(ends);
         for (int i = 0; i < count; i++) {
             int key = in[i];
-            out[ends[(key >> shift) & mask]++] = key;
+            out[ends[key & (RANGE - 1)]++] = key;
+        }
+    }
+
+    private static void countsToStarts(int[] counts) {
+        int start = 0;
+        for (int i = 0; i < counts.length; i++) {
+            int count = counts[i];
+            counts[i] = start;
+            start += count;
         }
     }
 

@@ -1,8 +1,5 @@
 package org.jshmem.samples;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +17,11 @@ public final class Stencil {
     private static final String USAGE = "stencil [SIZE [STEPS]]";
     private static final int RADIUS = 2;
 
-    /** A side of the tile, numbered so that {@code id ^ 1} is the opposite one. Edge and halo are indices into it. */
-    private record Side(int id, int neighbour, long edge, long halo, int rows, int columns) {}
+    /** The top left corner of a patch of the framed tile. */
+    private record Corner(int row, int column) {}
+
+    /** A side of the tile, numbered so that {@code id ^ 1} is the opposite one. Its edge and halo have one shape. */
+    private record Side(int id, int neighbour, Corner edge, Corner halo, int rows, int columns) {}
 
     private final Shmem shmem;
     private final int size;
@@ -29,17 +29,16 @@ public final class Stencil {
     private final int left;
     private final int height;
     private final int width;
-    private final int stride;
     private final List<Side> sides = new ArrayList<>();
-    private final SymmetricDoubleArray tile;
     private final SymmetricDoubleArray inbox;
     private final SymmetricLongArray arrived;
     private final double[] outbox;
+    private final double[][] in;
     private final double[][] out;
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            int size = argument(args, 0, Math.max(1000, 3 * shmem.nPes()), RADIUS * shmem.nPes() + 3, 1_000_000);
+            int size = argument(args, 0, Math.max(1000, 3 * shmem.nPes()), RADIUS * shmem.nPes() + 3, 500_000);
             new Stencil(shmem, size).run(argument(args, 1, 400, 1, 1_000_000_000));
         });
     }
@@ -60,14 +59,12 @@ public final class Stencil {
         height = (row + 1) * size / down - top;
         width = (column + 1) * size / across - left;
 
-        // A symmetric array has one length on all PEs, so it is sized for the largest tile.
-        int tallest = Math.ceilDiv(size, down);
-        stride = Math.ceilDiv(size, across) + 2 * RADIUS;
-        tile = shmem.mallocDouble((tallest + 2L * RADIUS) * stride);
-        outbox = new double[RADIUS * stride];
+        in = new double[height + 2 * RADIUS][width + 2 * RADIUS];
+        out = new double[height][width];
+        // A symmetric array has one length on all PEs, so the inbox is sized for the longest edge of any tile.
+        outbox = new double[RADIUS * Math.ceilDiv(size, across)];
         inbox = shmem.mallocDouble(8L * outbox.length);
         arrived = shmem.mallocLong(4);
-        out = new double[height][width];
 
         if (row > 0) {
             sides.add(new Side(0, me - across, at(0, 0), at(-RADIUS, 0), RADIUS, width));
@@ -84,10 +81,9 @@ public final class Stencil {
     }
 
     private void run(int steps) {
-        MemorySegment in = tile.localSegment();
         for (int i = 0; i < height; i++) {
             for (int j = 0; j < width; j++) {
-                in.setAtIndex(JAVA_DOUBLE, at(i, j), top + i + left + j);
+                in[i + RADIUS][j + RADIUS] = top + i + left + j;
             }
         }
         int timed = Math.ceilDiv(steps, 2); // the first half warms the JIT up
@@ -99,10 +95,10 @@ public final class Stencil {
             }
             exchangeHalos(step);
             for (int i = first(top); i < end(top, height); i++) {
-                applyStar(in, at(i, 0), stride, out[i], first(left), end(left, width));
+                applyStar(in, i + RADIUS, out[i], first(left), end(left, width));
             }
             for (int i = 0; i < height; i++) {
-                addOne(in, at(i, 0), width);
+                addOne(in[i + RADIUS]);
             }
         }
         shmem.barrierAll();
@@ -110,7 +106,7 @@ public final class Stencil {
 
         check(steps);
         if (shmem.myPe() == 0) {
-            double flops = 13 * Math.pow(size - 2 * RADIUS, 2) * timed;
+            double flops = 11 * Math.pow(size - 2 * RADIUS, 2) * timed;
             IO.println(String.format(
                     Locale.ROOT,
                     "stencil: %d x %<d grid, %d steps on %d PEs, correct, %.1f MFlop/s",
@@ -119,15 +115,18 @@ public final class Stencil {
     }
 
     private void exchangeHalos(int step) {
-        int me = shmem.myPe();
         for (Side s : sides) {
-            tile.ibgetInto(s.edge, stride, outbox, 0, s.columns, s.columns, s.rows, me);
+            for (int i = 0; i < s.rows; i++) {
+                System.arraycopy(in[s.edge.row + i], s.edge.column, outbox, i * s.columns, s.columns);
+            }
             long count = (long) s.rows * s.columns;
             inbox.putSignal(slot(s.id ^ 1, step), outbox, 0, count, arrived, s.id ^ 1, 1, SignalOp.ADD, s.neighbour);
         }
         for (Side s : sides) {
             arrived.waitUntil(s.id, Compare.GT, step);
-            tile.ibput(s.halo, stride, inbox, slot(s.id, step), s.columns, s.columns, s.rows, me);
+            for (int i = 0; i < s.rows; i++) {
+                inbox.getLocal(slot(s.id, step) + (long) i * s.columns, in[s.halo.row + i], s.halo.column, s.columns);
+            }
         }
     }
 
@@ -136,21 +135,27 @@ public final class Stencil {
         return (2L * side + step % 2) * outbox.length;
     }
 
-    /** The JIT vectorises this loop because a Java array cannot overlap symmetric memory. */
-    private static void applyStar(MemorySegment in, long row, long stride, double[] out, int from, int to) {
+    /**
+     * Point j of {@code out} lies over point j + 2 of row i. The JIT vectorises these loops because they are short and
+     * read no array below index j; as one loop they run at half the speed.
+     */
+    private static void applyStar(double[][] in, int i, double[] out, int from, int to) {
+        double[] row = in[i];
+        double[] above = in[i - 1];
+        double[] below = in[i + 1];
         for (int j = from; j < to; j++) {
-            long p = row + j;
-            double near = in.getAtIndex(JAVA_DOUBLE, p + 1) - in.getAtIndex(JAVA_DOUBLE, p - 1)
-                    + in.getAtIndex(JAVA_DOUBLE, p + stride) - in.getAtIndex(JAVA_DOUBLE, p - stride);
-            double far = in.getAtIndex(JAVA_DOUBLE, p + 2) - in.getAtIndex(JAVA_DOUBLE, p - 2)
-                    + in.getAtIndex(JAVA_DOUBLE, p + 2 * stride) - in.getAtIndex(JAVA_DOUBLE, p - 2 * stride);
-            out[j] += near / 4 + far / 8;
+            out[j] += (row[j + 3] - row[j + 1] + below[j + 2] - above[j + 2]) / 4;
+        }
+        above = in[i - 2];
+        below = in[i + 2];
+        for (int j = from; j < to; j++) {
+            out[j] += (row[j + 4] - row[j] + below[j + 2] - above[j + 2]) / 8;
         }
     }
 
-    private static void addOne(MemorySegment in, long row, int width) {
-        for (int j = 0; j < width; j++) {
-            in.setAtIndex(JAVA_DOUBLE, row + j, in.getAtIndex(JAVA_DOUBLE, row + j) + 1);
+    private static void addOne(double[] row) {
+        for (int j = RADIUS; j < row.length - RADIUS; j++) {
+            row[j]++;
         }
     }
 
@@ -166,8 +171,8 @@ public final class Stencil {
         shmem.barrierAll();
     }
 
-    private long at(int i, int j) {
-        return (long) (i + RADIUS) * stride + j + RADIUS;
+    private static Corner at(int i, int j) {
+        return new Corner(i + RADIUS, j + RADIUS);
     }
 
     /** The star does not fit on the rim of the grid: this and {@link #end} leave the rim out. */

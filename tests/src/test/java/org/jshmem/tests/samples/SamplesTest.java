@@ -1,0 +1,148 @@
+package org.jshmem.tests.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jshmem.launcher.program.Sample;
+import org.jshmem.tests.harness.Checkout;
+import org.jshmem.tests.harness.Command;
+import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Isolated
+class SamplesTest {
+    private static final Path SOURCES = Checkout.ROOT.resolve("samples/src/main/java/org/jshmem/samples");
+
+    @TempDir
+    Path folder;
+
+    static Stream<String> names() {
+        return Sample.all().stream().map(Sample::name);
+    }
+
+    static Stream<Arguments> shapes() {
+        return Stream.of("shm", "tcp").flatMap(spml -> IntStream.rangeClosed(1, 5).mapToObj(pes -> Arguments.of(pes, spml)));
+    }
+
+    /** The records sample needs JVM flags, and so has JVMs of its own. */
+    static Stream<Arguments> threadJobs() {
+        return names().filter(name -> !name.equals("records"))
+                .flatMap(name -> shapes().map(shape -> Arguments.of(name, shape.get()[0], shape.get()[1])));
+    }
+
+    static Stream<String> withArguments() {
+        return names().filter(name -> !name.equals("hello"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("threadJobs")
+    void passesAsThreads(String name, int pes, String spml) throws Throwable {
+        // Sizes that no PE count from 2 to 5 divides.
+        List<String> args = switch (name) {
+            case "hello" -> List.of();
+            case "ring", "pi", "hash-table" -> List.of("23");
+            case "cg" -> List.of("7", folder.toString());
+            case "sort", "random-access", "index-gather" -> List.of("1001", "7");
+            default -> List.of("67", "5");
+        };
+        expectCorrect(name, pes, ThreadJob.run(pes, spml, Sample.named(name).mainClass(), args));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"stencil, 9, 21 4", "stencil, 6, 15 3", "transpose, 3, 1 1", "wavefront, 4, 4 1", "sort, 5, 1 1", "pi, 3, 1"})
+    void passesAtItsLeastSize(String name, int pes, String args) throws Throwable {
+        expectCorrect(name, pes, ThreadJob.run(pes, "shm", Sample.named(name).mainClass(), List.of(args.split(" "))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("withArguments")
+    void refusesBadArguments(String name) {
+        String main = Sample.named(name).mainClass();
+        for (String bad : List.of("0", "-3", "1e3", "99999999999999999999")) {
+            assertThatThrownBy(() -> ThreadJob.run(1, "shm", main, List.of(bad)))
+                    .hasMessageContaining(bad + " is not a whole number from ")
+                    .hasMessageContaining("Usage: " + name + " [");
+        }
+        assertThatThrownBy(() -> ThreadJob.run(1, "shm", main, List.of("9", "9", "9", "9")))
+                .hasMessageContaining("too many arguments");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, tcp"})
+    void recordsPasses(int pes, String spml) {
+        expectCorrect("records", pes, launch("-n", "" + pes, "-Dspml=" + spml, "--sample", "records", "300").outLines());
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @MethodSource("shapes")
+    void recordsPassesInEveryShape(int pes, String spml) {
+        recordsPasses(pes, spml);
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @MethodSource("names")
+    void passesByDefaultOverBothTransportsAtOnce(String name) {
+        expectCorrect(name, 3, launch("-n", "3", "-Dspml_shm_group_size=2", "--sample", name).outLines());
+    }
+
+    @Test
+    void aCopyOfTheSourceRuns() throws IOException {
+        Files.copy(SOURCES.resolve("Stencil.java"), folder.resolve("Stencil.java"));
+        expectCorrect("stencil", 4, launch("-n", "4", "Stencil.java", "50", "10").outLines());
+    }
+
+    @Test
+    void everySampleIsListedAndDocumented() throws IOException {
+        try (Stream<Path> files = Files.list(SOURCES)) {
+            assertThat(files.map(file -> "org.jshmem.samples." + file.getFileName().toString().replace(".java", ""))
+                            .filter(name -> !name.endsWith("package-info")))
+                    .containsExactlyInAnyOrderElementsOf(Sample.all().stream().map(Sample::mainClass).toList());
+        }
+        assertThat(Files.readString(Checkout.ROOT.resolve("docs/samples.md")))
+                .contains(names().map(name -> "| `" + name).toList());
+    }
+
+    @Test
+    void conjugateGradientsReachTheSameBitsAfterAKill() throws Throwable {
+        String main = Sample.named("cg").mainClass();
+        String undisturbed = ThreadJob.run(3, "shm", main, List.of("50", folder.resolve("a").toString())).getLast();
+
+        Result restarted = launch("-n", "3", "-Dspml=tcp", "--max-restarts", "1", "--sample", "cg", "50", "b", "130");
+
+        assertThat(restarted.err()).contains("PE 2");
+        assertThat(restarted.outLines())
+                .hasSize(2)
+                .startsWith("cg: carrying on from step 100")
+                .last()
+                .asString()
+                .startsWith(undisturbed.substring(0, undisturbed.indexOf("correct")));
+        assertThat(folder.resolve("b")).isEmptyDirectory();
+    }
+
+    private Result launch(String... args) {
+        return Command.jshmem("run").args(args).in(folder).run().expectSuccess();
+    }
+
+    private static void expectCorrect(String name, int pes, List<String> lines) {
+        if (name.equals("hello")) {
+            assertThat(lines).hasSize(pes).doesNotHaveDuplicates().allMatch(line -> line.startsWith("Hello from PE "));
+        } else {
+            assertThat(lines).singleElement().asString().matches(name + ": .* " + pes + " PEs, .*correct, \\d+\\.\\d+ .+");
+        }
+    }
+}
