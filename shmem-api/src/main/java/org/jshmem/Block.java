@@ -54,9 +54,15 @@ final class Block {
         return pins.computeIfAbsent(heap, _ -> heap.pinned(offset, bytes()));
     }
 
-    /** Ends all access from this PE, and says whether something still addresses the memory. */
-    synchronized boolean retire() {
+    /** Ends all access from this PE. */
+    synchronized void retire() {
         live = false;
+        closeWindows();
+        pins.clear();
+    }
+
+    /** Invalidates the segments that were handed out, and says whether something still addresses the memory. */
+    synchronized boolean closeWindows() {
         for (Mapping.Window window : windows.values()) {
             try {
                 window.arena().close();
@@ -66,7 +72,6 @@ final class Block {
             }
         }
         windows.clear();
-        pins.clear();
         return pinned;
     }
 

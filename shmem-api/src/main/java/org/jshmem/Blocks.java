@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jshmem.collectives.Call;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.Fault;
@@ -76,18 +77,26 @@ final class Blocks {
         // The allocation's barrier ends all writes to the old block, and the free's holds back those to the new one.
         Block block = allocate(old.type, length, old.alignment, Call.REALLOC, old.offset, length, 0);
         MemorySegment.copy(pe.memory, old.offset, pe.memory, block.offset, Math.min(old.bytes(), block.bytes()));
-        free(old, Call.FREE);
+        release(old, Call.FREE, true);
         return block;
     }
 
     void free(Block block, Call call) {
         block.checkLive();
         pe.quietAll();
+        release(block, call, false);
+    }
+
+    /** The block stays live until all PEs agree, so that a mismatch or an interrupt leaves it usable. */
+    private void release(Block block, Call call, boolean allHaveEntered) {
         enter();
         try (Span _ = pe.observer.onWorld(call)) {
-            long pinnedHere = block.retire() ? 1 : 0;
+            long pinnedHere = block.closeWindows() ? 1 : 0;
+            Supplier<Long> vote = () -> pe.world.agree(call, block.offset, 0, 0, pinnedHere);
+            long pinned = allHaveEntered ? Interrupts.outlast(vote) : vote.get();
+            block.retire();
             live.remove(block.offset);
-            if (pe.world.agree(call, block.offset, 0, 0, pinnedHere) == 0) {
+            if (pinned == 0) {
                 region.free(block.offset);
             }
         } catch (Fault fault) {

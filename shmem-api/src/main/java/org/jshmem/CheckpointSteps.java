@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,7 +42,8 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
     void save(long step, List<Shape> shapes, Map<String, MemorySegment> memory) {
         var _ = afterQuiet(() -> {
             meet(step, shapes);
-            long save = pe.world.broadcastValue(ElementType.LONG, isKeeper() ? newName() : 0, 0);
+            long name = isKeeper() ? newName() : 0;
+            long save = Interrupts.outlast(() -> pe.world.broadcastValue(ElementType.LONG, name, 0));
             Manifest manifest = new Manifest(save, step, pe.job.size(), shapes);
             try (FolderLock lock = new FolderLock(folder)) {
                 onKeeper(() -> {
@@ -53,7 +55,7 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
                 writeAndCommit(manifest, memory);
             }
             // Without this, a PE could go on to another job's save while the keeper still holds the lock.
-            pe.world.sync(call);
+            onAll(() -> {});
             return true;
         });
     }
@@ -107,10 +109,9 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
             failure = attempt(forKeeper(() -> folder.commit(manifest)));
         }
         // This removes the save before, or what there is of a failed one. Either way the outcome stands.
-        String untidy = attempt(forKeeper(folder::sweep));
-        if (untidy != null && isKeeper()) {
-            Log.warn("Cannot remove an unused save from " + folder.path() + ". " + untidy);
-        }
+        Interrupts.outlast(() -> Optional.ofNullable(attempt(forKeeper(folder::sweep))))
+                .filter(_ -> isKeeper())
+                .ifPresent(why -> Log.warn("Cannot remove an unused save from " + folder.path() + ". " + why));
         refuseIf(failure);
     }
 
@@ -141,7 +142,7 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
 
     /** After this no operation is in flight, and all PEs are known to have added the same arrays. */
     private void meet(long step, List<Shape> shapes) {
-        var _ = pe.world.agree(call, step, shapes.size(), Manifest.fingerprint(shapes), 0);
+        var _ = pe.world.agree(call, step, Manifest.fingerprint(shapes), 0, 0);
     }
 
     private Part part(Manifest manifest, Map<String, MemorySegment> memory) {
@@ -176,13 +177,14 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
         } catch (Fault fault) {
             failure = fault.getMessage();
         }
-        return Verdict.reach(
-                pe.world, call, 0, 0, 0, failure == null ? null : pe.member.name(pe.job.rank()) + ": " + failure);
+        return Verdict.reachWithin(
+                pe.world, call, failure == null ? null : pe.member.name(pe.job.rank()) + ": " + failure);
     }
 
     private void refuseIf(@Nullable String failure) {
         if (failure != null) {
-            String verb = call == Call.CHECKPOINT_SAVE ? "save" : call == Call.CHECKPOINT_RESTORE ? "restore" : "delete";
+            String verb =
+                    call == Call.CHECKPOINT_SAVE ? "save" : call == Call.CHECKPOINT_RESTORE ? "restore" : "delete";
             throw new ShmemException("Cannot " + verb + " the checkpoint in " + folder.path() + ". " + failure, null);
         }
     }
@@ -206,9 +208,10 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
             case AccessDeniedException denied ->
                 "permission is denied for " + denied.getFile() + ". Change its owner or mode, or use another folder.";
             case null, default ->
-                e + (call == Call.CHECKPOINT_SAVE
-                        ? ". The folder must be writable, with room for a new save beside the last one."
-                        : ".");
+                e
+                        + (call == Call.CHECKPOINT_SAVE
+                                ? ". The folder must be writable, with room for a new save beside the last one."
+                                : ".");
         };
     }
 }

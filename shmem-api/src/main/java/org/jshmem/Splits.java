@@ -1,7 +1,7 @@
 package org.jshmem;
 
 import java.util.Comparator;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jshmem.collectives.Call;
 import org.jshmem.collectives.Group;
@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out which of a parent team's PEs form each new team. */
 record Splits(Pe pe, Group parent) {
-    @Nullable
-    Team strided(int start, int stride, int size) {
+    Optional<Team> strided(int start, int stride, int size) {
         long last = start + (long) stride * (size - 1L);
         if (size < 1
                 || (stride == 0 && size > 1)
@@ -24,7 +23,7 @@ record Splits(Pe pe, Group parent) {
         boolean member = IntStream.of(ranks).anyMatch(rank -> rank == parent.rank());
         try {
             parent.agree(Call.SPLIT_STRIDED, start, stride, size, 0);
-            return team(parent.split(Call.SPLIT_STRIDED, member ? ranks : null));
+            return form(Call.SPLIT_STRIDED, member ? ranks : null);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }
@@ -73,10 +72,11 @@ record Splits(Pe pe, Group parent) {
     }
 
     private Team join(Call call, int[] members) {
-        return Objects.requireNonNull(team(parent.split(call, members)));
+        return form(call, members).orElseThrow();
     }
 
-    private @Nullable Team team(@Nullable Group group) {
-        return group == null ? null : new Team(pe, group, false);
+    private Optional<Team> form(Call call, int @Nullable [] members) {
+        return Interrupts.outlast(() -> Optional.ofNullable(parent.split(call, members)))
+                .map(group -> new Team(pe, group, false));
     }
 }

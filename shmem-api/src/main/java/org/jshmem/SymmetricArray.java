@@ -207,8 +207,8 @@ public abstract sealed class SymmetricArray {
 
     private ByteBuffer pin(Mapping heap) {
         if (length * width() > MAX_BUFFER_BYTES) {
-            throw new IllegalArgumentException(
-                    "array has " + length * width() + " bytes, and a view takes at most " + MAX_BUFFER_BYTES + ": view a slice");
+            throw new IllegalArgumentException("array has " + length * width() + " bytes, and a view takes at most "
+                    + MAX_BUFFER_BYTES + ": view a slice");
         }
         try {
             return ownPart(block.pin(heap)).asByteBuffer();

@@ -90,7 +90,7 @@ public final class Team {
      */
     public Optional<Team> splitStrided(int start, int stride, int size) {
         try (Span _ = observe(Call.SPLIT_STRIDED, 0, -1)) {
-            return Optional.ofNullable(splits().strided(start, stride, size));
+            return splits().strided(start, stride, size);
         }
     }
 

@@ -76,6 +76,9 @@ final class ThreadPes {
             Startup.bindToThread(shmem);
             program.run(shmem);
             shmem.finishRun();
+            if (pe.isOpen()) {
+                throw new IllegalStateException("the program returned after an init() that has no finish()");
+            }
         } catch (Fault fault) {
             fail(job, Endings.refused(job.rank(), host, fault), Endings.translate(fault, null));
         } catch (Throwable failure) {

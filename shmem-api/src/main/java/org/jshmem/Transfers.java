@@ -97,7 +97,9 @@ final class Transfers {
             int pe) {
         long offset = array.offsetOf("i", i, Checks.span("stride", stride, blockSize, blocks));
         Port port = array.port;
-        port.check(pe);
+        if (isOwnHeap(array, local, pe)) {
+            requireApart(offset, stride, at, localStride, blockSize, blocks, array.width());
+        }
         int width = array.width();
         MemorySegment direct = blockSize == 1 ? port.direct(pe) : null;
         try {
@@ -127,7 +129,9 @@ final class Transfers {
             int pe) {
         long offset = array.offsetOf("i", i, Checks.span("stride", stride, blockSize, blocks));
         Port port = array.port;
-        port.check(pe);
+        if (isOwnHeap(array, local, pe)) {
+            requireApart(offset, stride, at, localStride, blockSize, blocks, array.width());
+        }
         int width = array.width();
         MemorySegment direct = blockSize == 1 ? port.direct(pe) : null;
         try {
@@ -151,12 +155,39 @@ final class Transfers {
     private static long remote(SymmetricArray array, long i, Object local, long at, long count, int pe) {
         long offset = array.offsetOf("i", i, count);
         long bytes = count * array.width();
-        if (local == array.memory
-                && at != offset
-                && Checks.overlap(offset, bytes, at, bytes)
-                && array.port.worldPe(pe) == array.block.pe.job.rank()) {
-            throw new IllegalArgumentException("source and dest overlap in part, and pe " + pe + " is this PE");
+        if (at != offset && Checks.overlap(offset, bytes, at, bytes) && isOwnHeap(array, local, pe)) {
+            throw overlapping();
         }
         return offset;
+    }
+
+    /** Whether both sides of a transfer lie in this PE's heap. It also checks the PE. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isOwnHeap(SymmetricArray array, Object local, int pe) {
+        return array.port.worldPe(pe) == array.block.pe.job.rank() && local == array.memory;
+    }
+
+    /** Two runs of blocks may interleave, as two columns of a matrix do, or be the same. */
+    private static void requireApart(
+            long first, long firstStride, long second, long secondStride, long blockSize, long blocks, int width) {
+        if (blockSize == 0 || (first == second && (firstStride == secondStride || blocks == 1))) {
+            return;
+        }
+        for (long i = 0, j = 0; i < blocks && j < blocks; ) {
+            long a = first + i * firstStride * width;
+            long b = second + j * secondStride * width;
+            if (Math.abs(a - b) < blockSize * width) {
+                throw overlapping();
+            }
+            if (a < b) {
+                i++;
+            } else {
+                j++;
+            }
+        }
+    }
+
+    private static IllegalArgumentException overlapping() {
+        return new IllegalArgumentException("source and dest overlap in part, and the target is this PE");
     }
 }

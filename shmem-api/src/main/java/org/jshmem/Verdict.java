@@ -17,25 +17,37 @@ final class Verdict {
      * @return the lowest failed PE's words, or null if none failed
      */
     static @Nullable String reach(Group group, Call call, long a, long b, long c, @Nullable String failure) {
-        long vote = group.agree(call, a, b, c, failure == null ? 0 : group.size() - group.rank());
-        if (vote == 0) {
-            return null;
-        }
-        return announce(group, String.valueOf(failure), group.size() - (int) vote);
+        return count(group, group.agree(call, a, b, c, vote(group, failure)), failure);
     }
 
-    /** Collective: gives every PE the speaker's words. */
+    /** The same for a later step of a call that all PEs have entered. */
+    static @Nullable String reachWithin(Group group, Call call, @Nullable String failure) {
+        return count(group, Interrupts.outlast(() -> group.agree(call, 0, 0, 0, vote(group, failure))), failure);
+    }
+
+    /** Gives every PE the speaker's words, within a call that all PEs have entered. */
     static String announce(Group group, String speech, int speaker) {
         String own = speaker == group.rank() ? speech : "";
-        long[] text = new long[(int) group.broadcastValue(ElementType.LONG, own.length(), speaker)];
+        long length = Interrupts.outlast(() -> group.broadcastValue(ElementType.LONG, own.length(), speaker));
+        long[] text = new long[(int) length];
         for (int i = 0; i < own.length(); i++) {
             text[i] = own.charAt(i);
         }
-        group.reduceArray(Operator.OR, ElementType.LONG, text, text.length);
-        StringBuilder words = new StringBuilder();
-        for (long letter : text) {
-            words.append((char) letter);
-        }
-        return words.toString();
+        return Interrupts.outlast(() -> {
+            group.reduceArray(Operator.OR, ElementType.LONG, text, text.length);
+            StringBuilder words = new StringBuilder();
+            for (long letter : text) {
+                words.append((char) letter);
+            }
+            return words.toString();
+        });
+    }
+
+    private static long vote(Group group, @Nullable String failure) {
+        return failure == null ? 0 : group.size() - group.rank();
+    }
+
+    private static @Nullable String count(Group group, long highestVote, @Nullable String failure) {
+        return highestVote == 0 ? null : announce(group, String.valueOf(failure), group.size() - (int) highestVote);
     }
 }

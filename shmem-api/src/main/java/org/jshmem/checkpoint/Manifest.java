@@ -48,8 +48,9 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
             throw Damage.of(file.name(), "it does not start with 'jshmem-checkpoint' and a version");
         }
         if (Integer.parseInt(first.group(1)) != VERSION) {
-            throw Fault.badInput(file.name() + " has format version " + first.group(1) + ", and this release reads version "
-                    + VERSION + ". Use the release that wrote it, or a later one.");
+            throw Fault.badInput(
+                    file.name() + " has format version " + first.group(1) + ", and this release reads version "
+                            + VERSION + ". Use the release that wrote it, or a later one.");
         }
         List<String> body = lines.subList(0, lines.size() - 1);
         if (!lines.getLast().equals(checksumLine(String.join("\n", body) + "\n"))) {
@@ -67,8 +68,8 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
     }
 
     public String text() {
-        String body = "jshmem-checkpoint " + VERSION + "\nsave " + HexFormat.of().toHexDigits(save) + "\nstep " + step
-                + "\npes " + pes + "\n" + arrayLines(arrays);
+        String body = "jshmem-checkpoint " + VERSION + "\nsave "
+                + HexFormat.of().toHexDigits(save) + "\nstep " + step + "\npes " + pes + "\n" + arrayLines(arrays);
         return body + checksumLine(body) + "\n";
     }
 

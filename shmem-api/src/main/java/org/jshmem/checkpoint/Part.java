@@ -84,7 +84,8 @@ public record Part(Path file, Manifest manifest, int pe, Map<String, MemorySegme
                     crc.update(chunk.asByteBuffer());
                     if (intoArrays) {
                         long count = chunk.byteSize() / element.byteSize();
-                        MemorySegment.copy(chunk, element.withOrder(LITTLE_ENDIAN), 0, elements(shape), element, at, count);
+                        MemorySegment.copy(
+                                chunk, element.withOrder(LITTLE_ENDIAN), 0, elements(shape), element, at, count);
                     }
                 }
                 if (!comesNext(in, trailer(crc))) {

@@ -11,7 +11,9 @@ public record Shape(String name, ElementType type, long length) {
     private static final int MAX_NAME_LENGTH = 200;
 
     public Shape {
-        if (name.isBlank() || name.length() > MAX_NAME_LENGTH || !UTF_8.newEncoder().canEncode(name)) {
+        if (name.isBlank()
+                || name.length() > MAX_NAME_LENGTH
+                || !UTF_8.newEncoder().canEncode(name)) {
             throw new IllegalArgumentException(
                     "name '" + TextFile.excerpt(name) + "' is not text of 1 to " + MAX_NAME_LENGTH + " characters");
         }
