@@ -81,7 +81,10 @@ class ShmemExtensionTest {
 
     @Test
     void runsAJobPerCountAndTransport() {
-        assertThat(run("passes").testEvents().succeeded().map(e -> e.getTestDescriptor().getDisplayName()))
+        assertThat(run("passes")
+                        .testEvents()
+                        .succeeded()
+                        .map(e -> e.getTestDescriptor().getDisplayName()))
                 .containsExactly(
                         "1 PE over shm",
                         "1 PE over tcp",
@@ -149,7 +152,11 @@ class ShmemExtensionTest {
     }
 
     private static Throwable failureOf(String name) {
-        return run(name).allEvents().failed().list().getFirst()
+        return run(name)
+                .allEvents()
+                .failed()
+                .list()
+                .getFirst()
                 .getRequiredPayload(TestExecutionResult.class)
                 .getThrowable()
                 .orElseThrow();

@@ -1,0 +1,36 @@
+package org.jshmem.tests.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Method;
+import org.jshmem.tests.harness.Command;
+import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The conformance cases again, with each PE in a JVM of its own. */
+class ProcessesTest {
+    @ParameterizedTest(name = "{0} PEs, {1}")
+    @CsvSource({"3,spml_shm_group_size=2"})
+    void allCasesPass(int pes, String setting) {
+        // These JVMs are short-lived, and compiling at the top tier would take most of their time.
+        Result result = Command.jshmem("run", "-n", "" + pes, "-D" + setting, "-J-XX:TieredStopAtLevel=1")
+                .program(AllCases.class)
+                .run()
+                .expectSuccess();
+        assertThat(result.outLines())
+                .hasSizeGreaterThan(25)
+                .isEqualTo(AllCases.cases(AllCases.CLASSES).stream()
+                        .map(Method::getName)
+                        .toList());
+        assertThat(result.err()).isEmpty();
+    }
+
+    @Tag("slow")
+    @ParameterizedTest(name = "{0} PEs, {1}")
+    @CsvSource({"1,spml=shm", "2,spml=shm", "2,spml=tcp", "5,spml=shm", "5,spml=tcp", "8,spml_shm_group_size=3"})
+    void inMoreShapes(int pes, String setting) {
+        allCasesPass(pes, setting);
+    }
+}
