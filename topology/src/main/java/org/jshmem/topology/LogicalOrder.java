@@ -40,7 +40,7 @@ final class LogicalOrder {
         }
         // Parts that start at the same CPU nest, so the larger comes first.
         Map<Integer, int[]> paths = tree.paths();
-        Map<Part, int[]> keys = new IdentityHashMap<>();
+        IdentityHashMap<Part, int[]> keys = new IdentityHashMap<>();
         for (Part part : kept) {
             int[] start = {Integer.MAX_VALUE};
             for (int cpu : part.cpus().toArray()) {
