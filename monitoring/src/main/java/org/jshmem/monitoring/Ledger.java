@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
  * thread whose lane is taken adds atomically to one of a few common lanes. So memory is bounded however many virtual
  * threads come and go.
  *
- * <p>A cell holds two words per bucket: the count, and by how much the values exceeded the bucket's floor. A value that
- * is a power of two, as all scalars' sizes are, costs one store.
+ * <p>A cell holds two words per bucket: the count, and by how much the values exceeded the bucket's floor. The sizes of
+ * scalars have a flat array instead, since there each load counts.
  */
 final class Ledger {
     private static final int OWNED_LANES = 128;
     private static final int COMMON_LANES = 16;
+
+    /** 1, 2, 4 and 8 bytes. */
+    private static final int WIDTHS = 4;
 
     /** Keeps other threads' cells out of the cache line. */
     private static final int PADDING = 8;
@@ -28,10 +31,12 @@ final class Ledger {
 
     private static final class Lane {
         final long[] @Nullable [] cells;
+        final long[] widths;
         volatile @Nullable Thread owner;
 
         Lane(int slots) {
             cells = new long[slots][];
+            widths = new long[PADDING + slots * WIDTHS + PADDING];
         }
 
         /** A thread that is seen to be dead has published all that it wrote. */
@@ -74,17 +79,54 @@ final class Ledger {
         addSlowly(thread, slot, at, excess);
     }
 
+    /** The same for a value of 1, 2, 4 or 8. It is small enough to inline into a program's loop. */
+    @SuppressWarnings("ReferenceEquality")
+    void addWidth(int slot, int width) {
+        Thread thread = Thread.currentThread();
+        int at = PADDING + slot * WIDTHS + Integer.numberOfTrailingZeros(width);
+        Lane lane = lanes[(int) thread.threadId() & (OWNED_LANES - 1)];
+        if (lane != null && lane.owner == thread) {
+            lane.widths[at]++;
+        } else {
+            addWidthSlowly(thread, at);
+        }
+    }
+
     /** Includes every add that happened before the call. */
     Histogram read(int slot) {
         Histogram sum = Histogram.EMPTY;
         for (int i = 0; i < lanes.length; i++) {
             Lane lane = (Lane) LANES.getAcquire(lanes, i);
-            long[] cell = lane == null ? null : (long[]) CELLS.getAcquire(lane.cells, slot);
-            if (cell != null) {
-                sum = sum.plus(histogram(cell));
+            if (lane != null) {
+                sum = sum.plus(read(lane, slot));
             }
         }
         return sum;
+    }
+
+    private static Histogram read(Lane lane, int slot) {
+        long[] cell = (long[]) CELLS.getAcquire(lane.cells, slot);
+        Histogram sum = cell == null ? Histogram.EMPTY : histogram(cell);
+        for (int log = 0; log < WIDTHS; log++) {
+            long count = (long) WORDS.getOpaque(lane.widths, PADDING + slot * WIDTHS + log);
+            if (count > 0) {
+                sum = sum.plus(Histogram.of(count, 1 << log));
+            }
+        }
+        return sum;
+    }
+
+    private void addWidthSlowly(Thread thread, int at) {
+        Lane lane = lane((int) thread.threadId() & (OWNED_LANES - 1));
+        if (lane.isFree() && lane.claim(thread)) {
+            lane.widths[at]++;
+        } else {
+            WORDS.getAndAdd(commonLane(thread).widths, at, 1L);
+        }
+    }
+
+    private Lane commonLane(Thread thread) {
+        return lane(OWNED_LANES + ((int) thread.threadId() & (COMMON_LANES - 1)));
     }
 
     private static void addAsOwner(long[] cell, int at, long excess) {
@@ -96,13 +138,12 @@ final class Ledger {
 
     @SuppressWarnings("ReferenceEquality")
     private void addSlowly(Thread thread, int slot, int at, long excess) {
-        int id = (int) thread.threadId();
-        Lane lane = lane(id & (OWNED_LANES - 1));
+        Lane lane = lane((int) thread.threadId() & (OWNED_LANES - 1));
         if (lane.owner == thread || (lane.isFree() && lane.claim(thread))) {
             addAsOwner(ownedCell(lane, slot, at), at, excess);
             return;
         }
-        long[] cell = commonCell(lane(OWNED_LANES + (id & (COMMON_LANES - 1))), slot);
+        long[] cell = commonCell(commonLane(thread), slot);
         WORDS.getAndAdd(cell, at, 1L);
         if (excess != 0) {
             WORDS.getAndAdd(cell, at + 1, excess);

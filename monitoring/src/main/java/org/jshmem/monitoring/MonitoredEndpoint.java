@@ -118,6 +118,11 @@ final class MonitoredEndpoint implements Endpoint {
     }
 
     @Override
+    public boolean isImmediate() {
+        return inner.isImmediate();
+    }
+
+    @Override
     public void close() {
         inner.close();
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jshmem.mca.Log;
 import org.jshmem.mca.TextFile;
+import org.jshmem.monitoring.profile.Operation;
 import org.jshmem.monitoring.profile.Phase;
 import org.jshmem.monitoring.trace.Category;
 import org.jshmem.monitoring.trace.TraceWriter;
@@ -12,14 +13,20 @@ import org.jshmem.spml.Endpoint;
 import org.jshmem.spml.Interposer;
 import org.jshmem.spml.Member;
 import org.jshmem.spml.Traffic;
+import org.jshmem.spml.WordCounter;
 import org.jspecify.annotations.Nullable;
 
 /** One PE's open monitoring: its phases, which of them is counting, and the files at the end. Thread-safe. */
-public final class Recorder implements Interposer.Tap {
+public final class Recorder implements Interposer.Tap, WordCounter {
     public static final int MAX_PHASES = 256;
 
     /** Stands for all phases beyond the limit. */
     public static final String OTHER_PHASES = "other phases";
+
+    private static final int PUT = Operation.PUT.ordinal();
+    private static final int GET = Operation.GET.ordinal();
+    private static final int ATOMIC = Operation.ATOMIC.ordinal();
+    private static final int FETCHING_ATOMIC = Operation.FETCHING_ATOMIC.ordinal();
 
     private static final class LivePhase {
         final Tally tally;
@@ -67,6 +74,22 @@ public final class Recorder implements Interposer.Tap {
     public Endpoint wrap(Endpoint inner, Traffic traffic) {
         boolean internal = traffic == Traffic.INTERNAL;
         return new MonitoredEndpoint(inner, this, internal, tracesOperations && !internal ? trace() : null);
+    }
+
+    @Override
+    public @Nullable WordCounter wordCounter(Traffic traffic) {
+        return traffic == Traffic.INTERNAL || (tracesOperations && trace() != null) ? null : this;
+    }
+
+    @Override
+    public void count(int access, int pe, int width) {
+        Tally tally = counting;
+        if (tally != null) {
+            tally.countWord(
+                    access == STORE ? PUT : access == LOAD ? GET : access == UPDATE ? ATOMIC : FETCHING_ATOMIC,
+                    pe,
+                    width);
+        }
     }
 
     /** Counts towards a phase from now on, after what it already holds. */

@@ -40,6 +40,11 @@ final class Tally {
         traffic.add(peer * OPERATIONS + operation, bytes);
     }
 
+    /** The same for a scalar. */
+    void countWord(int operation, int peer, int width) {
+        traffic.addWidth(peer * OPERATIONS + operation, width);
+    }
+
     void waited(Wait wait, long nanos) {
         waits.add(wait.ordinal(), nanos);
     }

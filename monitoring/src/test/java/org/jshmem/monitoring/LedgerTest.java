@@ -45,7 +45,11 @@ class LedgerTest {
                     ledger.add(0, 0);
                     allAlive.arriveAndAwaitAdvance();
                     for (int add = 0; add < adds; add++) {
-                        ledger.add(0, add % 2 == 0 ? 8 : 1000);
+                        if (add % 2 == 0) {
+                            ledger.addWidth(0, 8);
+                        } else {
+                            ledger.add(0, 1000);
+                        }
                     }
                     allAlive.arriveAndAwaitAdvance();
                 }));

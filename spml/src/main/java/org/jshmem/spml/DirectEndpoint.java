@@ -74,6 +74,11 @@ public final class DirectEndpoint implements Endpoint {
     public void quiet() {}
 
     @Override
+    public boolean isImmediate() {
+        return true;
+    }
+
+    @Override
     public void close() {}
 
     private MemorySegment heap(int pe) {

@@ -45,6 +45,11 @@ public interface Endpoint {
     /** Completes all earlier operations. */
     void quiet();
 
+    /** Whether every operation is done on return, so that a quiet need not call this endpoint. */
+    default boolean isImmediate() {
+        return false;
+    }
+
     /** Releases this endpoint, after a quiet. */
     void close();
 }

@@ -2,6 +2,7 @@ package org.jshmem.spml;
 
 import java.util.List;
 import org.jshmem.mca.Component;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A component that outranks all transports, has the selection repeated without it, and wraps whichever win. It is
@@ -14,6 +15,11 @@ public interface Interposer extends Component {
     /** An open interposer. While there is one, {@link Port#direct} is null for every PE. */
     interface Tap {
         Endpoint wrap(Endpoint inner, Traffic traffic);
+
+        /** What may stand in for the wrapper where {@link Port#counted} is used; null if it must see every call. */
+        default @Nullable WordCounter wordCounter(Traffic traffic) {
+            return null;
+        }
 
         /** Called once, after the job's last operation or after a failure. */
         void close();

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Port {
     private final int[] worldPes;
     private final @Nullable MemorySegment[] direct;
+    private final @Nullable MemorySegment[] counted;
+    private final @Nullable WordCounter counter;
     private final Endpoint[] routes;
     private final List<Endpoint> owned;
 
@@ -21,12 +23,20 @@ public final class Port {
 
     private volatile @Nullable String closedBecause;
 
-    Port(int[] worldPes, @Nullable MemorySegment[] direct, Endpoint[] routes, List<Endpoint> owned) {
+    /** With a counter, the heaps are reached only through {@link #counted}. */
+    Port(
+            int[] worldPes,
+            @Nullable MemorySegment[] heaps,
+            @Nullable WordCounter counter,
+            Endpoint[] routes,
+            List<Endpoint> owned) {
         this.worldPes = worldPes;
-        this.direct = direct;
+        this.direct = counter == null ? heaps : new MemorySegment[0];
+        this.counted = heaps;
+        this.counter = counter;
         this.routes = routes;
         this.owned = owned;
-        this.queued = owned.stream().filter(e -> !(e instanceof DirectEndpoint)).toArray(Endpoint[]::new);
+        this.queued = owned.stream().filter(e -> !e.isImmediate()).toArray(Endpoint[]::new);
     }
 
     public int size() {
@@ -85,6 +95,24 @@ public final class Port {
         route(pe).fetchNbi(worldPes[pe], offset, width, op, operand, expected, local, at);
     }
 
+    /**
+     * What {@link #direct} is under monitoring: counts one scalar, and returns the heap to which the caller must apply
+     * it. Null means that nothing was counted.
+     *
+     * @param access one of {@link WordCounter}'s constants
+     */
+    public @Nullable MemorySegment counted(int access, int pe, int width) {
+        @Nullable MemorySegment[] table = counted;
+        if (counter == null || pe < 0 || pe >= table.length) {
+            return null;
+        }
+        MemorySegment heap = table[pe];
+        if (heap != null) {
+            counter.count(access, worldPes[pe], width);
+        }
+        return heap;
+    }
+
     public void flush(int pe) {
         route(pe).flush(worldPes[pe]);
     }
@@ -134,6 +162,7 @@ public final class Port {
         if (closedBecause == null) {
             closedBecause = reason;
             Arrays.fill(direct, null);
+            Arrays.fill(counted, null);
             owned.forEach(Endpoint::close);
         }
     }

@@ -120,14 +120,15 @@ public final class Spml {
     public Port open(Traffic traffic, int[] worldPes) {
         IdentityHashMap<Transport, Endpoint> endpoints = new IdentityHashMap<>();
         @Nullable MemorySegment[] direct = new MemorySegment[worldPes.length];
+        WordCounter counter = taps.size() == 1 ? taps.getFirst().wordCounter(traffic) : null;
         Endpoint[] byPe = new Endpoint[worldPes.length];
         for (int pe = 0; pe < worldPes.length; pe++) {
             byPe[pe] = endpoints.computeIfAbsent(routes.get(worldPes[pe]).transport(), t -> endpoint(t, traffic));
-            if (taps.isEmpty()) {
+            if (taps.isEmpty() || counter != null) {
                 direct[pe] = mapping(worldPes[pe]).map(Mapping::memory).orElse(null);
             }
         }
-        return new Port(worldPes, direct, byPe, List.copyOf(endpoints.values()));
+        return new Port(worldPes, direct, counter, byPe, List.copyOf(endpoints.values()));
     }
 
     /**
