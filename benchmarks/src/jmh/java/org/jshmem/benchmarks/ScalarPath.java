@@ -37,16 +37,19 @@ public class ScalarPath {
     @Setup
     public void start() {
         CompletableFuture<Void> ready = new CompletableFuture<>();
-        job = CompletableFuture.runAsync(() -> Shmem.builder().pes(2).set("spml", spml).run(pe -> {
-            SymmetricLongArray array = pe.mallocLong(1);
-            if (pe.myPe() == 0) {
-                shmem = pe;
-                cell = array;
-                ready.complete(null);
-                done.join();
-            }
-            pe.barrierAll();
-        }));
+        job = CompletableFuture.runAsync(() -> Shmem.builder()
+                .pes(2)
+                .set("spml", spml)
+                .run(pe -> {
+                    SymmetricLongArray array = pe.mallocLong(1);
+                    if (pe.myPe() == 0) {
+                        shmem = pe;
+                        cell = array;
+                        ready.complete(null);
+                        done.join();
+                    }
+                    pe.barrierAll();
+                }));
         CompletableFuture.anyOf(ready, job).join();
     }
 

@@ -5,8 +5,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jshmem.Shmem;
-import org.jshmem.benchmarks.sweep.CollectiveSweep;
 import org.jshmem.benchmarks.summary.Summary;
+import org.jshmem.benchmarks.sweep.CollectiveSweep;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,10 +34,7 @@ import picocli.CommandLine.ScopeType;
 public final class Bench implements Runnable {
     private static final int BAD_INPUT = 2;
 
-    @Parameters(
-            paramLabel = "WORKLOAD",
-            split = ",",
-            description = "Any of ${COMPLETION-CANDIDATES}. All by default.")
+    @Parameters(paramLabel = "WORKLOAD", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. All by default.")
     private List<Workload> workloads = new ArrayList<>();
 
     @Mixin
@@ -62,7 +59,8 @@ public final class Bench implements Runnable {
             if (parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested)) {
                 Shmem.run(shmem -> IO.print(shmem.myPe() == 0 ? chosen.getUsageMessage() : ""));
             } else if (parsed.hasSubcommand() && !parsed.matchedArgs().isEmpty()) {
-                throw new ParameterException(chosen, "Write '" + chosen.getCommandName() + "' first, and then its options.");
+                throw new ParameterException(
+                        chosen, "Write '" + chosen.getCommandName() + "' first, and then its options.");
             } else {
                 chosen.<Runnable>getCommand().run();
             }

@@ -95,7 +95,9 @@ public final class Meter {
         }
         if (!headed) {
             headed = true;
-            print("%d PEs, PE 0 to PE %d over %s, median of %d rounds", shmem.nPes(), peer(), shmem.transport(peer()), method.rounds);
+            print(
+                    "%d PEs, PE 0 to PE %d over %s, median of %d rounds",
+                    shmem.nPes(), peer(), shmem.transport(peer()), method.rounds);
             print("%-16s %14s %10s %20s", "workload", "ns/op", "GB/s", "bytes allocated/op");
         }
         String bandwidth = bytes == 0 ? "" : String.format(Locale.ROOT, "%.2f", (double) bytes / figure.nanos());

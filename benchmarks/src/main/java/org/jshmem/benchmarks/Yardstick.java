@@ -57,72 +57,81 @@ final class Yardstick {
             return _ -> {};
         }
         return switch (workload) {
-            case PUT8 -> n -> {
-                for (long i = 0; i < n; i++) {
-                    cell.put(0, i, peer);
-                    shmem.quiet();
-                }
-            };
-            case GET8 -> n -> {
-                long total = 0;
-                for (long i = 0; i < n; i++) {
-                    total += source.get(i & 511, peer);
-                }
-                require(total == n * (peer + 1), "get8");
-            };
-            case FADD -> n -> {
-                for (long i = 0; i < n; i++) {
-                    require(cell.atomicFetchAdd(8, 1, peer) == adds++, "fadd");
-                }
-            };
-            case PINGPONG -> n -> {
-                for (long i = 0; i < n; i++) {
-                    ticket++;
-                    if (me == 0) {
-                        flag.put(0, ticket, peer);
+            case PUT8 ->
+                n -> {
+                    for (long i = 0; i < n; i++) {
+                        cell.put(0, i, peer);
+                        shmem.quiet();
                     }
-                    flag.waitUntil(0, Compare.GE, ticket);
-                    if (me == peer) {
-                        flag.put(0, ticket, 0);
+                };
+            case GET8 ->
+                n -> {
+                    long total = 0;
+                    for (long i = 0; i < n; i++) {
+                        total += source.get(i & 511, peer);
                     }
-                }
-            };
-            case PUTRATE -> n -> {
-                for (long i = 0; i < n; i++) {
-                    dest.put(i & (MIB_WORDS - 1), i, peer);
-                }
-                shmem.quiet();
-            };
-            case PUT1M -> n -> {
-                for (long i = 0; i < n; i++) {
-                    dest.put(0, local, peer);
+                    require(total == n * (peer + 1), "get8");
+                };
+            case FADD ->
+                n -> {
+                    for (long i = 0; i < n; i++) {
+                        require(cell.atomicFetchAdd(8, 1, peer) == adds++, "fadd");
+                    }
+                };
+            case PINGPONG ->
+                n -> {
+                    for (long i = 0; i < n; i++) {
+                        ticket++;
+                        if (me == 0) {
+                            flag.put(0, ticket, peer);
+                        }
+                        flag.waitUntil(0, Compare.GE, ticket);
+                        if (me == peer) {
+                            flag.put(0, ticket, 0);
+                        }
+                    }
+                };
+            case PUTRATE ->
+                n -> {
+                    for (long i = 0; i < n; i++) {
+                        dest.put(i & (MIB_WORDS - 1), i, peer);
+                    }
                     shmem.quiet();
-                }
-            };
-            case GET1M -> n -> {
-                for (long i = 0; i < n; i++) {
-                    source.getInto(0, local, peer);
-                }
-                require(local[MIB_WORDS - 1] == peer + 1, "get1m");
-            };
-            case BARRIER -> n -> {
-                for (long i = 0; i < n; i++) {
-                    shmem.barrierAll();
-                }
-            };
+                };
+            case PUT1M ->
+                n -> {
+                    for (long i = 0; i < n; i++) {
+                        dest.put(0, local, peer);
+                        shmem.quiet();
+                    }
+                };
+            case GET1M ->
+                n -> {
+                    for (long i = 0; i < n; i++) {
+                        source.getInto(0, local, peer);
+                    }
+                    require(local[MIB_WORDS - 1] == peer + 1, "get1m");
+                };
+            case BARRIER ->
+                n -> {
+                    for (long i = 0; i < n; i++) {
+                        shmem.barrierAll();
+                    }
+                };
             case ALLREDUCE8 -> n -> allreduce(n, 1);
             case ALLREDUCE1M -> n -> allreduce(n, MIB_WORDS);
-            case GUPS -> n -> {
-                long x = random;
-                for (long i = 0; i < n; i++) {
-                    x ^= x << 13;
-                    x ^= x >>> 7;
-                    x ^= x << 17;
-                    table.atomicAdd(x & (TABLE_WORDS - 1), 1, (int) ((x >>> 33) % pes));
-                }
-                random = x;
-                updates += n;
-            };
+            case GUPS ->
+                n -> {
+                    long x = random;
+                    for (long i = 0; i < n; i++) {
+                        x ^= x << 13;
+                        x ^= x >>> 7;
+                        x ^= x << 17;
+                        table.atomicAdd(x & (TABLE_WORDS - 1), 1, (int) ((x >>> 33) % pes));
+                    }
+                    random = x;
+                    updates += n;
+                };
         };
     }
 

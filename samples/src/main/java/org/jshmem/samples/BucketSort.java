@@ -71,7 +71,10 @@ public final class BucketSort {
             IO.println(String.format(
                     Locale.ROOT,
                     "sort: %d keys, %d times on %d PEs, correct, %.1f Mkeys/s",
-                    total, repeats, shmem.nPes(), (double) total * timed / micros));
+                    total,
+                    repeats,
+                    shmem.nPes(),
+                    (double) total * timed / micros));
         }
     }
 
@@ -144,7 +147,8 @@ public final class BucketSort {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 2 || value < min || value > max) {
-            String flaw = args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

@@ -81,7 +81,11 @@ public final class ConjugateGradient {
             IO.println(String.format(
                     Locale.ROOT,
                     "cg: %d x %<d grid, %d steps on %d PEs, bits %016x, correct, %.1f steps/s",
-                    size, step, shmem.nPes(), bits, rate));
+                    size,
+                    step,
+                    shmem.nPes(),
+                    bits,
+                    rate));
         }
     }
 
@@ -108,7 +112,8 @@ public final class ConjugateGradient {
         shmem.barrierAll();
         for (int i = 0; i < rows; i++) {
             for (long k = at(i, 0); k < at(i, size); k++) {
-                double around = p.getLocal(k - 1) + p.getLocal(k + 1) + p.getLocal(k - size - 2) + p.getLocal(k + size + 2);
+                double around =
+                        p.getLocal(k - 1) + p.getLocal(k + 1) + p.getLocal(k - size - 2) + p.getLocal(k + size + 2);
                 ap.setLocal(k, 4 * p.getLocal(k) - around);
             }
         }
@@ -160,7 +165,8 @@ public final class ConjugateGradient {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 3 || value < min || value > max) {
-            String flaw = args.length > 3 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 3 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

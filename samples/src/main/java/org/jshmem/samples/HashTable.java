@@ -46,7 +46,11 @@ public final class HashTable {
 
         if (me == 0) {
             IO.println(String.format(
-                    Locale.ROOT, "hash-table: %d keys on %d PEs, correct, %.1f kops/s", total, pes, 4.0 * total / millis));
+                    Locale.ROOT,
+                    "hash-table: %d keys on %d PEs, correct, %.1f kops/s",
+                    total,
+                    pes,
+                    4.0 * total / millis));
         }
     }
 
@@ -89,7 +93,8 @@ public final class HashTable {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 1 || value < min || value > max) {
-            String flaw = args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

@@ -26,7 +26,9 @@ public final class IndexGather {
         for (long i = 0; i < words; i++) {
             table.setLocal(i, -1 - (i * pes + shmem.myPe()));
         }
-        long[] wanted = new SplittableRandom(shmem.myPe()).longs(reads, 0, (long) words * pes).toArray();
+        long[] wanted = new SplittableRandom(shmem.myPe())
+                .longs(reads, 0, (long) words * pes)
+                .toArray();
         long[] found = new long[reads];
         shmem.barrierAll();
 
@@ -46,7 +48,9 @@ public final class IndexGather {
             IO.println(String.format(
                     Locale.ROOT,
                     "index-gather: %d reads on %d PEs, correct, %.2f Mreads/s",
-                    (long) reads * pes, pes, (double) timed * pes / micros));
+                    (long) reads * pes,
+                    pes,
+                    (double) timed * pes / micros));
         }
     }
 
@@ -63,7 +67,8 @@ public final class IndexGather {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 2 || value < min || value > max) {
-            String flaw = args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

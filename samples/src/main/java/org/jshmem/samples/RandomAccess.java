@@ -40,7 +40,9 @@ public final class RandomAccess {
             IO.println(String.format(
                     Locale.ROOT,
                     "random-access: %d updates on %d PEs, correct, %.2f Mupdates/s",
-                    (long) updates * shmem.nPes(), shmem.nPes(), (double) timed * shmem.nPes() / micros));
+                    (long) updates * shmem.nPes(),
+                    shmem.nPes(),
+                    (double) timed * shmem.nPes() / micros));
         }
     }
 
@@ -67,7 +69,8 @@ public final class RandomAccess {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 2 || value < min || value > max) {
-            String flaw = args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

@@ -75,7 +75,11 @@ public final class Records {
         if (me == 0) {
             long total = (long) count * pes * pes;
             IO.println(String.format(
-                    Locale.ROOT, "records: %d records on %d PEs, correct, %.2f Mrecords/s", total, pes, (double) total / micros));
+                    Locale.ROOT,
+                    "records: %d records on %d PEs, correct, %.2f Mrecords/s",
+                    total,
+                    pes,
+                    (double) total / micros));
         }
     }
 
@@ -83,7 +87,8 @@ public final class Records {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 1 || value < min || value > max) {
-            String flaw = args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

@@ -42,7 +42,8 @@ public final class Ring {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 1 || value < min || value > max) {
-            String flaw = args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

@@ -110,7 +110,10 @@ public final class Stencil {
             IO.println(String.format(
                     Locale.ROOT,
                     "stencil: %d x %<d grid, %d steps on %d PEs, correct, %.1f MFlop/s",
-                    size, steps, shmem.nPes(), flops / micros));
+                    size,
+                    steps,
+                    shmem.nPes(),
+                    flops / micros));
         }
     }
 
@@ -164,7 +167,8 @@ public final class Stencil {
         for (int i = first(top); i < end(top, height); i++) {
             for (int j = first(left); j < end(left, width); j++) {
                 if (out[i][j] != 2.0 * steps) {
-                    throw new IllegalStateException("wrong answer: " + out[i][j] + " at " + (top + i) + ", " + (left + j));
+                    throw new IllegalStateException(
+                            "wrong answer: " + out[i][j] + " at " + (top + i) + ", " + (left + j));
                 }
             }
         }
@@ -188,7 +192,8 @@ public final class Stencil {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 2 || value < min || value > max) {
-            String flaw = args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

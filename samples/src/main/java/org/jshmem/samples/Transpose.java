@@ -76,7 +76,10 @@ public final class Transpose {
             IO.println(String.format(
                     Locale.ROOT,
                     "transpose: %d x %<d matrix, %d steps on %d PEs, correct, %.1f MB/s",
-                    order, steps, pes, bytes / micros));
+                    order,
+                    steps,
+                    pes,
+                    bytes / micros));
         }
     }
 
@@ -109,7 +112,8 @@ public final class Transpose {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 2 || value < min || value > max) {
-            String flaw = args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

@@ -73,7 +73,10 @@ public final class Wavefront {
             IO.println(String.format(
                     Locale.ROOT,
                     "wavefront: %d x %<d grid, %d sweeps on %d PEs, correct, %.1f MFlop/s",
-                    size, sweeps, shmem.nPes(), 2.0 * size * size * timed / micros));
+                    size,
+                    sweeps,
+                    shmem.nPes(),
+                    2.0 * size * size * timed / micros));
         }
     }
 
@@ -89,7 +92,8 @@ public final class Wavefront {
         String text = i < args.length ? args[i] : Integer.toString(fallback);
         long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
         if (args.length > 2 || value < min || value > max) {
-            String flaw = args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
+            String flaw =
+                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
             throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
         }
         return (int) value;

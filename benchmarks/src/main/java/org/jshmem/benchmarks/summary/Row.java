@@ -23,7 +23,9 @@ record Row(Run ours, Run rival, int runs) {
 
     /** Groups items that have the same key, and keeps their order. */
     static <T> Collection<List<T>> group(List<T> items, Function<T, Object> key) {
-        return items.stream().collect(groupingBy(key, LinkedHashMap::new, toList())).values();
+        return items.stream()
+                .collect(groupingBy(key, LinkedHashMap::new, toList()))
+                .values();
     }
 
     double speedup() {

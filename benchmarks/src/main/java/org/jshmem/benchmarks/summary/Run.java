@@ -32,7 +32,8 @@ record Run(String section, String transport, String system, String name, double 
                 throw new IllegalArgumentException(file + ":" + (i + 1) + ": expected section, transport, system, name,"
                         + " a value above 0 and a unit, between tabs. Mend or delete the line.");
             }
-            runs.add(new Run(m.group(1), m.group(2), m.group(3), m.group(4), Double.parseDouble(m.group(5)), m.group(6)));
+            runs.add(new Run(
+                    m.group(1), m.group(2), m.group(3), m.group(4), Double.parseDouble(m.group(5)), m.group(6)));
         }
         return runs;
     }

@@ -27,7 +27,9 @@ final class SizePlot {
     }
 
     private static void draw(Svg svg, List<Row> panel, int left, int top) {
-        List<Row> rows = panel.stream().sorted(Comparator.comparingLong(row -> bytes(row.ours()))).toList();
+        List<Row> rows = panel.stream()
+                .sorted(Comparator.comparingLong(row -> bytes(row.ours())))
+                .toList();
         long least = bytes(rows.getFirst().ours());
         long most = Math.max(2 * least, bytes(rows.getLast().ours()));
         Svg.Axis x = new Svg.Axis((double) least, (double) most, left + 56, left + PANEL_WIDTH - 16);
@@ -52,7 +54,13 @@ final class SizePlot {
         for (int i = 1; i < rows.size(); i++) {
             Run a = side.apply(rows.get(i - 1));
             Run b = side.apply(rows.get(i));
-            svg.line(x.at((double) bytes(a)), y.at(bandwidth(a)), x.at((double) bytes(b)), y.at(bandwidth(b)), colour, 2);
+            svg.line(
+                    x.at((double) bytes(a)),
+                    y.at(bandwidth(a)),
+                    x.at((double) bytes(b)),
+                    y.at(bandwidth(b)),
+                    colour,
+                    2);
         }
     }
 

@@ -14,9 +14,12 @@ final class SpeedupPlot {
 
     static String of(List<Row> rows) {
         Collection<List<Row>> sections = Row.group(rows, row -> row.ours().section());
-        int lines = Row.group(rows, row -> List.of(row.ours().section(), row.ours().name())).size();
+        int lines = Row.group(
+                        rows, row -> List.of(row.ours().section(), row.ours().name()))
+                .size();
         int bottom = TOP + LINE * (lines + sections.size());
-        Svg.Axis axis = Svg.Axis.around(DoubleStream.concat(rows.stream().mapToDouble(Row::speedup), DoubleStream.of(1)), 160, WIDTH - 50);
+        Svg.Axis axis = Svg.Axis.around(
+                DoubleStream.concat(rows.stream().mapToDouble(Row::speedup), DoubleStream.of(1)), 160, WIDTH - 50);
 
         Svg svg = new Svg();
         svg.heading(12, 22, "Speed-up of JSHMEM over the best Open MPI (right of 1x is faster)");

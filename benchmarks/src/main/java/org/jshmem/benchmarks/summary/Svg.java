@@ -15,7 +15,11 @@ final class Svg {
         /** The axis between the two powers of ten that enclose the values. */
         static Axis around(DoubleStream values, double from, double to) {
             var powers = values.map(Math::log10).summaryStatistics();
-            return new Axis(Math.pow(10, Math.ceil(powers.getMin()) - 1), Math.pow(10, Math.floor(powers.getMax()) + 1), from, to);
+            return new Axis(
+                    Math.pow(10, Math.ceil(powers.getMin()) - 1),
+                    Math.pow(10, Math.floor(powers.getMax()) + 1),
+                    from,
+                    to);
         }
 
         double at(double value) {
@@ -23,7 +27,8 @@ final class Svg {
         }
 
         double[] ticks(double factor) {
-            return DoubleStream.iterate(min, tick -> tick <= max * 1.001, tick -> tick * factor).toArray();
+            return DoubleStream.iterate(min, tick -> tick <= max * 1.001, tick -> tick * factor)
+                    .toArray();
         }
     }
 
@@ -33,11 +38,17 @@ final class Svg {
         body.append(String.format(
                 Locale.ROOT,
                 "<path d='M%.1f %.1fL%.1f %.1f' stroke='%s' stroke-width='%.1f'/>\n",
-                x1, y1, x2, y2, colour, width));
+                x1,
+                y1,
+                x2,
+                y2,
+                colour,
+                width));
     }
 
     void text(double x, double y, String anchor, String text) {
-        body.append(String.format(Locale.ROOT, "<text x='%.1f' y='%.1f' text-anchor='%s'>%s</text>\n", x, y, anchor, text));
+        body.append(
+                String.format(Locale.ROOT, "<text x='%.1f' y='%.1f' text-anchor='%s'>%s</text>\n", x, y, anchor, text));
     }
 
     void heading(double x, double y, String text) {
@@ -50,7 +61,8 @@ final class Svg {
     }
 
     String finish(int width, int height) {
-        return "<svg xmlns='http://www.w3.org/2000/svg' width='" + width + "' height='" + height + "' viewBox='0 0 " + width
+        return "<svg xmlns='http://www.w3.org/2000/svg' width='" + width + "' height='" + height + "' viewBox='0 0 "
+                + width
                 + " " + height + "' font-family='sans-serif' font-size='11' fill='" + INK + "'>\n"
                 + "<rect width='100%' height='100%' fill='white'/>\n" + body + "</svg>\n";
     }

@@ -12,7 +12,8 @@ final class Tables {
     private Tables() {}
 
     static String tsv(List<Row> rows) {
-        StringBuilder text = new StringBuilder("section\ttransport\tname\tunit\tjshmem\trival\trival_name\tspeedup\truns\n");
+        StringBuilder text =
+                new StringBuilder("section\ttransport\tname\tunit\tjshmem\trival\trival_name\tspeedup\truns\n");
         for (Row row : rows) {
             Run ours = row.ours();
             text.append(String.join(
@@ -40,7 +41,8 @@ final class Tables {
                     .append("| | unit | shm: JSHMEM | Open MPI | speed-up | TCP: JSHMEM | Open MPI | speed-up |\n")
                     .append("|---|---|--:|--:|--:|--:|--:|--:|\n");
             for (List<Row> line : Row.group(section, row -> row.ours().name())) {
-                text.append("| " + line.getFirst().ours().name() + " | " + line.getFirst().ours().unit() + " |");
+                text.append("| " + line.getFirst().ours().name() + " | "
+                        + line.getFirst().ours().unit() + " |");
                 for (String transport : TRANSPORTS) {
                     text.append(line.stream()
                             .filter(row -> row.ours().transport().equals(transport))
@@ -57,10 +59,14 @@ final class Tables {
 
     /** Three significant digits, which is more than the runs agree on. */
     static String number(double value) {
-        return BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+        return BigDecimal.valueOf(value)
+                .round(new MathContext(3))
+                .stripTrailingZeros()
+                .toPlainString();
     }
 
     private static String cells(Row row) {
-        return " " + number(row.ours().value()) + " | " + number(row.rival().value()) + " | " + number(row.speedup()) + "x |";
+        return " " + number(row.ours().value()) + " | " + number(row.rival().value()) + " | " + number(row.speedup())
+                + "x |";
     }
 }

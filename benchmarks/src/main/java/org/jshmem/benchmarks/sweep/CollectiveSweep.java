@@ -42,7 +42,10 @@ public final class CollectiveSweep implements Runnable {
     @Option(names = "--rounds", paramLabel = "N", description = "Report the median of N rounds (default: 7).")
     private int rounds = 7;
 
-    @Option(names = "--micros", paramLabel = "N", description = "Time each size for N microseconds a round (default: 5000).")
+    @Option(
+            names = "--micros",
+            paramLabel = "N",
+            description = "Time each size for N microseconds a round (default: 5000).")
     private int micros = 5000;
 
     public CollectiveSweep() {}
@@ -57,7 +60,8 @@ public final class CollectiveSweep implements Runnable {
         for (Collective collective : collectives.isEmpty() ? List.of(Collective.values()) : collectives) {
             long[] sizes = collective == Collective.BARRIER
                     ? new long[] {0}
-                    : LongStream.iterate(Double.BYTES, size -> size <= maxBytes, size -> 4 * size).toArray();
+                    : LongStream.iterate(Double.BYTES, size -> size <= maxBytes, size -> 4 * size)
+                            .toArray();
             Timings timings = new Timings(collective.label(), sizes);
             List<String> names = new ArrayList<>(List.of(Timings.DEFAULT));
             names.addAll(collective.ours());
@@ -74,7 +78,8 @@ public final class CollectiveSweep implements Runnable {
     private void measure(Collective collective, String name, long[] sizes, Timings timings) {
         Shmem.Builder job = Shmem.builder();
         if (!name.equals(Timings.DEFAULT)) {
-            job.set("coll_tuned_use_dynamic_rules", "true").set("coll_tuned_" + collective.label() + "_algorithm", name);
+            job.set("coll_tuned_use_dynamic_rules", "true")
+                    .set("coll_tuned_" + collective.label() + "_algorithm", name);
         }
         job.run(shmem -> {
             int neighbours = shmem.shared().nPes();

@@ -70,7 +70,9 @@ class BenchTest {
             delimiter = '|',
             value = {"put9 | put9", "-n 1 | takes two PEs", "--peer 2 | --peer must be from 1 to 1, not 2"})
     void badInputIsRefusedOnce(String args, String message) {
-        assertThat(launch(args).expectStatus(2).err()).containsOnlyOnce("jshmem bench: ").contains(message);
+        assertThat(launch(args).expectStatus(2).err())
+                .containsOnlyOnce("jshmem bench: ")
+                .contains(message);
     }
 
     private static Result launch(String args) {

@@ -28,7 +28,8 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary.Failure;
 
 /** Every Java block of the manual is a whole source file: a program that runs on 3 PEs, or a test that passes. */
 class DocumentationTest {
-    private static final Pattern BLOCK = Pattern.compile("^ *```java\\R(.*?)^ *```", Pattern.MULTILINE | Pattern.DOTALL);
+    private static final Pattern BLOCK =
+            Pattern.compile("^ *```java\\R(.*?)^ *```", Pattern.MULTILINE | Pattern.DOTALL);
     private static final Pattern CLASS = Pattern.compile("^ *(?:public |final )*class (\\w+)", Pattern.MULTILINE);
     private static final Pattern PACKAGE = Pattern.compile("^ *package ([\\w.]+);", Pattern.MULTILINE);
 
@@ -46,7 +47,10 @@ class DocumentationTest {
         List<Block> blocks = new ArrayList<>();
         try (Stream<Path> top = Files.list(Checkout.ROOT);
                 Stream<Path> docs = Files.list(Checkout.ROOT.resolve("docs"))) {
-            for (Path page : Stream.concat(top, docs).filter(file -> file.toString().endsWith(".md")).sorted().toList()) {
+            for (Path page : Stream.concat(top, docs)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .sorted()
+                    .toList()) {
                 String text = Files.readString(page);
                 for (Matcher m = BLOCK.matcher(text); m.find(); ) {
                     long line = text.substring(0, m.start()).lines().count() + 1;
@@ -72,7 +76,10 @@ class DocumentationTest {
         Path file = Files.writeString(folder.resolve("Example.java"), source);
         Path classes = folder.resolve("classes");
         Program program = new SourceCompiler(file, List.of()).compile(classes, false, List.of());
-        Command.jshmem("run", "-n", "3", "-cp", classes.toString(), program.mainClass()).in(folder).run().expectSuccess();
+        Command.jshmem("run", "-n", "3", "-cp", classes.toString(), program.mainClass())
+                .in(folder)
+                .run()
+                .expectSuccess();
     }
 
     private void runAsTest(String source) throws Exception {
@@ -86,13 +93,18 @@ class DocumentationTest {
         Matcher inPackage = PACKAGE.matcher(source);
         String className = (inPackage.find() ? inPackage.group(1) + "." : "") + name.group(1);
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = new URLClassLoader(
+                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
             LauncherFactory.create()
                     .execute(
-                            LauncherDiscoveryRequestBuilder.request().selectors(selectClass(loader.loadClass(className))).build(),
+                            LauncherDiscoveryRequestBuilder.request()
+                                    .selectors(selectClass(loader.loadClass(className)))
+                                    .build(),
                             listener);
         }
-        assertThat(listener.getSummary().getFailures()).map(Failure::getException).isEmpty();
+        assertThat(listener.getSummary().getFailures())
+                .map(Failure::getException)
+                .isEmpty();
         assertThat(listener.getSummary().getTestsSucceededCount()).isPositive();
     }
 }

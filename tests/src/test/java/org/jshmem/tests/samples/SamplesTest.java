@@ -34,7 +34,8 @@ class SamplesTest {
     }
 
     static Stream<Arguments> shapes() {
-        return Stream.of("shm", "tcp").flatMap(spml -> IntStream.rangeClosed(1, 5).mapToObj(pes -> Arguments.of(pes, spml)));
+        return Stream.of("shm", "tcp")
+                .flatMap(spml -> IntStream.rangeClosed(1, 5).mapToObj(pes -> Arguments.of(pes, spml)));
     }
 
     /** The records sample needs JVM flags, and so has JVMs of its own. */
@@ -51,18 +52,26 @@ class SamplesTest {
     @MethodSource("threadJobs")
     void passesAsThreads(String name, int pes, String spml) throws Throwable {
         // Sizes that no PE count from 2 to 5 divides.
-        List<String> args = switch (name) {
-            case "hello" -> List.of();
-            case "ring", "pi", "hash-table" -> List.of("23");
-            case "cg" -> List.of("7", folder.toString());
-            case "sort", "random-access", "index-gather" -> List.of("1001", "7");
-            default -> List.of("67", "5");
-        };
+        List<String> args =
+                switch (name) {
+                    case "hello" -> List.of();
+                    case "ring", "pi", "hash-table" -> List.of("23");
+                    case "cg" -> List.of("7", folder.toString());
+                    case "sort", "random-access", "index-gather" -> List.of("1001", "7");
+                    default -> List.of("67", "5");
+                };
         expectCorrect(name, pes, ThreadJob.run(pes, spml, Sample.named(name).mainClass(), args));
     }
 
     @ParameterizedTest
-    @CsvSource({"stencil, 9, 21 4", "stencil, 6, 15 3", "transpose, 3, 1 1", "wavefront, 4, 4 1", "sort, 5, 1 1", "pi, 3, 1"})
+    @CsvSource({
+        "stencil, 9, 21 4",
+        "stencil, 6, 15 3",
+        "transpose, 3, 1 1",
+        "wavefront, 4, 4 1",
+        "sort, 5, 1 1",
+        "pi, 3, 1"
+    })
     void passesAtItsLeastSize(String name, int pes, String args) throws Throwable {
         expectCorrect(name, pes, ThreadJob.run(pes, "shm", Sample.named(name).mainClass(), List.of(args.split(" "))));
     }
@@ -83,7 +92,11 @@ class SamplesTest {
     @ParameterizedTest
     @CsvSource({"3, tcp"})
     void recordsPasses(int pes, String spml) {
-        expectCorrect("records", pes, launch("-n", "" + pes, "-Dspml=" + spml, "--sample", "records", "300").outLines());
+        expectCorrect(
+                "records",
+                pes,
+                launch("-n", "" + pes, "-Dspml=" + spml, "--sample", "records", "300")
+                        .outLines());
     }
 
     @Tag("slow")
@@ -97,21 +110,27 @@ class SamplesTest {
     @ParameterizedTest
     @MethodSource("names")
     void passesByDefaultOverBothTransportsAtOnce(String name) {
-        expectCorrect(name, 3, launch("-n", "3", "-Dspml_shm_group_size=2", "--sample", name).outLines());
+        expectCorrect(
+                name,
+                3,
+                launch("-n", "3", "-Dspml_shm_group_size=2", "--sample", name).outLines());
     }
 
     @Test
     void aCopyOfTheSourceRuns() throws IOException {
         Files.copy(SOURCES.resolve("Stencil.java"), folder.resolve("Stencil.java"));
-        expectCorrect("stencil", 4, launch("-n", "4", "Stencil.java", "50", "10").outLines());
+        expectCorrect(
+                "stencil", 4, launch("-n", "4", "Stencil.java", "50", "10").outLines());
     }
 
     @Test
     void everySampleIsListedAndDocumented() throws IOException {
         try (Stream<Path> files = Files.list(SOURCES)) {
-            assertThat(files.map(file -> "org.jshmem.samples." + file.getFileName().toString().replace(".java", ""))
+            assertThat(files.map(file -> "org.jshmem.samples."
+                                    + file.getFileName().toString().replace(".java", ""))
                             .filter(name -> !name.endsWith("package-info")))
-                    .containsExactlyInAnyOrderElementsOf(Sample.all().stream().map(Sample::mainClass).toList());
+                    .containsExactlyInAnyOrderElementsOf(
+                            Sample.all().stream().map(Sample::mainClass).toList());
         }
         assertThat(Files.readString(Checkout.ROOT.resolve("docs/samples.md")))
                 .contains(names().map(name -> "| `" + name).toList());
@@ -120,7 +139,9 @@ class SamplesTest {
     @Test
     void conjugateGradientsReachTheSameBitsAfterAKill() throws Throwable {
         String main = Sample.named("cg").mainClass();
-        String undisturbed = ThreadJob.run(3, "shm", main, List.of("50", folder.resolve("a").toString())).getLast();
+        String undisturbed = ThreadJob.run(
+                        3, "shm", main, List.of("50", folder.resolve("a").toString()))
+                .getLast();
 
         Result restarted = launch("-n", "3", "-Dspml=tcp", "--max-restarts", "1", "--sample", "cg", "50", "b", "130");
 
@@ -142,7 +163,10 @@ class SamplesTest {
         if (name.equals("hello")) {
             assertThat(lines).hasSize(pes).doesNotHaveDuplicates().allMatch(line -> line.startsWith("Hello from PE "));
         } else {
-            assertThat(lines).singleElement().asString().matches(name + ": .* " + pes + " PEs, .*correct, \\d+\\.\\d+ .+");
+            assertThat(lines)
+                    .singleElement()
+                    .asString()
+                    .matches(name + ": .* " + pes + " PEs, .*correct, \\d+\\.\\d+ .+");
         }
     }
 }

@@ -21,7 +21,8 @@ final class ThreadJob {
             System.setProperty("shmem_pes", Integer.toString(pes));
             System.setProperty("spml", spml);
             System.setOut(new PrintStream(printed, true, UTF_8));
-            Class.forName(mainClass).getMethod("main", String[].class).invoke(null, (Object) args.toArray(String[]::new));
+            Class.forName(mainClass).getMethod("main", String[].class).invoke(null, (Object)
+                    args.toArray(String[]::new));
         } catch (InvocationTargetException e) {
             throw e.getCause();
         } finally {
