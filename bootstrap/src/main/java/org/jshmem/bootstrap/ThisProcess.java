@@ -16,6 +16,8 @@ final class ThisProcess {
     private static final Duration STRAGGLERS = Duration.ofDays(365);
     /** A head start for the program's own shutdown hooks, when the exit status has to be overruled. */
     private static final Duration OTHER_HOOKS = Duration.ofMillis(300);
+    /** More than a JVM that is shutting down normally has left. */
+    private static final Duration TIME_TO_HALT = Duration.ofSeconds(5);
 
     private static @Nullable HubMember member;
 
@@ -29,7 +31,13 @@ final class ThisProcess {
         }
         Admission admission = firstTime.get();
         HubMember joined = HubMember.start(admission.link(), admission.launched(), Exits::schedule);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(joined, admission), "jshmem-shutdown"));
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(joined, admission), "jshmem-shutdown"));
+        } catch (IllegalStateException shuttingDown) {
+            // A signal came while this PE was joining. A stack trace now would only hide the job's real ending.
+            Exits.sleep(TIME_TO_HALT);
+            throw shuttingDown;
+        }
         member = joined;
         return List.of(joined);
     }
