@@ -7,6 +7,7 @@ import org.jshmem.collectives.Call;
 import org.jshmem.mca.Fault;
 import org.jshmem.memheap.Mapping;
 import org.jshmem.spml.Port;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array of which every PE has its own copy, at the same symmetric address. It starts zeroed and on a cache line.
@@ -40,6 +41,7 @@ public abstract sealed class SymmetricArray {
     // Copied here from the block and the PE, to keep the fast path's chains of loads short.
     final Block block;
     final Port port;
+    final @Nullable MemorySegment[] heaps;
     final MemorySegment memory;
     final long offset;
     final long length;
@@ -53,6 +55,7 @@ public abstract sealed class SymmetricArray {
     private SymmetricArray(Block block, Port port, long offset, long length, boolean whole) {
         this.block = block;
         this.port = port;
+        this.heaps = port.directTable();
         this.memory = block.pe.memory;
         this.offset = offset;
         this.length = length;

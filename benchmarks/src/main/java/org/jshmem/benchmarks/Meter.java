@@ -110,6 +110,8 @@ public final class Meter {
         long compiled = -1;
         int restful = 0;
         while (anyPe(restful < RESTFUL_SLICES && (System.nanoTime() - begin) / 1_000_000 < method.warmupMillis)) {
+            // Only a loop of full length fills buffers, and so takes every branch that the timed ones will.
+            loop.accept(n);
             long slice = System.nanoTime();
             do {
                 loop.accept(Math.max(2, n / 50));

@@ -53,8 +53,17 @@ public final class Port {
      * traffic is monitored, or they will throw because the PE is out of range or the port is closed.
      */
     public @Nullable MemorySegment direct(int pe) {
-        @Nullable MemorySegment[] table = direct;
-        return pe >= 0 && pe < table.length ? table[pe] : null;
+        return direct(direct, pe);
+    }
+
+    /** The live table behind {@link #direct(int)}, for callers that would save a load. They only read it. */
+    public @Nullable MemorySegment[] directTable() {
+        return direct;
+    }
+
+    public static @Nullable MemorySegment direct(@Nullable MemorySegment[] table, int pe) {
+        MemorySegment heap = pe >= 0 && pe < table.length ? table[pe] : null;
+        return heap == null ? null : Words.exact(heap);
     }
 
     public void store(int pe, long offset, int width, long bits) {

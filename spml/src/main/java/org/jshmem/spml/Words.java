@@ -16,8 +16,18 @@ public final class Words {
 
     private Words() {}
 
+    /**
+     * Returns its argument, with its exact class known to the JIT. The JDK's own type profiles are shared by every
+     * segment in the JVM, so they soon say "any kind"; this call's profile sees heaps only.
+     */
+    public static MemorySegment exact(MemorySegment heap) {
+        var _ = heap.isMapped();
+        return heap;
+    }
+
     /** An acquiring load of 1, 2, 4 or 8 bytes. */
-    public static long load(MemorySegment heap, long offset, int width) {
+    public static long load(MemorySegment memory, long offset, int width) {
+        MemorySegment heap = exact(memory);
         return switch (width) {
             case 8 -> (long) LONG.getAcquire(heap, offset);
             case 4 -> (int) INT.getAcquire(heap, offset);
@@ -27,7 +37,8 @@ public final class Words {
     }
 
     /** A releasing store of 1, 2, 4 or 8 bytes. */
-    public static void store(MemorySegment heap, long offset, int width, long bits) {
+    public static void store(MemorySegment memory, long offset, int width, long bits) {
+        MemorySegment heap = exact(memory);
         switch (width) {
             case 8 -> LONG.setRelease(heap, offset, bits);
             case 4 -> INT.setRelease(heap, offset, (int) bits);
@@ -48,8 +59,8 @@ public final class Words {
     /** Applies an operation, and returns the word's earlier bits. */
     public static long fetch(MemorySegment heap, long offset, int width, AtomicOp op, long operand, long expected) {
         return width == 8
-                ? fetchLong(heap, offset, op, operand, expected)
-                : fetchInt(heap, offset, op, (int) operand, (int) expected);
+                ? fetchLong(exact(heap), offset, op, operand, expected)
+                : fetchInt(exact(heap), offset, op, (int) operand, (int) expected);
     }
 
     private static long fetchLong(MemorySegment heap, long offset, AtomicOp op, long operand, long expected) {
