@@ -14,7 +14,7 @@ final class Block {
     final long length;
     final long alignment;
 
-    /** Plain, since every access reads it. A thread that races with free() may see it late, but touches no hole. */
+    /** Plain, since every access reads it. The program itself must order its threads' accesses before free(). */
     boolean live = true;
 
     private final Map<Mapping, Mapping.Window> windows = new HashMap<>();

@@ -375,7 +375,9 @@ public final class Shmem {
      * @return the lock
      */
     public SymmetricLock newLock() {
-        return newLock(Math.floorMod(locksMade.getAndIncrement(), nPes()));
+        SymmetricLock lock = newLock(Math.floorMod(locksMade.get(), nPes()));
+        locksMade.incrementAndGet();
+        return lock;
     }
 
     /**

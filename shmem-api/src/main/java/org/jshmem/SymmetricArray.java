@@ -69,7 +69,7 @@ public abstract sealed class SymmetricArray {
 
     /**
      * Releases the array on all PEs ({@code shmem_free}). Collective: it completes every context's operations, and
-     * waits for all PEs.
+     * waits for all PEs. This PE's other threads must be done with the array.
      *
      * @throws IllegalStateException if this is a slice, or has been freed
      */

@@ -147,6 +147,7 @@ public final class Spml {
     /** Closes at once, as after a failure. */
     public void close() {
         if (closed.compareAndSet(false, true)) {
+            me.waiting().close();
             try {
                 transports.forEach(Transport::close);
                 taps.forEach(Interposer.Tap::close);

@@ -5,10 +5,10 @@ public interface WaitReason {
     /** Completes "PE 3 waits for ...", as in "a reply from PE 1". Called on the waiting thread. */
     String describe(long a, long b);
 
-    /** Called each time a long wait sleeps. It may look for what will never come, and throw. */
+    /** Called again and again in a long wait. It may look for what will never come, and throw. */
     default void check(long a, long b) {}
 
-    /** Whether the wait normally ends with no help from any program, and so should outlast a pending interrupt. */
+    /** Whether the wait ends with no help from any program. It then outlasts interrupts: its request cannot be undone. */
     default boolean endsByItself() {
         return false;
     }

@@ -32,13 +32,13 @@ public final class Waiting {
 
     private static final long MIN_SHUN_NANOS = 2_000_000;
     private static final long MAX_SHUN_NANOS = 200_000_000;
-    private static final long INTERRUPT_GRACE_NANOS = 1_000_000_000;
 
     private final Job job;
     private final boolean crowded;
     private final Stalls stalls;
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
     private volatile Progress[] transports = {};
+    private volatile boolean closed;
     private volatile long blindSpins;
     private volatile long lastTraffic;
     private volatile long shunYieldsUntil;
@@ -99,6 +99,11 @@ public final class Waiting {
         LockSupport.unpark(sleeper);
     }
 
+    /** Ends the waits of threads that outlive their PE. */
+    void close() {
+        closed = true;
+    }
+
     private long pace(long state, WaitReason reason, long a, long b) {
         boolean moved = pollTransports();
         long now = System.nanoTime() - origin;
@@ -106,8 +111,15 @@ public final class Waiting {
         long waited = now - start;
         if (waited >= SPIN_NANOS) {
             checkJob();
-            checkInterrupt(waited, reason, a, b);
+            if (closed) {
+                throw new IllegalStateException("this PE left its job while the thread waited: join threads before finish()");
+            }
+            checkInterrupt(reason, a, b);
             stalls.notice(waited, reason, a, b);
+        }
+        if (waited >= YIELD_NANOS) {
+            // Not only before sleeping: peers' traffic can keep a wait awake for ever.
+            reason.check(a, b);
         }
         if (moved) {
             lastTraffic = now;
@@ -119,8 +131,12 @@ public final class Waiting {
         } else if (silence < YIELD_NANOS && now >= shunYieldsUntil) {
             yieldCpu(now);
         } else {
-            reason.check(a, b);
+            // A pending interrupt would end every nap at once.
+            boolean interrupted = Thread.interrupted();
             park(Math.clamp(silence / 16, MIN_PARK_NANOS, MAX_PARK_NANOS));
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
         return start;
     }
@@ -133,8 +149,8 @@ public final class Waiting {
         return moved;
     }
 
-    private void checkInterrupt(long waited, WaitReason reason, long a, long b) {
-        if (Thread.currentThread().isInterrupted() && (waited > INTERRUPT_GRACE_NANOS || !reason.endsByItself())) {
+    private void checkInterrupt(WaitReason reason, long a, long b) {
+        if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
             throw new Fault(
                     Fault.Kind.INTERRUPTED,
                     "PE " + job.rank() + " was interrupted while it waited for " + reason.describe(a, b));

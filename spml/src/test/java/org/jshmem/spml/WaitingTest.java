@@ -44,6 +44,52 @@ class WaitingTest {
     }
 
     @Test
+    void aWaitForAReplyOutlastsAnInterruptAndIsCheckedDespiteTraffic() {
+        AtomicBoolean checked = new AtomicBoolean();
+        WaitReason reply = new WaitReason() {
+            @Override
+            public String describe(long a, long b) {
+                return "a reply";
+            }
+
+            @Override
+            public void check(long a, long b) {
+                checked.set(true);
+            }
+
+            @Override
+            public boolean endsByItself() {
+                return true;
+            }
+        };
+        Waiting waiting = waiting();
+        waiting.drive(new Progress() {
+            @Override
+            public boolean poll() {
+                return true;
+            }
+
+            @Override
+            public void handOver() {
+                throw new AssertionError("a wait that has traffic does not sleep");
+            }
+        });
+        Thread.currentThread().interrupt();
+        for (long state = Waiting.START; !checked.get(); ) {
+            state = waiting.idle(state, reply, 0, 0);
+        }
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void aWaitEndsWhenItsPeLeaves() {
+        Waiting waiting = waiting();
+        waiting.close();
+        assertThat(catchThrowableOfType(IllegalStateException.class, () -> await(waiting, () -> false)))
+                .hasMessageContaining("left its job");
+    }
+
+    @Test
     void aWaitDrivesTheTransportAndHandsOverBeforeItSleeps() {
         AtomicBoolean polled = new AtomicBoolean();
         AtomicBoolean handedOver = new AtomicBoolean();
