@@ -31,7 +31,9 @@ int main(int argc, char **argv) {
     double start = 0;
     for (long step = 0; step < steps; step++) {
         if (step == steps - timed) start = nanos();
-        for (int phase = 0; phase < pes; phase++) {
+        transpose(a + me * area, outbox, side);
+        add(outbox, b + me * area, area);
+        for (int phase = 1; phase < pes; phase++) {
             int to = (me + phase) % pes, from = (me - phase + pes) % pes;
             transpose(a + to * area, outbox, side);
             put_signal(inbox + me * area, outbox, area, arrived + me, to);

@@ -49,7 +49,9 @@ public final class Transpose {
             if (step == steps - timed) {
                 start = System.nanoTime();
             }
-            for (int phase = 0; phase < pes; phase++) {
+            transpose(a[me], outbox, side);
+            add(outbox, b[me]);
+            for (int phase = 1; phase < pes; phase++) {
                 int to = (me + phase) % pes;
                 int from = (me - phase + pes) % pes;
                 transpose(a[to], outbox, side);
@@ -99,6 +101,12 @@ public final class Transpose {
             for (int j = left; j < right; j++) {
                 outbox[i * side + j] = block[j * side + i]++;
             }
+        }
+    }
+
+    private static void add(double[] own, double[] block) {
+        for (int i = 0; i < block.length; i++) {
+            block[i] += own[i];
         }
     }
 
