@@ -139,8 +139,8 @@ public final class Stencil {
     }
 
     /**
-     * Point j of {@code out} lies over point j + 2 of row i. The JIT vectorises these loops because they are short and
-     * read no array below index j; as one loop they run at half the speed.
+     * Point j of {@code out} lies over point j + 2 of row i. The JIT vectorises these two short loops; merged into
+     * one, they run at half the speed.
      */
     private static void applyStar(double[][] in, int i, double[] out, int from, int to) {
         double[] row = in[i];
