@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A PE that is a process. It stays connected after finish(), so that it can join again and is never an orphan. */
 final class HubMember implements Job {
     /** How long the hub may take over a verdict before this PE speaks for itself. */
-    private static final Duration VERDICT_WAIT = Duration.ofSeconds(3);
+    private static final Duration VERDICT_WAIT = Duration.ofSeconds(5);
 
     private static final String STARTING = "starting up";
 

@@ -18,8 +18,10 @@ import org.jshmem.mca.Log;
 
 /** The hub's rules: what each frame, exit and lost connection means for the job. Only the hub's thread calls it. */
 final class Roster {
-    /** How long a suspicion waits for an exit status or for the PE's own word. */
+    /** How long one PE's complaint about another waits for better evidence. */
     private static final Duration GRACE = Duration.ofSeconds(1);
+    /** A launcher's word on an exit usually takes milliseconds, but comes after the program's shutdown hooks. */
+    private static final Duration STATUS_WAIT = Duration.ofMillis(2500);
 
     private final List<Seat> seats = new ArrayList<>();
     private final Map<Connection, Seat> seated = new HashMap<>();
@@ -48,7 +50,7 @@ final class Roster {
         }
         this.joinLimit = joinLimit;
         joinDeadline = supervised ? Deadline.NEVER : Deadline.ofLimit(joinLimit);
-        statusWait = supervised ? GRACE : Duration.ZERO;
+        statusWait = supervised ? STATUS_WAIT : Duration.ZERO;
         verdict = new Verdict(ending -> {
             onEnding.accept(ending);
             broadcast(Frame.of(ending));
@@ -121,7 +123,7 @@ final class Roster {
     void lost(Connection connection, IOException cause) {
         Seat watched = lifelines.remove(connection);
         if (watched != null && !(cause instanceof EOFException) && watched.stage == Stage.JOINED) {
-            verdict.suspect(watched.failure("is unreachable: " + cause.getMessage(), HubLink.CUT_OFF), statusWait);
+            verdict.suspect(watched.failure("is unreachable: " + cause.getMessage(), HubLink.CUT_OFF), Duration.ZERO);
         }
         Seat seat = seated.remove(connection);
         if (seat == null) {

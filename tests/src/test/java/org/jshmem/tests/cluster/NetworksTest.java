@@ -43,7 +43,7 @@ class NetworksTest {
     @Test
     void anUnreachablePeerIsReportedWithTheAddressesTried(Cluster cluster) throws Exception {
         try (var _ = firewall(cluster, "")) {
-            Command command = Command.jshmem("run", "--host", "n1,n2", "-Dspml_tcp_connect_timeout=3s")
+            Command command = Command.jshmem("run", "--host", "n1,n2", "-Dspml_tcp_connect_timeout=5s")
                     .args("-Dspml_tcp_if_exclude=pod0,wan0")
                     .program(Survey.class);
             Result result = cluster.on("head", command).run().expectFailure();
