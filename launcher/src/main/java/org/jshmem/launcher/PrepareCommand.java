@@ -89,7 +89,9 @@ final class PrepareCommand implements Callable<Integer> {
         Stream.of(cacheFlags, flags, List.of(program)).forEach(words::addAll);
         ProcessBuilder builder = new ProcessBuilder(words);
         // The rehearsal is a small job on this host, whatever the user's settings and allocation say.
-        builder.environment().keySet().removeIf(name -> name.matches("(JSHMEM|SHMEM|SMA|SLURM|PBS)_.*|.*JAVA.*_OPTIONS"));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.matches("(JSHMEM|SHMEM|SMA|SLURM|PBS)_.*|.*JAVA.*_OPTIONS"));
         builder.environment().put("HOME", log.resolveSibling("").toString());
         return builder.redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(log.toFile()))

@@ -40,7 +40,11 @@ class KillCampaignTest {
                         default -> 200;
                     });
             return new Round(
-                    seed, moment, random.nextInt(LAUNCHER + 1), random.nextBoolean() ? "shm" : "tcp", Duration.ofMillis(millis));
+                    seed,
+                    moment,
+                    random.nextInt(LAUNCHER + 1),
+                    random.nextBoolean() ? "shm" : "tcp",
+                    Duration.ofMillis(millis));
         }
     }
 
@@ -101,7 +105,8 @@ class KillCampaignTest {
     private static List<ProcessHandle> pes(Running job) {
         return job.offspring().stream()
                 .filter(process -> process.info().command().orElse("").endsWith("/java"))
-                .filter(process -> Processes.environment(process).stream().anyMatch(v -> v.startsWith("JSHMEM_JOB_RANK=")))
+                .filter(process ->
+                        Processes.environment(process).stream().anyMatch(v -> v.startsWith("JSHMEM_JOB_RANK=")))
                 .toList();
     }
 

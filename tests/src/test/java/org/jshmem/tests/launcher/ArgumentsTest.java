@@ -1,14 +1,14 @@
 package org.jshmem.tests.launcher;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ArgumentsTest {
     static final String[] AWKWARD = {"-n", "7", "a b", "$HOME", "\"it's\"", "", "*", "@file", "--help", "--", "`id`;\\"
