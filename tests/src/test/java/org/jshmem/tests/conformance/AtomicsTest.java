@@ -18,6 +18,7 @@ class AtomicsTest {
     private static final long BEFORE = -12;
 
     /** An operation on an element that holds BEFORE. Either name may be absent. */
+    @SuppressWarnings("ArrayRecordComponent")
     private record Case(List<Type> types, String plain, String fetching, long after, Object... operands) {}
 
     private static final List<Case> CASES = List.of(

@@ -83,7 +83,7 @@ class ContextsTest {
             thread.join();
         }
         shmem.barrierAll();
-        assertThat(flags.getLocal(count)).isEqualTo(2 * count);
+        assertThat(flags.getLocal(count)).isEqualTo(2L * count);
     }
 
     @ShmemTest(pes = 2, spml = "tcp", settings = "spml_tcp_max_contexts=2")

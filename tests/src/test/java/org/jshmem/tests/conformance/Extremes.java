@@ -163,11 +163,11 @@ public final class Extremes {
             try (Context context = team.createContext()) {
                 assertThat(array.with(context).atomicFetchInc(0, shmem.myPe())).isZero();
             }
+            team.destroy();
             if (round % 100 == 0) {
                 array.localSegment().fill((byte) 1);
                 shmem.newLock().free();
             }
-            team.destroy();
             array.free();
         }
     }

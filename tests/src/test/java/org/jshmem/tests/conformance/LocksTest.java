@@ -15,6 +15,7 @@ import org.jshmem.SymmetricLock;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.junit.ShmemTest;
 
+@SuppressWarnings("LockNotBeforeTry") // A failure ends the job, and its locks with it.
 class LocksTest {
     @Everywhere
     void eachHolderSeesADistinctCount(Shmem shmem) throws Exception {

@@ -64,7 +64,7 @@ class MemoryTest {
         shmem.syncAll();
         int sharers = 0;
         for (int pe = 0; pe < shmem.nPes(); pe++) {
-            long expected = 100 + pe;
+            long expected = 100L + pe;
             Optional<MemorySegment> segment = array.slice(1, 1).segment(pe);
             segment.ifPresent(memory -> assertThat(memory.toArray(JAVA_LONG)).containsExactly(expected));
             assertThat(segment.isPresent())

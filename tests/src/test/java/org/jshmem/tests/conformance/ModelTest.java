@@ -76,6 +76,7 @@ class ModelTest {
     /** An operation on a word that has not completed. A fence orders later updates behind it, unless it is a get. */
     private record Pending(int target, int word, int context, boolean isGet, boolean fenced) {}
 
+    @SuppressWarnings("ArrayRecordComponent")
     private record Read(Step step, long[] result, long expected) {}
 
     private static final class Run {
