@@ -328,6 +328,37 @@
               </execution>
             </executions>
           </plugin>
+          <!-- The jar plugin would hand the descriptor to the older Java's jar tool, which cannot read it. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>module-info.class</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>add-module-descriptor</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <zip destfile="${project.build.directory}/${project.build.finalName}.jar" update="true"
+                         whenempty="skip">
+                      <fileset dir="${project.build.outputDirectory}" includes="module-info.class"
+                               erroronmissingdir="false"/>
+                    </zip>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
     </profile>

@@ -55,9 +55,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
-        <configuration>
-          <useModulePath>false</useModulePath>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -67,6 +64,9 @@
             <manifest>
               <mainClass>com.example.Histogram</mainClass>
             </manifest>
+            <manifestEntries>
+              <Automatic-Module-Name>com.example</Automatic-Module-Name>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

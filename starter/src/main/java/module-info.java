@@ -1,4 +1,0 @@
-/** Delete this file if you do not use the module path. */
-module com.example {
-    requires org.jshmem;
-}
