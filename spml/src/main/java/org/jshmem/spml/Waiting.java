@@ -30,6 +30,9 @@ public final class Waiting {
     /** A yield this slow gave the CPU to something that keeps it for a whole time slice. */
     private static final long SLOW_YIELD_NANOS = 700_000;
 
+    /** A yield this slow ran another thread. If that came back well within a time slice, it is likely a waiting PE. */
+    private static final long SWITCH_NANOS = 2_000;
+
     private static final long MIN_SHUN_NANOS = 2_000_000;
     private static final long MAX_SHUN_NANOS = 200_000_000;
 
@@ -44,6 +47,9 @@ public final class Waiting {
     private volatile long shunYieldsUntil;
     private volatile long shunNanos = MIN_SHUN_NANOS;
     private volatile @Nullable Thread sleeper;
+
+    /** The kernel has put a peer on this CPU for now, though there are CPUs enough: a spin would only hold it up. */
+    private volatile boolean sharingCpu;
 
     Waiting(Job job, boolean crowded, Stalls stalls) {
         this.job = job;
@@ -126,7 +132,7 @@ public final class Waiting {
             return start;
         }
         long silence = Math.min(waited, now - lastTraffic);
-        if (silence < SPIN_NANOS && !crowded && !Thread.currentThread().isVirtual()) {
+        if (silence < SPIN_NANOS && !crowded && !sharingCpu && !Thread.currentThread().isVirtual()) {
             Thread.onSpinWait();
         } else if (silence < YIELD_NANOS && now >= shunYieldsUntil) {
             yieldCpu(now);
@@ -161,6 +167,10 @@ public final class Waiting {
     private void yieldCpu(long before) {
         Thread.yield();
         long after = System.nanoTime() - origin;
+        boolean shared = after - before > SWITCH_NANOS && after - before <= SLOW_YIELD_NANOS;
+        if (shared != sharingCpu) {
+            sharingCpu = shared;
+        }
         if (after - before > SLOW_YIELD_NANOS) {
             // Slow again soon after the last pause: the neighbour is there to stay, so try less often.
             long last = shunNanos;

@@ -1,8 +1,11 @@
 package org.jshmem.benchmarks.sweep;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.jshmem.Shmem;
 import org.jshmem.benchmarks.Bench;
@@ -21,7 +24,9 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         footer = {"%nExample:", "  jshmem bench collective allreduce bcast -n 4 -Dspml=tcp"})
 public final class CollectiveSweep implements Runnable {
-    private static final int MAX_WARMUP_ROUNDS = 2;
+    private static final int WARMUP_SHARE = 4;
+    private static final long NAP_NANOS = 15_000_000;
+    private static final int MAX_NAPS = 200;
 
     @Parameters(
             paramLabel = "COLLECTIVE",
@@ -65,7 +70,7 @@ public final class CollectiveSweep implements Runnable {
             Timings timings = new Timings(collective.label(), sizes);
             List<String> names = new ArrayList<>(List.of(Timings.DEFAULT));
             names.addAll(collective.ours());
-            for (int round = -Math.min(rounds, MAX_WARMUP_ROUNDS); round < rounds; round++) {
+            for (int round = -1; round < rounds; round++) {
                 for (String name : names) {
                     measure(collective, name, sizes, round < 0 ? new Timings("", sizes) : timings);
                 }
@@ -88,6 +93,11 @@ public final class CollectiveSweep implements Runnable {
                 return;
             }
             Loop loop = new Loop(shmem, collective, sizes[sizes.length - 1]);
+            // This connects, takes scratch space, touches pages, and shows the JIT any paths that are new to it.
+            for (long size : sizes) {
+                loop.nanosPerCall(size, micros * 1000L / WARMUP_SHARE);
+            }
+            awaitIdle();
             double[] nanos = new double[sizes.length];
             for (int i = 0; i < sizes.length; i++) {
                 nanos[i] = loop.nanosPerCall(sizes[i], micros * 1000L);
@@ -96,5 +106,15 @@ public final class CollectiveSweep implements Runnable {
                 timings.add(shmem.nPes() + " PEs, " + neighbours + " of them on PE 0's memory", name, nanos);
             }
         });
+    }
+
+    /** Sleeps until this JVM's compilers are done. With a PE on every core, a compiler at work slows them many times. */
+    private static void awaitIdle() {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        long before = -1;
+        for (int naps = 0; naps < MAX_NAPS && before != system.getProcessCpuTime(); naps++) {
+            before = system.getProcessCpuTime();
+            LockSupport.parkNanos(NAP_NANOS);
+        }
     }
 }

@@ -13,7 +13,8 @@ import org.jshmem.collectives.rules.Collective;
 
 /** Calls one collective on doubles, back to back. PE p's source is all p + 1, and the root is PE 0. */
 final class Loop {
-    private static final int TRIAL_CALLS = 3;
+    private static final int MIN_CALLS = 2;
+    private static final int BATCHES = 5;
 
     private final Team world;
     private final Collective collective;
@@ -33,22 +34,23 @@ final class Loop {
         }
     }
 
-    /** Collective: the slowest PE's time per call, over about as many calls as fit the budget. */
+    /** Collective: the time per call in the fastest of a few batches, which is the one that the JIT disturbed least. */
     double nanosPerCall(long bytes, long budgetNanos) {
         long count = bytes / Double.BYTES;
-        // The first call connects, takes scratch space and touches pages.
-        call(count);
-        long calls = Math.max(TRIAL_CALLS, (long) (budgetNanos / time(count, TRIAL_CALLS)));
-        if (count == 0) {
-            return time(count, calls);
-        }
-        long last = count * destBlocks() - 1;
+        long last = Math.max(0, count * destBlocks() - 1);
         dest.setLocal(last, 0);
-        double nanos = time(count, calls);
-        Meter.require(world.myPe() > 0 || dest.getLocal(last) == lastOnRoot(), collective.label());
+        double nanos = time(count, MIN_CALLS);
+        for (long spent = 0; spent < budgetNanos; ) {
+            long calls = Math.max(MIN_CALLS, (long) (budgetNanos / nanos / BATCHES));
+            double batch = time(count, calls);
+            nanos = spent == 0 ? batch : Math.min(nanos, batch);
+            spent += (long) Math.ceil(Math.min(batch * calls, budgetNanos / 2.0));
+        }
+        Meter.require(count == 0 || world.myPe() > 0 || dest.getLocal(last) == lastOnRoot(), collective.label());
         return nanos;
     }
 
+    /** The slowest PE's. */
     private double time(long count, long calls) {
         world.sync();
         long start = System.nanoTime();

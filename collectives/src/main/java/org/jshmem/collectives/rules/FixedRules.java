@@ -1,5 +1,7 @@
 package org.jshmem.collectives.rules;
 
+import static org.jshmem.collectives.rules.Collective.SHARED;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.collectives.algorithms.Tuning;
@@ -11,6 +13,7 @@ import org.jshmem.collectives.wire.Shape;
  */
 final class FixedRules {
     private static final long KIB = 1 << 10;
+    private static final int FEW_PES = 8;
 
     private final List<Rule> rules = new ArrayList<>();
 
@@ -24,26 +27,47 @@ final class FixedRules {
         if (shape.hosts() < shape.size() && collective.hasHierarchical()) {
             return table.then(Collective.HIERARCHICAL);
         }
-        return table.acrossHosts(collective, shape.size());
+        return shape.size() <= FEW_PES ? table.fewAcrossHosts(collective, shape.size()) : table.manyAcrossHosts(collective);
     }
 
+    /** Small messages save {@code shared} its second barrier, so long as a PE has few to send. */
     private List<Rule> withinHost(Collective collective, Shape shape) {
+        long small = shape.size() > FEW_PES ? 0 : (shape.crowded() ? 16 * KIB : 2 * KIB) / shape.size();
         return switch (collective) {
-            case ALLREDUCE -> upTo(shape.crowded() ? 0 : KIB, "recursive_doubling").then(Collective.SHARED);
-            default -> then(Collective.SHARED);
+            case BARRIER -> then(SHARED);
+            case ALLREDUCE -> upTo(shape.crowded() ? 0 : KIB, "recursive_doubling").then(SHARED);
+            case ALLGATHER, ALLTOALL, REDUCE -> upTo(small, "linear").then(SHARED);
+            case BCAST, GATHER, SCATTER -> upTo(small, "basic_linear").then(SHARED);
+            case REDUCE_SCATTER -> then(SHARED);
+            case SCAN -> upTo(shape.size() == 2 ? KIB : 0, "linear").then(SHARED);
         };
     }
 
-    private List<Rule> acrossHosts(Collective collective, int pes) {
+    private List<Rule> fewAcrossHosts(Collective collective, int pes) {
         return switch (collective) {
             case BARRIER -> then("recursive_doubling");
-            case ALLREDUCE -> upTo(64 * KIB, "recursive_doubling").then("ring");
+            case ALLREDUCE -> upTo(pes == 2 ? 256 * KIB : 64 * KIB, "recursive_doubling").then("ring");
             case BCAST, REDUCE -> then("binomial");
-            case ALLGATHER -> then(pes < 4 ? "linear" : "bruck");
-            case ALLTOALL -> then("linear");
-            case GATHER, SCATTER -> then("basic_linear");
-            case REDUCE_SCATTER -> then("ring");
+            case ALLGATHER -> then(pes < 4 ? "linear" : "recursive_doubling");
+            case ALLTOALL -> upTo(pes < 4 ? 0 : 512, "modified_bruck").then("linear");
             case SCAN -> then("linear");
+            case GATHER, SCATTER -> then("basic_linear");
+            case REDUCE_SCATTER -> upTo(pes < 4 ? 0 : 32 * KIB, "recursive_halving").then("ring");
+        };
+    }
+
+    /** The fewest steps for small sizes, and the fewest bytes for large ones. */
+    private List<Rule> manyAcrossHosts(Collective collective) {
+        return switch (collective) {
+            case BARRIER -> then("bruck");
+            case ALLREDUCE -> upTo(32 * KIB, "recursive_doubling").upTo(4096 * KIB, "rabenseifner").then("ring");
+            case BCAST -> upTo(512 * KIB, "binomial").then("scatter_allgather");
+            case REDUCE -> upTo(128 * KIB, "binomial").then("rabenseifner");
+            case ALLGATHER -> upTo(128 * KIB, "bruck").then("ring");
+            case ALLTOALL -> upTo(512, "modified_bruck").then("linear");
+            case GATHER, SCATTER -> upTo(8 * KIB, "binomial").then("basic_linear");
+            case REDUCE_SCATTER -> upTo(32 * KIB, "recursive_halving").then("ring");
+            case SCAN -> then("recursive_doubling");
         };
     }
 
