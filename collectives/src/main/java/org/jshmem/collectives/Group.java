@@ -236,8 +236,9 @@ public final class Group {
     /** Takes the group for this thread, until the end of the {@link #run} that must follow. */
     private Signature claim(Call call) {
         if (!BUSY.compareAndSet(this, false, true)) {
-            throw new IllegalStateException("another thread of PE " + seat.member().rank() + " is in a collective on "
-                    + Wording.team(seat) + ": a team does one at a time, so give each thread a team of its own");
+            throw new IllegalStateException(
+                    "another thread of PE " + seat.member().rank() + " is in a collective on " + Wording.team(seat)
+                            + ": a team does one at a time, so give each thread a team of its own");
         }
         return signature.of(call);
     }

@@ -25,7 +25,9 @@ final class Groups {
 
     /** The offset of a new block for a group of this size. */
     static long reserve(Member me, int size, int preallocateUpTo) {
-        return me.heap().pool().allocate(Layout.of(size, size <= preallocateUpTo).bytes(), Layout.ALIGNMENT);
+        return me.heap()
+                .pool()
+                .allocate(Layout.of(size, size <= preallocateUpTo).bytes(), Layout.ALIGNMENT);
     }
 
     long reserve(int size) {

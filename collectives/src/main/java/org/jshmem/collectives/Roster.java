@@ -74,7 +74,8 @@ final class Roster {
         }
         this.hosts = new int[entries.size()];
         for (int pe = 0; pe < hosts.length; pe++) {
-            hosts[pe] = uneven.get(entries.get(pe).host()) ? pe : entries.get(pe).host();
+            hosts[pe] =
+                    uneven.get(entries.get(pe).host()) ? pe : entries.get(pe).host();
         }
     }
 

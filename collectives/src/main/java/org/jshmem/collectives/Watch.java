@@ -117,7 +117,9 @@ final class Watch implements Pacer, WaitReason {
         if (deadlock != null) {
             tryToWithdraw(deadlock);
         }
-        if (failedRound == position.round() && now - stalledSince < STRAGGLER_NANOS && !absentees().isEmpty()) {
+        if (failedRound == position.round()
+                && now - stalledSince < STRAGGLER_NANOS
+                && !absentees().isEmpty()) {
             // Another failure would replace the note of the last, which some members may have yet to read.
             return;
         }
@@ -228,10 +230,7 @@ final class Watch implements Pacer, WaitReason {
     /** Whether a member waits in a call that this PE has yet to make. */
     private boolean isAwaitedBy(int worldPe) {
         int pe = seat.rankOf(worldPe);
-        return pe >= 0
-                && theirs.read(pe)
-                && theirs.status() == Card.Status.WAITING
-                && theirs.turn() > position.turn();
+        return pe >= 0 && theirs.read(pe) && theirs.status() == Card.Status.WAITING && theirs.turn() > position.turn();
     }
 
     private Fault fail(Fault fault) {

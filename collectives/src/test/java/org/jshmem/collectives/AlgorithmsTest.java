@@ -116,7 +116,15 @@ class AlgorithmsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2,shm,tuned", "2,tcp,tuned", "5,shm,tuned", "5,tcp,tuned", "5,mixed,tuned", "3,mixed,basic", "1,shm,tuned"})
+    @CsvSource({
+        "2,shm,tuned",
+        "2,tcp,tuned",
+        "5,shm,tuned",
+        "5,tcp,tuned",
+        "5,mixed,tuned",
+        "3,mixed,basic",
+        "1,shm,tuned"
+    })
     void theFixedRulesCoverEverySize(int pes, String transport, String component) {
         TestPe.run(pes, transport, List.of("coll=" + component), pe -> {
             Exercise exercise = new Exercise(pe, pe.world(), 1 << 17);
@@ -138,11 +146,16 @@ class AlgorithmsTest {
                 List<Long> bits = new ArrayList<>();
                 for (int count : new int[] {3, 5000}) {
                     for (long i = 0; i < count; i++) {
-                        pe.heap().set(JAVA_DOUBLE, buffer + 8 * i, Math.scalb(random.nextGaussian(), random.nextInt(40)));
+                        pe.heap()
+                                .set(
+                                        JAVA_DOUBLE,
+                                        buffer + 8 * i,
+                                        Math.scalb(random.nextGaussian(), random.nextInt(40)));
                     }
                     pe.heap().set(JAVA_LONG, buffer, Double.doubleToRawLongBits(Double.NaN) + pe.rank());
                     pe.world().reduce(Operator.SUM, ElementType.DOUBLE, buffer, buffer, count);
-                    LongStream.of(pe.heap().asSlice(buffer, 8L * count).toArray(JAVA_LONG)).forEach(bits::add);
+                    LongStream.of(pe.heap().asSlice(buffer, 8L * count).toArray(JAVA_LONG))
+                            .forEach(bits::add);
                 }
                 long nan = bits.set(0, 0L) ^ Long.rotateLeft(bits.set(3, 0L), 17);
                 assertThat(pe.world().allgatherValue(Call.SPLIT, nan)).containsOnly(nan);

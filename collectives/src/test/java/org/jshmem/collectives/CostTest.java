@@ -42,15 +42,16 @@ class CostTest {
         LOGARITHMIC.forEach((collective, names) ->
                 settings.add("coll_tuned_" + collective + "_algorithm=" + names.get(lineup % names.size())));
         // A step is a post and a message; the most is 3 log n steps, after the barrier's log n signals.
-        assertThat(busiestPe(settings)).hasSize(10).allSatisfy((call, messages) -> assertThat(messages)
-                .as(call)
-                .isBetween(LOG, 7 * LOG));
+        assertThat(busiestPe(settings))
+                .hasSize(10)
+                .allSatisfy((call, messages) -> assertThat(messages).as(call).isBetween(LOG, 7 * LOG));
     }
 
     @Test
     void linearOnesAreNot() {
         Map<String, Integer> busiest = busiestPe(List.of("coll=basic"));
-        assertThat(busiest).allSatisfy((call, messages) -> assertThat(messages).as(call).isGreaterThanOrEqualTo(PES - 1));
+        assertThat(busiest)
+                .allSatisfy((call, messages) -> assertThat(messages).as(call).isGreaterThanOrEqualTo(PES - 1));
     }
 
     @Test

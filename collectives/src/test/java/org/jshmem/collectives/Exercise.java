@@ -45,12 +45,27 @@ final class Exercise {
         boolean isRoot = rank == root;
         for (long dest : new long[] {first, second}) {
             check("broadcast", dest, n, n, () -> group.broadcast(INT, dest, second, n, root), i -> value(root, i));
-            check("reduceTo", dest, n, n, () -> group.reduceTo(Operator.SUM, INT, dest, second, n, root),
+            check(
+                    "reduceTo",
+                    dest,
+                    n,
+                    n,
+                    () -> group.reduceTo(Operator.SUM, INT, dest, second, n, root),
                     i -> isRoot ? sum(size, i) : dest == second ? value(rank, i) : UNTOUCHED);
         }
-        check("gather", first, n, n * size, () -> group.gather(INT, first, second, n, root),
+        check(
+                "gather",
+                first,
+                n,
+                n * size,
+                () -> group.gather(INT, first, second, n, root),
                 i -> isRoot ? value(i / n, i % n) : UNTOUCHED);
-        check("scatter", first, n * size, n, () -> group.scatter(INT, first, second, n, root),
+        check(
+                "scatter",
+                first,
+                n * size,
+                n,
+                () -> group.scatter(INT, first, second, n, root),
                 i -> value(root, rank * n + i));
     }
 
@@ -59,13 +74,28 @@ final class Exercise {
             check("reduce", dest, n, n, () -> group.reduce(Operator.SUM, INT, dest, second, n), i -> sum(size, i));
             check("inscan", dest, n, n, () -> group.inscan(Operator.SUM, INT, dest, second, n), i -> sum(rank + 1, i));
             check("exscan", dest, n, n, () -> group.exscan(Operator.SUM, INT, dest, second, n), i -> sum(rank, i));
-            check("reduceScatter", dest, n * size, n, () -> group.reduceScatter(Operator.SUM, INT, dest, second, n),
+            check(
+                    "reduceScatter",
+                    dest,
+                    n * size,
+                    n,
+                    () -> group.reduceScatter(Operator.SUM, INT, dest, second, n),
                     i -> sum(size, rank * n + i));
         }
         check("fcollect", first, n, n * size, () -> group.fcollect(INT, first, second, n), i -> value(i / n, i % n));
-        check("alltoall", first, n * size, n * size, () -> group.alltoall(INT, first, second, n),
+        check(
+                "alltoall",
+                first,
+                n * size,
+                n * size,
+                () -> group.alltoall(INT, first, second, n),
                 i -> value(i / n, rank * n + i % n));
-        check("alltoalls", first, 3 * n * size, 2 * n * size, () -> group.alltoalls(INT, first, 2, second, 3, n),
+        check(
+                "alltoalls",
+                first,
+                3 * n * size,
+                2 * n * size,
+                () -> group.alltoalls(INT, first, 2, second, 3, n),
                 i -> i % 2 == 1 ? UNTOUCHED : value(i / 2 / n, 3 * (rank * n + i / 2 % n)));
         collect(n);
         group.sync(Call.SYNC);
@@ -78,7 +108,8 @@ final class Exercise {
             starts[pe + 1] = starts[pe] + pe % 3 * n;
         }
         int total = starts[size];
-        Runnable call = () -> require("collect", -1, (int) group.collect(INT, first, total, second, rank % 3 * n), total);
+        Runnable call =
+                () -> require("collect", -1, (int) group.collect(INT, first, total, second, rank % 3 * n), total);
         check("collect", first, rank % 3 * n, total, call, i -> {
             int pe = 0;
             while (starts[pe + 1] <= i) {

@@ -39,7 +39,10 @@ class GroupTest {
 
             double[] array = IntStream.range(0, 70_001).asDoubleStream().toArray();
             world.reduceArray(SUM, DOUBLE, array, 70_000);
-            assertThat(array).isEqualTo(IntStream.range(0, 70_001).mapToDouble(i -> i < 70_000 ? i * pes : i).toArray());
+            assertThat(array)
+                    .isEqualTo(IntStream.range(0, 70_001)
+                            .mapToDouble(i -> i < 70_000 ? i * pes : i)
+                            .toArray());
         });
     }
 
@@ -48,7 +51,8 @@ class GroupTest {
         TestPe.run(5, "mixed", pe -> {
             Group shared = pe.collectives().shared();
             int first = pe.rank() / 2 * 2;
-            assertThat(shared.worldPes()).isEqualTo(IntStream.range(first, Math.min(5, first + 2)).toArray());
+            assertThat(shared.worldPes())
+                    .isEqualTo(IntStream.range(first, Math.min(5, first + 2)).toArray());
             new Exercise(pe, shared, 9).everything(9);
         });
     }
@@ -64,7 +68,8 @@ class GroupTest {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> pe.world().collect(LONG, buffer + 16, 50, buffer, pe.rank() + 1))
                     .withMessageContaining("overlaps");
-            assertThat(pe.world().collect(LONG, buffer + 24, 6, buffer, pe.rank() + 1)).isEqualTo(6);
+            assertThat(pe.world().collect(LONG, buffer + 24, 6, buffer, pe.rank() + 1))
+                    .isEqualTo(6);
         });
     }
 
@@ -107,7 +112,8 @@ class GroupTest {
                 Exercise exercise = new Exercise(pe, pe.split(0), 4000);
                 tasks.add(new FutureTask<>(() -> IntStream.of(1, 4000, 7).forEach(exercise::everything), null));
             }
-            tasks.forEach(task -> (task.equals(tasks.getFirst()) ? Thread.ofVirtual() : Thread.ofPlatform()).start(task));
+            tasks.forEach(
+                    task -> (task.equals(tasks.getFirst()) ? Thread.ofVirtual() : Thread.ofPlatform()).start(task));
             for (FutureTask<Void> task : tasks) {
                 task.get();
             }
@@ -120,7 +126,9 @@ class GroupTest {
         TestPe.run(2, "shm", pe -> {
             CompletableFuture<Long> sum = new CompletableFuture<>();
             if (pe.rank() == 1) {
-                assertThat(refusal.get()).isInstanceOf(IllegalStateException.class).hasMessageContaining("another thread");
+                assertThat(refusal.get())
+                        .isInstanceOf(IllegalStateException.class)
+                        .hasMessageContaining("another thread");
             }
             for (int i = pe.rank(); i < 2; i++) {
                 Thread.ofPlatform().start(() -> {

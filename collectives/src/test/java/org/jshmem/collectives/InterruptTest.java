@@ -22,7 +22,8 @@ class InterruptTest {
             if (pe.rank() == 1) {
                 for (int i = 0; i < 3; i++) {
                     assertThat(interrupted(() -> pe.world().sync(Call.BARRIER)))
-                            .hasMessageContaining("barrier() on the team of all 4 PEs, where PEs 0,2-3 have not arrived");
+                            .hasMessageContaining(
+                                    "barrier() on the team of all 4 PEs, where PEs 0,2-3 have not arrived");
                 }
             }
             pe.meet();

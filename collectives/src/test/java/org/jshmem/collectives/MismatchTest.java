@@ -67,16 +67,17 @@ class MismatchTest {
     @ValueSource(strings = {"shm", "tcp"})
     void aPeThatArrivesAfterTheOthersHaveCaughtTheirsThrowsToo(String transport) {
         CountDownLatch caught = new CountDownLatch(2);
-        TestPe.run(3, transport, List.of("coll_tuned_use_dynamic_rules=1", "coll_tuned_barrier_algorithm=linear"), pe -> {
-            if (pe.rank() == 2) {
-                caught.await();
-            }
-            for (int i = 0; i < 2; i++) {
-                expect(() -> pe.world().sync(pe.rank() == 1 ? Call.SYNC : Call.BARRIER), "PE 1 calls sync()");
-            }
-            caught.countDown();
-            assertThat(pe.world().reduceValue(SUM, LONG, pe.rank())).isEqualTo(3);
-        });
+        TestPe.run(
+                3, transport, List.of("coll_tuned_use_dynamic_rules=1", "coll_tuned_barrier_algorithm=linear"), pe -> {
+                    if (pe.rank() == 2) {
+                        caught.await();
+                    }
+                    for (int i = 0; i < 2; i++) {
+                        expect(() -> pe.world().sync(pe.rank() == 1 ? Call.SYNC : Call.BARRIER), "PE 1 calls sync()");
+                    }
+                    caught.countDown();
+                    assertThat(pe.world().reduceValue(SUM, LONG, pe.rank())).isEqualTo(3);
+                });
     }
 
     @Test
@@ -86,7 +87,12 @@ class MismatchTest {
             Group others = pe.split(pe.rank() == 1 ? -1 : 0);
             if (ends != null) {
                 Group mine = pe.rank() == 0 ? ends : others;
-                expect(() -> mine.sync(Call.BARRIER), "two teams", "PE 0 calls barrier()", "PE 2 calls barrier()", "PEs 0,2");
+                expect(
+                        () -> mine.sync(Call.BARRIER),
+                        "two teams",
+                        "PE 0 calls barrier()",
+                        "PE 2 calls barrier()",
+                        "PEs 0,2");
                 assertThat(ends.reduceValue(SUM, LONG, 1)).isEqualTo(2);
                 assertThat(others.reduceValue(SUM, LONG, 1)).isEqualTo(2);
             }
@@ -99,9 +105,10 @@ class MismatchTest {
         TestPe.run(2, "shm", pe -> {
             List<Group> teams = List.of(pe.split(0), pe.split(0));
             CompletableFuture<Long> late = new CompletableFuture<>();
-            Thread.ofVirtual().start(() -> late.completeAsync(
-                    () -> teams.get(1 - pe.rank()).reduceValue(SUM, LONG, 1),
-                    CompletableFuture.delayedExecutor(5, SECONDS)));
+            Thread.ofVirtual()
+                    .start(() -> late.completeAsync(
+                            () -> teams.get(1 - pe.rank()).reduceValue(SUM, LONG, 1),
+                            CompletableFuture.delayedExecutor(5, SECONDS)));
             assertThat(teams.get(pe.rank()).reduceValue(SUM, LONG, 1)).isEqualTo(2);
             assertThat(late.get()).isEqualTo(2);
         });

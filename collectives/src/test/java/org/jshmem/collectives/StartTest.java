@@ -48,7 +48,8 @@ class StartTest {
     @Test
     void anAlgorithmThatWeLackGetsTheNearestAndOneWarning() throws IOException {
         Path file = write("2\n7 2\n2 2\n0 4 0 0\n64 4 0 0\n9 1 0 4 0 0\n4 1 2 1 0 1 0 0");
-        assertThat(stderr(List.of(DYNAMIC, FILE + file, "coll_tuned_barrier_algorithm=two_proc")).lines())
+        assertThat(stderr(List.of(DYNAMIC, FILE + file, "coll_tuned_barrier_algorithm=two_proc"))
+                        .lines())
                 .satisfiesExactly(
                         line -> assertThat(line).contains("no two_proc for barrier, and uses recursive_doubling"),
                         line -> assertThat(line).contains("no split_binary_tree for bcast, and uses binary_tree"),
@@ -64,7 +65,8 @@ class StartTest {
 
     @Test
     void priorityAndTheListSelectTheComponent() {
-        assertThat(stderr(List.of("coll_basic_priority=50", "coll_base_verbose=1"))).doesNotContain("gets tuned");
+        assertThat(stderr(List.of("coll_basic_priority=50", "coll_base_verbose=1")))
+                .doesNotContain("gets tuned");
         assertThat(stderr(List.of("coll=^basic", "coll_base_verbose=1"))).doesNotContain("gets basic");
         assertThatThrownBy(() -> stderr(List.of("coll=^basic,tuned"))).hasMessageContaining("No component is left");
         assertThatThrownBy(() -> stderr(List.of("coll=tunde"))).hasMessageContaining("Did you mean tuned?");
@@ -92,8 +94,10 @@ class StartTest {
         List<CompletableFuture<String>> outcomes = new ArrayList<>();
         for (Job job : ThreadJobs.create(files.size())) {
             Settings settings = Settings.of(Map.of(
-                    "coll_tuned_use_dynamic_rules", "1",
-                    "coll_tuned_dynamic_rules_filename", files.get(job.rank()).toString()));
+                    "coll_tuned_use_dynamic_rules",
+                    "1",
+                    "coll_tuned_dynamic_rules_filename",
+                    files.get(job.rank()).toString()));
             Supplier<String> start = () -> {
                 Spml spml = Spml.start(job, settings, Site.settle(settings));
                 try {
@@ -105,7 +109,8 @@ class StartTest {
                     spml.finish();
                 }
             };
-            outcomes.add(CompletableFuture.supplyAsync(start, Thread.ofPlatform().daemon()::start));
+            outcomes.add(
+                    CompletableFuture.supplyAsync(start, Thread.ofPlatform().daemon()::start));
         }
         return outcomes.stream().map(CompletableFuture::join).toList();
     }

@@ -17,7 +17,9 @@ record TestPe(Spml spml, Collectives collectives) {
     /** The transport is shm, tcp, or mixed: shm within pairs of PEs. Settings are written name=value. */
     static void run(int pes, String transport, List<String> settings, Body body) {
         Map<String, String> all = new HashMap<>();
-        all.put(transport.equals("mixed") ? "spml_shm_group_size" : "spml", transport.equals("mixed") ? "2" : transport);
+        all.put(
+                transport.equals("mixed") ? "spml_shm_group_size" : "spml",
+                transport.equals("mixed") ? "2" : transport);
         for (String setting : settings) {
             all.put(setting.split("=")[0], setting.split("=", 2)[1]);
         }
@@ -52,7 +54,9 @@ record TestPe(Spml spml, Collectives collectives) {
     /** Collective on the world: the group of those with the same colour, in order; null for a negative one. */
     Group split(int colour) {
         long[] colours = world().allgatherValue(Call.SPLIT, colour);
-        int[] ranks = IntStream.range(0, colours.length).filter(pe -> colours[pe] == colour).toArray();
+        int[] ranks = IntStream.range(0, colours.length)
+                .filter(pe -> colours[pe] == colour)
+                .toArray();
         return world().split(Call.SPLIT, colour < 0 ? null : ranks);
     }
 }

@@ -14,7 +14,8 @@ final class HierarchicalAllreduce implements Algorithm {
         Circle pes = crew.all();
         Host host = crew.host();
         if (pes.waiveBarrier(r.bytes)) {
-            // The messages stand in for the barrier, so nothing may touch another PE's buffers or a partial result reach dest.
+            // The messages stand in for the barrier, so nothing may touch another PE's buffers or a partial result
+            // reach dest.
             long partial = pes.work(r.bytes);
             Trees.reduce(host.circle(), Tree.CHAINS, host.size(), partial, r.source, r.bytes, 0, r.bytes);
             if (host.rank() == 0) {

@@ -13,7 +13,8 @@ final class HierarchicalBroadcast implements Algorithm {
         if (crew.host().rank() == leader) {
             int root = crew.shape().hostOf(r.root);
             long step = r.segment(pes, r.bytes);
-            Trees.broadcast(crew.leaders(r.root), Tree.KNOMIAL, r.tuning.radix(), r.dest, r.source, r.bytes, root, step);
+            Trees.broadcast(
+                    crew.leaders(r.root), Tree.KNOMIAL, r.tuning.radix(), r.dest, r.source, r.bytes, root, step);
         }
         SharedBroadcast.broadcast(crew.host(), r.dest, r.dest, r.bytes, leader);
     }

@@ -19,7 +19,8 @@ final class HierarchicalReduce implements Algorithm {
             Slices.reduce(crew.host(), partial, r.source + done, length, leader, leader + 1);
             if (leads) {
                 int root = crew.shape().hostOf(r.root);
-                Trees.reduce(crew.leaders(r.root), Tree.KNOMIAL, r.tuning.radix(), partial, partial, length, root, step);
+                Trees.reduce(
+                        crew.leaders(r.root), Tree.KNOMIAL, r.tuning.radix(), partial, partial, length, root, step);
             }
         }
     }

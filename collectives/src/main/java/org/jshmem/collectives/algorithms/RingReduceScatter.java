@@ -15,7 +15,8 @@ final class RingReduceScatter implements Algorithm {
             long partial = r.source + pes.after(-1) * r.bytes + done;
             for (int hop = 1; hop < pes.size(); hop++) {
                 long into = hop == pes.size() - 1 ? r.dest + done : pes.work(length);
-                Ring.passAndCombine(pes, partial, length, into, r.source + pes.after(-hop - 1) * r.bytes + done, length);
+                Ring.passAndCombine(
+                        pes, partial, length, into, r.source + pes.after(-hop - 1) * r.bytes + done, length);
                 partial = into;
             }
             pes.copy(r.dest + done, partial, length);

@@ -75,11 +75,12 @@ final class ClassicRules {
             long minBytes = numbers.next("a rule's message size", Long.MAX_VALUE);
             int line = numbers.line();
             if (last < 0 && minBytes != 0) {
-                throw numbers.fault("a team size's first rule starts at " + minBytes + " bytes. Start it at 0; algorithm"
-                        + " 0 there leaves small messages to the fixed rules.");
+                throw numbers.fault("a team size's first rule starts at " + minBytes
+                        + " bytes. Start it at 0; algorithm" + " 0 there leaves small messages to the fixed rules.");
             }
             if (minBytes <= last) {
-                throw numbers.fault("message size " + minBytes + " follows " + last + ". List rules in ascending order.");
+                throw numbers.fault(
+                        "message size " + minBytes + " follows " + last + ". List rules in ascending order.");
             }
             last = minBytes;
             String algorithm = readAlgorithm(collective);

@@ -92,7 +92,8 @@ public enum Collective {
                 return entry.getValue();
             }
         }
-        String hint = name.isEmpty() || Character.isDigit(name.charAt(0)) ? "" : Spelling.suggest(name, numbered.values());
+        String hint =
+                name.isEmpty() || Character.isDigit(name.charAt(0)) ? "" : Spelling.suggest(name, numbered.values());
         throw new IllegalArgumentException("expected one of " + choices() + "." + hint);
     }
 

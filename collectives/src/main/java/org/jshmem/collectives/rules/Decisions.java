@@ -68,7 +68,8 @@ public final class Decisions {
             String name = collective.nearest(rules.get(i).algorithm());
             if (name.equals(Collective.SHARED) && shape.hosts() > 1) {
                 name = collective.hasHierarchical() ? Collective.HIERARCHICAL : Collective.IGNORE;
-                log.say(collective.label() + " on " + shape + ": shared (" + rules.get(i).origin() + ") needs one host");
+                log.say(collective.label() + " on " + shape + ": shared ("
+                        + rules.get(i).origin() + ") needs one host");
             }
             choices[i] = new Choice(rules.get(i), name);
         }

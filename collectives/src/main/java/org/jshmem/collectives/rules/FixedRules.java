@@ -27,7 +27,9 @@ final class FixedRules {
         if (shape.hosts() < shape.size() && collective.hasHierarchical()) {
             return table.then(Collective.HIERARCHICAL);
         }
-        return shape.size() <= FEW_PES ? table.fewAcrossHosts(collective, shape.size()) : table.manyAcrossHosts(collective);
+        return shape.size() <= FEW_PES
+                ? table.fewAcrossHosts(collective, shape.size())
+                : table.manyAcrossHosts(collective);
     }
 
     /** Small messages save {@code shared} its second barrier, so long as a PE has few to send. */
@@ -35,7 +37,8 @@ final class FixedRules {
         long small = shape.size() > FEW_PES ? 0 : (shape.crowded() ? 16 * KIB : 2 * KIB) / shape.size();
         return switch (collective) {
             case BARRIER -> then(SHARED);
-            case ALLREDUCE -> upTo(shape.crowded() ? 0 : KIB, "recursive_doubling").then(SHARED);
+            case ALLREDUCE ->
+                upTo(shape.crowded() ? 0 : KIB, "recursive_doubling").then(SHARED);
             case ALLGATHER, ALLTOALL, REDUCE -> upTo(small, "linear").then(SHARED);
             case BCAST, GATHER, SCATTER -> upTo(small, "basic_linear").then(SHARED);
             case REDUCE_SCATTER -> then(SHARED);
@@ -46,13 +49,15 @@ final class FixedRules {
     private List<Rule> fewAcrossHosts(Collective collective, int pes) {
         return switch (collective) {
             case BARRIER -> then("recursive_doubling");
-            case ALLREDUCE -> upTo(pes == 2 ? 256 * KIB : 64 * KIB, "recursive_doubling").then("ring");
+            case ALLREDUCE ->
+                upTo(pes == 2 ? 256 * KIB : 64 * KIB, "recursive_doubling").then("ring");
             case BCAST, REDUCE -> then("binomial");
             case ALLGATHER -> then(pes < 4 ? "linear" : "recursive_doubling");
             case ALLTOALL -> upTo(pes < 4 ? 0 : 512, "modified_bruck").then("linear");
             case SCAN -> then("linear");
             case GATHER, SCATTER -> then("basic_linear");
-            case REDUCE_SCATTER -> upTo(pes < 4 ? 0 : 32 * KIB, "recursive_halving").then("ring");
+            case REDUCE_SCATTER ->
+                upTo(pes < 4 ? 0 : 32 * KIB, "recursive_halving").then("ring");
         };
     }
 
@@ -60,7 +65,10 @@ final class FixedRules {
     private List<Rule> manyAcrossHosts(Collective collective) {
         return switch (collective) {
             case BARRIER -> then("bruck");
-            case ALLREDUCE -> upTo(32 * KIB, "recursive_doubling").upTo(4096 * KIB, "rabenseifner").then("ring");
+            case ALLREDUCE ->
+                upTo(32 * KIB, "recursive_doubling")
+                        .upTo(4096 * KIB, "rabenseifner")
+                        .then("ring");
             case BCAST -> upTo(512 * KIB, "binomial").then("scatter_allgather");
             case REDUCE -> upTo(128 * KIB, "binomial").then("rabenseifner");
             case ALLGATHER -> upTo(128 * KIB, "bruck").then("ring");
@@ -74,7 +82,8 @@ final class FixedRules {
     /** A rule for the sizes that earlier ones leave, up to this one. 0 adds none. */
     private FixedRules upTo(long maxBytes, String algorithm) {
         if (maxBytes > 0) {
-            String origin = maxBytes == Long.MAX_VALUE ? "the fixed rules" : "the fixed rule for up to " + maxBytes + " bytes";
+            String origin =
+                    maxBytes == Long.MAX_VALUE ? "the fixed rules" : "the fixed rule for up to " + maxBytes + " bytes";
             rules.add(new Rule(0, maxBytes, algorithm, Tuning.NONE, origin));
         }
         return this;

@@ -85,7 +85,8 @@ final class Numbers {
 
     private Fault refuse(String what, long max, String text) {
         String range = max == Long.MAX_VALUE ? "0 or more" : "from 0 to " + max;
-        return fault("expected " + what + ", a whole number " + range + ", but found '" + TextFile.excerpt(text) + "'.");
+        return fault(
+                "expected " + what + ", a whole number " + range + ", but found '" + TextFile.excerpt(text) + "'.");
     }
 
     private void readVersion(String text, int line) {

@@ -22,10 +22,11 @@ record RulesFile(List<RuleSet> sets, List<String> skipped) {
     static final int MAX_BYTES = 1 << 20;
 
     /** Open MPI's collectives, by id. */
-    static final List<String> NAMES = List.of(("allgather allgatherv allreduce alltoall alltoallv alltoallw barrier bcast"
-                    + " exscan gather gatherv reduce reduce_scatter reduce_scatter_block scan scatter scatterv"
-                    + " neighbor_allgather neighbor_allgatherv neighbor_alltoall neighbor_alltoallv neighbor_alltoallw")
-            .split(" "));
+    static final List<String> NAMES =
+            List.of(("allgather allgatherv allreduce alltoall alltoallv alltoallw barrier bcast"
+                            + " exscan gather gatherv reduce reduce_scatter reduce_scatter_block scan scatter scatterv"
+                            + " neighbor_allgather neighbor_allgatherv neighbor_alltoall neighbor_alltoallv neighbor_alltoallw")
+                    .split(" "));
 
     static RulesFile read(String name) {
         try {

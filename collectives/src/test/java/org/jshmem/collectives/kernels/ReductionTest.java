@@ -32,7 +32,8 @@ class ReductionTest {
             int width = type.bytes();
             Random random = new Random(1);
             for (long at = 0; at < 2 * BYTES; at += width) {
-                double real = random.nextBoolean() ? random.nextGaussian() : ODD_REALS[random.nextInt(ODD_REALS.length)];
+                double real =
+                        random.nextBoolean() ? random.nextGaussian() : ODD_REALS[random.nextInt(ODD_REALS.length)];
                 Words.store(heap, at, width, isReal(type) ? bits(type, real) : random.nextLong());
             }
             Reduction reduction = new Reduction();

@@ -59,7 +59,9 @@ class RulesFileTest {
         assertThat(choose(CLASSIC, Collective.BCAST, 8, 65535)).isEqualTo("binomial 0 0 0 :5");
         assertThat(choose(CLASSIC, Collective.BCAST, 63, 65536)).isEqualTo("pipeline 0 8192 0 :6");
         assertThat(choose(CLASSIC, Collective.BCAST, 64, 65536)).isEqualTo("chain 5 0 0 :8");
-        assertThat(choose(CLASSIC, Collective.BCAST, 2, 8)).as("the first, if none fits").endsWith(":5");
+        assertThat(choose(CLASSIC, Collective.BCAST, 2, 8))
+                .as("the first, if none fits")
+                .endsWith(":5");
         assertThat(choose(CLASSIC, Collective.ALLGATHER, 4, 1024)).isEqualTo("ring 0 0 0 :12");
         assertThat(choose(CLASSIC, Collective.ALLGATHER, 4, 1023)).contains("the fixed rule");
         assertThat(choose(CLASSIC, Collective.REDUCE, 8, 8)).contains("the fixed rule");
@@ -84,7 +86,11 @@ class RulesFileTest {
     @ParameterizedTest
     @ValueSource(strings = {CLASSIC, JSON})
     void howAFileWasSavedDoesNotMatter(String text) {
-        String untidy = "\uFEFF\r\n# mine\r\n" + text.toUpperCase(Locale.ROOT).strip().replace("\n", " \r\n\r\n").replace(' ', '\t');
+        String untidy = "\uFEFF\r\n# mine\r\n"
+                + text.toUpperCase(Locale.ROOT)
+                        .strip()
+                        .replace("\n", " \r\n\r\n")
+                        .replace(' ', '\t');
         assertThat(parse(untidy).digest()).isEqualTo(parse(text).digest()).isNotZero();
     }
 
@@ -117,7 +123,8 @@ class RulesFileTest {
                 arguments(rule.formatted("{\"seg_size\": 1}"), "2: \"alg\" is missing"),
                 arguments(rule.formatted("{\"alg\": 1, \"alg\": 2}"), "2: \"alg\" is given twice"),
                 arguments(rule.formatted("{\"alg\": 1, \"seg_size\": 1.5}"), "2: expected \"seg_size\" to be a whole"),
-                arguments(rule.formatted("{\"alg\": 1, \"msg_size_min\": 9, \"msg_size_max\": 8}"), "2: msg_size_min 9"));
+                arguments(
+                        rule.formatted("{\"alg\": 1, \"msg_size_min\": 9, \"msg_size_max\": 8}"), "2: msg_size_min 9"));
     }
 
     @ParameterizedTest(name = "{1}")
@@ -143,14 +150,33 @@ class RulesFileTest {
     @Test
     void everyNameOfOpenMpisLeadsToAnAlgorithmOfOurs() {
         Map<Collective, Integer> counts = Map.of(
-                Collective.ALLGATHER, 8, Collective.ALLREDUCE, 7, Collective.ALLTOALL, 5, Collective.BARRIER, 6,
-                Collective.BCAST, 9, Collective.GATHER, 3, Collective.REDUCE, 8, Collective.REDUCE_SCATTER, 4,
-                Collective.SCAN, 2, Collective.SCATTER, 3);
+                Collective.ALLGATHER,
+                8,
+                Collective.ALLREDUCE,
+                7,
+                Collective.ALLTOALL,
+                5,
+                Collective.BARRIER,
+                6,
+                Collective.BCAST,
+                9,
+                Collective.GATHER,
+                3,
+                Collective.REDUCE,
+                8,
+                Collective.REDUCE_SCATTER,
+                4,
+                Collective.SCAN,
+                2,
+                Collective.SCATTER,
+                3);
         counts.forEach((collective, count) -> {
             for (int number = 1; number <= count; number++) {
-                assertThat(collective.nearest(collective.parse(Integer.toString(number)))).isIn(collective.ours());
+                assertThat(collective.nearest(collective.parse(Integer.toString(number))))
+                        .isIn(collective.ours());
             }
-            assertThatThrownBy(() -> collective.parse(Integer.toString(count + 1))).hasMessageContaining("expected one");
+            assertThatThrownBy(() -> collective.parse(Integer.toString(count + 1)))
+                    .hasMessageContaining("expected one");
         });
         assertThat(Collective.REDUCE.parse("In-Order_Binary")).isEqualTo(Collective.REDUCE.parse("6"));
     }
@@ -168,7 +194,8 @@ class RulesFileTest {
         Choice choice = Selection.read(settings, 1).decide(shape, false).choose(collective, bytes, 8);
         Tuning tuning = choice.tuning();
         return "%s %d %d %d %s"
-                .formatted(choice.name, tuning.fanout(), tuning.segmentBytes(), tuning.maxRequests(), choice.rule.origin())
+                .formatted(
+                        choice.name, tuning.fanout(), tuning.segmentBytes(), tuning.maxRequests(), choice.rule.origin())
                 .replace(file, "");
     }
 }
