@@ -438,6 +438,19 @@
                   <failOnWarnings>true</failOnWarnings>
                   <quiet>true</quiet>
                   <detectOfflineLinks>false</detectOfflineLinks>
+                  <!-- On the class path, since Maven on an older Java cannot read our module descriptors. -->
+                  <legacyMode>true</legacyMode>
+                  <sourceFileExcludes>
+                    <sourceFileExclude>module-info.java</sourceFileExclude>
+                    <sourceFileExclude>org/jshmem/checkpoint/**</sourceFileExclude>
+                  </sourceFileExcludes>
+                  <additionalDependencies>
+                    <additionalDependency>
+                      <groupId>org.jshmem</groupId>
+                      <artifactId>${project.artifactId}</artifactId>
+                      <version>${project.version}</version>
+                    </additionalDependency>
+                  </additionalDependencies>
                   <additionalOptions>--no-fonts</additionalOptions>
                 </configuration>
               </execution>

@@ -16,6 +16,9 @@ public final class Watch {
     private final @Nullable Recorder recorder;
     private final Jfr jfr;
 
+    /** How many system properties there were when nothing last needed a span. A stale value costs a look-up. */
+    private int propertiesWhenIdle = -1;
+
     public Watch(Spml spml) {
         Recorder found = null;
         for (Interposer.Tap tap : spml.taps()) {
@@ -35,7 +38,9 @@ public final class Watch {
 
     /** Whether a span that began now might be of use. */
     public boolean isActive() {
-        return recorder != null || mayFly();
+        // Counting the properties is quicker than finding one, and this is on every barrier's path.
+        int properties = System.getProperties().size();
+        return properties != propertiesWhenIdle && isActiveWith(properties);
     }
 
     /**
@@ -56,6 +61,14 @@ public final class Watch {
         Runnable flightEnd = mayFly() ? FlightEvents.begin(rank, subject) : null;
         Tally tally = recorder == null ? null : recorder.counting();
         return new Span(subject, tally, recorder == null || tally == null ? null : recorder.trace(), flightEnd);
+    }
+
+    private boolean isActiveWith(int properties) {
+        if (recorder != null || mayFly()) {
+            return true;
+        }
+        propertiesWhenIdle = properties;
+        return false;
     }
 
     private boolean mayFly() {

@@ -52,19 +52,28 @@ final class MappedLog {
     }
 
     void write(long at, long value) {
-        store.writeLong(at, TraceLayout.little(value));
-        Reference.reachabilityFence(this);
+        try {
+            store.writeLong(at, TraceLayout.little(value));
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     void write(long at, byte[] bytes) {
-        store.write(at, bytes);
-        Reference.reachabilityFence(this);
+        try {
+            store.write(at, bytes);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     /** Writes a word that nobody sees before the earlier ones. */
     void publish(long at, long value) {
-        store.writeOrderedLong(at, TraceLayout.little(value));
-        Reference.reachabilityFence(this);
+        try {
+            store.writeOrderedLong(at, TraceLayout.little(value));
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     /** Ends growth. What was committed stays writable. */
