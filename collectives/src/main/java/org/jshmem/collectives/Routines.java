@@ -178,7 +178,7 @@ final class Routines {
         for (long done = 0; done < s.count(); done += step) {
             long count = Math.min(step, s.count() - done);
             long block = count * width;
-            long packed = scratch.staging(2 * size * block);
+            long packed = scratch.staging(2L * size * block);
             long arrived = packed + size * block;
             for (int pe = 0; pe < size; pe++) {
                 long from = s.source() + (pe * s.count() + done) * s.sourceStride() * width;

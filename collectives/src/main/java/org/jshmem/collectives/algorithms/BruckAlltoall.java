@@ -14,7 +14,7 @@ final class BruckAlltoall implements Algorithm {
         for (long done = 0; done < r.bytes; done += step) {
             long length = Math.min(step, r.bytes - done);
             // Slot i holds the block whose whole journey is i places long.
-            long slots = pes.work(2 * size * length);
+            long slots = pes.work(2L * size * length);
             for (int i = 0; i < size; i++) {
                 pes.copy(slots + i * length, r.source + pes.after(i) * r.bytes + done, length);
             }
