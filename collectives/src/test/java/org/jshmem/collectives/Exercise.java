@@ -109,7 +109,7 @@ final class Exercise {
         }
         int total = starts[size];
         Runnable call =
-                () -> require("collect", -1, (int) group.collect(INT, first, total, second, rank % 3 * n), total);
+                () -> require("collect", -1, (int) group.collect(INT, first, total, second, rank % 3 * (long) n), total);
         check("collect", first, rank % 3 * n, total, call, i -> {
             int pe = 0;
             while (starts[pe + 1] <= i) {

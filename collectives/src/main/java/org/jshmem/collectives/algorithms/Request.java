@@ -30,9 +30,7 @@ public final class Request {
     }
 
     public void tune(Tuning tuning) {
-        if (this.tuning != tuning) {
-            this.tuning = tuning;
-        }
+        this.tuning = tuning;
     }
 
     public Blocks blocks() {
