@@ -108,8 +108,8 @@ final class Exercise {
             starts[pe + 1] = starts[pe] + pe % 3 * n;
         }
         int total = starts[size];
-        Runnable call =
-                () -> require("collect", -1, (int) group.collect(INT, first, total, second, rank % 3 * (long) n), total);
+        Runnable call = () ->
+                require("collect", -1, (int) group.collect(INT, first, total, second, rank % 3 * (long) n), total);
         check("collect", first, rank % 3 * n, total, call, i -> {
             int pe = 0;
             while (starts[pe + 1] <= i) {

@@ -46,7 +46,8 @@ class ReductionTest {
             for (long at = 0; at < BYTES; at += width) {
                 long a = Words.load(heap, at, width);
                 long expected = apply(type, op, a, Words.load(heap, BYTES + at, width));
-                assertThat(Words.load(heap, 2 * BYTES + at, width)).isEqualTo((expected << (-8 * width)) >> (-8 * width));
+                assertThat(Words.load(heap, 2 * BYTES + at, width))
+                        .isEqualTo((expected << (-8 * width)) >> (-8 * width));
                 boolean minusZero = isReal(type) && a == bits(type, -0.0) && op == Operator.SUM;
                 assertThat(Words.load(heap, 3 * BYTES + at, width)).isEqualTo(minusZero ? 0 : a);
             }
