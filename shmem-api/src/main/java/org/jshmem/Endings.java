@@ -2,6 +2,7 @@ package org.jshmem;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Objects;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
 import org.jshmem.mca.Fault;
@@ -43,7 +44,7 @@ final class Endings {
         System.out.flush();
         System.err.flush();
         job.end(cause);
-        Ending first = job.ending() instanceof Ending known ? known : cause;
+        Ending first = Objects.requireNonNullElse(job.ending(), cause);
         if (job.ownsProcess()) {
             System.exit(first.status());
         }

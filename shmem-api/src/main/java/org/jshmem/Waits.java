@@ -43,8 +43,9 @@ final class Waits {
         try (Span _ = pe.observer.waiting(Wait.WAIT_UNTIL)) {
             long start = startOf(limit);
             Reason reason = forElement[cmp.ordinal()];
-            for (long state = Waiting.START; !cmp.holds(seen = Words.load(array.memory, offset, width), value); ) {
+            for (long state = Waiting.START; !cmp.holds(seen, value); ) {
                 state = idle(state, array, reason, offset, value, start, limit);
+                seen = Words.load(array.memory, offset, width);
             }
             return seen;
         }

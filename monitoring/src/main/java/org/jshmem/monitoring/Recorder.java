@@ -66,7 +66,11 @@ public final class Recorder implements Interposer.Tap, WordCounter {
     static Recorder open(Member me, List<String> transports) {
         Recorder recorder = new Recorder(me, Outputs.open(me, transports));
         recorder.mark(Category.PHASE, Phase.FIRST);
-        Runtime.getRuntime().addShutdownHook(recorder.atExit);
+        try {
+            Runtime.getRuntime().addShutdownHook(recorder.atExit);
+        } catch (IllegalStateException _) {
+            // A signal is already ending this JVM, and nothing has been counted.
+        }
         return recorder;
     }
 

@@ -90,9 +90,13 @@ class MonitorTest {
 
         shmem.barrierAll();
         shmem.world().reduce(ReduceOp.SUM, data, data, 10);
-        reversed.broadcast(data, data, 3, 0);
         lock.lock();
-        lock.unlock();
+        try {
+            data.setLocal(9, 0);
+        } finally {
+            lock.unlock();
+        }
+        reversed.broadcast(data, data, 3, 0);
 
         Counters counters = shmem.monitor().counters();
         boolean root = shmem.myPe() == 2;
