@@ -71,7 +71,7 @@ final class Summary {
             if (total > 0) {
                 row(
                         "  " + wait.label(),
-                        Words.time((double) total / sorted.size()) + " (" + Words.percent(total, view.peNanos()) + ")",
+                        Words.time(total / sorted.size()) + " (" + Words.percent(total, view.peNanos()) + ")",
                         timeAndPe(sorted.getFirst(), wait),
                         timeAndPe(sorted.getLast(), wait));
             }

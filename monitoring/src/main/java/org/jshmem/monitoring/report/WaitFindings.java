@@ -65,8 +65,9 @@ final class WaitFindings {
         if (least > typical / 2 || gap < Math.max(MIN_NANOS, MIN_LATE_SHARE * view.nanos())) {
             return Optional.empty();
         }
-        List<Integer> last = times.keySet().stream()
-                .filter(pe -> times.get(pe) <= least + gap / 4)
+        List<Integer> last = times.entrySet().stream()
+                .filter(member -> member.getValue() <= least + gap / 4)
+                .map(Map.Entry::getKey)
                 .toList();
         List<String> hosts =
                 last.stream().map(view.run().hosts()::get).distinct().toList();
@@ -100,8 +101,8 @@ final class WaitFindings {
         return Optional.of(new Finding(
                 "PEs spend " + Words.percent(nanos, view.peNanos()) + " of their time in "
                         + (most == Wait.COLLECTIVE ? "collectives" : most.label()),
-                "That is " + Words.counted(count, "wait") + " of " + Words.time((double) nanos / count)
-                        + " on average. " + advice(most)));
+                "That is " + Words.counted(count, "wait") + " of " + Words.time(nanos / count) + " on average. "
+                        + advice(most)));
     }
 
     private static long nanosIn(View view, Wait wait) {

@@ -19,14 +19,14 @@ final class Words {
     }
 
     /** Never 100% for less than all. */
-    static String percent(double part, double whole) {
-        return (whole <= 0 ? 0 : Math.min(Math.round(100 * part / whole), part < whole ? 99 : Long.MAX_VALUE)) + "%";
+    static String percent(long part, long whole) {
+        return (whole <= 0 ? 0 : Math.min(Math.round(100.0 * part / whole), part < whole ? 99 : Long.MAX_VALUE)) + "%";
     }
 
-    static String time(double nanos) {
+    static String time(long nanos) {
         String[] units = {"ns", "us", "ms", "s"};
         int unit = 0;
-        double value = nanos;
+        double value = (double) nanos;
         while (value >= 999.5 && unit < units.length - 1) {
             value /= 1000;
             unit++;
