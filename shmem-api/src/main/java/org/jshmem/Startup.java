@@ -2,16 +2,16 @@ package org.jshmem;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import org.jshmem.bootstrap.BootstrapSettings;
-import org.jshmem.mca.Setting;
-import org.jshmem.spml.SpmlSettings;
 import java.util.Map;
+import java.util.Set;
 import org.jshmem.bootstrap.Bootstrap;
+import org.jshmem.bootstrap.BootstrapSettings;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
+import org.jshmem.spml.SpmlSettings;
 import org.jshmem.topology.Site;
 import org.jspecify.annotations.Nullable;
 

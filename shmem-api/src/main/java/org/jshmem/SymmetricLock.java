@@ -179,18 +179,22 @@ public final class SymmetricLock implements Lock {
 
     /** A place in the queue of PEs cannot be given up, so this thread keeps it and passes the lock straight on. */
     private Thread standIn() {
-        return Thread.ofPlatform().daemon().inheritInheritableThreadLocals(false).name("jshmem-lock").unstarted(() -> {
-            try {
-                for (long state = Waiting.START; !queue.isGranted(); ) {
-                    state = pe.waiting.idle(state, REASON, -1, 0);
-                }
-                queue.leave();
-            } catch (Fault | IllegalStateException _) {
-                // The job is over, and its cause is reported elsewhere.
-            } finally {
-                leaveLine(Thread.currentThread(), null);
-            }
-        });
+        return Thread.ofPlatform()
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .name("jshmem-lock")
+                .unstarted(() -> {
+                    try {
+                        for (long state = Waiting.START; !queue.isGranted(); ) {
+                            state = pe.waiting.idle(state, REASON, -1, 0);
+                        }
+                        queue.leave();
+                    } catch (Fault | IllegalStateException _) {
+                        // The job is over, and its cause is reported elsewhere.
+                    } finally {
+                        leaveLine(Thread.currentThread(), null);
+                    }
+                });
     }
 
     private Thread enterLine() {

@@ -67,13 +67,17 @@ public final class Mapping {
     /** An interrupt during map would close the channel for good, so it runs on a thread that nobody knows. */
     private static <T> T onPrivateThread(Callable<T> task) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        Thread.ofPlatform().daemon().inheritInheritableThreadLocals(false).name("jshmem-map").start(() -> {
-            try {
-                result.complete(task.call());
-            } catch (Exception | OutOfMemoryError e) {
-                result.completeExceptionally(e);
-            }
-        });
+        Thread.ofPlatform()
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .name("jshmem-map")
+                .start(() -> {
+                    try {
+                        result.complete(task.call());
+                    } catch (Exception | OutOfMemoryError e) {
+                        result.completeExceptionally(e);
+                    }
+                });
         try {
             return result.join();
         } catch (CompletionException e) {

@@ -118,7 +118,8 @@ public final class Waiting {
         if (waited >= SPIN_NANOS) {
             checkJob();
             if (closed) {
-                throw new IllegalStateException("this PE left its job while the thread waited: join threads before finish()");
+                throw new IllegalStateException(
+                        "this PE left its job while the thread waited: join threads before finish()");
             }
             checkInterrupt(reason, a, b);
             stalls.notice(waited, reason, a, b);
@@ -132,7 +133,10 @@ public final class Waiting {
             return start;
         }
         long silence = Math.min(waited, now - lastTraffic);
-        if (silence < SPIN_NANOS && !crowded && !sharingCpu && !Thread.currentThread().isVirtual()) {
+        if (silence < SPIN_NANOS
+                && !crowded
+                && !sharingCpu
+                && !Thread.currentThread().isVirtual()) {
             Thread.onSpinWait();
         } else if (silence < YIELD_NANOS && now >= shunYieldsUntil) {
             yieldCpu(now);

@@ -82,7 +82,9 @@ class ModulesTest {
     void theClassPathAndTheModulePathSeeTheSameServices() throws IOException {
         for (String folder : withCode()) {
             Map<String, List<String>> declared = new TreeMap<>();
-            descriptor(folder).provides().forEach(service -> declared.put(service.service(), sorted(service.providers())));
+            descriptor(folder)
+                    .provides()
+                    .forEach(service -> declared.put(service.service(), sorted(service.providers())));
             Map<String, List<String>> listed = new TreeMap<>();
             Path services = classes(folder).resolve("META-INF/services");
             try (Stream<Path> files = Files.exists(services) ? Files.list(services) : Stream.empty()) {

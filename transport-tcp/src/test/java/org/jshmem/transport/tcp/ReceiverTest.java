@@ -36,8 +36,8 @@ class ReceiverTest {
     }
 
     private static void feed(Receiver receiver, Staging in, ByteBuffer stream, int from, int count) throws IOException {
- byte[] bytes = new byte[count];
- stream.get(from, bytes);
+        byte[] bytes = new byte[count];
+        stream.get(from, bytes);
         in.receiveFrom(Channels.newChannel(new ByteArrayInputStream(bytes)));
         receiver.consume(in);
     }
