@@ -19,7 +19,7 @@ final class ChronicleViews {
             throw JvmFlags.missing(
                     "Buffers.chronicle",
                     JvmFlags.opens(core, NEEDED, "java.lang", "java.lang.reflect", "jdk.internal.ref")
-                            + " --sun-misc-unsafe-memory-access=allow");
+                            + " --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED");
         }
         ByteBuffer memory = pin.get();
         if (memory.capacity() == 0) {
