@@ -122,10 +122,10 @@ class SignalsTest {
     }
 
     @Tag("slow")
-    @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
-    void aPeThatIsStoppedForThirtySecondsIsNotDead(String transport) throws IOException {
-        try (Running job = ready(scene.run("-Dspml=" + transport).program(Faulty.class, "until-file", "go"))) {
+    @Test
+    void aPeThatIsStoppedForThirtySecondsIsNotDead() throws IOException {
+        // PE 1 has a peer on each transport.
+        try (Running job = ready(scene.run("-Dspml_shm_group_size=2").program(Faulty.class, "until-file", "go"))) {
             Processes.signal("STOP", Scene.pidOf(job, 1));
             Processes.pause(Duration.ofSeconds(30));
             Processes.signal("CONT", Scene.pidOf(job, 1));

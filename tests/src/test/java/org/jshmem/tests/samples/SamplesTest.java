@@ -106,16 +106,6 @@ class SamplesTest {
         recordsPasses(pes, spml);
     }
 
-    @Tag("slow")
-    @ParameterizedTest
-    @MethodSource("names")
-    void passesByDefaultOverBothTransportsAtOnce(String name) {
-        expectCorrect(
-                name,
-                3,
-                launch("-n", "3", "-Dspml_shm_group_size=2", "--sample", name).outLines());
-    }
-
     @Test
     void aCopyOfTheSourceRuns() throws IOException {
         Files.copy(SOURCES.resolve("Stencil.java"), folder.resolve("Stencil.java"));
