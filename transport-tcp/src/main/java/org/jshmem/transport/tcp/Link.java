@@ -39,8 +39,8 @@ final class Link {
     /** Whether the last attempt to send left some of them. */
     private volatile boolean backlog;
 
-    /** Whether a put or update that quiet must complete has followed the last request. Guarded by the send lock. */
-    private boolean dirty;
+    /** Whether a put or update that quiet must complete has followed the last request. Written under the send lock. */
+    private volatile boolean dirty;
 
     Link(Links owner, int peer, int lane) {
         this.owner = owner;
@@ -118,8 +118,12 @@ final class Link {
                 out.append(expected);
             }
             queued(false);
-            dirty = false;
-            return requests.add(local, at, size, claim);
+            long ticket = requests.add(local, at, size, claim);
+            // After the ticket, so that a quiet which finds the link clean also finds this request to wait for.
+            if (dirty) {
+                dirty = false;
+            }
+            return ticket;
         } finally {
             sendLock.unlock();
         }
@@ -127,10 +131,7 @@ final class Link {
 
     /** Whether only a new request's reply would prove that the earlier puts and updates are complete. */
     boolean isDirty() {
-        sendLock.lock();
-        boolean answer = dirty;
-        sendLock.unlock();
-        return answer;
+        return dirty;
     }
 
     /** Sends what the socket will take. */
@@ -198,7 +199,9 @@ final class Link {
     }
 
     private void queued(boolean tracked) {
-        dirty |= tracked;
+        if (tracked && !dirty) {
+            dirty = true;
+        }
         if (!unsent) {
             unsent = true;
             owner.noteUnsent();
