@@ -116,12 +116,18 @@ final class Links implements Progress {
         alarm.noteUnsent();
     }
 
-    /** Called under a link's lock, so the agent does the reporting. */
+    /** Called under a link's lock. The agent reports a lost connection, once a better cause has had time to show. */
     void lost(Link link, SocketChannel socket, IOException cause) {
-        Quietly.close(socket);
-        String problem = cause instanceof ProtocolException ? " sent a faulty frame to " : " lost its connection to ";
+        boolean faulty = cause instanceof ProtocolException;
+        String problem = faulty ? " sent a faulty frame to " : " lost its connection to ";
         String summary = me.name(link.peer) + problem + me.name(me.rank()) + ": " + cause.getMessage();
-        loss.compareAndSet(null, Ending.failure(link.peer, summary, ""));
+        Ending ending = Ending.failure(link.peer, summary, "");
+        if (faulty) {
+            // Before the socket closes, or the peer's report of that could come first.
+            me.job().end(ending);
+        }
+        Quietly.close(socket);
+        loss.compareAndSet(null, ending);
         alarm.ring();
     }
 
