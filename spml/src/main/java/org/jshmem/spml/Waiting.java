@@ -27,29 +27,16 @@ public final class Waiting {
     private static final long MIN_PARK_NANOS = 20_000;
     private static final long MAX_PARK_NANOS = 4_000_000;
 
-    /** A yield this slow gave the CPU to something that keeps it for a whole time slice. */
-    private static final long SLOW_YIELD_NANOS = 700_000;
-
-    /** A yield this slow ran another thread. If that came back well within a time slice, it is likely a waiting PE. */
-    private static final long SWITCH_NANOS = 2_000;
-
-    private static final long MIN_SHUN_NANOS = 2_000_000;
-    private static final long MAX_SHUN_NANOS = 200_000_000;
-
     private final Job job;
     private final boolean crowded;
     private final Stalls stalls;
+    private final YieldRecord yields = new YieldRecord();
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
     private volatile Progress[] transports = {};
     private volatile boolean closed;
     private volatile long blindSpins;
     private volatile long lastTraffic;
-    private volatile long shunYieldsUntil;
-    private volatile long shunNanos = MIN_SHUN_NANOS;
     private volatile @Nullable Thread sleeper;
-
-    /** The kernel has put a peer on this CPU for now, though there are CPUs enough: a spin would only hold it up. */
-    private volatile boolean sharingCpu;
 
     Waiting(Job job, boolean crowded, Stalls stalls) {
         this.job = job;
@@ -135,11 +122,12 @@ public final class Waiting {
         long silence = Math.min(waited, now - lastTraffic);
         if (silence < SPIN_NANOS
                 && !crowded
-                && !sharingCpu
+                && !yields.isSharingCpu()
                 && !Thread.currentThread().isVirtual()) {
             Thread.onSpinWait();
-        } else if (silence < YIELD_NANOS && now >= shunYieldsUntil) {
-            yieldCpu(now);
+        } else if (silence < YIELD_NANOS && yields.favoursYielding(now)) {
+            Thread.yield();
+            yields.note(now, System.nanoTime() - origin);
         } else {
             // A pending interrupt would end every nap at once.
             boolean interrupted = Thread.interrupted();
@@ -164,23 +152,6 @@ public final class Waiting {
             throw new Fault(
                     Fault.Kind.INTERRUPTED,
                     "PE " + job.rank() + " was interrupted while it waited for " + reason.describe(a, b));
-        }
-    }
-
-    /** Beside busy neighbours each yield costs a time slice, whereas a sleeper gets the CPU back as it wakes. */
-    private void yieldCpu(long before) {
-        Thread.yield();
-        long after = System.nanoTime() - origin;
-        boolean shared = after - before > SWITCH_NANOS && after - before <= SLOW_YIELD_NANOS;
-        if (shared != sharingCpu) {
-            sharingCpu = shared;
-        }
-        if (after - before > SLOW_YIELD_NANOS) {
-            // Slow again soon after the last pause: the neighbour is there to stay, so try less often.
-            long last = shunNanos;
-            long next = before - shunYieldsUntil < last ? Math.min(2 * last, MAX_SHUN_NANOS) : MIN_SHUN_NANOS;
-            shunNanos = next;
-            shunYieldsUntil = after + next;
         }
     }
 
