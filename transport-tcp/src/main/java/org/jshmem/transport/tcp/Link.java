@@ -88,9 +88,7 @@ final class Link {
     long tryPut(long offset, Object local, long at, long bytes, boolean tracked) {
         sendLock.lock();
         try {
-            if (bytes > out.room() - Frame.HEADER) {
-                out.grow();
-            }
+            out.growFor(bytes);
             if (!reserve(Frame.HEADER + Frame.padded((int) Math.min(bytes, MIN_PIECE)))) {
                 return 0;
             }

@@ -60,9 +60,7 @@ final class Replies {
 
     /** Returns whether that was the last of the data. */
     private boolean appendData(int slot, Staging out) throws ProtocolException {
-        if (lengths[slot] > out.room() - Frame.HEADER) {
-            out.grow();
-        }
+        out.growFor(lengths[slot]);
         int bytes = (int) Math.min(lengths[slot], out.room() - Frame.HEADER);
         // Checked again, as the pages may have been given back since the request came.
         if (!heap.isCommitted(words[slot], bytes)) {

@@ -9,7 +9,7 @@ import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 
 /**
- * Bytes on their way to or from a socket: those from {@code head} to {@code tail}. It starts small and grows once, so
+ * Bytes on their way to or from a socket: those from {@code head} to {@code tail}. It starts small and grows, so
  * that idle links stay cheap. The memory is an arena's, and so does not count as direct memory. Guarded by its owner.
  */
 final class Staging {
@@ -43,15 +43,29 @@ final class Staging {
 
     /** Takes on the full size, keeping the contents. Returns false if it has that size already. */
     boolean grow() {
-        if (capacity == fullBytes) {
+        return growTo(fullBytes);
+    }
+
+    /**
+     * Grows for a payload that is to be sent. One larger than the full size gets four times that, and a little for
+     * headers: each write ends in a short packet, so fewer writes are faster.
+     */
+    void growFor(long payload) {
+        if (payload > room() - Frame.HEADER) {
+            growTo(payload > fullBytes - Frame.HEADER ? 4 * fullBytes + FIRST_BYTES : fullBytes);
+        }
+    }
+
+    private boolean growTo(int bytes) {
+        if (capacity >= bytes) {
             return false;
         }
-        MemorySegment larger = arena.allocate(fullBytes, 64);
+        MemorySegment larger = arena.allocate(bytes, 64);
         MemorySegment.copy(memory, 0, larger, 0, tail);
         memory = larger;
         words = larger.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
         io = larger.asByteBuffer();
-        capacity = fullBytes;
+        capacity = bytes;
         return true;
     }
 

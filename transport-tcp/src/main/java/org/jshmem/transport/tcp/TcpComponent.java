@@ -17,7 +17,8 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
             "256k",
             Staging.FIRST_BYTES,
             16 << 20,
-            "What a busy connection's send and receive buffers each grow to.");
+            "What a busy connection's send and receive buffers each grow to."
+                    + " For a larger transfer, the send buffer grows to four times this.");
     static final Setting<Integer> MAX_LANES = Setting.integer(
                     "spml_tcp_max_contexts",
                     64,
