@@ -22,7 +22,9 @@ final class FixedRules {
     static List<Rule> of(Collective collective, Shape shape) {
         FixedRules table = new FixedRules();
         if (shape.hosts() == 1) {
-            return table.withinHost(collective, shape);
+            return shape.crowded()
+                    ? table.withinCrowdedHost(collective, shape.size())
+                    : table.withinHost(collective, shape.size());
         }
         if (shape.hosts() < shape.size() && collective.hasHierarchical()) {
             return table.then(Collective.HIERARCHICAL);
@@ -33,31 +35,47 @@ final class FixedRules {
     }
 
     /** Small messages save {@code shared} its second barrier, so long as a PE has few to send. */
-    private List<Rule> withinHost(Collective collective, Shape shape) {
-        long small = shape.size() > FEW_PES ? 0 : (shape.crowded() ? 16 * KIB : 2 * KIB) / shape.size();
+    private List<Rule> withinHost(Collective collective, int pes) {
+        long small = pes > FEW_PES ? 0 : 2 * KIB / pes;
         return switch (collective) {
             case BARRIER -> then(SHARED);
-            case ALLREDUCE ->
-                upTo(shape.crowded() ? 0 : KIB, "recursive_doubling").then(SHARED);
-            case ALLGATHER, ALLTOALL, REDUCE -> upTo(small, "linear").then(SHARED);
+            case ALLREDUCE -> upTo(KIB, "recursive_doubling").then(SHARED);
+            case ALLGATHER -> upTo(small, "linear").upTo(32 * KIB, SHARED).then("linear");
+            case ALLTOALL, REDUCE -> upTo(small, "linear").then(SHARED);
             case BCAST, GATHER, SCATTER -> upTo(small, "basic_linear").then(SHARED);
-            case REDUCE_SCATTER -> then(SHARED);
-            case SCAN -> upTo(shape.size() == 2 ? KIB : 0, "linear").then(SHARED);
+            case REDUCE_SCATTER -> upTo(pes == 2 ? 256 : 0, "ring").then(SHARED);
+            case SCAN -> upTo(pes == 2 ? 2 * KIB : 0, "linear").then(SHARED);
+        };
+    }
+
+    /** Each wait costs a turn on a CPU, which is worth copying many more bytes to avoid. */
+    private List<Rule> withinCrowdedHost(Collective collective, int pes) {
+        long small = pes > FEW_PES ? 0 : 16 * KIB / pes;
+        return switch (collective) {
+            case BARRIER, REDUCE_SCATTER -> then(SHARED);
+            case ALLREDUCE -> upTo(KIB, SHARED).upTo(small, "basic_linear").then(SHARED);
+            case ALLGATHER -> upTo(small, "linear").upTo(32 * KIB, SHARED).then("linear");
+            case ALLTOALL -> upTo(small, "linear").then(SHARED);
+            case REDUCE -> upTo(2 * small, "linear").then(SHARED);
+            case BCAST, GATHER ->
+                upTo(pes > FEW_PES ? 0 : 256 * KIB, "basic_linear").then(SHARED);
+            case SCATTER -> upTo(pes > FEW_PES ? 0 : 16 * KIB, "basic_linear").then(SHARED);
+            case SCAN -> upTo(2 * small, "recursive_doubling").then(SHARED);
         };
     }
 
     private List<Rule> fewAcrossHosts(Collective collective, int pes) {
         return switch (collective) {
             case BARRIER -> then("recursive_doubling");
-            case ALLREDUCE ->
-                upTo(pes == 2 ? 256 * KIB : 64 * KIB, "recursive_doubling").then("ring");
-            case BCAST, REDUCE -> then("binomial");
-            case ALLGATHER -> then(pes < 4 ? "linear" : "recursive_doubling");
-            case ALLTOALL -> upTo(pes < 4 ? 0 : 512, "modified_bruck").then("linear");
+            case ALLREDUCE -> upTo(256 * KIB, "recursive_doubling").then("ring");
+            case BCAST -> then("binomial");
+            case REDUCE -> then(pes == 3 ? "pipeline" : "binomial");
+            case ALLGATHER -> then(pes <= 4 ? "linear" : "recursive_doubling");
+            case ALLTOALL -> upTo(pes <= 4 ? 0 : 512, "modified_bruck").then("linear");
             case SCAN -> then("linear");
             case GATHER, SCATTER -> then("basic_linear");
             case REDUCE_SCATTER ->
-                upTo(pes < 4 ? 0 : 32 * KIB, "recursive_halving").then("ring");
+                upTo(pes == 2 ? 0 : 32 * KIB, "recursive_halving").then("ring");
         };
     }
 
