@@ -5,18 +5,23 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ObjDoubleConsumer;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jshmem.Shmem;
+import org.jshmem.Team;
 import org.jshmem.benchmarks.Bench;
 import org.jshmem.collectives.rules.Collective;
+import org.jshmem.collectives.rules.Trial;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /**
- * Times the default choice beside each forced algorithm. Forcing takes a setting, so each figure comes from a short job
- * of its own. The jobs take turns, which lets the machine's drift fall on all of them alike.
+ * Times the default choice beside each forced algorithm. Each has a team of its own, and they take short turns, so that
+ * the machine's drift falls on all alike. Where a team's words lie in memory matters too, so each round has new teams.
  */
 @Command(
         name = "collective",
@@ -24,9 +29,12 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         footer = {"%nExample:", "  jshmem bench collective allreduce bcast -n 4 -Dspml=tcp"})
 public final class CollectiveSweep implements Runnable {
-    private static final int WARMUP_SHARE = 4;
+    private static final int WARMUP_PASSES = 2;
+    private static final int PASSES = 3;
     private static final long NAP_NANOS = 15_000_000;
     private static final int MAX_NAPS = 200;
+
+    private record Entrant(String name, Team team, long calls) {}
 
     @Parameters(
             paramLabel = "COLLECTIVE",
@@ -44,68 +52,82 @@ public final class CollectiveSweep implements Runnable {
             description = "Sizes are 8, 32, 128 and so on up to N bytes per PE and block (default: 2097152).")
     private long maxBytes = 1 << 21;
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Report the median of N rounds (default: 7).")
-    private int rounds = 7;
-
     @Option(
-            names = "--micros",
+            names = "--rounds",
             paramLabel = "N",
-            description = "Time each size for N microseconds a round (default: 5000).")
-    private int micros = 5000;
+            description = "Measure in N rounds, each with three turns per size and algorithm (default: 15).")
+    private int rounds = 15;
+
+    @Option(names = "--micros", paramLabel = "N", description = "A turn lasts about N microseconds (default: 300).")
+    private int micros = 300;
 
     public CollectiveSweep() {}
 
     @Override
     public void run() {
-        if (maxBytes < Double.BYTES || maxBytes > 1 << 30 || rounds < 1 || micros < 1) {
-            Shmem.run(shmem -> Bench.refuse(
-                    shmem, "--max-bytes must be from 8 to 1073741824, and --rounds and --micros at least 1."));
-            return;
-        }
-        for (Collective collective : collectives.isEmpty() ? List.of(Collective.values()) : collectives) {
-            long[] sizes = collective == Collective.BARRIER
-                    ? new long[] {0}
-                    : LongStream.iterate(Double.BYTES, size -> size <= maxBytes, size -> 4 * size)
-                            .toArray();
-            Timings timings = new Timings(collective.label(), sizes);
-            List<String> names = new ArrayList<>(List.of(Timings.DEFAULT));
-            names.addAll(collective.ours());
-            for (int round = -1; round < rounds; round++) {
-                for (String name : names) {
-                    measure(collective, name, sizes, round < 0 ? new Timings("", sizes) : timings);
+        Shmem.run(shmem -> {
+            if (maxBytes < Double.BYTES || maxBytes > 1 << 30 || rounds < 1 || micros < 1) {
+                Bench.refuse(shmem, "--max-bytes must be from 8 to 1073741824, and --rounds and --micros at least 1.");
+            }
+            for (Collective collective : collectives.isEmpty() ? List.of(Collective.values()) : collectives) {
+                Timings timings = sweep(shmem, collective);
+                if (shmem.myPe() == 0) {
+                    String job = shmem.nPes() + " PEs, " + shmem.shared().nPes() + " of them on PE 0's memory";
+                    timings.print(format, job);
                 }
-                Collections.rotate(names, round < 0 ? 0 : 1);
-            }
-            timings.print(format);
-        }
-    }
-
-    private void measure(Collective collective, String name, long[] sizes, Timings timings) {
-        Shmem.Builder job = Shmem.builder();
-        if (!name.equals(Timings.DEFAULT)) {
-            job.set("coll_tuned_use_dynamic_rules", "true")
-                    .set("coll_tuned_" + collective.label() + "_algorithm", name);
-        }
-        job.run(shmem -> {
-            int neighbours = shmem.shared().nPes();
-            // Neither is itself here: shared needs one host, and hierarchical several.
-            if (name.equals(neighbours == shmem.nPes() ? Collective.HIERARCHICAL : Collective.SHARED)) {
-                return;
-            }
-            Loop loop = new Loop(shmem, collective, sizes[sizes.length - 1]);
-            // This connects, takes scratch space, touches pages, and shows the JIT any paths that are new to it.
-            for (long size : sizes) {
-                loop.nanosPerCall(size, micros * 1000L / WARMUP_SHARE);
-            }
-            awaitIdle();
-            double[] nanos = new double[sizes.length];
-            for (int i = 0; i < sizes.length; i++) {
-                nanos[i] = loop.nanosPerCall(sizes[i], micros * 1000L);
-            }
-            if (shmem.myPe() == 0) {
-                timings.add(shmem.nPes() + " PEs, " + neighbours + " of them on PE 0's memory", name, nanos);
             }
         });
+    }
+
+    private Timings sweep(Shmem shmem, Collective collective) {
+        long[] sizes = collective == Collective.BARRIER
+                ? new long[] {0}
+                : LongStream.iterate(Double.BYTES, size -> size <= maxBytes, size -> 4 * size)
+                        .toArray();
+        List<String> names = new ArrayList<>(List.of(Timings.DEFAULT));
+        names.addAll(collective.ours());
+        // Neither is itself here: shared needs one host, and hierarchical several.
+        names.remove(shmem.shared().nPes() == shmem.nPes() ? Collective.HIERARCHICAL : Collective.SHARED);
+        Timings timings = new Timings(collective.label(), sizes, names);
+        Loop loop = new Loop(shmem, collective, sizes[sizes.length - 1]);
+        for (int pass = 0; pass < WARMUP_PASSES; pass++) {
+            for (long size : sizes) {
+                round(shmem, loop, names, size, (_, _) -> {});
+            }
+            awaitIdle();
+        }
+        Random sameOnAllPes = new Random(0);
+        // One size at a time: after long calls, PEs that share a CPU sleep instead of yielding for a while.
+        for (long size : sizes) {
+            round(shmem, loop, names, size, (_, _) -> {});
+            awaitIdle();
+            for (int round = 0; round < rounds; round++) {
+                Collections.shuffle(names, sameOnAllPes);
+                round(shmem, loop, names, size, (name, nanos) -> timings.add(name, size, nanos));
+            }
+        }
+        loop.free();
+        return timings;
+    }
+
+    private void round(Shmem shmem, Loop loop, List<String> names, long size, ObjDoubleConsumer<String> results) {
+        List<Entrant> entrants = new ArrayList<>();
+        for (String name : names) {
+            Team team = newTeam(shmem, loop.collective(), name);
+            entrants.add(new Entrant(name, team, loop.callsIn(team, size, micros * 1000L)));
+        }
+        for (int pass = 0; pass < PASSES; pass++) {
+            for (Entrant entrant : entrants) {
+                results.accept(entrant.name, loop.nanosPerCall(entrant.team, size, entrant.calls));
+            }
+        }
+        entrants.forEach(entrant -> entrant.team.destroy());
+    }
+
+    private static Team newTeam(Shmem shmem, Collective collective, String name) {
+        Supplier<Team> all =
+                () -> shmem.world().splitStrided(0, 1, shmem.nPes()).orElseThrow();
+        return name.equals(Timings.DEFAULT) ? all.get() : new Trial(collective, name).on(all);
     }
 
     /** Sleeps until this JVM's compilers are done. With a PE on every core, a compiler at work slows them many times. */

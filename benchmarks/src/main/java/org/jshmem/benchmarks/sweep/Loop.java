@@ -14,7 +14,6 @@ import org.jshmem.collectives.rules.Collective;
 /** Calls one collective on doubles, back to back. PE p's source is all p + 1, and the root is PE 0. */
 final class Loop {
     private static final int MIN_CALLS = 2;
-    private static final int BATCHES = 5;
 
     private final Team world;
     private final Collective collective;
@@ -34,44 +33,49 @@ final class Loop {
         }
     }
 
-    /** Collective: the time per call in the fastest of a few batches, which is the one that the JIT disturbed least. */
-    double nanosPerCall(long bytes, long budgetNanos) {
+    Collective collective() {
+        return collective;
+    }
+
+    /** Collective: checks the result on a team of all PEs, and returns about how many calls take so long. */
+    long callsIn(Team team, long bytes, long nanos) {
         long count = bytes / Double.BYTES;
         long last = Math.max(0, count * destBlocks() - 1);
         dest.setLocal(last, 0);
-        double nanos = time(count, MIN_CALLS);
-        for (long spent = 0; spent < budgetNanos; ) {
-            long calls = Math.max(MIN_CALLS, (long) (budgetNanos / nanos / BATCHES));
-            double batch = time(count, calls);
-            nanos = spent == 0 ? batch : Math.min(nanos, batch);
-            spent += (long) Math.ceil(Math.min(batch * calls, budgetNanos / 2.0));
-        }
+        call(team, count);
         Meter.require(count == 0 || world.myPe() > 0 || dest.getLocal(last) == lastOnRoot(), collective.label());
-        return nanos;
+        return Math.max(MIN_CALLS, (long) (nanos / nanosPerCall(team, bytes, MIN_CALLS)));
     }
 
-    /** The slowest PE's. */
-    private double time(long count, long calls) {
-        world.sync();
+    /** Collective: the slowest PE's time. */
+    double nanosPerCall(Team team, long bytes, long calls) {
+        long count = bytes / Double.BYTES;
+        // Not timed: it lines the PEs up, and leaves the caches as this algorithm does.
+        call(team, count);
         long start = System.nanoTime();
         for (long i = 0; i < calls; i++) {
-            call(count);
+            call(team, count);
         }
         return world.reduce(MAX, Math.max(1, System.nanoTime() - start) / (double) calls);
     }
 
-    private void call(long count) {
+    void free() {
+        source.free();
+        dest.free();
+    }
+
+    private void call(Team team, long count) {
         switch (collective) {
-            case ALLGATHER -> world.fcollect(dest, source, count);
-            case ALLREDUCE -> world.reduce(SUM, dest, source, count);
-            case ALLTOALL -> world.alltoall(dest, source, count);
-            case BARRIER -> world.sync();
-            case BCAST -> world.broadcast(dest, source, count, 0);
-            case GATHER -> world.gather(dest, source, count, 0);
-            case REDUCE -> world.reduceTo(SUM, dest, source, count, 0);
-            case REDUCE_SCATTER -> world.reduceScatter(SUM, dest, source, count);
-            case SCAN -> world.inscan(SUM, dest, source, count);
-            case SCATTER -> world.scatter(dest, source, count, 0);
+            case ALLGATHER -> team.fcollect(dest, source, count);
+            case ALLREDUCE -> team.reduce(SUM, dest, source, count);
+            case ALLTOALL -> team.alltoall(dest, source, count);
+            case BARRIER -> team.sync();
+            case BCAST -> team.broadcast(dest, source, count, 0);
+            case GATHER -> team.gather(dest, source, count, 0);
+            case REDUCE -> team.reduceTo(SUM, dest, source, count, 0);
+            case REDUCE_SCATTER -> team.reduceScatter(SUM, dest, source, count);
+            case SCAN -> team.inscan(SUM, dest, source, count);
+            case SCATTER -> team.scatter(dest, source, count, 0);
         }
     }
 

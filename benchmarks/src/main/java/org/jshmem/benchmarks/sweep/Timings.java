@@ -1,12 +1,14 @@
 package org.jshmem.benchmarks.sweep;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
-/** One collective's times, by algorithm, round and size. It is empty in a JVM that does not run PE 0. */
+/** One collective's times, by algorithm, size and pass. In a pass, each algorithm has one turn. */
 final class Timings {
     static final String DEFAULT = "default";
 
@@ -15,62 +17,73 @@ final class Timings {
         TSV
     }
 
+    private record Cell(String algorithm, long size) {}
+
     private final String collective;
     private final long[] sizes;
-    private final Map<String, List<double[]>> rounds = new LinkedHashMap<>();
-    private String job = "";
+    private final List<String> algorithms;
+    private final Map<Cell, List<Double>> turns = new HashMap<>();
 
-    Timings(String collective, long[] sizes) {
+    Timings(String collective, long[] sizes, List<String> algorithms) {
         this.collective = collective;
         this.sizes = sizes;
+        this.algorithms = List.copyOf(algorithms);
     }
 
-    synchronized void add(String job, String algorithm, double[] nanosBySize) {
-        this.job = job;
-        rounds.computeIfAbsent(algorithm, _ -> new ArrayList<>()).add(nanosBySize);
+    void add(String algorithm, long size, double nanos) {
+        turns(algorithm, size).add(nanos);
     }
 
-    synchronized void print(Format format) {
+    /** The default's median, times the median ratio to the default within a pass, in which the machine's drift cancels. */
+    double nanos(String algorithm, long size) {
+        List<Double> own = turns(algorithm, size);
+        List<Double> standard = turns(DEFAULT, size);
+        return median(standard.stream().mapToDouble(nanos -> nanos))
+                * median(IntStream.range(0, own.size()).mapToDouble(pass -> own.get(pass) / standard.get(pass)));
+    }
+
+    void print(Format format, String job) {
         if (format == Format.TSV) {
             printTsv();
-        } else if (!rounds.isEmpty()) {
-            printTable();
+        } else {
+            printTable(job);
         }
     }
 
     private void printTsv() {
-        for (int size = 0; size < sizes.length; size++) {
-            for (String algorithm : rounds.keySet()) {
-                String name = collective + "/" + sizes[size] + "/" + algorithm;
-                IO.println(String.format(Locale.ROOT, "%s\t%.1f\tns/op", name, median(algorithm, size)));
+        for (long size : sizes) {
+            for (String algorithm : algorithms) {
+                String name = collective + "/" + size + "/" + algorithm;
+                IO.println(String.format(Locale.ROOT, "%s\t%.1f\tns/op", name, nanos(algorithm, size)));
             }
         }
     }
 
-    private void printTable() {
+    private void printTable(String job) {
         IO.println(collective + " on " + job + "; microseconds per call");
         StringBuilder head = new StringBuilder("     bytes");
-        rounds.keySet().forEach(algorithm -> head.append(cell(algorithm, algorithm)));
+        algorithms.forEach(algorithm -> head.append(cell(algorithm, algorithm)));
         IO.println(head.append("  default/best"));
-        for (int size = 0; size < sizes.length; size++) {
-            StringBuilder row = new StringBuilder(String.format(Locale.ROOT, "%10d", sizes[size]));
+        for (long size : sizes) {
+            StringBuilder row = new StringBuilder(String.format(Locale.ROOT, "%10d", size));
             double best = Double.POSITIVE_INFINITY;
-            for (String algorithm : rounds.keySet()) {
-                double nanos = median(algorithm, size);
+            for (String algorithm : algorithms) {
+                double nanos = nanos(algorithm, size);
                 best = algorithm.equals(DEFAULT) ? best : Math.min(best, nanos);
                 row.append(cell(algorithm, String.format(Locale.ROOT, "%.2f", nanos / 1000)));
             }
-            IO.println(row.append(String.format(Locale.ROOT, "%14.2f", median(DEFAULT, size) / best)));
+            IO.println(row.append(String.format(Locale.ROOT, "%14.2f", nanos(DEFAULT, size) / best)));
         }
         IO.println();
     }
 
-    private double median(String algorithm, int size) {
-        double[] nanos = rounds.getOrDefault(algorithm, List.of()).stream()
-                .mapToDouble(round -> round[size])
-                .sorted()
-                .toArray();
-        return nanos[nanos.length / 2];
+    private List<Double> turns(String algorithm, long size) {
+        return turns.computeIfAbsent(new Cell(algorithm, size), _ -> new ArrayList<>());
+    }
+
+    private static double median(DoubleStream values) {
+        double[] sorted = values.sorted().toArray();
+        return sorted[sorted.length / 2];
     }
 
     private static String cell(String column, String text) {

@@ -23,6 +23,7 @@ public final class Decisions {
     private final Policy policy;
     private final Shape shape;
     private final Log log;
+    private final @Nullable Trial trial = Trial.current();
     private final @Nullable Table[] tables = new Table[Collective.values().length];
 
     Decisions(Policy policy, Shape shape, Log log) {
@@ -35,9 +36,7 @@ public final class Decisions {
     public Choice choose(Collective collective, long bytes, int width) {
         Table table = tables[collective.ordinal()];
         if (table == null) {
-            table = new Table(
-                    adapt(collective, policy.dynamicRules(collective, shape)),
-                    adapt(collective, policy.fixedRules(collective, shape)));
+            table = newTable(collective);
             tables[collective.ordinal()] = table;
         }
         Choice choice = null;
@@ -51,6 +50,12 @@ public final class Decisions {
             explain(collective, bytes, choice);
         }
         return choice;
+    }
+
+    private Table newTable(Collective collective) {
+        Rule tried = trial == null ? null : trial.rule(collective);
+        List<Rule> dynamic = tried == null ? policy.dynamicRules(collective, shape) : List.of(tried);
+        return new Table(adapt(collective, dynamic), adapt(collective, policy.fixedRules(collective, shape)));
     }
 
     private static @Nullable Choice first(Choice[] choices, long size) {

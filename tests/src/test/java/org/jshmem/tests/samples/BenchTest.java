@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jshmem.benchmarks.Bench;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
@@ -50,6 +51,19 @@ class BenchTest {
     void theSweepDoublesTheSize() throws Throwable {
         assertThat(names(bench(2, "shm", "sizes --max-bytes 40 --format tsv" + BRIEFLY)))
                 .containsExactly("put/8", "get/8", "put/16", "get/16", "put/32", "get/32");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"shm, shared", "tcp, hierarchical"})
+    void theCollectiveSweepSetsTheDefaultBesideEachAlgorithm(String spml, String ours) throws Throwable {
+        List<String> expected = Stream.of(8, 32)
+                .flatMap(size -> Stream.of("default", "linear", "bruck", "recursive_doubling", "ring", ours)
+                        .map(algorithm -> "allgather/" + size + "/" + algorithm))
+                .toList();
+
+        List<String> lines = bench(3, spml, "collective allgather --max-bytes 40 --rounds 1 --micros 1 --format tsv");
+
+        assertThat(names(lines)).isEqualTo(expected);
     }
 
     @Test
