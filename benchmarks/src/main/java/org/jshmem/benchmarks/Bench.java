@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
 
 /**
  * The command that every PE of {@code jshmem bench} runs. By itself it measures the workloads of yardstick.c. Any other
- * measurement is a subcommand: a {@link Runnable} that mixes in {@link Method}.
+ * measurement is a subcommand.
  */
 @Command(
         name = "jshmem bench",

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One PE's stopwatch. It times loops as yardstick.c does, once they are warm, and prints the figures on PE 0. */
 public final class Meter {
     /** The time of one operation, and the Java heap that it allocated on the PE that allocated most. */
-    public record Figure(double nanos, double allocatedBytes) {}
+    record Figure(double nanos, double allocatedBytes) {}
 
     private static final int TCP_SCALE = 100;
     private static final long WARMUP_SLICE_NANOS = 50_000_000;
@@ -41,33 +41,28 @@ public final class Meter {
         }
     }
 
-    public Shmem shmem() {
+    Shmem shmem() {
         return shmem;
     }
 
     /** The PE that PE 0 talks to. */
-    public int peer() {
+    int peer() {
         return method.peer;
     }
 
     /** What divides the operation counts of a loop between PE 0 and its peer. */
-    public int peerScale() {
+    int peerScale() {
         return scale(peerIsRemote);
     }
 
     /** What divides the operation counts of a loop in which all PEs take part. */
-    public int jobScale() {
+    int jobScale() {
         return scale(anyIsRemote);
     }
 
-    /** Warms a loop up, and then measures it. Collective. */
-    public Figure measure(long n, LongConsumer loop) {
+    /** Warms a loop up, times rounds of n operations, each between two barriers, and returns the medians. Collective. */
+    Figure measure(long n, LongConsumer loop) {
         warmUp(n, loop);
-        return measureWarm(n, loop);
-    }
-
-    /** Times rounds of n operations, each between two barriers, and returns the medians. Collective. */
-    public Figure measureWarm(long n, LongConsumer loop) {
         double[] nanos = new double[method.rounds];
         double[] bytes = new double[method.rounds];
         for (int round = -1; round < method.rounds; round++) {
@@ -85,7 +80,7 @@ public final class Meter {
     }
 
     /** Prints one row. A table shows the bandwidth too, unless the bytes of one operation are given as 0. */
-    public void report(String name, long bytes, Figure figure) {
+    void report(String name, long bytes, Figure figure) {
         if (shmem.myPe() != 0) {
             return;
         }

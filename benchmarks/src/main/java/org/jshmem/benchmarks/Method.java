@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import org.jshmem.Shmem;
 import picocli.CommandLine.Option;
 
-/** The options that say how to measure and print, which all measurements share. */
-public final class Method {
+/** The options that say how to measure and print, which the workloads and the size sweep share. */
+final class Method {
     enum Format {
         TABLE,
         TSV;
@@ -46,16 +46,9 @@ public final class Method {
             description = "Warm each loop up until the JIT rests, for at most MS milliseconds (default: 2000).")
     int warmupMillis = 2000;
 
-    public Method() {}
-
     /** Runs a job in which every PE runs the measurement. */
-    public void run(Consumer<Meter> measurement) {
-        run(Shmem.builder(), measurement);
-    }
-
-    /** The same, for a job with settings of its own. */
-    public void run(Shmem.Builder job, Consumer<Meter> measurement) {
-        job.run(shmem -> {
+    void run(Consumer<Meter> measurement) {
+        Shmem.run(shmem -> {
             check(shmem);
             if (mixed) {
                 new MixedUse(shmem).run();

@@ -58,9 +58,7 @@ final class SizeSweep implements Runnable {
     private static void measure(Meter meter, String name, int words, LongConsumer loop) {
         long bytes = (long) words * Long.BYTES;
         long count = Math.max(1, Math.min(MAX_COUNT, BYTES_PER_ROUND / bytes) / meter.peerScale());
-        // Every size runs the same two loops, so they need warming only as the library's paths change.
-        boolean warmUp = Integer.numberOfTrailingZeros(words) % 4 == 0 && bytes <= 1 << 20;
         LongConsumer part = meter.shmem().myPe() == 0 ? loop : _ -> {};
-        meter.report(name + "/" + bytes, bytes, warmUp ? meter.measure(count, part) : meter.measureWarm(count, part));
+        meter.report(name + "/" + bytes, bytes, meter.measure(count, part));
     }
 }
