@@ -36,6 +36,9 @@ public final class Stencil {
     private final double[][] in;
     private final double[][] out;
 
+    /** Another name for {@link #in}: see {@link #applyStar}. */
+    private final double[][] inAgain;
+
     public static void main(String[] args) {
         Shmem.run(shmem -> {
             int size = argument(args, 0, Math.max(1000, 3 * shmem.nPes()), RADIUS * shmem.nPes() + 3, 500_000);
@@ -60,6 +63,7 @@ public final class Stencil {
         width = (column + 1) * size / across - left;
 
         in = new double[height + 2 * RADIUS][width + 2 * RADIUS];
+        inAgain = in;
         out = new double[height][width];
         // A symmetric array has one length on all PEs, so the inbox is sized for the longest edge of any tile.
         outbox = new double[RADIUS * Math.ceilDiv(size, across)];
@@ -81,11 +85,7 @@ public final class Stencil {
     }
 
     private void run(int steps) {
-        for (int i = 0; i < height; i++) {
-            for (int j = 0; j < width; j++) {
-                in[i + RADIUS][j + RADIUS] = top + i + left + j;
-            }
-        }
+        fill();
         int timed = Math.ceilDiv(steps, 2); // the first half warms the JIT up
         long start = 0;
         for (int step = 0; step < steps; step++) {
@@ -94,12 +94,7 @@ public final class Stencil {
                 start = System.nanoTime();
             }
             exchangeHalos(step);
-            for (int i = first(top); i < end(top, height); i++) {
-                applyStar(in, i + RADIUS, out[i], first(left), end(left, width));
-            }
-            for (int i = 0; i < height; i++) {
-                addOne(in[i + RADIUS]);
-            }
+            compute();
         }
         shmem.barrierAll();
         double micros = (System.nanoTime() - start) / 1e3;
@@ -114,6 +109,24 @@ public final class Stencil {
                     steps,
                     shmem.nPes(),
                     flops / micros));
+        }
+    }
+
+    private void fill() {
+        for (int i = 0; i < height; i++) {
+            for (int j = 0; j < width; j++) {
+                in[i + RADIUS][j + RADIUS] = top + i + left + j;
+            }
+        }
+    }
+
+    /** Apart from {@link #run}, whose compiled code the JIT would throw away when the timing starts. */
+    private void compute() {
+        for (int i = first(top); i < end(top, height); i++) {
+            applyStar(i + RADIUS, out[i], first(left), end(left, width));
+        }
+        for (int i = 0; i < height; i++) {
+            addOne(in[i + RADIUS]);
         }
     }
 
@@ -139,20 +152,21 @@ public final class Stencil {
     }
 
     /**
-     * Point j of {@code out} lies over point j + 2 of row i. The JIT vectorises these two short loops; merged into
-     * one, they run at half the speed.
+     * Point j of {@code sums} lies over point j + 2 of row i. The JIT vectorises a loop only if it is short, and best if
+     * it cannot tell that one iteration reads what another did. Hence two loops, and two names for the row.
      */
-    private static void applyStar(double[][] in, int i, double[] out, int from, int to) {
-        double[] row = in[i];
-        double[] above = in[i - 1];
-        double[] below = in[i + 1];
+    private void applyStar(int i, double[] sums, int from, int to) {
+        double[] east = in[i];
+        double[] west = inAgain[i];
+        double[] north = in[i - 1];
+        double[] south = in[i + 1];
         for (int j = from; j < to; j++) {
-            out[j] += (row[j + 3] - row[j + 1] + below[j + 2] - above[j + 2]) / 4;
+            sums[j] += (east[j + 3] - west[j + 1] + south[j + 2] - north[j + 2]) / 4;
         }
-        above = in[i - 2];
-        below = in[i + 2];
+        north = in[i - 2];
+        south = in[i + 2];
         for (int j = from; j < to; j++) {
-            out[j] += (row[j + 4] - row[j] + below[j + 2] - above[j + 2]) / 8;
+            sums[j] += (east[j + 4] - west[j] + south[j + 2] - north[j + 2]) / 8;
         }
     }
 
