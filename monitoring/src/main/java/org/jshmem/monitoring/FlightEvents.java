@@ -8,6 +8,8 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Threshold;
+import org.jshmem.collectives.Call;
+import org.jshmem.monitoring.profile.Wait;
 import org.jspecify.annotations.Nullable;
 
 /** The Flight Recorder events. Only this class names JFR's, so that none of them loads before a recording runs. */
@@ -52,33 +54,29 @@ final class FlightEvents {
     private FlightEvents() {}
 
     /** Begins an event and returns what ends it, unless no recording wants it. */
-    static @Nullable Runnable begin(int pe, Span.Subject subject) {
-        Event event =
-                switch (subject) {
-                    case Span.Collective collective -> eventFor(pe, collective);
-                    case Span.Waiting waiting -> eventFor(pe, waiting);
-                };
+    static @Nullable Runnable collective(int pe, Roster team, Call call, long bytes, int root) {
+        CollectiveEvent event = new CollectiveEvent();
+        event.pe = pe;
+        event.routine = Routines.name(call);
+        event.team = team.label;
+        event.bytes = bytes;
+        event.root = team.worldRoot(root);
+        return begin(event);
+    }
+
+    /** The same for a wait. */
+    static @Nullable Runnable waiting(int pe, Wait kind) {
+        WaitEvent event = new WaitEvent();
+        event.pe = pe;
+        event.routine = Routines.name(kind);
+        return begin(event);
+    }
+
+    private static @Nullable Runnable begin(Event event) {
         if (!event.isEnabled()) {
             return null;
         }
         event.begin();
         return event::commit;
-    }
-
-    private static Event eventFor(int pe, Span.Collective collective) {
-        CollectiveEvent event = new CollectiveEvent();
-        event.pe = pe;
-        event.routine = Routines.name(collective.call());
-        event.team = collective.team().label;
-        event.bytes = collective.bytes();
-        event.root = collective.worldRoot();
-        return event;
-    }
-
-    private static Event eventFor(int pe, Span.Waiting waiting) {
-        WaitEvent event = new WaitEvent();
-        event.pe = pe;
-        event.routine = Routines.name(waiting.kind());
-        return event;
     }
 }

@@ -26,4 +26,9 @@ public final class Roster {
     public TeamName name() {
         return name;
     }
+
+    /** The world rank of a root, or -1 for none. */
+    int worldRoot(int root) {
+        return root < 0 ? -1 : worldPes[root];
+    }
 }

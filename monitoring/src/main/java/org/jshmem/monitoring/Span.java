@@ -7,71 +7,88 @@ import org.jshmem.monitoring.trace.Event;
 import org.jshmem.monitoring.trace.TraceWriter;
 import org.jspecify.annotations.Nullable;
 
-/** A collective or a wait in progress. The thread that began it closes it, however it ends. */
+/**
+ * A collective or a wait in progress. The thread that began it closes it once, however it ends, and then uses the same
+ * object for its next, so that monitoring makes no garbage.
+ */
 public final class Span implements AutoCloseable {
-    /** What the thread is doing. */
-    sealed interface Subject {}
+    private Wait kind = Wait.COLLECTIVE;
 
-    /**
-     * A collective call.
-     *
-     * @param bytes what goes to or comes from each other member
-     * @param root a rank in the team, or -1
-     */
-    record Collective(Roster team, Call call, long bytes, int root) implements Subject {
-        int worldRoot() {
-            return root < 0 ? -1 : team.worldPes[root];
-        }
+    /** Null unless this is a collective, which the next three describe. */
+    private @Nullable Roster team;
+
+    private Call call = Call.BARRIER;
+    private long bytes;
+    private int root;
+
+    private @Nullable Tally tally;
+    private @Nullable TraceWriter trace;
+    private @Nullable Runnable flightEnd;
+    private long start;
+    private boolean open;
+
+    Span() {}
+
+    boolean isOpen() {
+        return open;
     }
 
-    /** Any other wait. */
-    record Waiting(Wait kind) implements Subject {}
+    /** The arguments are {@link Watch#collective}'s. */
+    Span of(Roster team, Call call, long bytes, int root) {
+        this.team = team;
+        this.call = call;
+        this.bytes = bytes;
+        this.root = root;
+        return this;
+    }
 
-    private final Subject subject;
-    private final @Nullable Tally tally;
-    private final @Nullable TraceWriter trace;
-    private final @Nullable Runnable flightEnd;
-    private final long start;
+    Span of(Wait kind) {
+        this.team = null;
+        this.kind = kind;
+        return this;
+    }
 
-    Span(Subject subject, @Nullable Tally tally, @Nullable TraceWriter trace, @Nullable Runnable flightEnd) {
-        this.subject = subject;
-        this.tally = tally;
-        this.trace = trace;
+    Span begin(@Nullable Recorder recorder, @Nullable Runnable flightEnd) {
         this.flightEnd = flightEnd;
-        this.start = tally == null ? 0 : System.nanoTime();
-        log(Event.BEGUN);
+        tally = recorder == null ? null : recorder.counting();
+        if (recorder != null && tally != null) {
+            trace = recorder.trace();
+            start = System.nanoTime();
+            log(Event.BEGUN);
+        }
+        open = true;
+        return this;
     }
 
     @Override
     public void close() {
         if (tally != null) {
             long nanos = Math.max(0, System.nanoTime() - start);
-            switch (subject) {
-                case Collective c -> tally.collective(c.team, c.call, c.bytes, c.root, nanos);
-                case Waiting w -> tally.waited(w.kind, nanos);
+            if (team == null) {
+                tally.waited(kind, nanos);
+            } else {
+                tally.collective(team, call, bytes, root, nanos);
             }
             log(nanos);
         }
         if (flightEnd != null) {
             flightEnd.run();
         }
+        // The thread may outlive the job, and must not keep its counters or its trace's mapping.
+        tally = null;
+        trace = null;
+        open = false;
     }
 
     private void log(long duration) {
         if (trace == null) {
             return;
         }
-        switch (subject) {
-            case Collective c ->
-                trace.append(
-                        Category.COLLECTIVE,
-                        Routines.name(c.call),
-                        c.team.label,
-                        c.worldRoot(),
-                        c.bytes,
-                        start,
-                        duration);
-            case Waiting w -> trace.append(Category.WAIT, Routines.name(w.kind), "", -1, 0, start, duration);
+        if (team == null) {
+            trace.append(Category.WAIT, Routines.name(kind), "", -1, 0, start, duration);
+        } else {
+            trace.append(
+                    Category.COLLECTIVE, Routines.name(call), team.label, team.worldRoot(root), bytes, start, duration);
         }
     }
 }

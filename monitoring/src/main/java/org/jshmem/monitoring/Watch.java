@@ -16,6 +16,9 @@ public final class Watch {
     private final @Nullable Recorder recorder;
     private final Jfr jfr;
 
+    @SuppressWarnings("ThreadLocalUsage") // Several PEs may share a JVM, and nothing of theirs is static.
+    private final ThreadLocal<@Nullable Span> spans = new ThreadLocal<>();
+
     /** How many system properties there were when nothing last needed a span. A stale value costs a look-up. */
     private int propertiesWhenIdle = -1;
 
@@ -50,17 +53,21 @@ public final class Watch {
      * @param root a rank in the team, or -1
      */
     public Span collective(Roster team, Call call, long bytes, int root) {
-        return begin(new Span.Collective(team, call, bytes, root));
+        Runnable flightEnd = mayFly() ? FlightEvents.collective(rank, team, call, bytes, root) : null;
+        return spare().of(team, call, bytes, root).begin(recorder, flightEnd);
     }
 
     public Span waiting(Wait kind) {
-        return begin(new Span.Waiting(kind));
+        return spare().of(kind).begin(recorder, mayFly() ? FlightEvents.waiting(rank, kind) : null);
     }
 
-    private Span begin(Span.Subject subject) {
-        Runnable flightEnd = mayFly() ? FlightEvents.begin(rank, subject) : null;
-        Tally tally = recorder == null ? null : recorder.counting();
-        return new Span(subject, tally, recorder == null || tally == null ? null : recorder.trace(), flightEnd);
+    private Span spare() {
+        Span span = spans.get();
+        if (span == null || span.isOpen()) {
+            span = new Span();
+            spans.set(span);
+        }
+        return span;
     }
 
     private boolean isActiveWith(int properties) {
