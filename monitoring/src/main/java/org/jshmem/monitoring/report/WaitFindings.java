@@ -30,12 +30,12 @@ final class WaitFindings {
         return findings;
     }
 
-    /** All members leave a barrier together, so whoever spends least time in it came last. That needs no common clock. */
+    /** Nobody leaves a collective before all have come, so whoever waits least came last. That needs no common clock. */
     private static Optional<Finding> stragglers(View view, boolean barriers) {
         Map<TeamName, Map<Integer, Long>> byTeam = new TreeMap<>(Comparator.comparing(TeamName::label));
         for (Part part : view.parts()) {
             for (TeamTotal total : part.phase().teams()) {
-                if (barriers ? isBarrier(total) : holdsAllBack(total)) {
+                if (barriers ? isBarrier(total) : total.shape() != Shape.NONE) {
                     byTeam.computeIfAbsent(total.team(), _ -> new TreeMap<>())
                             .merge(part.rank(), total.nanos(), Long::sum);
                 }
@@ -51,11 +51,6 @@ final class WaitFindings {
 
     private static boolean isBarrier(TeamTotal total) {
         return total.routine().equals("barrier") || total.routine().equals("sync");
-    }
-
-    /** The first members may leave a scan before the last have come. */
-    private static boolean holdsAllBack(TeamTotal total) {
-        return total.shape() == Shape.ALL_TO_ALL && !total.routine().endsWith("scan");
     }
 
     private static Optional<Finding> late(View view, TeamName team, Map<Integer, Long> times, String routines) {

@@ -13,8 +13,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jshmem.monitoring.profile.Flow;
+import org.jshmem.monitoring.profile.Shape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** PEs 0 and 1 share a host, and so do 2 and 3: PE {@code n ^ 1} is near and {@code n ^ 2} is far. */
 class FindingsTest {
@@ -49,6 +52,16 @@ class FindingsTest {
     void namesWhoIsLate() throws IOException {
         assertThat(ofBarriers(200, 210, 190, 2)).containsExactly("PE 3 reaches barriers last");
         assertThat(ofBarriers(4, 210, 190, 2)).containsExactly("PEs 0,3 reach barriers last");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"reduce,ALL_TO_ALL", "inscan,ALL_TO_ALL", "broadcast,ONE_TO_ALL", "gather,ALL_TO_ONE"})
+    void namesWhoIsLateInAnyCollectiveThatMovesData(String routine, Shape shape) throws IOException {
+        Run run = new MadeUpRun(4, _ -> "node")
+                .phase("main", _ -> List.of(), routine, shape, pe -> pe == 1 ? 2 : 200)
+                .write(folder.resolve("run"), 1);
+
+        assertThat(View.whole(run).findings()).map(Finding::headline).containsExactly("PE 1 reaches collectives last");
     }
 
     @Test

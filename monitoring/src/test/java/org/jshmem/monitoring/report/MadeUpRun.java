@@ -40,18 +40,24 @@ final class MadeUpRun {
     }
 
     MadeUpRun phase(String name, IntFunction<List<Flow>> flows, IntFunction<Integer> barrierMillis) {
+        return phase(name, flows, "barrier", Shape.ALL_TO_ALL, barrierMillis);
+    }
+
+    /** A phase in which all PEs call one collective ten times. */
+    MadeUpRun phase(String name, IntFunction<List<Flow>> flows, String routine, Shape shape, IntFunction<Integer> millis) {
+        Wait wait = routine.equals("barrier") ? Wait.BARRIER : Wait.COLLECTIVE;
         TeamName world = new TeamName(
                 TeamName.WORLD, RankList.format(IntStream.range(0, hosts.size()).toArray()));
         phases.add(pe -> {
-            long nanos = barrierMillis.apply(pe) * MILLIS;
+            long nanos = millis.apply(pe) * MILLIS;
             return new Phase(
                     name,
                     1000 * MILLIS,
                     flows.apply(pe).stream()
                             .sorted(Comparator.comparingInt(Flow::peer))
                             .toList(),
-                    Map.of(Wait.BARRIER, Histogram.of(10, nanos / 10)),
-                    List.of(new TeamTotal(world, "barrier", Shape.ALL_TO_ALL, 10, nanos, 10, 0)));
+                    Map.of(wait, Histogram.of(10, nanos / 10)),
+                    List.of(new TeamTotal(world, routine, shape, 10, nanos, 10, 0)));
         });
         return this;
     }
