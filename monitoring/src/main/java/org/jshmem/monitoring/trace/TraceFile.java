@@ -44,13 +44,15 @@ public record TraceFile(Path path, Origin origin, long closedAt, long capacity, 
         } catch (IOException e) {
             throw unreadable(path, e);
         }
-        if (header.limit() < EVENTS_AT || header.getLong(0) != TraceLayout.MAGIC) {
-            throw Fault.badInput(path + " is not a JSHMEM trace, or it is cut short.");
-        }
-        long version = header.getLong(TraceLayout.VERSION_AT);
+        // A later format may have a shorter header, so only the first two words count until the version is known.
+        boolean ours = header.limit() >= TraceLayout.VERSION_AT + Long.BYTES && header.getLong(0) == TraceLayout.MAGIC;
+        long version = ours ? header.getLong(TraceLayout.VERSION_AT) : 0;
         if (version > TraceLayout.VERSION) {
             throw Fault.badInput(path + " has format " + version + ", and this release reads up to "
                     + TraceLayout.VERSION + ". Use a later JSHMEM.");
+        }
+        if (!ours || header.limit() < EVENTS_AT) {
+            throw Fault.badInput(path + " is not a JSHMEM trace, or it is cut short.");
         }
         try {
             Origin origin = new Origin(

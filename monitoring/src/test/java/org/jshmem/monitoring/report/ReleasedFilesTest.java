@@ -1,16 +1,20 @@
 package org.jshmem.monitoring.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jshmem.mca.Values;
 import org.jshmem.monitoring.profile.OpenMpiFormat;
 import org.jshmem.monitoring.profile.Operation;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,5 +54,17 @@ class ReleasedFilesTest {
                 .contains("größe", "broadcast", "waitUntil", "lock", "pause")
                 .filteredOn("put"::equals)
                 .hasSize(33);
+    }
+
+    /** A later format need keep only its magic and its version. */
+    @Test
+    void refusesALaterFormatByItsVersionAlone(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("counts.0.jprof"), "jshmem-profile\t2\n");
+        Files.writeString(folder.resolve("events.0.trace"), "JSHMTRCE\2\0\0\0\0\0\0\0");
+
+        for (String name : List.of("counts", "events")) {
+            assertThatThrownBy(() -> Run.read(RunFiles.find(folder.resolve(name))))
+                    .hasMessageContainingAll(name + ".0.", "has format 2", "reads up to 1", "Use a later JSHMEM");
+        }
     }
 }
