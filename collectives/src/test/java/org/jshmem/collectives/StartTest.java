@@ -22,6 +22,8 @@ import org.jshmem.spml.Spml;
 import org.jshmem.topology.Site;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a job says at start-up about its rules. */
 class StartTest {
@@ -61,6 +63,28 @@ class StartTest {
         assertThat(stderr(List.of("coll_tuned_bcast_algorithm=chain", "coll_base_verbose=1")))
                 .containsOnlyOnce("coll_tuned_bcast_algorithm has no effect without coll_tuned_use_dynamic_rules")
                 .doesNotContain("uses chain");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"coll=basic", "coll_basic_priority=50"})
+    void forcingUnderTheBasicComponentIsPointedOut(String setting) {
+        assertThat(stderr(List.of(DYNAMIC, "coll_tuned_bcast_algorithm=chain", setting)))
+                .containsOnlyOnce("coll_tuned_bcast_algorithm has no effect while every team gets the basic component");
+    }
+
+    @Test
+    void acrossHostsSharedGivesWayToHierarchicalOrElseToTheFixedRules() {
+        String said = stderr(List.of(
+                DYNAMIC,
+                "coll_tuned_bcast_algorithm=shared",
+                "coll_tuned_gather_algorithm=shared",
+                "coll_tuned_alltoall_algorithm=hierarchical",
+                "coll_base_verbose=1"));
+        assertThat(said)
+                .containsOnlyOnce("uses hierarchical, by coll_tuned_bcast_algorithm")
+                .containsPattern("\\bgather of .* on 2 hosts.* uses \\w+, by the fixed rule")
+                .containsPattern("alltoall of .* on 2 hosts.* uses \\w+, by the fixed rule")
+                .containsOnlyOnce("no hierarchical for alltoall, and uses shared within one host and the fixed rules");
     }
 
     @Test

@@ -76,7 +76,7 @@ final class ClassicRules {
             int line = numbers.line();
             if (last < 0 && minBytes != 0) {
                 throw numbers.fault("a team size's first rule starts at " + minBytes
-                        + " bytes. Start it at 0; algorithm" + " 0 there leaves small messages to the fixed rules.");
+                        + " bytes. Start it at 0; algorithm 0 there leaves small messages to the fixed rules.");
             }
             if (minBytes <= last) {
                 throw numbers.fault(

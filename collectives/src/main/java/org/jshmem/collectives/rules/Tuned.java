@@ -2,39 +2,30 @@ package org.jshmem.collectives.rules;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jshmem.collectives.wire.Shape;
 import org.jshmem.mca.Settings;
 
 /** Chooses by team size, bytes and locality, unless the user forces an algorithm or has a file of rules. */
 final class Tuned implements Policy {
     private final Map<Collective, Rule> forced = new EnumMap<>(Collective.class);
+    private final String path;
     private final RulesFile file;
-    private final List<String> warnings = new ArrayList<>();
+    private final boolean dynamic;
 
     /** Reads the rules file, if there is one. */
     Tuned(Settings settings) {
-        String path = settings.get(CollSettings.RULES_FILE);
-        boolean dynamic = settings.get(CollSettings.DYNAMIC);
-        List<String> given = new ArrayList<>(path.isEmpty() ? List.of() : List.of(CollSettings.RULES_FILE.name()));
         for (Collective collective : Collective.values()) {
             Rule rule = new Forcing(collective).rule(settings).orElse(null);
             if (rule != null) {
                 forced.put(collective, rule);
-                given.add(rule.origin());
             }
         }
+        this.path = settings.get(CollSettings.RULES_FILE);
+        this.dynamic = settings.get(CollSettings.DYNAMIC);
         this.file = dynamic && !path.isEmpty() ? RulesFile.read(path) : RulesFile.NONE;
-        if (dynamic) {
-            review(path);
-        } else if (!given.isEmpty()) {
-            forced.clear();
-            warnings.add(String.join(" and ", given) + (given.size() == 1 ? " has" : " have") + " no effect without "
-                    + CollSettings.DYNAMIC.name() + "=true.");
-        }
     }
 
     @Override
@@ -54,7 +45,7 @@ final class Tuned implements Policy {
 
     @Override
     public List<Rule> dynamicRules(Collective collective, Shape shape) {
-        Rule rule = forced.get(collective);
+        Rule rule = dynamic ? forced.get(collective) : null;
         return rule == null ? file.rules(collective, shape.size()) : List.of(rule);
     }
 
@@ -67,28 +58,48 @@ final class Tuned implements Policy {
         return file.digest();
     }
 
-    /** Where the job will not do quite what the user asked. */
-    List<String> warnings() {
-        return warnings;
+    /** Where the job will not do quite what the user asked, given whether this component outranks the other. */
+    List<String> warnings(boolean wins) {
+        if (dynamic && wins) {
+            return substitutions();
+        }
+        List<String> given = new ArrayList<>(path.isEmpty() ? List.of() : List.of(CollSettings.RULES_FILE.name()));
+        for (Rule rule : forced.values()) {
+            given.add(rule.origin());
+        }
+        if (given.isEmpty()) {
+            return List.of();
+        }
+        String cause = wins
+                ? "without " + CollSettings.DYNAMIC.name() + "=true."
+                : "while every team gets the basic component. Let the setting coll admit tuned, at the higher priority.";
+        return List.of(String.join(" and ", given) + (given.size() == 1 ? " has" : " have") + " no effect " + cause);
     }
 
-    private void review(String path) {
-        Set<String> reported = new HashSet<>();
-        forced.forEach((collective, rule) -> review(collective, rule, reported));
+    private List<String> substitutions() {
+        Map<String, String> byAlgorithm = new LinkedHashMap<>();
+        forced.forEach((collective, rule) -> review(collective, rule, byAlgorithm));
         for (RuleSet set : file.sets()) {
-            set.rules().forEach(rule -> review(set.collective(), rule, reported));
+            set.rules().forEach(rule -> review(set.collective(), rule, byAlgorithm));
         }
+        List<String> warnings = new ArrayList<>(byAlgorithm.values());
         if (!file.skipped().isEmpty()) {
             warnings.add(path + ": JSHMEM has no separate " + String.join(" or ", file.skipped())
                     + ", and skips those rules.");
         }
+        return warnings;
     }
 
-    private void review(Collective collective, Rule rule, Set<String> reported) {
+    private static void review(Collective collective, Rule rule, Map<String, String> byAlgorithm) {
         String nearest = collective.nearest(rule.algorithm());
-        if (!nearest.equals(rule.algorithm()) && reported.add(collective + " " + rule.algorithm())) {
-            warnings.add(rule.origin() + ": JSHMEM has no " + rule.algorithm() + " for " + collective.label()
-                    + ", and uses " + nearest + " in its place.");
+        if (!nearest.equals(rule.algorithm())) {
+            String where = nearest.equals(Collective.SHARED)
+                    ? " within one host and the fixed rules across several."
+                    : " in its place.";
+            byAlgorithm.putIfAbsent(
+                    collective + " " + rule.algorithm(),
+                    rule.origin() + ": JSHMEM has no " + rule.algorithm() + " for " + collective.label() + ", and uses "
+                            + nearest + where);
         }
     }
 }
