@@ -79,9 +79,7 @@ class AlgorithmsTest {
         settings.add("coll_tuned_pre_allocate_memory_comm_size_limit=0");
         TestPe.run(pes, transport, settings, pe -> {
             Exercise exercise = new Exercise(pe, pe.world(), 101);
-            exercise.rooted(0, pes - 1);
-            exercise.unrooted(0);
-            IntStream.of(1, Math.max(1, pes - 1), 101).distinct().forEach(exercise::everything);
+            IntStream.of(0, 1, Math.max(1, pes - 1), 101).distinct().forEach(exercise::everything);
         });
     }
 

@@ -15,6 +15,7 @@ import java.util.stream.LongStream;
 import org.jshmem.collectives.wire.Layout;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What collectives cost in messages, memory and garbage. */
@@ -65,6 +66,36 @@ class CostTest {
             assertThat(counts.takeFlushes()).isOne();
             pe.world().broadcast(LONG, buffer, buffer, 8, 0);
             assertThat(counts.takeFlushes()).isOne();
+        });
+    }
+
+    @Test
+    void onlyLeadersSendBetweenHostsInAHierarchicalCollective() {
+        List<String> names = List.of("allgather", "allreduce", "barrier", "bcast", "reduce");
+        List<String> settings = new ArrayList<>(List.of("coll_tuned_use_dynamic_rules=1", MessageCounter.ENABLE));
+        names.forEach(name -> settings.add("coll_tuned_" + name + "_algorithm=hierarchical"));
+        TestPe.run(6, "mixed", settings, pe -> {
+            long dest = pe.allocate(8 * 6 * 5000);
+            long source = pe.allocate(8 * 5000);
+            for (String name : names) {
+                call(pe.world(), name, dest, source, 1);
+                call(pe.world(), name, dest, source, 5000);
+            }
+            // Hosts are pairs of PEs. The first of each leads it, and so does the root, PE 1.
+            assertThat(MessageCounter.of(pe.spml()).targets().stream().anyMatch(peer -> peer / 2 != pe.rank() / 2))
+                    .isEqualTo(pe.rank() % 2 == 0 || pe.rank() == 1);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2,1", PES + "," + LOG})
+    void theSharedBarrierIsACentralCounterWhenPesOutnumberCpus(int pes, int steps) {
+        List<String> settings =
+                List.of("coll_tuned_use_dynamic_rules=1", "coll_tuned_barrier_algorithm=shared", MessageCounter.ENABLE);
+        TestPe.run(pes, "shm", settings, pe -> {
+            pe.world().sync(Call.BARRIER);
+            assertThat(MessageCounter.of(pe.spml()).takeMessages())
+                    .isEqualTo(pe.spml().member().waiting().crowded() ? 0 : steps);
         });
     }
 

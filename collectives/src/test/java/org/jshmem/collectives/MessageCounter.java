@@ -2,7 +2,9 @@ package org.jshmem.collectives;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.SettingGroup;
 import org.jshmem.mca.Settings;
@@ -18,8 +20,14 @@ public final class MessageCounter implements Interposer, SettingGroup {
     private static final Setting<Boolean> ENABLED = Setting.flag("coll_test_count_messages", false, "For tests.");
 
     static final class Counts implements Interposer.Tap {
+        private final Set<Integer> targets = new HashSet<>();
         private int messages;
         private int flushes;
+
+        /** The world ranks of all that were sent a message so far. */
+        Set<Integer> targets() {
+            return targets;
+        }
 
         int takeMessages() {
             int taken = messages;
@@ -39,7 +47,10 @@ public final class MessageCounter implements Interposer, SettingGroup {
             return (Endpoint) Proxy.newProxyInstance(getClass().getClassLoader(), type, (_, method, arguments) -> {
                 switch (method.getName()) {
                     // Inboxes start on multiples of 128, and a posted address is their fourth word.
-                    case "store" -> messages += (long) arguments[1] % 128 == 24 ? 0 : 1;
+                    case "store" -> {
+                        messages += (long) arguments[1] % 128 == 24 ? 0 : 1;
+                        targets.add((int) arguments[0]);
+                    }
                     case "flush" -> flushes++;
                     default -> {}
                 }

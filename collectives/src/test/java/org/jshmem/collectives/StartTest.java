@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jshmem.bootstrap.Job;
 import org.jshmem.bootstrap.ThreadJobs;
 import org.jshmem.mca.Fault;
@@ -113,30 +112,39 @@ class StartTest {
                 .allSatisfy(said -> assertThat(said).contains("PE 1", "absent: there is no such file"));
     }
 
-    /** What each PE says when it starts with a file of its own. */
+    @Test
+    void pesThatForceDifferentAlgorithmsAreStopped() {
+        String setting = "coll_tuned_bcast_algorithm";
+        assertThat(startWith(setting, List.of("binomial", "chain")))
+                .allSatisfy(said -> assertThat(said).contains("disagree on the setting " + setting, "PE 0", "PE 1"));
+    }
+
     private static List<String> startWith(List<Path> files) {
+        return startWith("coll_tuned_dynamic_rules_filename", files);
+    }
+
+    /** What each PE says when it starts with its own value of a setting. */
+    private static List<String> startWith(String setting, List<?> values) {
         List<CompletableFuture<String>> outcomes = new ArrayList<>();
-        for (Job job : ThreadJobs.create(files.size())) {
-            Settings settings = Settings.of(Map.of(
-                    "coll_tuned_use_dynamic_rules",
-                    "1",
-                    "coll_tuned_dynamic_rules_filename",
-                    files.get(job.rank()).toString()));
-            Supplier<String> start = () -> {
-                Spml spml = Spml.start(job, settings, Site.settle(settings));
-                try {
-                    Collectives.start(spml);
-                    return "started";
-                } catch (Fault fault) {
-                    return fault.getMessage();
-                } finally {
-                    spml.finish();
-                }
-            };
-            outcomes.add(
-                    CompletableFuture.supplyAsync(start, Thread.ofPlatform().daemon()::start));
+        for (Job job : ThreadJobs.create(values.size())) {
+            Settings settings = Settings.of(Map.of("coll_tuned_use_dynamic_rules", "1", setting, values.get(job.rank()).toString()));
+            outcomes.add(CompletableFuture.supplyAsync(() -> start(job, settings), Thread.ofPlatform().daemon()::start));
         }
         return outcomes.stream().map(CompletableFuture::join).toList();
+    }
+
+    private static String start(Job job, Settings settings) {
+        try {
+            Spml spml = Spml.start(job, settings, Site.settle(settings));
+            try {
+                Collectives.start(spml);
+                return "started";
+            } finally {
+                spml.finish();
+            }
+        } catch (Fault fault) {
+            return fault.getMessage();
+        }
     }
 
     private Path write(String text) throws IOException {
