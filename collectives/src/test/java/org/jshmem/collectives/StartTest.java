@@ -127,8 +127,13 @@ class StartTest {
     private static List<String> startWith(String setting, List<?> values) {
         List<CompletableFuture<String>> outcomes = new ArrayList<>();
         for (Job job : ThreadJobs.create(values.size())) {
-            Settings settings = Settings.of(Map.of("coll_tuned_use_dynamic_rules", "1", setting, values.get(job.rank()).toString()));
-            outcomes.add(CompletableFuture.supplyAsync(() -> start(job, settings), Thread.ofPlatform().daemon()::start));
+            Settings settings = Settings.of(Map.of(
+                    "coll_tuned_use_dynamic_rules",
+                    "1",
+                    setting,
+                    values.get(job.rank()).toString()));
+            outcomes.add(CompletableFuture.supplyAsync(
+                    () -> start(job, settings), Thread.ofPlatform().daemon()::start));
         }
         return outcomes.stream().map(CompletableFuture::join).toList();
     }

@@ -2,10 +2,10 @@ package org.jshmem.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Map;
-import com.sun.management.ThreadMXBean;
 import org.jshmem.collectives.Call;
 import org.jshmem.monitoring.profile.Phase;
 import org.jshmem.monitoring.profile.TeamName;
@@ -35,7 +35,8 @@ class WatchTest {
             }
 
             assertThat(least).isZero();
-            assertThat(watch.recorder().phase(Phase.FIRST).waitsIn(Wait.LOCK).count()).isEqualTo(50);
+            assertThat(watch.recorder().phase(Phase.FIRST).waitsIn(Wait.LOCK).count())
+                    .isEqualTo(50);
         });
     }
 

@@ -44,7 +44,8 @@ final class MadeUpRun {
     }
 
     /** A phase in which all PEs call one collective ten times. */
-    MadeUpRun phase(String name, IntFunction<List<Flow>> flows, String routine, Shape shape, IntFunction<Integer> millis) {
+    MadeUpRun phase(
+            String name, IntFunction<List<Flow>> flows, String routine, Shape shape, IntFunction<Integer> millis) {
         Wait wait = routine.equals("barrier") ? Wait.BARRIER : Wait.COLLECTIVE;
         TeamName world = new TeamName(
                 TeamName.WORLD, RankList.format(IntStream.range(0, hosts.size()).toArray()));
