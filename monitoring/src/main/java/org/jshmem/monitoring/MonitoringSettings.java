@@ -37,8 +37,8 @@ public final class MonitoringSettings implements SettingGroup {
     static final Setting<Output> OUTPUT = Setting.choice(
             "monitoring_enable_output",
             Output.NONE,
-            "At the end, print each PE's profile in Open MPI's format on stdout (1) or stderr (2), or write the files"
-                    + " (3) even with no monitoring_filename.");
+            "Where each PE's profile in Open MPI's format goes at the end: none (0), stdout (1), stderr (2), or file"
+                    + " (3), which writes the files even with no monitoring_filename.");
     public static final Setting<Boolean> TRACE = Setting.flag(
             "monitoring_trace",
             false,
