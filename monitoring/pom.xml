@@ -11,7 +11,7 @@
   <description>Traffic monitoring, profile and trace files, and the report</description>
 
   <properties>
-    <test.jvm.flags>--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dslf4j.internal.verbosity=ERROR</test.jvm.flags>
+    <test.jvm.flags>--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</test.jvm.flags>
   </properties>
 
   <dependencies>

@@ -24,8 +24,9 @@ public final class TraceWriter {
 
     private static final int MAX_NAME_CHARS = 200;
     private static final String UNSAFE_FLAG = "--sun-misc-unsafe-memory-access=allow";
-    private static final String EXPORT_FLAGS =
-            "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED";
+    private static final String QUIET_FLAGS =
+            "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED "
+                    + UNSAFE_FLAG + " --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR";
 
     private final Path path;
     private final MappedLog log;
@@ -81,9 +82,9 @@ public final class TraceWriter {
         Module base = Object.class.getModule();
         Module ours = TraceWriter.class.getModule();
         boolean exported = base.isExported("jdk.internal.ref", ours) && base.isExported("sun.nio.ch", ours);
-        if (warn && !exported && !ours.isNamed()) {
+        if (warn && !(exported && ours.isNativeAccessEnabled()) && !ours.isNamed()) {
             Log.warn("monitoring_trace loads Chronicle Bytes, which prints warnings unless java has the flags "
-                    + EXPORT_FLAGS + " " + UNSAFE_FLAG + ". 'jshmem run' passes them.");
+                    + QUIET_FLAGS + ". 'jshmem run' passes them.");
         }
         try {
             MappedLog.load();
