@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jshmem.checkpoint.Folder;
 import org.jshmem.checkpoint.FolderLock;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One collective call of a {@link Checkpoint}, as steps that each succeed on all PEs or on none. PE 0 keeps the folder
- * and the manifest; every PE writes and reads its own part.
+ * and the manifest; every PE writes, reads and removes its own part.
  */
 record CheckpointSteps(Pe pe, Folder folder, Call call) {
     private static final String SHARE = "All PEs must name one folder, on a file system that their hosts share.";
@@ -42,8 +43,7 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
     void save(long step, List<Shape> shapes, Map<String, MemorySegment> memory) {
         var _ = afterQuiet(() -> {
             meet(step, shapes);
-            long name = isKeeper() ? newName() : 0;
-            long save = Interrupts.outlast(() -> pe.world.broadcastValue(ElementType.LONG, name, 0));
+            long save = fromKeeper(CheckpointSteps::newName);
             Manifest manifest = new Manifest(save, step, pe.job.size(), shapes);
             try (FolderLock lock = new FolderLock(folder)) {
                 onKeeper(() -> {
@@ -106,13 +106,23 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
             part(manifest, memory).write();
         });
         if (failure == null) {
-            failure = attempt(forKeeper(() -> folder.commit(manifest)));
+            failure = commit(manifest);
         }
-        // This removes the save before, or what there is of a failed one. Either way the outcome stands.
+        // This removes what is left of the save before, or of a failed one. Either way the outcome stands.
         Interrupts.outlast(() -> Optional.ofNullable(attempt(forKeeper(folder::sweep))))
                 .filter(_ -> isKeeper())
                 .ifPresent(why -> Log.warn("Cannot remove an unused save from " + folder.path() + ". " + why));
         refuseIf(failure);
+    }
+
+    private @Nullable String commit(Manifest manifest) {
+        long replaced = fromKeeper(folder::committedSave);
+        String failure = attempt(forKeeper(() -> folder.commit(manifest)));
+        if (failure == null) {
+            // Removing a large file is slow, so the PEs share that work. The sweep reports whatever stays.
+            var _ = attempt(() -> folder.removePart(replaced, pe.job.rank()));
+        }
+        return failure;
     }
 
     /** Only the keeper reads the manifest: another host's cache could show an older one. */
@@ -147,6 +157,11 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
 
     private Part part(Manifest manifest, Map<String, MemorySegment> memory) {
         return new Part(folder.part(manifest.save(), pe.job.rank()), manifest, pe.job.rank(), memory);
+    }
+
+    private long fromKeeper(LongSupplier source) {
+        long value = isKeeper() ? source.getAsLong() : 0;
+        return Interrupts.outlast(() -> pe.world.broadcastValue(ElementType.LONG, value, 0));
     }
 
     private void onKeeper(Step step) {

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
@@ -43,6 +43,15 @@ public record Folder(Path path) {
                 : Optional.of(Manifest.parse(TextFile.read(file, "manifest", Manifest.MAX_BYTES)));
     }
 
+    /** The number of the save that counts, or 0 if there is none or its manifest cannot be read. */
+    public long committedSave() {
+        try {
+            return committed().map(Manifest::save).orElse(0L);
+        } catch (Fault _) {
+            return 0;
+        }
+    }
+
     public Path subfolder(long save) {
         return path.resolve("save-" + HexFormat.of().toHexDigits(save));
     }
@@ -70,12 +79,19 @@ public record Folder(Path path) {
         Path draft = path.resolve(DRAFT);
         Files.deleteIfExists(draft);
         try (FileChannel out = FileChannel.open(draft, CREATE_NEW, WRITE)) {
-            Part.writeFully(out, ByteBuffer.wrap(manifest.text().getBytes(UTF_8)));
+            Channels.newOutputStream(out).write(manifest.text().getBytes(UTF_8));
             out.force(true);
         }
         sync(path);
         Files.move(draft, path.resolve(MANIFEST), StandardCopyOption.ATOMIC_MOVE);
         sync(path);
+    }
+
+    /** Removes one PE's part of a save that a later {@link #commit} has replaced. */
+    public void removePart(long save, int pe) throws IOException {
+        if (Files.isDirectory(subfolder(save), NOFOLLOW_LINKS)) {
+            Files.deleteIfExists(part(save, pe));
+        }
     }
 
     /** Removes every save but the one that counts; while the manifest cannot be read, it removes none. */

@@ -29,29 +29,19 @@ import java.util.zip.CRC32C;
  */
 public record Part(Path file, Manifest manifest, int pe, Map<String, MemorySegment> memory) {
     private static final int HEADER_BYTES = 24;
-
-    /** Data passes through a buffer that fits the cache, so the checksum is of the very bytes that were written. */
     private static final int CHUNK_BYTES = 256 << 10;
 
     /** Creates the file, and returns once it is on the disk. */
     public void write() throws IOException {
         try (FileChannel out = FileChannel.open(file, CREATE_NEW, WRITE);
                 Arena arena = Arena.ofConfined()) {
-            MemorySegment buffer = arena.allocate(CHUNK_BYTES);
-            writeFully(out, header());
+            Spool spool = new Spool(out, arena);
+            spool.append(header());
             for (Shape shape : manifest.arrays()) {
-                ValueLayout element = element(shape);
-                CRC32C crc = new CRC32C();
-                for (long at = 0; at < shape.bytes(); at += CHUNK_BYTES) {
-                    MemorySegment chunk = chunk(buffer, shape, at);
-                    long count = chunk.byteSize() / element.byteSize();
-                    MemorySegment.copy(elements(shape), element, at, chunk, element.withOrder(LITTLE_ENDIAN), 0, count);
-                    crc.update(chunk.asByteBuffer());
-                    writeFully(out, chunk.asByteBuffer());
-                }
-                writeFully(out, trailer(crc));
+                CRC32C crc = spool.append(elements(shape), element(shape));
+                spool.append(trailer(crc));
             }
-            out.force(true);
+            spool.finish();
         }
     }
 
@@ -79,7 +69,7 @@ public record Part(Path file, Manifest manifest, int pe, Map<String, MemorySegme
                 ValueLayout element = element(shape);
                 CRC32C crc = new CRC32C();
                 for (long at = 0; at < shape.bytes(); at += CHUNK_BYTES) {
-                    MemorySegment chunk = chunk(buffer, shape, at);
+                    MemorySegment chunk = buffer.asSlice(0, Math.min(CHUNK_BYTES, shape.bytes() - at));
                     readFully(in, chunk.asByteBuffer());
                     crc.update(chunk.asByteBuffer());
                     if (intoArrays) {
@@ -120,10 +110,6 @@ public record Part(Path file, Manifest manifest, int pe, Map<String, MemorySegme
         return Objects.requireNonNull(memory.get(shape.name()));
     }
 
-    private static MemorySegment chunk(MemorySegment buffer, Shape shape, long at) {
-        return buffer.asSlice(0, Math.min(CHUNK_BYTES, shape.bytes() - at));
-    }
-
     private static ValueLayout element(Shape shape) {
         return switch (shape.type()) {
             case BYTE -> ValueLayout.JAVA_BYTE;
@@ -144,12 +130,6 @@ public record Part(Path file, Manifest manifest, int pe, Map<String, MemorySegme
             if (in.read(into) < 0) {
                 throw new EOFException("the file was cut short while it was read");
             }
-        }
-    }
-
-    static void writeFully(FileChannel out, ByteBuffer from) throws IOException {
-        while (from.hasRemaining()) {
-            out.write(from);
         }
     }
 }

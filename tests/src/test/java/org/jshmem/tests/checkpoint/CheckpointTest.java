@@ -40,6 +40,14 @@ class CheckpointTest {
                 .hasSize(1);
     }
 
+    /** With this length, elements straddle the chunks that are written, and the files are synced on the way. */
+    @ShmemTest(pes = 2, spml = "shm")
+    void restoresALargeSave(Shmem shmem) {
+        State state = State.of(shmem, folder, 2_200_001);
+        state.save(1);
+        state.fill(0).expectRestored(1);
+    }
+
     @Test
     void restoresUnderAnotherTransportAndHeapLayout() {
         Shmem.builder()

@@ -1,0 +1,19 @@
+package org.jshmem.tests.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.jshmem.tests.harness.Command;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The program behind the figure in docs/checkpoints.md still runs. Its figure is no matter for a test. */
+class SaveSpeedTest {
+    @Test
+    void reportsARatioAndLeavesNoFile(@TempDir Path folder) {
+        Command job = Command.java("-Dshmem_pes=2", SaveSpeed.class.getName(), folder.toString(), "1", "1");
+        assertThat(job.run().expectSuccess().outLines().getLast()).matches("A save runs at \\d+% of a plain write");
+        assertThat(folder.toFile().list()).containsExactly("checkpoint");
+        assertThat(folder.resolve("checkpoint")).isEmptyDirectory();
+    }
+}
