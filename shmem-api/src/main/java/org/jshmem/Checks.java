@@ -23,7 +23,7 @@ final class Checks {
     /** How many elements lie between the first of some strided blocks and the end of the last. */
     static long span(String argument, long stride, long blockSize, long blocks) {
         notNegative("blockSize", blockSize);
-        notNegative("count", blocks);
+        notNegative(blockSize == 1 ? "count" : "blocks", blocks);
         if (stride < Math.max(1, blockSize)) {
             throw new IllegalArgumentException(argument + " " + stride + " is less than "
                     + (blockSize > 1 ? "the block size, " + blockSize : "1"));

@@ -95,11 +95,8 @@ final class Transfers {
             long blockSize,
             long blocks,
             int pe) {
-        long offset = array.offsetOf("i", i, Checks.span("stride", stride, blockSize, blocks));
+        long offset = remote(array, i, stride, local, at, localStride, blockSize, blocks, pe);
         Port port = array.port;
-        if (isOwnHeap(array, local, pe)) {
-            requireApart(offset, stride, at, localStride, blockSize, blocks, array.width());
-        }
         int width = array.width();
         MemorySegment direct = blockSize == 1 ? port.direct(pe) : null;
         try {
@@ -127,11 +124,8 @@ final class Transfers {
             long blockSize,
             long blocks,
             int pe) {
-        long offset = array.offsetOf("i", i, Checks.span("stride", stride, blockSize, blocks));
+        long offset = remote(array, i, stride, local, at, localStride, blockSize, blocks, pe);
         Port port = array.port;
-        if (isOwnHeap(array, local, pe)) {
-            requireApart(offset, stride, at, localStride, blockSize, blocks, array.width());
-        }
         int width = array.width();
         MemorySegment direct = blockSize == 1 ? port.direct(pe) : null;
         try {
@@ -152,11 +146,30 @@ final class Transfers {
         }
     }
 
+    /** The heap offset of a checked remote range. */
     private static long remote(SymmetricArray array, long i, Object local, long at, long count, int pe) {
         long offset = array.offsetOf("i", i, count);
         long bytes = count * array.width();
         if (at != offset && Checks.overlap(offset, bytes, at, bytes) && isOwnHeap(array, local, pe)) {
             throw overlapping();
+        }
+        return offset;
+    }
+
+    /** The same for strided blocks. */
+    private static long remote(
+            SymmetricArray array,
+            long i,
+            long stride,
+            Object local,
+            long at,
+            long localStride,
+            long blockSize,
+            long blocks,
+            int pe) {
+        long offset = array.offsetOf("i", i, Checks.span("stride", stride, blockSize, blocks));
+        if (isOwnHeap(array, local, pe)) {
+            requireApart(offset, stride, at, localStride, blockSize, blocks, array.width());
         }
         return offset;
     }

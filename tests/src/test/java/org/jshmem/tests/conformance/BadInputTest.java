@@ -128,6 +128,7 @@ class BadInputTest {
         refused(ARGUMENT, "destStride -1", () -> array.igetInto(0, 1, ones, 4, -1, 2, pe));
         refused(ARGUMENT, "block size, 3", () -> array.ibput(0, 2, ones, 0, 3, 3, 2, pe));
         refused(ARGUMENT, "count -2", () -> array.iput(0, 1, ones, 0, 1, -2, pe));
+        refused(ARGUMENT, "blocks -2", () -> array.ibput(0, 2, ones, 0, 2, 2, -2, pe));
         refused(INDEX, "length 8", () -> array.iput(0, 4, ones, 0, 1, 3, pe));
         refused(INDEX, "length 8", () -> array.iput(0, 1L << 62, ones, 0, 1, 5, pe));
         refused(ARGUMENT, "12 bytes", () -> array.put(0, MemorySegment.ofArray(new int[3]), pe));
