@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Port {
     private final int[] worldPes;
-    private final @Nullable MemorySegment[] direct;
-    private final @Nullable MemorySegment[] counted;
+    private final @Nullable MemorySegment[] heaps;
     private final @Nullable WordCounter counter;
     private final Endpoint[] routes;
     private final List<Endpoint> owned;
@@ -31,8 +30,7 @@ public final class Port {
             Endpoint[] routes,
             List<Endpoint> owned) {
         this.worldPes = worldPes;
-        this.direct = counter == null ? heaps : new MemorySegment[0];
-        this.counted = heaps;
+        this.heaps = heaps;
         this.counter = counter;
         this.routes = routes;
         this.owned = owned;
@@ -53,12 +51,12 @@ public final class Port {
      * traffic is monitored, or they will throw because the PE is out of range or the port is closed.
      */
     public @Nullable MemorySegment direct(int pe) {
-        return direct(direct, pe);
+        return counter == null ? direct(heaps, pe) : null;
     }
 
     /** The live table behind {@link #direct(int)}, for callers that would save a load. They only read it. */
     public @Nullable MemorySegment[] directTable() {
-        return direct;
+        return counter == null ? heaps : new MemorySegment[0];
     }
 
     public static @Nullable MemorySegment direct(@Nullable MemorySegment[] table, int pe) {
@@ -111,11 +109,10 @@ public final class Port {
      * @param access one of {@link WordCounter}'s constants
      */
     public @Nullable MemorySegment counted(int access, int pe, int width) {
-        @Nullable MemorySegment[] table = counted;
-        if (counter == null || pe < 0 || pe >= table.length) {
+        if (counter == null || pe < 0 || pe >= heaps.length) {
             return null;
         }
-        MemorySegment heap = table[pe];
+        MemorySegment heap = heaps[pe];
         if (heap != null) {
             counter.count(access, worldPes[pe], width);
         }
@@ -170,8 +167,7 @@ public final class Port {
     public synchronized void close(String reason) {
         if (closedBecause == null) {
             closedBecause = reason;
-            Arrays.fill(direct, null);
-            Arrays.fill(counted, null);
+            Arrays.fill(heaps, null);
             owned.forEach(Endpoint::close);
         }
     }
