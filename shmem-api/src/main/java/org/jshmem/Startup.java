@@ -1,17 +1,13 @@
 package org.jshmem;
 
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jshmem.bootstrap.Bootstrap;
-import org.jshmem.bootstrap.BootstrapSettings;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
-import org.jshmem.spml.SpmlSettings;
 import org.jshmem.topology.Site;
 import org.jspecify.annotations.Nullable;
 
@@ -78,23 +74,10 @@ final class Startup {
     private static Joined join(Map<String, String> explicit) {
         try {
             Settings settings = Settings.load(explicit, "the builder");
-            requireServices(settings);
             Site site = Site.settle(settings);
             return new Joined(Bootstrap.join(settings), settings, site);
         } catch (Fault fault) {
             throw Endings.translate(fault, null);
-        }
-    }
-
-    /** In a carelessly merged jar, one module's list of services has overwritten the others'. */
-    private static void requireServices(Settings settings) {
-        Set<String> names = new HashSet<>();
-        for (Setting<?> setting : settings.all()) {
-            names.add(setting.name());
-        }
-        if (!names.contains(BootstrapSettings.PES.name()) || !names.contains(SpmlSettings.STALL_TIMEOUT.name())) {
-            throw Fault.badInput("JSHMEM cannot find its own parts. If they were merged into one jar, the files in"
-                    + " META-INF/services must be merged too: use the Shade plugin's ServicesResourceTransformer.");
         }
     }
 

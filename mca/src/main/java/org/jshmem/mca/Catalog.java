@@ -1,7 +1,9 @@
 package org.jshmem.mca;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -10,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** All known settings, by name. */
 final class Catalog {
+    /** Groups of two modules that every job has. Whichever module's list of services survives a merge, one is lost. */
+    private static final List<String> WITNESSES =
+            List.of("org.jshmem.bootstrap.BootstrapSettings", "org.jshmem.spml.SpmlSettings");
+
     private final Map<String, Setting<?>> byName = new TreeMap<>();
     private final Set<String> prefixes = new HashSet<>();
 
@@ -25,7 +31,19 @@ final class Catalog {
     }
 
     static Catalog installed() {
-        return new Catalog(ServiceLoader.load(SettingGroup.class, Catalog.class.getClassLoader()));
+        List<SettingGroup> groups = new ArrayList<>();
+        List<String> unlisted = new ArrayList<>(WITNESSES);
+        for (SettingGroup group : ServiceLoader.load(SettingGroup.class, Catalog.class.getClassLoader())) {
+            groups.add(group);
+            unlisted.remove(group.getClass().getName());
+        }
+        for (String name : unlisted) {
+            if (Catalog.class.getResource("/" + name.replace('.', '/') + ".class") != null) {
+                throw Fault.badInput("JSHMEM cannot find its own parts. If they were merged into one jar, the files in"
+                        + " META-INF/services must be merged too: use the Shade plugin's ServicesResourceTransformer.");
+            }
+        }
+        return new Catalog(groups);
     }
 
     Collection<Setting<?>> all() {
