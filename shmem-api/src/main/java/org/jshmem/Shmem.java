@@ -2,6 +2,7 @@ package org.jshmem;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,7 +61,7 @@ public final class Shmem {
             } catch (Fault fault) {
                 throw new IllegalArgumentException(fault.getMessage(), fault.getCause());
             }
-            settings.put(name, value);
+            settings.put(name.toLowerCase(Locale.ROOT), value);
             return this;
         }
 

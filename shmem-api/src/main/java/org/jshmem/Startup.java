@@ -12,8 +12,8 @@ import org.jshmem.topology.Site;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins jobs for {@code run} and {@code init}. Those two nest, so this class remembers the current PE: the one piece of
- * static state.
+ * Joins jobs for {@code run} and {@code init}. Those two nest and take no handle, so this class keeps the current PE in
+ * static fields.
  */
 final class Startup {
     /** A thread PE, for its own thread and those that it starts. */
@@ -96,12 +96,12 @@ final class Startup {
     private static Shmem nest(Shmem outer, Map<String, String> explicit) {
         Settings inForce = outer.pe.member.settings();
         Settings asked = inForce.with(explicit, "the builder");
-        inForce.all().forEach(setting -> {
-            if (!inForce.get(setting).equals(asked.get(setting))) {
+        for (Setting<?> setting : inForce.all()) {
+            if (explicit.containsKey(setting.name()) && !inForce.get(setting).equals(asked.get(setting))) {
                 throw new IllegalStateException("this PE has already joined a job, so the setting " + setting.name()
                         + " cannot change. Set it on the outermost run or init.");
             }
-        });
+        }
         outer.nest();
         return outer;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,6 +14,7 @@ import org.jshmem.Compare;
 import org.jshmem.PeerFailedException;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
+import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +52,27 @@ class LifecycleTest {
                 .isThrownBy(() -> Shmem.builder().pes(2).init())
                 .withMessageContaining("Shmem.run");
         assertThat(Shmem.vendor() + " " + Shmem.specificationVersion()).isEqualTo("JSHMEM 1.6");
+    }
+
+    @ShmemTest(pes = 1, spml = "shm", settings = "shmem_symmetric_size=1m")
+    void anInnerInitMayRepeatASettingButNotChangeIt(Shmem shmem) {
+        Shmem inner = Shmem.builder().set("shmem_symmetric_size", "1024k").init();
+        assertThat(inner).isSameAs(shmem);
+        inner.finish();
+        assertThatIllegalStateException()
+                .isThrownBy(
+                        () -> Shmem.builder().set("SHMEM_SYMMETRIC_SIZE", "2m").init())
+                .withMessageContaining("shmem_symmetric_size");
+    }
+
+    @Test
+    void theBuildersLastValueWinsInAnyLetterCase() {
+        for (List<String> names : List.of(List.of("shmem_pes", "SHMEM_PES"), List.of("SHMEM_PES", "shmem_pes"))) {
+            Shmem.builder()
+                    .set(names.getFirst(), "1")
+                    .set(names.getLast(), "2")
+                    .run(shmem -> assertThat(shmem.nPes()).isEqualTo(2));
+        }
     }
 
     @Test
