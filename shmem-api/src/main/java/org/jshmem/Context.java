@@ -5,7 +5,7 @@ import org.jshmem.spml.Port;
 /**
  * A stream of operations that is ordered and completed apart from all others ({@code shmem_ctx_t}). Use an array's
  * {@code with(context)} to send through it. Over TCP it has its own connections, so a thread with its own context does
- * not queue behind others. Thread-safe; creating and closing one are not collective.
+ * not queue behind others. Thread-safe; nothing about it is collective.
  */
 public final class Context implements AutoCloseable {
     final Pe pe;

@@ -16,8 +16,8 @@ import org.jshmem.spml.Port;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One PE's handle on its job. Every method is thread-safe; a collective one must be called by all PEs, in the same
- * order.
+ * One PE's handle on its job. Every method is thread-safe. Those that say so are collective: all PEs must call them, in
+ * the same order.
  *
  * {@snippet :
  * Shmem.run(shmem -> {
@@ -113,7 +113,8 @@ public final class Shmem {
     }
 
     /**
-     * Joins the job, runs a program on this PE, and finishes. Collective. A program that throws fails the whole job.
+     * Joins the job, runs a program on this PE, and finishes ({@code shmem_init} to {@code shmem_finalize}).
+     * Collective. A program that throws fails the whole job.
      *
      * <p>Under a launcher this JVM is one PE, and exits if the job fails. Otherwise {@code shmem_pes} PEs (1 by default)
      * run as threads, which share static and captured variables; a failure then leaves the JVM alive.
@@ -244,7 +245,8 @@ public final class Shmem {
     }
 
     /**
-     * Allocates as {@link #mallocByte(long)} does, at an aligned address ({@code shmem_align}).
+     * Allocates as {@link #mallocByte(long)} does, at an aligned address ({@code shmem_align}). Collective, and a
+     * barrier.
      *
      * @param length the number of elements on each PE, the same on all
      * @param alignment in bytes: a power of two up to 1 GiB
@@ -267,7 +269,8 @@ public final class Shmem {
     }
 
     /**
-     * Allocates as {@link #mallocShort(long)} does, at an aligned address ({@code shmem_align}).
+     * Allocates as {@link #mallocShort(long)} does, at an aligned address ({@code shmem_align}). Collective, and a
+     * barrier.
      *
      * @param length the number of elements on each PE, the same on all
      * @param alignment in bytes: a power of two up to 1 GiB
@@ -290,7 +293,8 @@ public final class Shmem {
     }
 
     /**
-     * Allocates as {@link #mallocInt(long)} does, at an aligned address ({@code shmem_align}).
+     * Allocates as {@link #mallocInt(long)} does, at an aligned address ({@code shmem_align}). Collective, and a
+     * barrier.
      *
      * @param length the number of elements on each PE, the same on all
      * @param alignment in bytes: a power of two up to 1 GiB
@@ -313,7 +317,8 @@ public final class Shmem {
     }
 
     /**
-     * Allocates as {@link #mallocLong(long)} does, at an aligned address ({@code shmem_align}).
+     * Allocates as {@link #mallocLong(long)} does, at an aligned address ({@code shmem_align}). Collective, and a
+     * barrier.
      *
      * @param length the number of elements on each PE, the same on all
      * @param alignment in bytes: a power of two up to 1 GiB
@@ -336,7 +341,8 @@ public final class Shmem {
     }
 
     /**
-     * Allocates as {@link #mallocFloat(long)} does, at an aligned address ({@code shmem_align}).
+     * Allocates as {@link #mallocFloat(long)} does, at an aligned address ({@code shmem_align}). Collective, and a
+     * barrier.
      *
      * @param length the number of elements on each PE, the same on all
      * @param alignment in bytes: a power of two up to 1 GiB
@@ -359,7 +365,8 @@ public final class Shmem {
     }
 
     /**
-     * Allocates as {@link #mallocDouble(long)} does, at an aligned address ({@code shmem_align}).
+     * Allocates as {@link #mallocDouble(long)} does, at an aligned address ({@code shmem_align}). Collective, and a
+     * barrier.
      *
      * @param length the number of elements on each PE, the same on all
      * @param alignment in bytes: a power of two up to 1 GiB
@@ -371,7 +378,8 @@ public final class Shmem {
     }
 
     /**
-     * Creates a lock. Collective. Successive locks have their homes on successive PEs.
+     * Creates a lock, which takes the place of C's symmetric {@code long}. Collective, and a barrier. Successive locks
+     * have their homes on successive PEs.
      *
      * @return the lock
      */
@@ -382,7 +390,7 @@ public final class Shmem {
     }
 
     /**
-     * Creates a lock. Collective.
+     * Creates a lock, which takes the place of C's symmetric {@code long}. Collective, and a barrier.
      *
      * @param homePe the PE that holds the end of its queue, and for which it is cheapest; the same on all PEs
      * @return the lock
@@ -404,7 +412,7 @@ public final class Shmem {
     }
 
     /**
-     * {@return what a PE shares with this one}
+     * {@return what a PE shares with this one} OpenSHMEM has no counterpart.
      *
      * @param pe the other PE
      */
@@ -425,7 +433,8 @@ public final class Shmem {
     }
 
     /**
-     * {@return the name of the transport that reaches a PE: {@code self}, {@code shm} or {@code tcp}}
+     * {@return the name of the transport that reaches a PE: {@code self}, {@code shm} or {@code tcp}} OpenSHMEM has no
+     * counterpart.
      *
      * @param pe the other PE
      */
@@ -444,7 +453,7 @@ public final class Shmem {
     }
 
     /**
-     * Starts describing a checkpoint. Not collective; it touches no file.
+     * Starts describing a checkpoint. Not collective; it touches no file. OpenSHMEM has no counterpart.
      *
      * @param folder where its files go, which all PEs must see; the first save creates it
      * @return a checkpoint with no arrays

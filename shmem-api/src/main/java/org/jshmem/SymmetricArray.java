@@ -47,7 +47,7 @@ public abstract sealed class SymmetricArray {
     final long length;
     final boolean whole;
 
-    /** Where the next search for any matching element starts, and how many are left before it jumps. See Waits. */
+    /** Where the next search for any matching element starts, and how many are left before it jumps. See Search. */
     long cursor;
 
     long searchesLeft;

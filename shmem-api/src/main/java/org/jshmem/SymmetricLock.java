@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A lock over all threads of all PEs ({@code shmem_set_lock} and its kin). PEs get it in the order in which they ask,
  * and so do the threads of one PE. A waiter watches only its own memory. The lock is owned by a thread, and is not
- * re-entrant.
+ * re-entrant. Only {@link #free} is collective.
  */
 public final class SymmetricLock implements Lock {
     private static final WaitReason REASON = (ahead, _) ->
@@ -48,7 +48,7 @@ public final class SymmetricLock implements Lock {
         acquire(Waits.FOREVER, false);
     }
 
-    /** Waits for the lock, until this thread is interrupted. */
+    /** Waits for the lock, until this thread is interrupted ({@code shmem_set_lock}). */
     @Override
     public void lockInterruptibly() throws InterruptedException {
         tryLock(Waits.FOREVER, TimeUnit.NANOSECONDS);
@@ -71,7 +71,7 @@ public final class SymmetricLock implements Lock {
         return pe.waits.tested(false);
     }
 
-    /** Waits in line for the lock, until the time is up or this thread is interrupted. */
+    /** Waits in line for the lock, until the time is up or this thread is interrupted ({@code shmem_set_lock}). */
     @Override
     public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
         boolean locked =

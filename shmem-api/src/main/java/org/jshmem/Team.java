@@ -81,6 +81,7 @@ public final class Team {
 
     /**
      * Forms the team whose PE i is this team's PE {@code start + i * stride} ({@code shmem_team_split_strided}).
+     * Collective.
      *
      * @param start the first member
      * @param stride the step between members; a negative one reverses their order
@@ -96,7 +97,7 @@ public final class Team {
 
     /**
      * Lays the members out in rows, and forms a team of each row and each column ({@code shmem_team_split_2d}). The
-     * last row may be short.
+     * last row may be short. Collective.
      *
      * @param xrange the length of a row, at least 1; more than the team's size acts as that size
      * @return this PE's row and column
@@ -108,7 +109,7 @@ public final class Team {
     }
 
     /**
-     * Forms one team for each color, as {@code MPI_Comm_split} does. PEs give their own arguments.
+     * Forms one team for each color, as {@code MPI_Comm_split} does. PEs give their own arguments. Collective.
      *
      * @param color any number; PEs that give the same one form a team
      * @param key orders that team's members; equal keys keep this team's order
@@ -134,6 +135,7 @@ public final class Team {
 
     /**
      * Closes this team's contexts and releases it ({@code shmem_team_destroy}). Teams that were split from it live on.
+     * Collective.
      *
      * @throws IllegalStateException for the world and shared teams
      */
@@ -151,12 +153,18 @@ public final class Team {
         }
     }
 
-    /** Waits for all members, and publishes plain stores; completes no remote operation ({@code shmem_team_sync}). */
+    /**
+     * Waits for all members, and publishes plain stores; completes no remote operation ({@code shmem_team_sync}).
+     * Collective.
+     */
     public void sync() {
         sync(Call.SYNC);
     }
 
-    /** Completes the default context's operations, and waits for all members: a quiet and a {@link #sync()}. */
+    /**
+     * Completes the default context's operations, and waits for all members: a quiet and a {@link #sync()}
+     * ({@code shmem_barrier}). Collective.
+     */
     public void barrier() {
         checkUsable();
         pe.quiet(pe.defaultPort);
@@ -164,7 +172,8 @@ public final class Team {
     }
 
     /**
-     * Copies the root's source to dest on every PE, the root included ({@code shmem_broadcast}).
+     * Copies the root's source to dest on every PE, the root included ({@code shmem_broadcast}). Collective; complete
+     * on return.
      *
      * @param <E> the element type
      * @param dest the result, which may be {@code source}
@@ -184,7 +193,7 @@ public final class Team {
     }
 
     /**
-     * Joins all PEs' sources, in order, in the root's dest.
+     * Joins all PEs' sources, in order, in the root's dest, as {@code MPI_Gather} does. Collective; complete on return.
      *
      * @param <E> the element type
      * @param dest the result, written on the root only
@@ -204,7 +213,7 @@ public final class Team {
     }
 
     /**
-     * Deals out the root's source: PE i gets its block i.
+     * Deals out the root's source: PE i gets its block i, as {@code MPI_Scatter} does. Collective; complete on return.
      *
      * @param <E> the element type
      * @param dest the result
@@ -225,6 +234,7 @@ public final class Team {
 
     /**
      * Joins all PEs' sources, in order, on every PE; each may give a different count ({@code shmem_collect}).
+     * Collective; complete on return.
      *
      * @param <E> the element type
      * @param dest the result
@@ -243,7 +253,7 @@ public final class Team {
     }
 
     /**
-     * Joins all PEs' sources, in order, on every PE ({@code shmem_fcollect}).
+     * Joins all PEs' sources, in order, on every PE ({@code shmem_fcollect}). Collective; complete on return.
      *
      * @param <E> the element type
      * @param dest the result
@@ -260,7 +270,8 @@ public final class Team {
     }
 
     /**
-     * Sends block j of PE i's source to block i of PE j's dest ({@code shmem_alltoall}).
+     * Sends block j of PE i's source to block i of PE j's dest ({@code shmem_alltoall}). Collective; complete on
+     * return.
      *
      * @param <E> the element type
      * @param dest the result
@@ -277,7 +288,8 @@ public final class Team {
     }
 
     /**
-     * An {@link #alltoall} on evenly spaced elements ({@code shmem_alltoalls}). The gaps stay untouched.
+     * An {@link #alltoall} on evenly spaced elements ({@code shmem_alltoalls}). The gaps stay untouched. Collective;
+     * complete on return.
      *
      * @param <E> the element type
      * @param dest the result
@@ -301,7 +313,7 @@ public final class Team {
 
     /**
      * Combines all PEs' sources element by element, into dest on every PE ({@code shmem_sum_reduce} and its kin).
-     * Floating-point results have the same bits on every PE.
+     * Floating-point results have the same bits on every PE. Collective; complete on return.
      *
      * @param <E> the element type
      * @param op how to combine
@@ -321,7 +333,8 @@ public final class Team {
     }
 
     /**
-     * Combines all PEs' sources element by element, into dest on the root only.
+     * Combines all PEs' sources element by element, into dest on the root only, as {@code MPI_Reduce} does. Collective;
+     * complete on return.
      *
      * @param <E> the element type
      * @param op how to combine
@@ -343,7 +356,8 @@ public final class Team {
     }
 
     /**
-     * Combines all PEs' sources element by element, and gives PE i block i of the result.
+     * Combines all PEs' sources element by element, and gives PE i block i of the result, as
+     * {@code MPI_Reduce_scatter_block} does. Collective; complete on return.
      *
      * @param <E> the element type
      * @param op how to combine
@@ -363,7 +377,8 @@ public final class Team {
     }
 
     /**
-     * Gives PE i the combination of the sources of PEs 0 to i ({@code shmem_sum_inscan}).
+     * Gives PE i the combination of the sources of PEs 0 to i ({@code shmem_sum_inscan}). Collective; complete on
+     * return.
      *
      * @param <E> the element type
      * @param op how to combine
@@ -384,7 +399,7 @@ public final class Team {
 
     /**
      * Gives PE i the combination of the sources of PEs 0 to i - 1, and PE 0 the operation's identity, which for a sum
-     * is 0 ({@code shmem_sum_exscan}).
+     * is 0 ({@code shmem_sum_exscan}). Collective; complete on return.
      *
      * @param <E> the element type
      * @param op how to combine
@@ -404,7 +419,8 @@ public final class Team {
     }
 
     /**
-     * Combines one value from each PE.
+     * Combines one value from each PE ({@code shmem_sum_reduce} and its kin, with no symmetric array). Collective;
+     * complete on return.
      *
      * @param op how to combine
      * @param value this PE's part
@@ -415,7 +431,8 @@ public final class Team {
     }
 
     /**
-     * Combines one value from each PE.
+     * Combines one value from each PE ({@code shmem_sum_reduce} and its kin, with no symmetric array). Collective;
+     * complete on return.
      *
      * @param op how to combine
      * @param value this PE's part
@@ -426,7 +443,8 @@ public final class Team {
     }
 
     /**
-     * Combines the PEs' Java arrays element by element, in place.
+     * Combines the PEs' Java arrays element by element, in place ({@code shmem_sum_reduce} and its kin, with no
+     * symmetric array). Collective; complete on return.
      *
      * @param op how to combine
      * @param values this PE's part, and then the result; of one length on all PEs
@@ -436,7 +454,8 @@ public final class Team {
     }
 
     /**
-     * Combines the PEs' Java arrays element by element, in place.
+     * Combines the PEs' Java arrays element by element, in place ({@code shmem_sum_reduce} and its kin, with no
+     * symmetric array). Collective; complete on return.
      *
      * @param op how to combine
      * @param values this PE's part, and then the result; of one length on all PEs
@@ -446,7 +465,8 @@ public final class Team {
     }
 
     /**
-     * Combines the values of the PEs before this one.
+     * Combines the values of the PEs before this one ({@code shmem_sum_exscan}, with no symmetric array). Collective;
+     * complete on return.
      *
      * @param op how to combine
      * @param value this PE's part
@@ -462,7 +482,8 @@ public final class Team {
     }
 
     /**
-     * Gives every PE the root's value.
+     * Gives every PE the root's value ({@code shmem_broadcast}, with no symmetric array). Collective; complete on
+     * return.
      *
      * @param value read on the root only
      * @param root a PE of this team
@@ -473,7 +494,8 @@ public final class Team {
     }
 
     /**
-     * Gives every PE the root's value.
+     * Gives every PE the root's value ({@code shmem_broadcast}, with no symmetric array). Collective; complete on
+     * return.
      *
      * @param value read on the root only
      * @param root a PE of this team
