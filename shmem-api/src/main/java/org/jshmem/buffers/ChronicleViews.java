@@ -10,6 +10,9 @@ import net.openhft.chronicle.core.io.ReferenceOwner;
 final class ChronicleViews {
     private static final String NEEDED = "sun.nio.ch";
 
+    /** The module through which Chronicle calls the C library. */
+    private static final String NATIVE_CALLER = "org.jnrproject.jffi";
+
     private ChronicleViews() {}
 
     static Bytes<?> of(Supplier<ByteBuffer> pin) {
@@ -19,7 +22,8 @@ final class ChronicleViews {
             throw JvmFlags.missing(
                     "Buffers.chronicle",
                     JvmFlags.opens(core, NEEDED, "java.lang", "java.lang.reflect", "jdk.internal.ref")
-                            + " --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED");
+                            + " --sun-misc-unsafe-memory-access=allow --enable-native-access="
+                            + (core.getModule().isNamed() ? NATIVE_CALLER : "ALL-UNNAMED"));
         }
         ByteBuffer memory = pin.get();
         if (memory.capacity() == 0) {

@@ -2,11 +2,12 @@ package org.jshmem.tests.buffers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BuffersTest {
     @Test
@@ -20,13 +21,15 @@ class BuffersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"agrona", "chronicle"})
-    void theFlagsThatARefusalNamesAreEnough(String kind) {
-        Result refusal = Command.java(OneView.class.getName(), kind).run().expectSuccess();
+    @CsvSource({"agrona,false", "chronicle,false", "agrona,true", "chronicle,true"})
+    void theFlagsThatARefusalNamesAreEnough(String kind, boolean asModules) {
+        Result refusal =
+                java(asModules).args(OneView.class.getName(), kind).run().expectSuccess();
         assertThat(refusal.out()).contains("Buffers." + kind, "--add-opens java.base/");
         assertThat(refusal.err()).isEmpty();
 
-        Result mended = Command.java(refusal.outLines().getLast().split(" "))
+        Result mended = java(asModules)
+                .args(refusal.outLines().getLast().split(" "))
                 .args("-verbose:class", OneView.class.getName(), kind)
                 .run()
                 .expectSuccess();
@@ -35,5 +38,12 @@ class BuffersTest {
         assertThat(mended.out().contains("net.openhft"))
                 .as("Chronicle was loaded")
                 .isEqualTo(kind.equals("chronicle"));
+    }
+
+    private static Command java(boolean asModules) {
+        return asModules
+                ? Command.of(Checkout.JAVA.toString(), "-p", Checkout.productClassPath(), "--add-modules", "org.jshmem")
+                        .args("-cp", Checkout.testClassPath())
+                : Command.java();
     }
 }
