@@ -15,7 +15,6 @@ module org.jshmem.topology {
             org.jshmem,
             org.jshmem.launcher;
     exports org.jshmem.topology.hosts to
-            org.jshmem.bootstrap,
             org.jshmem.launcher;
     exports org.jshmem.topology.placement to
             org.jshmem.launcher;

@@ -3,7 +3,6 @@ package org.jshmem.mca;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
-import java.util.Optional;
 
 /** Finds what a misspelt name was meant to be. */
 public final class Spelling {
@@ -13,16 +12,15 @@ public final class Spelling {
 
     /** " Did you mean x?" for the nearest name, or nothing when there are no names. */
     public static String suggest(String word, Collection<String> names) {
-        return nearest(word, names).map(name -> " Did you mean " + name + "?").orElse("");
-    }
-
-    public static Optional<String> nearest(String word, Collection<String> names) {
         String lower = word.substring(0, Math.min(word.length(), MAX_COMPARED)).toLowerCase(Locale.ROOT);
-        return names.stream().min(Comparator.comparingInt(name -> distance(lower, name)));
+        return names.stream()
+                .min(Comparator.comparingInt(name -> distance(lower, name)))
+                .map(name -> " Did you mean " + name + "?")
+                .orElse("");
     }
 
     /** Insertions, deletions, substitutions and swaps of neighbours that turn one word into the other. */
-    static int distance(String a, String b) {
+    private static int distance(String a, String b) {
         int[][] cost = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {
             for (int j = 0; j <= b.length(); j++) {

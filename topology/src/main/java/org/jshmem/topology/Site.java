@@ -17,11 +17,6 @@ import org.jshmem.mca.Settings;
  * @param reach for each {@link Level}, all CPUs of the parts that it touches; an empty list when it is unbound
  */
 public record Site(String hostName, String kernel, long memoryBytes, int cpuCount, CpuSet cpus, List<CpuSet> reach) {
-    /** An unbound PE that may run on the first {@code cpuCount} CPUs. */
-    public Site(String hostName, String kernel, long memoryBytes, int cpuCount) {
-        this(hostName, kernel, memoryBytes, cpuCount, CpuSet.first(cpuCount), List.of());
-    }
-
     /**
      * Binds this JVM as its settings ask, then says where it runs. Called once per JVM and job, on the thread that
      * goes on to run the PE or to start the threads that do: the memory policy passes only to those.

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jshmem.mca.Settings;
@@ -28,6 +29,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Starts real JVMs, which ask the kernel what became of them. */
 @EnabledOnOs(OS.LINUX)
 class RealBindingTest {
+    private static final JvmBinding UNBOUND = new JvmBinding(List.of(), List.of());
+    private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
     private static final String LOCAL_ONLY = "-Dhwloc_base_mem_alloc_policy=local_only";
 
     private final Topology here = Topology.discover();
@@ -55,13 +58,13 @@ class RealBindingTest {
     @EnumSource(names = {"TASKSET", "LIBC"})
     void everyThreadIsBoundAndNothingIsPrinted(Binder binder) throws Exception {
         assumeTrue(binder == Binder.LIBC || here.binder() == binder, "taskset is not installed");
-        assertThat(probe(binding(binder, Map.of()))).isEqualTo("[" + lastCpu + "] 1 true default\n");
+        assertThat(probe(binding(binder), NATIVE_ACCESS)).isEqualTo("[" + lastCpu + "] 1 true default\n");
     }
 
     @Test
     void localOnlyBindsMemoryToTheNodeOfTheCpus() throws Exception {
         assumeTrue(Files.exists(Path.of("/proc/self/numa_maps")), "this kernel has no NUMA support");
-        String output = probe(binding(here.binder(), Map.of("hwloc_base_mem_alloc_policy", "local_only")), LOCAL_ONLY);
+        String output = probe(binding(here.binder()), NATIVE_ACCESS, LOCAL_ONLY);
         assumeFalse(output.contains("seccomp"), "this container forbids memory policies");
         assertThat(output)
                 .matches(".* bind:" + here.parts(Level.NUMA, lastCpu).getFirst().id() + "\n");
@@ -71,7 +74,8 @@ class RealBindingTest {
     @CsvSource({"silent, false, true", "warn, true, true", "error, true, false"})
     void aFailedMemoryBindingDoesAsTold(String action, boolean says, boolean goesOn) throws Exception {
         String output = probe(
-                new JvmBinding(List.of(), List.of("--illegal-native-access=deny")),
+                UNBOUND,
+                "--illegal-native-access=deny",
                 LOCAL_ONLY,
                 "-Dhwloc_base_mem_bind_failure_action=" + action);
         assertThat(output.contains("Cannot keep memory")).as(output).isEqualTo(says);
@@ -80,15 +84,15 @@ class RealBindingTest {
 
     @Test
     void aCpuThatDoesNotExistIsRefused() throws Exception {
-        JvmBinding none = new JvmBinding(List.of(), List.of("--enable-native-access=ALL-UNNAMED"));
-        assertThat(probe(none, "-Dhwloc_base_bind_cpus=" + lastCpu + ",60000"))
+        assertThat(probe(UNBOUND, NATIVE_ACCESS,  "-Dhwloc_base_bind_cpus=" + lastCpu + ",60000"))
                 .contains("Cannot bind to CPUs " + lastCpu + ",60000", "grants only " + lastCpu);
     }
 
-    private JvmBinding binding(Binder binder, Map<String, String> settings) {
+    private JvmBinding binding(Binder binder) {
         Topology topology = new Topology("", 0, here.parts(), here.nodes(), List.of(), binder);
-        Placement placement = new Placement(0, Host.named("here", true), topology, 0, 1, Optional.of(lastCpu), 1);
-        return JvmBinding.of(placement, Settings.of(settings));
+        OptionalInt none = OptionalInt.empty();
+        Host host = new Host("here", "here", true, none, none, Optional.empty(), none);
+        return JvmBinding.of(new Placement(0, host, topology, Optional.of(lastCpu)));
     }
 
     private static String probe(JvmBinding binding, String... flags) throws IOException, InterruptedException {

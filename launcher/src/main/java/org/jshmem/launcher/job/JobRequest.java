@@ -42,7 +42,7 @@ public record JobRequest(
         }
         List<Launch.Pe> pes = new ArrayList<>();
         for (Placement pe : placements) {
-            JvmBinding binding = JvmBinding.of(pe, settings);
+            JvmBinding binding = JvmBinding.of(pe);
             List<String> flags = new ArrayList<>(binding.jvmFlags());
             flags.addAll(jvmFlags);
             pes.add(new Launch.Pe(pe.rank(), binding.prefix(), flags, variables)

@@ -25,7 +25,7 @@ public final class Installation {
         return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
-    public static List<Path> classPath() {
+    private static List<Path> classPath() {
         return Program.parseClassPath(System.getProperty("java.class.path"));
     }
 

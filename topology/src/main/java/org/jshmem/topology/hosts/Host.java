@@ -26,20 +26,4 @@ public record Host(
 
     /** The most PEs that a job, and so a host, can have. */
     public static final int MAX_SLOTS = 65_536;
-
-    /** A host with one slot per CPU. */
-    public static Host named(String name, boolean local) {
-        return new Host(
-                name,
-                HostNames.withoutDomain(name),
-                local,
-                OptionalInt.empty(),
-                OptionalInt.empty(),
-                Optional.empty(),
-                OptionalInt.empty());
-    }
-
-    public Host withSlots(int count) {
-        return new Host(name, label, local, OptionalInt.of(count), maxSlots, user, port);
-    }
 }

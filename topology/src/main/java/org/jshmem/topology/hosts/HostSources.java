@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jshmem.topology.hosts.HostList.Source;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,22 +30,21 @@ public record HostSources(
      */
     public HostList read() {
         HostNames names = new HostNames(localName);
-        HostTable allocation = allocation(names);
-        HostTable table = allocation;
+        HostTable table = allocation(names);
         if (hostfile.isPresent()) {
-            table = pick(Hostfile.read(hostfile.get(), names, Source.FILE), table);
+            table = pick(Hostfile.read(hostfile.get(), names, false), table);
         }
         if (hostOption.isPresent()) {
             table = pick(option(hostOption.get(), names, table != null), table);
         }
         boolean listed = table != null;
         if (table == null) {
-            table = rankfile.isPresent() ? new HostTable(names, Source.FILE, "the rankfile") : localOnly(names);
+            table = rankfile.isPresent() ? new HostTable(names, "the rankfile") : localOnly(names);
         }
         if (rankfile.isPresent()) {
             Rankfile.read(rankfile.get(), table, listed, names);
         }
-        return table.build((allocation == null ? table : allocation).source());
+        return table.build(listed || rankfile.isPresent());
     }
 
     private static HostTable pick(HostTable table, @Nullable HostTable wider) {
@@ -57,7 +55,7 @@ public record HostSources(
     }
 
     private HostTable localOnly(HostNames names) {
-        HostTable table = new HostTable(names, Source.LOCAL, "this host");
+        HostTable table = new HostTable(names, "this host");
         table.mention(HostNames.isValid(localName) ? localName : "localhost", new Origin("this host"));
         return table;
     }
@@ -65,7 +63,7 @@ public record HostSources(
     /** A name without a count is one slot, unless it picks from a wider list that knows better. */
     private static HostTable option(String text, HostNames names, boolean picks) {
         Origin origin = new Origin("--host");
-        HostTable table = new HostTable(names, Source.OPTION, "the --host list");
+        HostTable table = new HostTable(names, "the --host list");
         Set<HostTable.Row> detected = new HashSet<>();
         for (String item : origin.blame(() -> NodeList.items(text))) {
             HostSpec spec = HostSpec.parse(item, origin);
@@ -98,13 +96,13 @@ public record HostSources(
             return slurm(nodes.get(), names);
         }
         return firstSet("PBS_NODEFILE")
-                .map(variable -> Hostfile.read(Path.of(value(variable)), names, Source.PBS))
+                .map(variable -> Hostfile.read(Path.of(value(variable)), names, true))
                 .orElse(null);
     }
 
     private HostTable slurm(String variable, HostNames names) {
         Origin origin = new Origin(variable);
-        HostTable table = new HostTable(names, Source.SLURM, "the Slurm allocation");
+        HostTable table = new HostTable(names, "the Slurm allocation");
         List<String> hosts = origin.blame(() -> NodeList.expand(value(variable)));
         if (hosts.isEmpty()) {
             throw origin.fault("the list is empty. Unset the variable, or run inside a Slurm allocation.");

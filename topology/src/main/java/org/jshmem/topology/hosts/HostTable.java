@@ -44,7 +44,6 @@ final class HostTable {
     private record Mention(Row row, Optional<SlotList> cpus, Origin origin) {}
 
     private final HostNames names;
-    private final HostList.Source source;
     private final String description;
     private final List<Row> rows = new ArrayList<>();
     private final Map<String, List<Row>> byKey = new HashMap<>();
@@ -53,14 +52,9 @@ final class HostTable {
     private int mentions;
 
     /** The description names this list in messages, such as "the hostfile hosts.txt". */
-    HostTable(HostNames names, HostList.Source source, String description) {
+    HostTable(HostNames names, String description) {
         this.names = names;
-        this.source = source;
         this.description = description;
-    }
-
-    HostList.Source source() {
-        return source;
     }
 
     List<Row> rows() {
@@ -109,7 +103,7 @@ final class HostTable {
     }
 
     /** The launcher's host comes first, as in Open MPI, and hosts without slots are left out. */
-    HostList build(HostList.Source reportedSource) {
+    HostList build(boolean given) {
         Map<Row, Host> hosts = new LinkedHashMap<>();
         for (Row row : rows) {
             boolean ambiguous = byKey.getOrDefault(names.key(row.name), rows).size() > 1;
@@ -128,7 +122,7 @@ final class HostTable {
         List<Assignment> assignments = sequence.stream()
                 .map(entry -> new Assignment(requireNonNull(hosts.get(entry.row)), entry.cpus, entry.origin))
                 .toList();
-        return new HostList(reportedSource, usable, assignments);
+        return new HostList(given, usable, assignments);
     }
 
     /** Names that differ only in their domains are different hosts; a name without a domain matches any. */

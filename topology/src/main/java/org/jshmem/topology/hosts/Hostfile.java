@@ -34,11 +34,11 @@ final class Hostfile {
 
     private Hostfile() {}
 
-    static HostTable read(Path path, HostNames names, HostList.Source source) {
+    static HostTable read(Path path, HostNames names, boolean fromPbs) {
         List<ListFile.Line> lines = ListFile.read(path, "hostfile", "node1 slots=4");
-        HostTable table = new HostTable(names, source, "the hostfile " + path);
+        HostTable table = new HostTable(names, "the hostfile " + path);
         // A bare name is one slot to MPICH and PBS, but a whole host to Open MPI.
-        boolean bareIsOne = source == HostList.Source.PBS;
+        boolean bareIsOne = fromPbs;
         boolean warned = false;
         for (ListFile.Line line : lines) {
             Entry entry = parse(line);

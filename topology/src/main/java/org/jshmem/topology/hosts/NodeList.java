@@ -9,9 +9,9 @@ import org.jshmem.mca.Fault;
 import org.jshmem.mca.TextFile;
 
 /** Slurm's short forms: {@code n[08-10],x} for host names and {@code 2(x3),1} for counts. */
-public final class NodeList {
+final class NodeList {
     /** The most hosts that a list may stand for. */
-    public static final int MAX_HOSTS = 65_536;
+    static final int MAX_HOSTS = 65_536;
 
     private static final int MAX_NAME = 300;
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
@@ -24,7 +24,7 @@ public final class NodeList {
      *
      * @throws Fault when it is malformed or stands for more than {@link #MAX_HOSTS}
      */
-    public static List<String> expand(String list) {
+    static List<String> expand(String list) {
         List<String> names = new ArrayList<>();
         for (String item : items(list)) {
             names.addAll(expandItem(item, MAX_HOSTS - names.size(), list));
@@ -58,7 +58,7 @@ public final class NodeList {
     }
 
     /** The numbers that a list such as {@code SLURM_TASKS_PER_NODE} stands for, one per host. */
-    public static List<Integer> counts(String list) {
+    static List<Integer> counts(String list) {
         List<Integer> counts = new ArrayList<>();
         for (String item : list.split(",", -1)) {
             Matcher count = COUNT.matcher(item.strip());

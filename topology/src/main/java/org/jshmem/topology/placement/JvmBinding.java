@@ -2,13 +2,12 @@ package org.jshmem.topology.placement;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jshmem.mca.Settings;
 import org.jshmem.topology.Binder;
 import org.jshmem.topology.CpuSet;
 import org.jshmem.topology.TopologySettings;
 
 /**
- * What makes one PE's placement really happen.
+ * What makes one PE's placement really happen, in a JVM that has native access.
  *
  * @param prefix the words before {@code java}; they replace themselves with the JVM, which keeps their process id
  * @param jvmFlags flags and {@code -D} settings
@@ -21,10 +20,9 @@ public record JvmBinding(List<String> prefix, List<String> jvmFlags) {
     private static final List<String> LOOP_SAFEPOINTS =
             List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
 
-    public static JvmBinding of(Placement placement, Settings settings) {
+    public static JvmBinding of(Placement placement) {
         List<String> prefix = List.of();
         List<String> flags = new ArrayList<>(LOOP_SAFEPOINTS);
-        boolean callsLibc = settings.get(TopologySettings.MEMORY_POLICY) != TopologySettings.Allocation.NONE;
         if (placement.cpus().isPresent()) {
             CpuSet cpus = placement.cpus().get();
             // The PE compares this with what the kernel reports, and binds itself if they differ.
@@ -33,11 +31,7 @@ public record JvmBinding(List<String> prefix, List<String> jvmFlags) {
                 prefix = List.of("taskset", "-c", cpus.toString());
             } else {
                 flags.add("-XX:ActiveProcessorCount=" + cpus.size());
-                callsLibc = true;
             }
-        }
-        if (callsLibc) {
-            flags.add("--enable-native-access=ALL-UNNAMED");
         }
         return new JvmBinding(prefix, List.copyOf(flags));
     }

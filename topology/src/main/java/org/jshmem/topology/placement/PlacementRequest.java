@@ -1,7 +1,5 @@
 package org.jshmem.topology.placement;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +7,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jshmem.mca.Fault;
-import org.jshmem.topology.CpuSet;
 import org.jshmem.topology.Topology;
 import org.jshmem.topology.hosts.Assignment;
 import org.jshmem.topology.hosts.Host;
@@ -19,7 +16,6 @@ import org.jshmem.topology.placement.MapPolicy.Modifier;
 
 /** All that a user said about where PEs go. What can be refused without knowing the hosts is refused on creation. */
 public final class PlacementRequest {
-    private final HostList.Source source;
     private final Policies policies;
     private final OptionalInt pes;
     private final SlotCheck slotCheck;
@@ -30,13 +26,12 @@ public final class PlacementRequest {
     /** With no number of PEs, all slots are filled. */
     public PlacementRequest(HostList list, OptionalInt pes, Policies policies) {
         MapPolicy map = policies.map();
-        this.source = list.source();
         this.policies = policies;
         this.pes = pes;
         pes.ifPresent(PlacementRequest::checkSize);
         slotCheck = new SlotCheck(policies.oversubscribe()
                 || map.has(Modifier.OVERSUBSCRIBE)
-                || (source == HostList.Source.LOCAL && !map.has(Modifier.NOOVERSUBSCRIBE)));
+                || (!list.given() && !map.has(Modifier.NOOVERSUBSCRIBE)));
         sequence = Sequence.lines(list, pes, map);
         hosts = sequence.isEmpty()
                 ? list.hosts().stream()
@@ -59,10 +54,6 @@ public final class PlacementRequest {
         return hosts;
     }
 
-    public HostList.Source source() {
-        return source;
-    }
-
     /**
      * Every PE's place, by rank. The result depends on nothing but this request and the topologies.
      *
@@ -79,23 +70,14 @@ public final class PlacementRequest {
         for (Pe pe : ranked) {
             pe.localRank = seen.merge(pe.machine, 1, Integer::sum) - 1;
         }
-        Map<Pe, Integer> sharers = new HashMap<>();
         for (Machine machine : machines) {
             if (!machine.pes.isEmpty()) {
                 Binding.bind(machine, policies, policies.mappedLevel(ranked.size()));
-                countSharers(machine, sharers);
             }
         }
         List<Placement> placements = new ArrayList<>();
         for (Pe pe : ranked) {
-            placements.add(new Placement(
-                    placements.size(),
-                    pe.machine.host,
-                    pe.machine.topology,
-                    pe.localRank,
-                    pe.machine.pes.size(),
-                    pe.binding,
-                    sharers.getOrDefault(pe, 1)));
+            placements.add(new Placement(placements.size(), pe.machine.host, pe.machine.topology, pe.binding));
         }
         return placements;
     }
@@ -105,18 +87,6 @@ public final class PlacementRequest {
         int size = checkSize(pes.isPresent() ? pes.getAsInt() : mapping.naturalSize());
         mapping.map(size);
         return Ranking.rank(machines, policies.ranking(size));
-    }
-
-    private static void countSharers(Machine machine, Map<Pe, Integer> sharers) {
-        CpuSet everywhere = machine.topology.cpus();
-        Map<CpuSet, List<Pe>> groups = machine.pes.stream().collect(groupingBy(pe -> pe.binding.orElse(everywhere)));
-        groups.forEach((cpus, members) -> {
-            int count = groups.entrySet().stream()
-                    .filter(other -> other.getKey().intersects(cpus))
-                    .mapToInt(other -> other.getValue().size())
-                    .sum();
-            members.forEach(pe -> sharers.put(pe, count));
-        });
     }
 
     private static int checkSize(long pes) {

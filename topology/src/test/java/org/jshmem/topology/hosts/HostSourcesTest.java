@@ -150,7 +150,7 @@ class HostSourcesTest {
         assertThat(slots()).isEqualTo("n1:2 n2:2 n3:1");
         option = Optional.of("n2,n3:4");
         assertThat(slots()).isEqualTo("n2:2 n3:4");
-        assertThat(read().source()).isEqualTo(HostList.Source.SLURM);
+        assertThat(read().given()).isTrue();
         option = Optional.of("n4");
         assertRefused("--host: ", "not in the Slurm allocation");
         environment.put("SLURM_TASKS_PER_NODE", "2");
@@ -167,8 +167,9 @@ class HostSourcesTest {
 
     @Test
     void runsHereWithoutAList() {
-        assertThat(read())
-                .isEqualTo(new HostList(HostList.Source.LOCAL, List.of(Host.named("login", true)), List.of()));
+        assertThat(slots()).isEqualTo("login:*");
+        assertThat(read().hosts().getFirst().local()).isTrue();
+        assertThat(read().given()).isFalse();
     }
 
     private Optional<Path> write(String lines) throws IOException {

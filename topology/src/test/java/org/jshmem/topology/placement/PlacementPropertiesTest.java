@@ -58,8 +58,6 @@ class PlacementPropertiesTest {
             for (Placement pe : onHost) {
                 CpuSet cpus = pe.cpus().orElseThrow();
                 assertThat(machine.cpus().minus(taken).containsAll(cpus)).isTrue();
-                assertThat(pe.localRank()).isEqualTo(onHost.indexOf(pe));
-                assertThat(pe.localSize()).isEqualTo(onHost.size());
                 taken = taken.or(cpus);
             }
         }

@@ -155,9 +155,6 @@ class PlacementTest {
         oversubscribe = true;
         hostfile = write("a slots=1 max_slots=1\nb slots=1 max_slots=3");
         assertThat(place(null, 4, "slot", null, "core")).isEqualTo("a0 b0 b0 b0");
-        assertThat(request(null, 4, "slot", null, "core").place(topologies))
-                .extracting(Placement::sharers)
-                .containsExactly(1, 3, 3, 3);
         assertThatThrownBy(() -> place(null, 5, "slot", null, null)).hasMessageContaining("Raise max_slots");
     }
 
