@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
 import picocli.CommandLine.Option;
 
@@ -38,17 +37,7 @@ final class SettingOptions {
 
     /** The same for PEs that get these variables too. */
     Settings load(Map<String, String> variables) {
-        Settings settings = Settings.load(Map.of(), "");
-        for (Setting<?> setting : settings.all()) {
-            List<String> names = new ArrayList<>(setting.variables().reversed());
-            names.add("JSHMEM_" + setting.name().toUpperCase(Locale.ROOT));
-            for (String name : names) {
-                if (variables.containsKey(name)) {
-                    settings = settings.with(Map.of(setting.name(), variables.get(name)), "-x " + name);
-                }
-            }
-        }
-        return settings.withProperties(properties).with(mca(), "--mca");
+        return Settings.loadWithVariables(variables).withProperties(properties).with(mca(), "--mca");
     }
 
     /** The same, as a JVM takes them. */

@@ -34,6 +34,13 @@ public final class Settings {
      * @throws Fault for an unknown name or a bad value
      */
     public static Settings load(Map<String, String> explicit, String origin) {
+        return loadWithVariables(Map.of()).with(explicit, origin);
+    }
+
+    /** Reads all sources as a child of this JVM would that gets these variables too. */
+    public static Settings loadWithVariables(Map<String, String> more) {
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        variables.putAll(more);
         Map<String, String> properties = new HashMap<>();
         for (String name : System.getProperties().stringPropertyNames()) {
             properties.put(name, System.getProperty(name, ""));
@@ -41,12 +48,17 @@ public final class Settings {
         // Java takes user.home from the password file, but to a user "~" is $HOME.
         String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home", "."));
         Path file = Path.of(home, ".jshmem", "mca-params.conf");
-        return read(Catalog.installed(), file, System.getenv(), properties).with(explicit, origin);
+        return read(Catalog.installed(), file, variables, properties);
     }
 
     /** The given values over the defaults, whatever this JVM's surroundings say. */
     public static Settings of(Map<String, String> explicit) {
         return new Settings(Catalog.installed()).with(explicit, "the program");
+    }
+
+    /** The variable that sets a setting. */
+    public static String variable(String name) {
+        return VARIABLE_PREFIX + name.toUpperCase(Locale.ROOT);
     }
 
     static Settings read(Catalog catalog, Path file, Map<String, String> variables, Map<String, String> properties) {

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.StringJoiner;
@@ -23,6 +22,7 @@ import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.program.Program;
 import org.jshmem.launcher.remote.Frame.Kind;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Settings;
 import org.jshmem.topology.Topology;
 
 /** Runs one host's PEs for a launcher elsewhere. When its stdin ends, so do they. */
@@ -118,8 +118,7 @@ public final class Helper implements Node.Listener {
     /** This host has neither the launcher's variables nor its parameter file. */
     private static Map<String, String> asVariables(Map<String, String> settings) {
         return settings.entrySet().stream()
-                .collect(Collectors.toMap(
-                        entry -> "JSHMEM_" + entry.getKey().toUpperCase(Locale.ROOT), Map.Entry::getValue));
+                .collect(Collectors.toMap(entry -> Settings.variable(entry.getKey()), Map.Entry::getValue));
     }
 
     private Frame next() throws IOException {
