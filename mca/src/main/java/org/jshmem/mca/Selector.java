@@ -22,6 +22,12 @@ public record Selector(boolean excludes, List<String> names) {
                 .distinct()
                 .sorted()
                 .toList();
+        // A name to avoid need not be known, so anything else that got among the names would pass unnoticed.
+        for (String name : names) {
+            if (!name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '-')) {
+                throw new IllegalArgumentException("expected only names and commas, as in a,b or ^a,b");
+            }
+        }
         return new Selector(excludes || names.isEmpty(), names);
     }
 

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FrameworkTest {
     private static final Framework SPML = Framework.named("spml", "transports");
@@ -46,5 +47,11 @@ class FrameworkTest {
     @Test
     void aListCannotBothIncludeAndExclude() {
         assertThatThrownBy(() -> admit("shm,^tcp")).hasMessageContaining("can only come first");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"^shm # it is too small", "^shm tcp", "^shm;tcp"})
+    void aListToAvoidHoldsNothingButNames(String list) {
+        assertThatThrownBy(() -> admit(list)).hasMessageContainingAll(list, "only names and commas");
     }
 }
