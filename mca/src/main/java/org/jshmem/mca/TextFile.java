@@ -38,6 +38,11 @@ public record TextFile(String name, String text) {
      * @throws Fault when it is missing, unreadable, too large or not text
      */
     public static TextFile read(Path path, String role, int maxBytes) {
+        return new TextFile(path.toString(), readVerbatim(path, role, maxBytes));
+    }
+
+    /** The same, for a file whose spaces and line ends matter: only its byte-order mark is taken away. */
+    public static String readVerbatim(Path path, String role, int maxBytes) {
         String problem = "Cannot read the " + role + " " + path + ": ";
         byte[] bytes;
         try (InputStream in = Files.newInputStream(path)) {
@@ -58,7 +63,7 @@ public record TextFile(String name, String text) {
         if (text.indexOf('\0') >= 0) {
             throw Fault.badInput(problem + "it is not text. Save it as UTF-8.");
         }
-        return new TextFile(path.toString(), text);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 
     /** The lines that are not blank. */

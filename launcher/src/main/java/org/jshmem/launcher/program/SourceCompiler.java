@@ -1,15 +1,11 @@
 package org.jshmem.launcher.program;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +19,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 import org.jshmem.mca.Fault;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.TextFile;
 
 /** Compiles a source file once for all PEs, with the files beside it that it uses, as {@code java App.java} would. */
 public final class SourceCompiler {
@@ -39,7 +35,7 @@ public final class SourceCompiler {
     public SourceCompiler(Path file, List<Path> classPath) {
         this.file = file;
         this.classPath = classPath;
-        this.source = new Source(file, read(file));
+        this.source = new Source(file, TextFile.readVerbatim(file, "source file", MAX_BYTES));
     }
 
     /**
@@ -110,24 +106,6 @@ public final class SourceCompiler {
             }
         }
         return folder == null || Files.exists(folder.resolve("module-info.java")) ? noSources : folder;
-    }
-
-    private static String read(Path file) {
-        String problem = "Cannot read the source file " + file + ": ";
-        if (!Files.exists(file)) {
-            throw Fault.badInput(problem + "there is no such file. Check the path.");
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw Fault.badInput(problem + "it is over the limit of " + Values.bytes(MAX_BYTES) + ".");
-            }
-            // Neither 0xFE nor 0xFF occurs in UTF-8.
-            String text = new String(bytes, bytes.length > 0 && (bytes[0] & 0xFE) == 0xFE ? UTF_16 : UTF_8);
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
-        } catch (IOException e) {
-            throw Fault.badInput(problem + e + ". Name a readable file.");
-        }
     }
 
     /** Text whose public class may have any name. */
