@@ -36,24 +36,8 @@ final class Cargo implements AutoCloseable {
     /** Equal on two hosts when they have the same jar, or a folder with the same classes. */
     static String fingerprint(Path entry, Program program) {
         try {
-            if (!Files.isDirectory(entry)) {
-                return checksum(entry);
-            }
-            List<Path> files;
-            try (Stream<Path> all = Files.walk(entry)) {
-                files = all.limit(MAX_COMPARED_FILES + 1).sorted().toList();
-            }
-            if (files.size() > MAX_COMPARED_FILES) {
-                return "large " + fingerprint(entry.resolve(program.mainClassFile()), program);
-            }
-            long sum = 0;
-            for (Path file : files) {
-                if (file.toString().endsWith(".class")) {
-                    sum = 31 * sum + (entry.relativize(file) + checksum(file)).hashCode();
-                }
-            }
-            return "folder " + sum;
-        } catch (IOException | UncheckedIOException e) {
+            return Files.isDirectory(entry) ? folderFingerprint(entry, program) : checksum(entry);
+        } catch (IOException e) {
             return ABSENT;
         }
     }
@@ -97,6 +81,24 @@ final class Cargo implements AutoCloseable {
     @Override
     public void close() throws IOException {
         current.close();
+    }
+
+    private static String folderFingerprint(Path folder, Program program) {
+        try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            List<Path> files = all.limit(MAX_COMPARED_FILES + 1).sorted().toList();
+            if (files.size() <= MAX_COMPARED_FILES) {
+                long sum = 0;
+                for (Path file : files) {
+                    if (file.toString().endsWith(".class")) {
+                        sum = 31 * sum + (folder.relativize(file) + checksum(file)).hashCode();
+                    }
+                }
+                return "folder " + sum;
+            }
+        } catch (IOException | UncheckedIOException e) {
+            // A folder with a locked corner or a loop of links is judged like one that is too large.
+        }
+        return "main " + fingerprint(folder.resolve(program.mainClassFile()), program);
     }
 
     private static String checksum(Path file) throws IOException {

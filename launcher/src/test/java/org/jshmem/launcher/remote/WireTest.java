@@ -108,4 +108,18 @@ class WireTest {
         Files.writeString(folder.resolve("Other.class"), "new");
         assertThat(Cargo.fingerprint(folder, program)).isNotEqualTo(before);
     }
+
+    @Test
+    void aFingerprintLooksThroughLinksEvenWhenTheyLoop(@TempDir Path folder) throws IOException {
+        Path classes = Files.createDirectory(folder.resolve("classes"));
+        Path link = Files.createSymbolicLink(folder.resolve("current"), classes);
+        Program program = new Program(List.of(link), List.of(), "Main", List.of());
+        Files.writeString(classes.resolve("Main.class"), "old");
+        assertThat(Cargo.fingerprint(link, program)).isEqualTo(Cargo.fingerprint(classes, program));
+
+        Files.createSymbolicLink(classes.resolve("loop"), classes);
+        String before = Cargo.fingerprint(link, program);
+        Files.writeString(classes.resolve("Main.class"), "new");
+        assertThat(Cargo.fingerprint(link, program)).isNotEqualTo(before);
+    }
 }
