@@ -62,6 +62,11 @@ final class Hostfile {
         Origin origin = line.origin();
         List<String> words = new ArrayList<>(List.of(line.text().split(" ")));
         HostSpec spec = HostSpec.parse(words.removeFirst(), origin);
+        // A spreadsheet saves a host and its slots like this, and ssh would take the number for an address.
+        if (spec.names().size() > 1 && spec.names().getLast().matches("\\d+")) {
+            throw origin.fault(spec.names().getLast() + " would be a host. If it counts slots, write '"
+                    + spec.names().getFirst() + " slots=" + spec.names().getLast() + "'.");
+        }
         Optional<SlotList> cpus = !words.isEmpty() && words.getFirst().matches("[sS]?[\\d*][^=]*")
                 ? Optional.of(SlotList.parse(words.removeFirst(), origin))
                 : Optional.empty();

@@ -88,6 +88,7 @@ class HostSourcesTest {
             a slots=1 cpu=2          | 1 | given twice
             a:2 slots=2              | 1 | given twice
             a b                      | 1 | one host on each line
+            host,slots;a,4           | 2 | a slots=4
             a port=99999             | 1 | not a valid port
             /* x;y */;a username=-x  | 3 | not a user name
             a;/* b                   | 2 | never ends
