@@ -11,8 +11,12 @@ public enum Binder {
     /** Not at all: only Linux binds. */
     NONE;
 
+    static boolean onLinux() {
+        return System.getProperty("os.name", "").equals("Linux");
+    }
+
     static Binder ofThisHost() {
-        if (!System.getProperty("os.name", "").equals("Linux")) {
+        if (!onLinux()) {
             return NONE;
         }
         for (String folder : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator)) {

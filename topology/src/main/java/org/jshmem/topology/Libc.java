@@ -46,15 +46,15 @@ final class Libc {
 
     /** Confines the calling thread's allocations, and those of threads that it starts, to some NUMA nodes. */
     static void bindMemory(CpuSet nodes) throws IOException {
-        Long number = SET_MEMPOLICY.get(System.getProperty("os.arch", ""));
-        if (number == null) {
-            throw new IOException("this kind of processor is not supported");
-        }
         MethodHandle call = function(
                 "syscall",
                 FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG),
                 KEEP_ERRNO,
                 Linker.Option.firstVariadicArg(1));
+        Long number = SET_MEMPOLICY.get(System.getProperty("os.arch", ""));
+        if (number == null) {
+            throw new IOException("this kind of processor is not supported");
+        }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());
             MemorySegment mask = arena.allocateFrom(JAVA_LONG, nodes.words());
@@ -66,7 +66,7 @@ final class Libc {
     @SuppressWarnings("restricted")
     private static MethodHandle function(String name, FunctionDescriptor type, Linker.Option... options)
             throws IOException {
-        if (!System.getProperty("os.name", "").equals("Linux")) {
+        if (!Binder.onLinux()) {
             throw new IOException("only Linux supports it");
         }
         try {

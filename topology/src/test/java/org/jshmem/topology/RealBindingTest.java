@@ -88,6 +88,15 @@ class RealBindingTest {
                 .contains("Cannot bind to CPUs " + lastCpu + ",60000", "grants only " + lastCpu);
     }
 
+    @Test
+    void anotherSystemGoesOnWithoutTheMemoryPolicyAndRefusesToBind() throws Exception {
+        assertThat(probe(UNBOUND, "-Dos.name=Mac OS X", "-Dos.arch=x86_64", LOCAL_ONLY))
+                .contains("warning: Cannot keep memory", "only Linux supports it")
+                .endsWith(" default\n");
+        assertThat(probe(UNBOUND, "-Dos.name=Mac OS X", "-Dhwloc_base_bind_cpus=60000"))
+                .contains("Cannot bind to CPUs 60000", "only Linux supports it");
+    }
+
     private JvmBinding binding(Binder binder) {
         Topology topology = new Topology("", 0, here.parts(), here.nodes(), List.of(), binder);
         OptionalInt none = OptionalInt.empty();

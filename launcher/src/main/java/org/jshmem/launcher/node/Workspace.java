@@ -33,10 +33,18 @@ public final class Workspace implements AutoCloseable {
 
     public static Workspace create() {
         String parent = System.getenv().getOrDefault("TMPDIR", "");
+        return create(Path.of(parent.isEmpty() ? System.getProperty("java.io.tmpdir") : parent));
+    }
+
+    static Workspace create(Path parent) {
+        if (!parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            throw new Fault(
+                    Fault.Kind.SYSTEM,
+                    "Starting PEs as processes needs a POSIX system. On Windows use WSL, or run them as threads:"
+                            + " 'jshmem classpath --help' shows how.");
+        }
         // Not createTempDirectory, whose SecureRandom is slow to start. Creation fails if the name is taken.
-        Path folder = Path.of(parent.isEmpty() ? System.getProperty("java.io.tmpdir") : parent)
-                .resolve("jshmem-job-"
-                        + Long.toHexString(ThreadLocalRandom.current().nextLong()))
+        Path folder = parent.resolve("jshmem-job-" + Long.toHexString(ThreadLocalRandom.current().nextLong()))
                 .toAbsolutePath();
         try {
             Files.createDirectory(
