@@ -31,7 +31,7 @@ final class InfoCommand implements Runnable {
     @Option(
             names = "--format",
             paramLabel = "FORM",
-            description = "text, tsv (name, value, origin, help), or markdown (the reference, with defaults).")
+            description = "text (the default), tsv (name, value, origin, help), or markdown (the reference page).")
     private Format format = Format.TEXT;
 
     @Parameters(paramLabel = "WORD", description = "List only the settings whose names contain one of these.")

@@ -77,6 +77,7 @@ public final class Jshmem {
                 .setOverwrittenOptionsAllowed(true)
                 .setAllowOptionsAsOptionParameters(true)
                 .setUsageHelpWidth(110)
+                .setHelpFactory(BriefHelp::new)
                 .setExecutionStrategy(parsed -> {
                     // Now that parsing is over, this only makes help show "-n N" for "-n=N".
                     top.setSeparator(" ");

@@ -37,7 +37,7 @@ public final class PlacementOptions {
     private @Nullable Integer pes;
 
     @Option(
-            names = {"-H", "-host", "--host"},
+            names = {"-H", "--host", "-host"},
             paramLabel = "LIST",
             description = "Hosts and their slots, such as a:4,b:4 or n[01-08]:16.")
     private List<String> hosts = new ArrayList<>();
@@ -49,7 +49,7 @@ public final class PlacementOptions {
     private @Nullable Path hostfile;
 
     @Option(
-            names = {"--rankfile", "-rf"},
+            names = {"--rankfile", "-rankfile", "-rf"},
             paramLabel = "FILE",
             description = "A host and CPUs for each rank, as in 'rank 0=a slot=0-1'.")
     private @Nullable Path rankfile;
@@ -57,13 +57,13 @@ public final class PlacementOptions {
     @Mixin
     private PolicyOptions policyOptions = new PolicyOptions();
 
-    @Option(names = "--report-bindings", description = "Say on stderr what each PE is bound to.")
+    @Option(names = {"--report-bindings", "-report-bindings"}, description = "Say on stderr what each PE is bound to.")
     private boolean reportBindings;
 
     @Option(names = "--dry-run", description = "Show where each PE would run, and start none.")
     private boolean dryRun;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "With --dry-run: table, tsv or svg.")
+    @Option(names = "--format", paramLabel = "FORM", description = "With --dry-run: table (the default), tsv or svg.")
     private @Nullable String format;
 
     @Option(

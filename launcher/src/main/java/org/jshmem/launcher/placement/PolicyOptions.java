@@ -18,51 +18,51 @@ import picocli.CommandLine.Option;
 /** The three policies, and Open MPI's flags that are short for a part of one. */
 final class PolicyOptions {
     @Option(
-            names = "--map-by",
+            names = {"--map-by", "-map-by"},
             paramLabel = "POLICY",
             description = "Where PEs go: slot, node, board, numa, socket, l3cache, l2cache, l1cache, core, hwthread,"
                     + " ppr:N:OBJECT, seq or dist. Add :SPAN, :PE=N, :NOLOCAL, :OVERSUBSCRIBE or :NOOVERSUBSCRIBE.")
     private @Nullable String mapBy;
 
     @Option(
-            names = "--rank-by",
+            names = {"--rank-by", "-rank-by"},
             paramLabel = "POLICY",
             description = "How PEs are numbered: slot, node, or an object such as socket. Add :span or :fill.")
     private @Nullable String rankBy;
 
     @Option(
-            names = "--bind-to",
+            names = {"--bind-to", "-bind-to"},
             paramLabel = "TARGET",
             description = "What each PE is bound to: none, or an object such as core."
                     + " By default, the object that --map-by names, if any.")
     private @Nullable String bindTo;
 
-    @Option(names = "--oversubscribe", description = "Allow more PEs than slots, and more bound PEs than CPUs.")
+    @Option(names = {"--oversubscribe", "-oversubscribe"}, description = "Allow more PEs than slots, and more bound PEs than CPUs.")
     private boolean oversubscribe;
 
-    @Option(names = "--nooversubscribe", hidden = true)
+    @Option(names = {"--nooversubscribe", "-nooversubscribe"}, hidden = true)
     private boolean noOversubscribe;
 
-    @Option(names = "--nolocal", hidden = true)
+    @Option(names = {"--nolocal", "-nolocal"}, hidden = true)
     private boolean noLocal;
 
-    @Option(names = "--use-hwthread-cpus", description = "Count hardware threads as CPUs, rather than cores.")
+    @Option(names = {"--use-hwthread-cpus", "-use-hwthread-cpus"}, description = "Count hardware threads as CPUs, rather than cores.")
     private boolean hardwareThreads;
 
     @Option(
-            names = {"--cpu-list", "--cpu-set"},
+            names = {"--cpu-list", "-cpu-list", "--cpu-set", "-cpu-set"},
             paramLabel = "LIST",
             description = "Keep the job to these cores of each host, by logical number, such as 0-3,8.")
     private @Nullable String cpuList;
 
     @Option(
-            names = {"-N", "--npernode"},
+            names = {"-N", "--npernode", "-npernode"},
             paramLabel = "N",
             description = "Start N PEs on each host.")
     private @Nullable String perNode;
 
     @Option(
-            names = {"--cpus-per-proc", "--cpus-per-rank"},
+            names = {"--cpus-per-proc", "-cpus-per-proc", "--cpus-per-rank", "-cpus-per-rank"},
             hidden = true)
     private @Nullable String cpusPerPe;
 

@@ -28,7 +28,7 @@ public final class TopoCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec spec;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "tree (the default), tsv or svg.")
+    @Option(names = "--format", paramLabel = "FORM", description = "tree (the default), tsv or svg.")
     private String format = "tree";
 
     @Option(

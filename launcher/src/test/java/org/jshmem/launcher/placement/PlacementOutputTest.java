@@ -107,6 +107,7 @@ class PlacementOutputTest {
     @CsvSource(delimiter = '|', textBlock = """
             -H a -H b:2 -np 2                                | 0 a unbound;1 b unbound;
             --host a:*,b:* --npernode 1 --bind-to core       | 0 a 0,4;1 b 0,4;
+            -host a:*,b:* -npernode 1 -bind-to core          | 0 a 0,4;1 b 0,4;
             --host a -n 2 --oversubscribe                    | 0 a unbound;1 a unbound;
             --host a --cpus-per-proc 3 --use-hwthread-cpus   | 0 a 0-1,4;
             --host localhost,a --nolocal                     | 0 a unbound;
