@@ -21,7 +21,9 @@ final class BriefHelp extends Help {
     private static OptionSpec withoutTwins(OptionSpec option) {
         List<String> names = Arrays.asList(option.names());
         return option.toBuilder()
-                .names(names.stream().filter(name -> !names.contains("-" + name)).toArray(String[]::new))
+                .names(names.stream()
+                        .filter(name -> !names.contains("-" + name))
+                        .toArray(String[]::new))
                 .build();
     }
 }

@@ -20,10 +20,13 @@ class SettingOptionsTest {
         Map<String, String> variables = Map.of("JSHMEM_PLM_TIMEOUT", "1");
         assertThat(timeout(variables)).isEqualTo("1");
         assertThat(timeout(variables, "-Dplm_timeout=2")).isEqualTo("2");
-        assertThat(timeout(variables, "--mca", "plm_timeout", "3", "-Dplm_timeout=2")).isEqualTo("3");
+        assertThat(timeout(variables, "--mca", "plm_timeout", "3", "-Dplm_timeout=2"))
+                .isEqualTo("3");
     }
 
     private static String timeout(Map<String, String> variables, String... words) {
-        return CommandLine.populateCommand(new SettingOptions(), words).load(variables).text(PlmSettings.TIMEOUT);
+        return CommandLine.populateCommand(new SettingOptions(), words)
+                .load(variables)
+                .text(PlmSettings.TIMEOUT);
     }
 }

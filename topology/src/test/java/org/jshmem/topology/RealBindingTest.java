@@ -74,17 +74,14 @@ class RealBindingTest {
     @CsvSource({"silent, false, true", "warn, true, true", "error, true, false"})
     void aFailedMemoryBindingDoesAsTold(String action, boolean says, boolean goesOn) throws Exception {
         String output = probe(
-                UNBOUND,
-                "--illegal-native-access=deny",
-                LOCAL_ONLY,
-                "-Dhwloc_base_mem_bind_failure_action=" + action);
+                UNBOUND, "--illegal-native-access=deny", LOCAL_ONLY, "-Dhwloc_base_mem_bind_failure_action=" + action);
         assertThat(output.contains("Cannot keep memory")).as(output).isEqualTo(says);
         assertThat(output.endsWith(" default\n")).as(output).isEqualTo(goesOn);
     }
 
     @Test
     void aCpuThatDoesNotExistIsRefused() throws Exception {
-        assertThat(probe(UNBOUND, NATIVE_ACCESS,  "-Dhwloc_base_bind_cpus=" + lastCpu + ",60000"))
+        assertThat(probe(UNBOUND, NATIVE_ACCESS, "-Dhwloc_base_bind_cpus=" + lastCpu + ",60000"))
                 .contains("Cannot bind to CPUs " + lastCpu + ",60000", "grants only " + lastCpu);
     }
 

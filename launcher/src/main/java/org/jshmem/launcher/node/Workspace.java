@@ -44,7 +44,8 @@ public final class Workspace implements AutoCloseable {
                             + " 'jshmem classpath --help' shows how.");
         }
         // Not createTempDirectory, whose SecureRandom is slow to start. Creation fails if the name is taken.
-        Path folder = parent.resolve("jshmem-job-" + Long.toHexString(ThreadLocalRandom.current().nextLong()))
+        Path folder = parent.resolve("jshmem-job-"
+                        + Long.toHexString(ThreadLocalRandom.current().nextLong()))
                 .toAbsolutePath();
         try {
             Files.createDirectory(

@@ -57,7 +57,9 @@ public final class PlacementOptions {
     @Mixin
     private PolicyOptions policyOptions = new PolicyOptions();
 
-    @Option(names = {"--report-bindings", "-report-bindings"}, description = "Say on stderr what each PE is bound to.")
+    @Option(
+            names = {"--report-bindings", "-report-bindings"},
+            description = "Say on stderr what each PE is bound to.")
     private boolean reportBindings;
 
     @Option(names = "--dry-run", description = "Show where each PE would run, and start none.")

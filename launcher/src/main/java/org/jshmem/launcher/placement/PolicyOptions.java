@@ -37,16 +37,24 @@ final class PolicyOptions {
                     + " By default, the object that --map-by names, if any.")
     private @Nullable String bindTo;
 
-    @Option(names = {"--oversubscribe", "-oversubscribe"}, description = "Allow more PEs than slots, and more bound PEs than CPUs.")
+    @Option(
+            names = {"--oversubscribe", "-oversubscribe"},
+            description = "Allow more PEs than slots, and more bound PEs than CPUs.")
     private boolean oversubscribe;
 
-    @Option(names = {"--nooversubscribe", "-nooversubscribe"}, hidden = true)
+    @Option(
+            names = {"--nooversubscribe", "-nooversubscribe"},
+            hidden = true)
     private boolean noOversubscribe;
 
-    @Option(names = {"--nolocal", "-nolocal"}, hidden = true)
+    @Option(
+            names = {"--nolocal", "-nolocal"},
+            hidden = true)
     private boolean noLocal;
 
-    @Option(names = {"--use-hwthread-cpus", "-use-hwthread-cpus"}, description = "Count hardware threads as CPUs, rather than cores.")
+    @Option(
+            names = {"--use-hwthread-cpus", "-use-hwthread-cpus"},
+            description = "Count hardware threads as CPUs, rather than cores.")
     private boolean hardwareThreads;
 
     @Option(
