@@ -22,7 +22,7 @@ final class BriefHelp extends Help {
         List<String> names = Arrays.asList(option.names());
         return option.toBuilder()
                 .names(names.stream()
-                        .filter(name -> !names.contains("-" + name))
+                        .filter(name -> name.equals("-np") || !names.contains("-" + name))
                         .toArray(String[]::new))
                 .build();
     }

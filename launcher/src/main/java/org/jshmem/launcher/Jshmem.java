@@ -1,6 +1,7 @@
 package org.jshmem.launcher;
 
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.bootstrap.Secret;
@@ -14,6 +15,7 @@ import org.jshmem.mca.Spelling;
 import org.jshmem.mca.TextFile;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -79,6 +81,7 @@ public final class Jshmem {
                 .setUsageHelpWidth(110)
                 .setHelpFactory(BriefHelp::new)
                 .setExecutionStrategy(parsed -> {
+                    refuseAccidentalHelp(parsed);
                     // Now that parsing is over, this only makes help show "-n N" for "-n=N".
                     top.setSeparator(" ");
                     return new CommandLine.RunLast().execute(parsed);
@@ -101,6 +104,25 @@ public final class Jshmem {
         return command;
     }
 
+    /** To picocli, a misspelt -host is -h and more letters. A script would get the help, and status 0. */
+    private static void refuseAccidentalHelp(ParseResult top) {
+        ParseResult parsed = top.subcommand();
+        List<String> words = top.originalArgs();
+        if (parsed != null && parsed.isUsageHelpRequested() && !words.contains("-h") && !words.contains("--help")) {
+            CommandSpec spec = parsed.commandSpec();
+            for (String word : words) {
+                if (word.startsWith("-h") && !spec.optionsMap().containsKey(word)) {
+                    throw new ParameterException(spec.commandLine(), noSuchOption(word, spec));
+                }
+            }
+        }
+    }
+
+    static String noSuchOption(String word, CommandSpec command) {
+        return "There is no option '" + TextFile.excerpt(word) + "'."
+                + Spelling.suggest(word, command.optionsMap().keySet());
+    }
+
     private static int refuse(ParameterException problem, String[] args) {
         CommandLine command = problem.getCommandLine();
         String message = problem.getMessage();
@@ -112,6 +134,15 @@ public final class Jshmem {
                             : Spelling.suggest(word, command.getSubcommands().keySet()));
         } else if (problem.getCause() instanceof Fault fault) {
             message = fault.getMessage();
+        } else if (problem.getCause() instanceof InvalidPathException path) {
+            message = unusable(path).getMessage();
+        } else if (problem.getArgSpec() instanceof OptionSpec option) {
+            // picocli calls an option by its longest name, which the user may never have seen.
+            for (String name : option.names()) {
+                if (List.of(args).contains(name)) {
+                    message = String.valueOf(message).replace("'" + option.longestName() + "'", "'" + name + "'");
+                }
+            }
         }
         PrintWriter err = command.getErr();
         err.println("jshmem: " + message);
@@ -120,10 +151,19 @@ public final class Jshmem {
     }
 
     private static int explain(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
-        if (!(problem instanceof Fault fault)) {
-            throw problem;
-        }
+        Fault fault =
+                switch (problem) {
+                    case Fault own -> own;
+                    case InvalidPathException path -> unusable(path);
+                    default -> throw problem;
+                };
         command.getErr().println("jshmem: " + fault.getMessage());
         return fault.kind() == Fault.Kind.BAD_INPUT ? BAD_INPUT : FAILED;
+    }
+
+    /** In the plain locale of many containers, a JVM can name only files whose names are ASCII. */
+    private static Fault unusable(InvalidPathException path) {
+        return Fault.badInput("Cannot use the file name '" + TextFile.excerpt(path.getInput())
+                + "' in this locale. Set LC_ALL=C.UTF-8, or rename the file.");
     }
 }

@@ -14,8 +14,6 @@ import org.jshmem.launcher.program.Sample;
 import org.jshmem.launcher.program.SourceCompiler;
 import org.jshmem.launcher.report.Profiling;
 import org.jshmem.mca.Fault;
-import org.jshmem.mca.Spelling;
-import org.jshmem.mca.TextFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
@@ -71,8 +69,7 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         if (sample == null && !words.isEmpty() && words.getFirst().startsWith("-")) {
             String word = words.getFirst().split("=", 2)[0];
-            throw Fault.badInput("There is no option '" + TextFile.excerpt(word) + "'."
-                    + Spelling.suggest(word, spec.optionsMap().keySet()) + " 'jshmem run --help' lists them.");
+            throw Fault.badInput(Jshmem.noSuchOption(word, spec) + " 'jshmem run --help' lists them.");
         }
         return profile == null || job.dryRun() ? job.run(this::program, Optional.empty()) : runProfiled(profile);
     }

@@ -21,13 +21,13 @@ final class PolicyOptions {
             names = {"--map-by", "-map-by"},
             paramLabel = "POLICY",
             description = "Where PEs go: slot, node, board, numa, socket, l3cache, l2cache, l1cache, core, hwthread,"
-                    + " ppr:N:OBJECT, seq or dist. Add :SPAN, :PE=N, :NOLOCAL, :OVERSUBSCRIBE or :NOOVERSUBSCRIBE.")
+                    + " ppr:N:OBJECT, seq or dist. After a colon: SPAN, PE=N, NOLOCAL, OVERSUBSCRIBE or NOOVERSUBSCRIBE.")
     private @Nullable String mapBy;
 
     @Option(
             names = {"--rank-by", "-rank-by"},
             paramLabel = "POLICY",
-            description = "How PEs are numbered: slot, node, or an object such as socket. Add :span or :fill.")
+            description = "How PEs are numbered: slot, node, or an object such as socket. After a colon: span or fill.")
     private @Nullable String rankBy;
 
     @Option(
