@@ -24,7 +24,7 @@ public record Selector(boolean excludes, List<String> names) {
                 .toList();
         // A name to avoid need not be known, so anything else that got among the names would pass unnoticed.
         for (String name : names) {
-            if (!name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '-')) {
+            if (!name.chars().allMatch(c -> (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '-')) {
                 throw new IllegalArgumentException("expected only names and commas, as in a,b or ^a,b");
             }
         }

@@ -50,7 +50,7 @@ class FrameworkTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"^shm # it is too small", "^shm tcp", "^shm;tcp"})
+    @ValueSource(strings = {"^shm # it is too small", "^shm tcp", "^shm;tcp", "^ｓｈｍ"})
     void aListToAvoidHoldsNothingButNames(String list) {
         assertThatThrownBy(() -> admit(list)).hasMessageContainingAll(list, "only names and commas");
     }
