@@ -20,8 +20,9 @@ final class PolicyOptions {
     @Option(
             names = {"--map-by", "-map-by"},
             paramLabel = "POLICY",
-            description = "Where PEs go: slot, node, board, numa, socket, l3cache, l2cache, l1cache, core, hwthread,"
-                    + " ppr:N:OBJECT, seq or dist. After a colon: SPAN, PE=N, NOLOCAL, OVERSUBSCRIBE or NOOVERSUBSCRIBE.")
+            description =
+                    "Where PEs go: slot, node, board, numa, socket, l3cache, l2cache, l1cache, core, hwthread,"
+                            + " ppr:N:OBJECT, seq or dist. After a colon: SPAN, PE=N, NOLOCAL, OVERSUBSCRIBE or NOOVERSUBSCRIBE.")
     private @Nullable String mapBy;
 
     @Option(
