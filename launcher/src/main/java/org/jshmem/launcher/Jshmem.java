@@ -2,6 +2,7 @@ package org.jshmem.launcher;
 
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.bootstrap.Secret;
@@ -80,6 +81,8 @@ public final class Jshmem {
                 .setAllowOptionsAsOptionParameters(true)
                 .setUsageHelpWidth(110)
                 .setHelpFactory(BriefHelp::new)
+                // picocli's own converter drops the exception that unusable() explains.
+                .registerConverter(Path.class, Path::of)
                 .setExecutionStrategy(parsed -> {
                     refuseAccidentalHelp(parsed);
                     // Now that parsing is over, this only makes help show "-n N" for "-n=N".
