@@ -7,6 +7,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jshmem.mca.Quietly;
 import org.jspecify.annotations.Nullable;
 
 /** The hub's end of one connection. It never blocks, and holds a few dozen bytes until the other end is proven. */
@@ -86,7 +87,7 @@ final class Connection {
     }
 
     void close() {
-        Sockets.close(channel);
+        Quietly.close(channel);
     }
 
     private void expect(Expecting next, int bytes) {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jshmem.mca.Quietly;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a hub at each of its addresses in turn, more patiently in each round, and remembers why calls failed. */
@@ -40,7 +41,7 @@ final class Dialer {
                 socket.setSoTimeout(0);
                 return socket;
             } catch (IOException e) {
-                Sockets.close(socket);
+                Quietly.close(socket);
                 timedOut |= e instanceof SocketTimeoutException;
                 failures.put(Sockets.describe(address, contact.port()), String.valueOf(e.getMessage()));
             }

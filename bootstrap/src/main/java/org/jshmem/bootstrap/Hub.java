@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
 
 /**
@@ -47,7 +48,7 @@ public final class Hub implements AutoCloseable {
         try {
             switchboard = new Switchboard(listening, settings.get(BootstrapSettings.HOST_TIMEOUT), roster);
         } catch (IOException e) {
-            Sockets.close(listening.channel());
+            Quietly.close(listening.channel());
             throw new Fault(Fault.Kind.SYSTEM, "Cannot listen for PEs: " + e.getMessage(), e);
         }
         Thread.ofPlatform().daemon().name("jshmem-hub").start(this::serve);

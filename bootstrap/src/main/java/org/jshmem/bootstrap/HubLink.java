@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jshmem.bootstrap.Frame.Kind;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
 import org.jspecify.annotations.Nullable;
 
@@ -131,9 +132,9 @@ final class HubLink {
     }
 
     void close() {
-        Sockets.close(socket);
+        Quietly.close(socket);
         if (lifeline != null) {
-            Sockets.close(lifeline);
+            Quietly.close(lifeline);
         }
     }
 

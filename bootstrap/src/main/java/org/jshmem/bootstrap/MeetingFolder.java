@@ -16,6 +16,7 @@ import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.Map;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +56,12 @@ final class MeetingFolder implements MeetingPoint {
             Files.writeString(draft, listening.contact().encode() + "\n");
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            Sockets.close(listening.channel());
+            Quietly.close(listening.channel());
             throw unwritable(e);
         }
         Admission admission = Admission.host(settings, size, listening);
         if (admission.hub() != null) {
-            admission.hub().afterJoining(this::withdraw);
+            admission.hub().afterJoining(() -> Quietly.delete(file));
         }
         return admission;
     }
@@ -97,19 +98,11 @@ final class MeetingFolder implements MeetingPoint {
         try {
             Socket other = new Dialer(Deadline.after(Duration.ZERO)).tryEach(find());
             if (other != null) {
-                Sockets.close(other);
+                Quietly.close(other);
                 throw Fault.badInput("Another job is meeting at " + file + ". Give each its own " + JOB.name() + ".");
             }
         } catch (IOException _) {
             // No usable file, as is usual.
-        }
-    }
-
-    private void withdraw() {
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException _) {
-            // The next job of this name replaces it.
         }
     }
 

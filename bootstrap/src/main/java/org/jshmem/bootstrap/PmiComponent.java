@@ -15,6 +15,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
 
 /** A PE that Slurm's {@code srun --mpi=pmi2} or MPICH's Hydra started. PMI only spreads the way to PE 0's hub. */
@@ -124,7 +125,7 @@ public final class PmiComponent implements BootstrapComponent {
         try {
             var _ = client.broadcast(0, listening.contact().encode());
         } catch (IOException e) {
-            Sockets.close(listening.channel());
+            Quietly.close(listening.channel());
             throw e;
         }
         return Admission.host(settings, place.size(), listening);

@@ -1,6 +1,5 @@
 package org.jshmem.bootstrap;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -36,13 +35,5 @@ final class Sockets {
     static String describe(InetAddress address, int port) {
         String host = address.getHostAddress();
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
-    }
-
-    static void close(Closeable socket) {
-        try {
-            socket.close();
-        } catch (IOException _) {
-            // Nothing more will be said on it either way.
-        }
     }
 }

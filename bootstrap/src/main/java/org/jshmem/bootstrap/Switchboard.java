@@ -8,6 +8,7 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
+import org.jshmem.mca.Quietly;
 
 /** The hub's sockets: accepts connections, and hands the frames of proven ones to the {@link Roster}. */
 final class Switchboard {
@@ -40,8 +41,8 @@ final class Switchboard {
     }
 
     void close() {
-        selector.keys().forEach(key -> Sockets.close(key.channel()));
-        Sockets.close(selector);
+        selector.keys().forEach(key -> Quietly.close(key.channel()));
+        Quietly.close(selector);
     }
 
     private void serve(SelectionKey key) {
@@ -88,7 +89,7 @@ final class Switchboard {
         } catch (IOException e) {
             // The caller hung up, or descriptors ran out. A PE that is turned away calls again.
             if (channel != null) {
-                Sockets.close(channel);
+                Quietly.close(channel);
             } else if (!unproven.isEmpty()) {
                 unproven.removeFirst().close();
             }

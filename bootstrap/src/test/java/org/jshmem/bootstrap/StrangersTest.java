@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.jshmem.mca.Quietly;
 import org.junit.jupiter.api.Test;
 
 /** Connections that are not the job's own, or that make no sense, against a hub that each test starts on loopback. */
@@ -63,7 +64,7 @@ class StrangersTest {
             job.join();
             LocalJob.assertExchangeWorks(job.pes);
         } finally {
-            idlers.forEach(Sockets::close);
+            idlers.forEach(Quietly::close);
         }
     }
 

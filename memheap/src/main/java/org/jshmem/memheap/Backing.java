@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.MemorySegment;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Values;
 import org.jshmem.topology.HostMemory;
 import org.jspecify.annotations.Nullable;

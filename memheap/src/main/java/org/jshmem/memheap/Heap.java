@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.Values;
 

@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Quietly;
 
 /** One PE's heap file, mapped into this JVM. */
 public final class Mapping {

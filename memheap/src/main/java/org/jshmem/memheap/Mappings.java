@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.jshmem.mca.Quietly;
 
 /** The heaps that one job has mapped into this JVM. PEs that are threads share them, until the last one leaves. */
 public final class Mappings {

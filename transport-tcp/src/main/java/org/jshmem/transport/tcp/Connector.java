@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
 import org.jshmem.bootstrap.Ending;
-import org.jshmem.memheap.Quietly;
+import org.jshmem.mca.Quietly;
 import org.jshmem.spml.Member;
 import org.jspecify.annotations.Nullable;
 

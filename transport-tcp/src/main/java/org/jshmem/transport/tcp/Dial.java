@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jshmem.bootstrap.Secret;
-import org.jshmem.memheap.Quietly;
+import org.jshmem.mca.Quietly;
 import org.jspecify.annotations.Nullable;
 
 /**

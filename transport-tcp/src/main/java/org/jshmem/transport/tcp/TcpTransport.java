@@ -17,7 +17,7 @@ import org.agrona.concurrent.AgentTerminationException;
 import org.agrona.concurrent.NoOpIdleStrategy;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Network;
-import org.jshmem.memheap.Quietly;
+import org.jshmem.mca.Quietly;
 import org.jshmem.spml.Endpoint;
 import org.jshmem.spml.Member;
 import org.jshmem.spml.Traffic;

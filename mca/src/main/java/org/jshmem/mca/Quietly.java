@@ -1,4 +1,4 @@
-package org.jshmem.memheap;
+package org.jshmem.mca;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -17,11 +17,11 @@ public final class Quietly {
         }
     }
 
-    static void delete(Path file) {
+    public static void delete(Path file) {
         try {
             Files.deleteIfExists(file);
         } catch (IOException _) {
-            // The next job's sweep tries again.
+            // A later job sweeps or replaces it.
         }
     }
 }
