@@ -3,19 +3,34 @@ package org.jshmem.bootstrap;
 import java.util.BitSet;
 import java.util.StringJoiner;
 
-/** Names sets of PEs in messages. */
-final class Ranks {
+/** Sets of PEs as text. */
+public final class Ranks {
     private Ranks() {}
+
+    /** Such as {@code 0-2,7}. */
+    public static String format(BitSet ranks) {
+        StringJoiner text = new StringJoiner(",");
+        for (int first = ranks.nextSetBit(0); first >= 0; ) {
+            int end = ranks.nextClearBit(first);
+            text.add(end == first + 1 ? Integer.toString(first) : first + "-" + (end - 1));
+            first = ranks.nextSetBit(end);
+        }
+        return text.toString();
+    }
+
+    /** Whether what {@link #format} wrote includes a rank. */
+    public static boolean contains(String text, int rank) {
+        for (String range : text.isEmpty() ? new String[0] : text.split(",")) {
+            String[] ends = range.split("-");
+            if (Integer.parseInt(ends[0]) <= rank && rank <= Integer.parseInt(ends[ends.length - 1])) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     /** Such as "PE 3" or "PEs 0-2, 7". */
     static String name(BitSet ranks) {
-        StringJoiner text = new StringJoiner(", ", ranks.cardinality() == 1 ? "PE " : "PEs ", "");
-        int first = ranks.nextSetBit(0);
-        while (first >= 0) {
-            int last = ranks.nextClearBit(first) - 1;
-            text.add(first == last ? Integer.toString(first) : first + "-" + last);
-            first = ranks.nextSetBit(last + 1);
-        }
-        return text.toString();
+        return (ranks.cardinality() == 1 ? "PE " : "PEs ") + format(ranks).replace(",", ", ");
     }
 }

@@ -2,11 +2,11 @@ package org.jshmem.collectives;
 
 import java.util.BitSet;
 import java.util.Objects;
+import org.jshmem.bootstrap.Ranks;
 import org.jshmem.collectives.rules.CollSettings;
 import org.jshmem.collectives.rules.Selection;
 import org.jshmem.mca.Fault;
 import org.jshmem.spml.Member;
-import org.jshmem.spml.Ranks;
 import org.jshmem.spml.Spml;
 
 /** One PE's predefined groups. */

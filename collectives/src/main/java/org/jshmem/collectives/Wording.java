@@ -1,10 +1,10 @@
 package org.jshmem.collectives;
 
 import java.util.BitSet;
+import org.jshmem.bootstrap.Ranks;
 import org.jshmem.collectives.wire.Seat;
 import org.jshmem.mca.TextFile;
 import org.jshmem.mca.Values;
-import org.jshmem.spml.Ranks;
 
 /** How messages speak of calls and teams: in the API's terms, and by world PE numbers. */
 final class Wording {

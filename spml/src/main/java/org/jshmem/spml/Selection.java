@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import org.jshmem.bootstrap.Ranks;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Log;
 
@@ -101,10 +102,11 @@ final class Selection {
         int pe = unreached.nextSetBit(0);
         if (pe >= 0) {
             String list = me.settings().text(SpmlSettings.FRAMEWORK.selector());
-            throw Fault.badInput("No transport joins " + me.name(me.rank()) + " and " + me.name(pe) + "."
-                    + refusals[pe] + "\n"
-                    + (list.isEmpty() ? "Give a transport that reaches it a priority of 0 or more." : "")
-                    + (list.isEmpty() ? "" : "The setting spml=" + list + " admits no other: unset it, or add tcp."));
+            String mend = list.isEmpty()
+                    ? "Give a transport that reaches it a priority of 0 or more."
+                    : "The setting spml=" + list + " admits no other: unset it, or add tcp.";
+            throw Fault.badInput("No transport joins " + me.name(me.rank()) + " and " + me.name(pe) + "." + refusals[pe]
+                    + "\n" + mend);
         }
     }
 }
