@@ -19,13 +19,6 @@ import org.jshmem.mca.Settings;
  * <p>All methods are thread-safe: they hand their work to the hub's one thread.
  */
 public final class Hub implements AutoCloseable {
-    /** How far a PE has come. */
-    public enum Stage {
-        ABSENT,
-        JOINED,
-        FINISHED
-    }
-
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Ending> ending = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
@@ -83,11 +76,6 @@ public final class Hub implements AutoCloseable {
     /** Completes with the job's first cause of ending, if it ends early. Dependent actions must not block. */
     public CompletableFuture<Ending> ending() {
         return ending;
-    }
-
-    public Stage stage(int rank) {
-        Objects.checkIndex(rank, roster.size());
-        return ask(answer -> answer.accept(roster.stage(rank)), Stage.ABSENT);
     }
 
     /** The reason, followed by what each PE is doing. Waits up to two seconds for PEs that do not answer. */

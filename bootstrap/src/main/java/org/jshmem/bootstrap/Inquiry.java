@@ -28,12 +28,12 @@ final class Inquiry {
         for (Seat seat : seats) {
             if (seat.gone) {
                 activities[seat.rank] = "exited";
-            } else if (seat.stage == Hub.Stage.JOINED) {
+            } else if (seat.stage == Seat.Stage.JOINED) {
                 activities[seat.rank] = "no answer from " + seat.host + " (stopped, collecting garbage, or cut off)";
                 awaited.set(seat.rank);
                 seat.send(question);
             } else {
-                activities[seat.rank] = seat.stage == Hub.Stage.ABSENT ? "not joined yet" : "finished";
+                activities[seat.rank] = seat.stage == Seat.Stage.ABSENT ? "not joined yet" : "finished";
             }
         }
     }

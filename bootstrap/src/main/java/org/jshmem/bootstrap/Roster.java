@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jshmem.bootstrap.Frame.Kind;
-import org.jshmem.bootstrap.Hub.Stage;
+import org.jshmem.bootstrap.Seat.Stage;
 import org.jshmem.mca.Log;
 
 /** The hub's rules: what each frame, exit and lost connection means for the job. Only the hub's thread calls it. */
@@ -64,10 +64,6 @@ final class Roster {
     /** Completes when every PE has joined. Any thread may use it. */
     CompletableFuture<Boolean> fullHouse() {
         return fullHouse;
-    }
-
-    Stage stage(int rank) {
-        return seats.get(rank).stage;
     }
 
     /** Whether the hub may go: no PE is left that would take its loss for the cause of an ending. */

@@ -4,12 +4,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What the hub knows of one PE. Only the hub's thread touches it. */
 final class Seat {
+    /** How far a PE has come. */
+    enum Stage {
+        ABSENT,
+        JOINED,
+        FINISHED
+    }
+
     private static final int SIGNALLED = 128;
     private static final int LAST_SIGNAL = 64;
     private static final int SIGKILL = 9;
 
     final int rank;
-    Hub.Stage stage = Hub.Stage.ABSENT;
+    Stage stage = Stage.ABSENT;
     String host = "";
     /** Whether the process is known to have ended. */
     boolean gone;
@@ -43,7 +50,7 @@ final class Seat {
 
     /** The ending that this PE's exit without finish() means. */
     Ending exitedWith(int status) {
-        String what = "exited with status " + status + (stage == Hub.Stage.JOINED ? " without calling finish()" : "");
+        String what = "exited with status " + status + (stage == Stage.JOINED ? " without calling finish()" : "");
         String advice = "";
         if (departure != null) {
             what = departure + " (exit status " + status + ")";

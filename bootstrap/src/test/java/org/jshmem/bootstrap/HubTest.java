@@ -93,8 +93,6 @@ class HubTest {
             job.pes.get(0).finish();
             job.pes.get(0).close();
             job.hub.exited(0, "a", 42);
-            assertThat(job.hub.stage(0)).isEqualTo(Hub.Stage.FINISHED);
-            assertThat(job.hub.stage(1)).isEqualTo(Hub.Stage.JOINED);
             assertThat(job.hub.ending()).isNotDone();
         }
     }

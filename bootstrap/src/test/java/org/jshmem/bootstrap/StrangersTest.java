@@ -41,7 +41,6 @@ class StrangersTest {
                     assertThat(bytesUntilHangUp(stranger)).isLessThanOrEqualTo(CHALLENGE_BYTES);
                 }
             }
-            assertThat(job.hub.stage(2)).isEqualTo(Hub.Stage.ABSENT);
             job.join();
             LocalJob.assertExchangeWorks(job.pes);
             assertThat(job.hub.ending()).isNotDone();

@@ -34,10 +34,6 @@ public final class Running implements AutoCloseable {
         return process.pid();
     }
 
-    public boolean isAlive() {
-        return process.isAlive();
-    }
-
     public OutputStream stdin() {
         return process.getOutputStream();
     }
