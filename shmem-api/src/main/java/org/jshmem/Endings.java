@@ -46,7 +46,7 @@ final class Endings {
         job.end(cause);
         Ending first = Objects.requireNonNullElse(job.ending(), cause);
         if (job.ownsProcess()) {
-            System.exit(first.status());
+            first.exitJvm();
         }
         return new Exit(first.summary());
     }

@@ -34,6 +34,11 @@ public record Ending(int rank, int status, boolean deliberate, String summary, S
         }
     }
 
+    /** Exits with this status. The shutdown hook tells this call from the program's own, whose status it may overrule. */
+    public void exitJvm() {
+        System.exit(status);
+    }
+
     /** What a wait throws once the job has ended. */
     public Fault toFault() {
         return new Fault(deliberate ? Fault.Kind.EXITED : Fault.Kind.PEER_FAILED, summary);

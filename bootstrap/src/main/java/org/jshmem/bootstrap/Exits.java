@@ -13,7 +13,7 @@ final class Exits {
     private Exits() {}
 
     static void schedule(Ending ending) {
-        after(GRACE, () -> System.exit(ending.status()));
+        after(GRACE, ending::exitJvm);
         after(GRACE.plus(HOOKS), () -> Runtime.getRuntime().halt(ending.status()));
     }
 

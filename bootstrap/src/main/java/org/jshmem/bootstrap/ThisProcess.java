@@ -6,8 +6,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ties a job to the life of this JVM. It holds the runtime's only static state: a starter gives a process its rank
- * once, so joining again after finish() must find the first connection.
+ * Ties a job to the life of this JVM. Its state is static because a starter gives a process its rank once, so joining
+ * again after finish() must find the first connection.
  */
 final class ThisProcess {
     /** How long PE 0 stays for the other PEs to hear of an ending. */
@@ -43,15 +43,9 @@ final class ThisProcess {
     }
 
     private static void shutDown(HubMember member, Admission admission) {
-        boolean overrule = false;
-        if (!member.isFinished()) {
-            Departure departure = Departure.of(Thread.getAllStackTraces());
-            boolean unannounced = member.ending() == null;
-            if (unannounced) {
-                member.depart(departure.description());
-            }
-            Ending cause = member.ending();
-            overrule = !departure.statusChosen() || (unannounced && cause != null && cause.rank() != member.rank());
+        Departure departure = member.isFinished() ? null : Departure.of(Thread.getAllStackTraces());
+        if (departure != null && member.ending() == null) {
+            member.depart(departure.description());
         }
         // Also for speed: the JVM waits 300 ms for threads that are blocked on sockets.
         member.close();
@@ -59,10 +53,18 @@ final class ThisProcess {
         if (admission.hub() != null) {
             admission.hub().closeWithin(ending == null ? STRAGGLERS : LAST_WORDS);
         }
-        if (overrule && ending != null && !admission.launched()) {
-            // An outside starter knows only exit statuses, and this one might say that all went well.
+        if (departure != null && ending != null && !admission.launched() && mayMislead(departure, ending, member)) {
             Exits.sleep(OTHER_HOOKS);
             Runtime.getRuntime().halt(ending.status());
         }
+    }
+
+    /** An outside starter knows only exit statuses. The culprit keeps its own where another PE's shows the failure. */
+    private static boolean mayMislead(Departure departure, Ending ending, Job job) {
+        return switch (departure.status()) {
+            case DEFAULT -> true;
+            case CHOSEN -> ending.rank() != job.rank() || job.size() == 1;
+            case SOUND -> false;
+        };
     }
 }

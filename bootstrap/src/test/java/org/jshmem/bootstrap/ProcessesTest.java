@@ -35,6 +35,21 @@ class ProcessesTest {
             switch (args[0]) {
                 case "finish" -> job.finish();
                 case "exit" -> System.exit(42);
+                case "exit0" -> System.exit(0);
+                case "exit0-when-told" -> {
+                    while (job.ending() == null) {
+                        Thread.sleep(5);
+                    }
+                    System.exit(0);
+                }
+                case "slow-hook" -> {
+                    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                        Exits.sleep(Duration.ofMillis(600));
+                        System.out.println("cleaned up");
+                    }));
+                    job.end(Ending.exit(job.rank(), 0));
+                    job.ending().exitJvm();
+                }
                 case "halt" -> Runtime.getRuntime().halt(9);
                 case "compute" -> Thread.sleep(Duration.ofMinutes(10));
                 default -> {}
@@ -73,6 +88,23 @@ class ProcessesTest {
     void theDeathOfTheHubsOwnPeIsReportedOnce() throws Exception {
         assertThat(run("halt", "compute", "compute")).containsExactly(9, 1, 1);
         assertThat(output()).singleElement().asString().startsWith("jshmem: PE 0 is gone");
+    }
+
+    @Test
+    void aJobFailsThoughAllItsPesExitWithZero() throws Exception {
+        assertThat(run("exit0-when-told", "exit0")).containsExactly(1, 0);
+        assertThat(output()).singleElement().asString().startsWith("jshmem: PE 1 (");
+    }
+
+    @Test
+    void aLonePeThatExitsWithZeroFails() throws Exception {
+        assertThat(run("exit0")).containsExactly(1);
+    }
+
+    @Test
+    void theJobsOwnExitLeavesShutdownHooksTheirTime() throws Exception {
+        assertThat(run("slow-hook")).containsExactly(0);
+        assertThat(output()).containsExactly("cleaned up");
     }
 
     private List<Integer> run(String... roles) throws IOException, InterruptedException {
