@@ -1,6 +1,5 @@
 package org.jshmem.bootstrap;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -181,7 +180,7 @@ final class HubMember implements Job {
         }
         String hub = launched ? "The launcher" : "PE 0";
         int culprit = launched ? -1 : 0;
-        Ending loss = cause instanceof EOFException
+        Ending loss = Sockets.hungUp(cause)
                 ? Ending.failure(culprit, hub + " is gone: it exited, was killed, or crashed", "")
                 : Ending.failure(
                         culprit,

@@ -129,7 +129,7 @@ final class Roster {
         seat.gone = true;
         if (seat.stage == Stage.JOINED && seat.departure == null) {
             verdict.witness(
-                    cause instanceof EOFException
+                    Sockets.hungUp(cause)
                             ? seat.failure("died without calling finish(): it was killed, or it crashed", "")
                             : seat.failure("is unreachable: " + cause.getMessage(), HubLink.CUT_OFF),
                     statusWait);

@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -30,6 +31,12 @@ final class Sockets {
             socket.setOption(
                     ExtendedSocketOptions.TCP_KEEPCOUNT, Math.clamp(silence.toSeconds() / interval - 1, 1, 2 * PROBES));
         }
+    }
+
+    /** Whether the other process has ended. Its kernel resets, rather than closes, a socket with unread bytes. */
+    static boolean hungUp(IOException failure) {
+        // The JDK has no type for a reset, but never translates this text.
+        return failure instanceof EOFException || "Connection reset".equals(failure.getMessage());
     }
 
     static String describe(InetAddress address, int port) {

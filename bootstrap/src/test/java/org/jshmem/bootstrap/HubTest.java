@@ -3,6 +3,8 @@ package org.jshmem.bootstrap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.net.Socket;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -166,6 +168,17 @@ class HubTest {
                     .hasMessageContaining("told of 3 PEs, but the job has 2");
             job.join();
             LocalJob.assertExchangeWorks(job.pes);
+        }
+    }
+
+    @Test
+    void aPeThatDiesWithUnreadBytesIsNotTakenForALostHost() throws IOException {
+        try (LocalJob job = new LocalJob(2, 1)) {
+            try (Socket socket = new Dialer(Deadline.NEVER).call(job.hub.contact())) {
+                var _ = new HubLink(LocalJob.DEFAULTS, 1, 2, job.hub.contact(), socket);
+                socket.setSoLinger(true, 0);
+            }
+            assertThat(job.endingSeenBy(0).summary()).startsWith("PE 1 (").contains("died without calling finish()");
         }
     }
 }
