@@ -156,7 +156,8 @@ final class HubMember implements Job {
 
     private synchronized void awaitVerdict(Ending own) {
         await(() -> false, Deadline.after(VERDICT_WAIT));
-        settle(own, true);
+        // Once the shutdown hook has hung up, what fails here is only an echo of that exit.
+        settle(own, !closed);
     }
 
     private synchronized void received(Frame frame) {

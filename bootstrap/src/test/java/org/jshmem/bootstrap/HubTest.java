@@ -181,4 +181,16 @@ class HubTest {
             assertThat(job.endingSeenBy(0).summary()).startsWith("PE 1 (").contains("died without calling finish()");
         }
     }
+
+    @Test
+    void aPeThatIsShuttingDownAddsNoReportOfItsOwn() {
+        try (LocalJob job = new LocalJob(2, 2);
+                Stderr stderr = new Stderr()) {
+            HubMember pe = job.pes.get(1);
+            pe.close();
+            pe.end(Ending.failure(1, "PE 1 cannot start", ""));
+            assertThat(pe.ending()).isNotNull();
+            assertThat(stderr.printed).isEmpty();
+        }
+    }
 }
