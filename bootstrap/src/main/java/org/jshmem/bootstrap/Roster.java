@@ -103,7 +103,7 @@ final class Roster {
             case STALL -> {
                 if (nextStallReport.hasPassed() && verdict.ending() == null) {
                     nextStallReport = Deadline.after(Inquiry.GAP);
-                    inquire(frame.text(), Log::warn);
+                    inquire(frame.text(), Roster::warn);
                 }
             }
             case ANSWER -> {
@@ -210,6 +210,11 @@ final class Roster {
                 seat.send(Frame.of(ending).encode());
             }
         }
+    }
+
+    /** On a thread of its own: the user's output may be blocked, and may be the very cause of the stall. */
+    private static void warn(String report) {
+        Thread.ofPlatform().daemon().name("jshmem-stall").start(() -> Log.warn(report));
     }
 
     private static void refuse(Connection connection, String why) {

@@ -193,4 +193,15 @@ class HubTest {
             assertThat(stderr.printed).isEmpty();
         }
     }
+
+    @Test
+    void aStallReportThatNobodyReadsDoesNotKeepTheJobFromEnding() throws InterruptedException {
+        try (LocalJob job = new LocalJob(2, 2);
+                Stderr stderr = new Stderr()) {
+            job.pes.get(0).reportStall("Stalled.");
+            assertThat(stderr.printed.take()).startsWith("jshmem: warning: Stalled.");
+            job.hub.exited(1, "b", 143);
+            assertThat(job.endingSeenBy(0).status()).isEqualTo(143);
+        }
+    }
 }
