@@ -24,6 +24,8 @@ final class HubMember implements Job {
     private final boolean launched;
     private final Consumer<Ending> onEnding;
     private volatile Supplier<String> activity = () -> STARTING;
+    private volatile boolean exchanging;
+    private volatile Duration patience = Duration.ZERO;
     private volatile @Nullable Ending ending;
     // Guarded by this.
     private @Nullable List<String> values;
@@ -73,9 +75,15 @@ final class HubMember implements Job {
         if (value.length() > Frame.MAX_TEXT) {
             throw new IllegalArgumentException("a value of " + value.length() + " chars exceeds " + Frame.MAX_TEXT);
         }
+        exchanging = true;
         link.send(Frame.of(Kind.OFFER, value));
+        if (!await(() -> values != null, Deadline.ofLimit(patience))) {
+            reportStall("PE " + rank() + " has waited for " + BootstrapSettings.spell(patience)
+                    + " (shmem_stall_timeout). The job carries on; its PEs are here:");
+        }
         synchronized (this) {
             await(() -> values != null, Deadline.NEVER);
+            exchanging = false;
             List<String> all = values;
             values = null;
             if (all != null) {
@@ -114,6 +122,11 @@ final class HubMember implements Job {
     @Override
     public void reportStall(String reason) {
         link.send(Frame.of(Kind.STALL, Frame.clip(reason)));
+    }
+
+    @Override
+    public void watchExchanges(Duration patience) {
+        this.patience = patience;
     }
 
     @Override
@@ -172,7 +185,8 @@ final class HubMember implements Job {
     }
 
     private void answer(int inquiry) {
-        link.send(new Frame(Kind.ANSWER, rank(), inquiry, List.of(Frame.clip(activity.get()))));
+        String doing = exchanging ? "waits for all PEs to start or finish" : activity.get();
+        link.send(new Frame(Kind.ANSWER, rank(), inquiry, List.of(Frame.clip(doing))));
     }
 
     private synchronized void lost(IOException cause) {
@@ -208,8 +222,8 @@ final class HubMember implements Job {
         }
     }
 
-    /** Waits until the condition holds, the link is closed or time is up. An interrupt stays pending. */
-    private synchronized void await(BooleanSupplier condition, Deadline deadline) {
+    /** Waits until the condition holds or the link is closed; false if time is up first. An interrupt stays pending. */
+    private synchronized boolean await(BooleanSupplier condition, Deadline deadline) {
         boolean interrupted = false;
         while (!condition.getAsBoolean() && !closed && !deadline.hasPassed()) {
             try {
@@ -221,5 +235,6 @@ final class HubMember implements Job {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+        return condition.getAsBoolean() || closed;
     }
 }

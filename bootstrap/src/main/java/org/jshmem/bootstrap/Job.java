@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
@@ -42,6 +43,9 @@ public interface Job {
 
     /** Asks for every PE's activity to be shown to the user, once for all PEs that ask at about the same time. */
     void reportStall(String reason);
+
+    /** Has an exchange that lasts this long reported as a stall, where PEs start and stop apart. Zero is never. */
+    default void watchExchanges(Duration patience) {}
 
     /** Objects that the PEs of this job within this JVM share, so that threads map each heap once. */
     ConcurrentMap<Object, Object> colocated();

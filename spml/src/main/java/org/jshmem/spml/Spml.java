@@ -1,6 +1,7 @@
 package org.jshmem.spml;
 
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -68,8 +69,10 @@ public final class Spml {
         if (job.ownsProcess() || job.rank() == 0) {
             HeapFiles.sweep(settings);
         }
+        Duration patience = settings.get(SpmlSettings.STALL_TIMEOUT);
+        job.watchExchanges(patience);
         Census census = Census.take(job, settings, site);
-        Stalls stalls = new Stalls(job, settings.get(SpmlSettings.STALL_TIMEOUT));
+        Stalls stalls = new Stalls(job, patience);
         job.onInquiry(stalls::activity);
         Mappings mappings = (Mappings) job.colocated().computeIfAbsent(Mappings.class, _ -> new Mappings());
         Heap heap =

@@ -19,6 +19,12 @@ public final class Faulty {
                     Shmem.run(Shmem::barrierAll);
                 }
             }
+            case "late" -> {
+                while ("1".equals(System.getenv("JSHMEM_JOB_RANK")) && !Files.exists(Path.of(args[1]))) {
+                    Thread.sleep(5);
+                }
+                Shmem.run(Shmem::barrierAll);
+            }
             case "idle" -> {
                 announce(Integer.parseInt(System.getenv("JSHMEM_JOB_RANK")));
                 Thread.sleep(Long.MAX_VALUE);

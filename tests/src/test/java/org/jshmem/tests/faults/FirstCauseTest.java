@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
+import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,5 +105,18 @@ class FirstCauseTest {
                 .contains("--timeout of 3")
                 .containsPattern("PE 1: .*Faulty.misbehave")
                 .containsPattern("(?i)barrier.*Faulty.java:\\d+");
+    }
+
+    @Test
+    void aPeThatIsLateToJoinIsNamedAndTheJobCarriesOn() throws IOException {
+        try (Running job = run("-Dshmem_stall_timeout=100ms")
+                .program(Faulty.class, "late", "go")
+                .start()) {
+            job.awaitUntil("a stall report", () -> job.err().contains("not joined yet"));
+            Files.createFile(folder.resolve("go"));
+            assertThat(job.await().expectSuccess().err())
+                    .contains("(shmem_stall_timeout)", ": waits for all PEs to start")
+                    .containsPattern("PEs? (0-)?1(-2)?: not joined yet");
+        }
     }
 }
