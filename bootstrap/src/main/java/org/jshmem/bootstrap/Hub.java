@@ -136,7 +136,7 @@ public final class Hub implements AutoCloseable {
                 }
                 switchboard.serve(next.orEarlier(lastCall).millisLeft());
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             roster.end(Ending.failure(-1, "The job's hub failed: " + e, ""));
         } finally {
             roster.fullHouse().complete(false);

@@ -70,27 +70,16 @@ public final class Network {
     public ServerSocketChannel listen() {
         // A random start keeps a host's PEs from all racing for the same port.
         int start = ThreadLocalRandom.current().nextInt(ports.count());
-        IOException failure = null;
-        for (int i = 0; i < ports.count(); i++) {
+        InetAddress address = addresses.size() == 1 ? addresses.getFirst() : null;
+        for (int tried = 1; ; tried++) {
             try {
-                return bind(
-                        addresses.size() == 1 ? addresses.getFirst() : null,
-                        ports.first() + (start + i) % ports.count());
+                return bind(address, ports.first() + (start + tried) % ports.count());
             } catch (IOException e) {
-                failure = e;
-                if (!(e instanceof BindException)) {
-                    break;
+                if (!(e instanceof BindException) || tried == ports.count()) {
+                    throw new Fault(Fault.Kind.SYSTEM, cannotListen(e), e);
                 }
             }
         }
-        String why = failure == null ? "" : failure.getMessage();
-        throw new Fault(
-                Fault.Kind.SYSTEM,
-                ports.first() == 0
-                        ? "Cannot listen for peers on " + HubLink.hostName() + ": " + why
-                        : "No port of spml_tcp_port_range=" + ports + " is free on " + HubLink.hostName() + " (" + why
-                                + "). Widen it: a job needs one port for each PE on a host, and one more.",
-                failure);
     }
 
     /** The addresses that peers may try, the likeliest first. */
@@ -112,5 +101,13 @@ public final class Network {
             channel.close();
             throw e;
         }
+    }
+
+    private String cannotListen(IOException cause) {
+        return cause instanceof BindException && ports.first() != 0
+                ? "No port of spml_tcp_port_range=" + ports + " is free on " + HubLink.hostName() + " ("
+                        + cause.getMessage() + "). Widen it: a job needs one port for each PE on a host, and one more."
+                : "Cannot listen for peers on " + HubLink.hostName() + ": " + cause.getMessage()
+                        + ". Is 'ulimit -n' too low?";
     }
 }

@@ -66,6 +66,15 @@ final class Roster {
         return fullHouse;
     }
 
+    /** The PEs that have never joined. */
+    BitSet absent() {
+        BitSet absent = new BitSet();
+        for (Seat seat : seats) {
+            absent.set(seat.rank, seat.stage == Stage.ABSENT);
+        }
+        return absent;
+    }
+
     /** Whether the hub may go: no PE is left that would take its loss for the cause of an ending. */
     boolean isSettled() {
         for (Seat seat : seated.values()) {
@@ -163,8 +172,7 @@ final class Roster {
     Deadline tick() {
         if (joinDeadline.hasPassed()) {
             joinDeadline = Deadline.NEVER;
-            BitSet absent = new BitSet();
-            seats.forEach(seat -> absent.set(seat.rank, seat.stage == Stage.ABSENT));
+            BitSet absent = absent();
             if (!absent.isEmpty()) {
                 verdict.conclude(Ending.failure(
                         -1,

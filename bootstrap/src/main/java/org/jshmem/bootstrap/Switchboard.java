@@ -22,6 +22,9 @@ final class Switchboard {
     private final Duration silence;
     private final Roster roster;
 
+    /** Read early, since it takes a descriptor. */
+    private final String host = HubLink.hostName();
+
     Switchboard(Listening listening, Duration silence, Roster roster) throws IOException {
         this.listener = listening.channel();
         this.secret = listening.contact().secret();
@@ -72,12 +75,18 @@ final class Switchboard {
     }
 
     private void accept() {
-        SocketChannel channel = null;
         try {
-            channel = listener.accept();
-            if (channel == null) {
-                return;
+            SocketChannel channel = listener.accept();
+            if (channel != null) {
+                greet(channel);
             }
+        } catch (IOException e) {
+            outOfDescriptors(e);
+        }
+    }
+
+    private void greet(SocketChannel channel) {
+        try {
             Sockets.tune(channel.socket(), silence);
             SelectionKey key = channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
             Connection connection = new Connection(key, secret);
@@ -86,13 +95,27 @@ final class Switchboard {
             if (unproven.size() > 2 * roster.size() + SPARE_CONNECTIONS) {
                 unproven.removeFirst().close();
             }
-        } catch (IOException e) {
-            // The caller hung up, or descriptors ran out. A PE that is turned away calls again.
-            if (channel != null) {
-                Quietly.close(channel);
-            } else if (!unproven.isEmpty()) {
-                unproven.removeFirst().close();
-            }
+        } catch (IOException _) {
+            // The caller hung up. A PE calls again.
+            Quietly.close(channel);
+        }
+    }
+
+    /** Unproven connections give way, unless even all of their descriptors would not seat the missing PEs. */
+    private void outOfDescriptors(IOException cause) {
+        int missing = roster.absent().cardinality();
+        if (unproven.size() >= Math.max(missing, 1)) {
+            unproven.removeFirst().close();
+            return;
+        }
+        // The call stays queued, and would wake the selector for ever.
+        listener.keyFor(selector).interestOps(0);
+        if (missing > 0) {
+            roster.end(Ending.failure(
+                    -1,
+                    "The job's hub on " + host + " cannot accept " + missing + " of its " + roster.size()
+                            + " PEs: " + cause.getMessage(),
+                    "Raise 'ulimit -n' there: the hub needs up to two descriptors for each PE."));
         }
     }
 }

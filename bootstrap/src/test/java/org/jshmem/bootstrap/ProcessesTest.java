@@ -3,12 +3,15 @@ package org.jshmem.bootstrap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -28,6 +31,10 @@ class ProcessesTest {
         public static void main(String[] args) throws InterruptedException {
             Settings settings = Settings.load(Map.of(), "the test");
             Job job = Bootstrap.join(settings).getFirst();
+            if (args[0].equals("host")) {
+                System.out.println("hosting");
+                Thread.sleep(Duration.ofMinutes(10));
+            }
             job.exchange("");
             job.finish();
             job = Bootstrap.join(settings).getFirst();
@@ -107,31 +114,57 @@ class ProcessesTest {
         assertThat(output()).containsExactly("cleaned up");
     }
 
+    @Test
+    void aHubWithTooFewDescriptorsSaysSo() throws Exception {
+        ProcessBuilder host = pe(0, 500, "host");
+        host.command().addAll(0, List.of("/bin/sh", "-c", "ulimit -n 100 && exec \"$@\"", "sh"));
+        started.add(host.start());
+        while (output().isEmpty()) {
+            Thread.sleep(10);
+        }
+        Contact hub = Contact.decode(Files.readString(folder.resolve(".jshmem/rendezvous/jshmem-job.contact")));
+        List<SocketChannel> callers = new ArrayList<>();
+        try {
+            for (int i = 0; i < 100; i++) {
+                callers.add(SocketChannel.open());
+                callers.getLast().configureBlocking(false);
+                callers.getLast().connect(new InetSocketAddress(hub.addresses().getFirst(), hub.port()));
+            }
+            assertThat(started.getFirst().waitFor()).isEqualTo(1);
+        } finally {
+            callers.forEach(Quietly::close);
+        }
+        assertThat(String.join("\n", output())).contains("cannot accept 499 of its 500 PEs", "Raise 'ulimit -n'");
+    }
+
     private List<Integer> run(String... roles) throws IOException, InterruptedException {
         for (int rank = 0; rank < roles.length; rank++) {
-            ProcessBuilder builder = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "-XX:TieredStopAtLevel=1",
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            "-Dspml_tcp_if_include=127.0.0.1",
-                            "-Dbootstrap_rendezvous_rank=" + rank,
-                            "-Dbootstrap_rendezvous_size=" + roles.length,
-                            Pe.class.getName(),
-                            roles[rank])
-                    .redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
-                            folder.resolve("output").toFile()));
-            builder.environment().clear();
-            builder.environment().put("HOME", folder.toString());
-            started.add(builder.start());
+            started.add(pe(rank, roles.length, roles[rank]).start());
         }
         List<Integer> statuses = new ArrayList<>();
         for (Process process : started) {
             statuses.add(process.waitFor());
         }
         return statuses;
+    }
+
+    private ProcessBuilder pe(int rank, int size, String role) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "-Dspml_tcp_if_include=127.0.0.1",
+                        "-Dbootstrap_rendezvous_rank=" + rank,
+                        "-Dbootstrap_rendezvous_size=" + size,
+                        Pe.class.getName(),
+                        role)
+                .redirectErrorStream(true)
+                .redirectOutput(
+                        ProcessBuilder.Redirect.appendTo(folder.resolve("output").toFile()));
+        builder.environment().clear();
+        builder.environment().put("HOME", folder.toString());
+        return builder;
     }
 
     private List<String> output() throws IOException {

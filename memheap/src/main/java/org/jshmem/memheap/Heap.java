@@ -72,7 +72,8 @@ public final class Heap {
             throw new Fault(
                     Fault.Kind.SYSTEM,
                     "Cannot make a sparse heap file of " + Values.bytes(size) + " in " + folder + ": " + e
-                            + "\nPoint memheap_dir at a writable folder with free space, or lower SHMEM_SYMMETRIC_SIZE.",
+                            + "\nPoint memheap_dir at a writable folder with free space, lower SHMEM_SYMMETRIC_SIZE,"
+                            + " or raise 'ulimit -n'.",
                     e);
         }
     }
