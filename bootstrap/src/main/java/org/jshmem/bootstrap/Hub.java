@@ -136,12 +136,15 @@ public final class Hub implements AutoCloseable {
                 }
                 switchboard.serve(next.orEarlier(lastCall).millisLeft());
             }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | Error e) {
             roster.end(Ending.failure(-1, "The job's hub failed: " + e, ""));
         } finally {
             roster.fullHouse().complete(false);
-            switchboard.close();
-            stopped.complete(true);
+            try {
+                switchboard.close();
+            } finally {
+                stopped.complete(true);
+            }
         }
     }
 }

@@ -107,8 +107,12 @@ final class HubLink {
         }
     }
 
-    /** Hands over frames from now on, and at last the reason why no more come; perhaps twice. */
-    void listen(Consumer<Frame> receiver, Consumer<IOException> onLoss) {
+    /**
+     * Hands over frames from now on, and at last the reason why no more come; perhaps twice.
+     *
+     * @param onError takes a failure of this JVM's own, such as a lack of memory
+     */
+    void listen(Consumer<Frame> receiver, Consumer<IOException> onLoss, Consumer<Throwable> onError) {
         Thread.ofPlatform().daemon().name("jshmem-job").start(() -> {
             try {
                 while (true) {
@@ -116,6 +120,8 @@ final class HubLink {
                 }
             } catch (IOException e) {
                 onLoss.accept(e);
+            } catch (RuntimeException | Error e) {
+                onError.accept(e);
             }
         });
         Socket watched = lifeline;

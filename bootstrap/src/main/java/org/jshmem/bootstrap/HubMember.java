@@ -46,7 +46,7 @@ final class HubMember implements Job {
      */
     static HubMember start(HubLink link, boolean launched, Consumer<Ending> onEnding) {
         HubMember member = new HubMember(link, launched, onEnding);
-        link.listen(member::received, member::lost);
+        link.listen(member::received, member::lost, member::deafened);
         return member;
     }
 
@@ -163,8 +163,8 @@ final class HubMember implements Job {
 
     synchronized void close() {
         closed = true;
-        link.close();
         notifyAll();
+        link.close();
     }
 
     private synchronized void awaitVerdict(Ending own) {
@@ -208,6 +208,11 @@ final class HubMember implements Job {
             // With no hub to speak once for all, the PE least likely to share its host does.
             settle(loss, rank() == size() - 1);
         }
+    }
+
+    /** With nobody reading the link, no exchange would return and no ending would arrive. */
+    private void deafened(Throwable cause) {
+        settle(Ending.failure(rank(), HubLink.name(rank()) + " cannot listen to its job: " + cause, ""), true);
     }
 
     private synchronized void settle(Ending cause, boolean show) {

@@ -114,6 +114,7 @@ class ProcessesTest {
         assertThat(output()).containsExactly("cleaned up");
     }
 
+    /** From a folder of classes, that PE cannot load one either, which breaks its link's reader. It must still exit. */
     @Test
     void aHubWithTooFewDescriptorsSaysSo() throws Exception {
         ProcessBuilder host = pe(0, 500, "host");
