@@ -37,10 +37,6 @@ public final class Port {
         this.queued = owned.stream().filter(e -> !e.isImmediate()).toArray(Endpoint[]::new);
     }
 
-    public int size() {
-        return worldPes.length;
-    }
-
     public int worldPe(int pe) {
         check(pe);
         return worldPes[pe];

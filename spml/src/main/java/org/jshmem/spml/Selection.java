@@ -42,7 +42,7 @@ final class Selection {
             admitted.forEach(selection::offer);
             selection.requireAllReached();
             return List.of(selection.routes);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             selection.opened.forEach(Transport::close);
             throw e;
         }

@@ -56,7 +56,7 @@ public final class Spml {
                         me, spml.routes.stream().map(Route::name).toList()));
             }
             return spml;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (spml != null) {
                 spml.close();
             }

@@ -28,6 +28,11 @@ public final class Checkout {
         return entries().filter(FOR_TESTS.negate()).collect(joining(File.pathSeparator));
     }
 
+    /** Whether JSHMEM is in jars, as under {@code mvn package} or {@code verify}. */
+    public static boolean isPackaged() {
+        return productClassPath().contains("/launcher/target/launcher-");
+    }
+
     /** The test classes and AssertJ. */
     public static String testClassPath() {
         return entries()

@@ -30,8 +30,7 @@ class ReleaseArchiveTest {
 
     @BeforeAll
     static void unpack() throws IOException {
-        assumeTrue(
-                Checkout.productClassPath().contains("/launcher/target/launcher-"), "needs 'mvn package' or 'verify'");
+        assumeTrue(Checkout.isPackaged(), "needs 'mvn package' or 'verify'");
         Path parent = Files.createDirectory(folder.resolve("my tools"));
         Command.of("tar", "xzf", ARCHIVE.toString()).in(parent).run().expectSuccess();
         home = parent.resolve(TOP);
