@@ -113,8 +113,8 @@ final class Switchboard {
         if (missing > 0) {
             roster.end(Ending.failure(
                     -1,
-                    "The job's hub on " + host + " cannot accept " + missing + " of its " + roster.size()
-                            + " PEs: " + cause.getMessage(),
+                    "The job's hub on " + host + " cannot accept " + missing + " of its " + roster.size() + " PEs: "
+                            + cause.getMessage(),
                     "Raise 'ulimit -n' there: the hub needs up to two descriptors for each PE."));
         }
     }

@@ -161,8 +161,8 @@ class ProcessesTest {
                         Pe.class.getName(),
                         role)
                 .redirectErrorStream(true)
-                .redirectOutput(
-                        ProcessBuilder.Redirect.appendTo(folder.resolve("output").toFile()));
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        folder.resolve("output").toFile()));
         builder.environment().clear();
         builder.environment().put("HOME", folder.toString());
         return builder;
