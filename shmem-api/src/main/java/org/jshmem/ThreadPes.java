@@ -33,9 +33,7 @@ final class ThreadPes {
         Job any = joined.jobs().getFirst();
         try {
             for (Job job : joined.jobs()) {
-                // Daemons, so that a PE stuck in the program's own code cannot keep the JVM alive after a failure.
-                threads.add(
-                        Thread.ofPlatform().daemon().name("PE " + job.rank()).start(() -> runPe(job)));
+                threads.add(startPe(job));
             }
         } catch (OutOfMemoryError e) {
             fail(any, Ending.failure(-1, "cannot start thread " + threads.size() + ": lower shmem_pes", ""), e);
@@ -65,6 +63,18 @@ final class ThreadPes {
         // With a cause, the detail is only that cause's stack trace.
         String message = failure == null ? (ending.summary() + "\n" + ending.detail()).strip() : ending.summary();
         return new PeerFailedException(message, ending.rank(), ending.status(), failure);
+    }
+
+    /** A daemon, so that a PE stuck in the program's own code cannot keep the JVM alive after a failure. */
+    private Thread startPe(Job job) {
+        // Made now, since it is for when describing a failure fails too, as it may once memory has run out.
+        Ending lastResort =
+                Ending.failure(job.rank(), "PE " + job.rank() + " failed, and so did the report of why", "");
+        return Thread.ofPlatform()
+                .daemon()
+                .name("PE " + job.rank())
+                .uncaughtExceptionHandler((_, failure) -> fail(job, lastResort, failure))
+                .start(() -> runPe(job));
     }
 
     private void runPe(Job job) {

@@ -143,6 +143,25 @@ class LifecycleTest {
         }
     }
 
+    @Test
+    void aFailureThatCannotBeDescribedStillEndsTheJob() {
+        Error shortage = new OutOfMemoryError("no room for a message");
+        assertThatThrownBy(() -> job("shm").run(shmem -> {
+                    if (shmem.myPe() == 1) {
+                        throw new IOException() {
+                            @Override
+                            public String getMessage() {
+                                throw shortage;
+                            }
+                        };
+                    }
+                    shmem.barrierAll();
+                }))
+                .isInstanceOf(PeerFailedException.class)
+                .hasMessageContaining("PE 1")
+                .hasCause(shortage);
+    }
+
     private static Shmem.Builder job(String spml) {
         return Shmem.builder().pes(3).set("spml", spml);
     }
