@@ -1,5 +1,7 @@
 package org.jshmem.launcher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -41,12 +43,13 @@ final class InfoCommand implements Runnable {
     public void run() {
         Settings settings = options.load();
         List<Setting<?>> chosen = choose(settings.all());
-        System.out.print(
-                switch (format) {
-                    case TEXT -> text(settings, chosen);
-                    case TSV -> tsv(settings, chosen);
-                    case MARKDOWN -> SettingsReference.markdown(chosen);
-                });
+        switch (format) {
+            case TEXT -> System.out.print(text(settings, chosen));
+            case TSV -> System.out.print(tsv(settings, chosen));
+            // A page is UTF-8 whatever the terminal's encoding is.
+            case MARKDOWN ->
+                System.out.writeBytes(SettingsReference.markdown(chosen).getBytes(UTF_8));
+        }
     }
 
     private List<Setting<?>> choose(List<Setting<?>> all) {

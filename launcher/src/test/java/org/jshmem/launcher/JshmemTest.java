@@ -1,5 +1,6 @@
 package org.jshmem.launcher;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,11 +32,16 @@ class JshmemTest {
         assertThat(output(2, "topo", "--sysroot", "\0")).contains("LC_ALL=C.UTF-8");
     }
 
+    @Test
+    void theReferencePageIsUtf8OnAnAsciiTerminal() {
+        assertThat(output(0, "info", "--format", "markdown")).contains("| `spml` † |");
+    }
+
     private static String output(int status, String... words) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         PrintStream out = System.out;
         PrintStream err = System.err;
-        try (PrintStream both = new PrintStream(bytes, true, UTF_8)) {
+        try (PrintStream both = new PrintStream(bytes, true, US_ASCII)) {
             System.setOut(both);
             System.setErr(both);
             assertThat(Jshmem.execute(words)).isEqualTo(status);
