@@ -81,11 +81,19 @@ class HubTest {
         }
     }
 
+    /** A PE that dies with unread bytes resets its connection. Both jobs wait for an exit status at the same time. */
     @Test
-    void aClosedConnectionIsADeathEvenWithNoExitStatus() {
-        try (LocalJob job = new LocalJob(3, 3)) {
-            job.pes.get(2).close();
-            assertThat(job.endingSeenBy(0).summary()).startsWith("PE 2 (").contains("died without calling finish()");
+    void aClosedOrResetConnectionIsADeathEvenWithNoExitStatus() throws IOException {
+        try (LocalJob closed = new LocalJob(3, 3);
+                LocalJob reset = new LocalJob(3, 2)) {
+            closed.pes.get(2).close();
+            try (Socket socket = new Dialer(Deadline.NEVER).call(reset.hub.contact())) {
+                var _ = new HubLink(LocalJob.DEFAULTS, 2, 3, reset.hub.contact(), socket);
+                socket.setSoLinger(true, 0);
+            }
+            for (LocalJob job : List.of(closed, reset)) {
+                assertThat(job.endingSeenBy(0).summary()).startsWith("PE 2 (").contains("died without calling finish()");
+            }
         }
     }
 
@@ -168,17 +176,6 @@ class HubTest {
                     .hasMessageContaining("told of 3 PEs, but the job has 2");
             job.join();
             LocalJob.assertExchangeWorks(job.pes);
-        }
-    }
-
-    @Test
-    void aPeThatDiesWithUnreadBytesIsNotTakenForALostHost() throws IOException {
-        try (LocalJob job = new LocalJob(2, 1)) {
-            try (Socket socket = new Dialer(Deadline.NEVER).call(job.hub.contact())) {
-                var _ = new HubLink(LocalJob.DEFAULTS, 1, 2, job.hub.contact(), socket);
-                socket.setSoLinger(true, 0);
-            }
-            assertThat(job.endingSeenBy(0).summary()).startsWith("PE 1 (").contains("died without calling finish()");
         }
     }
 

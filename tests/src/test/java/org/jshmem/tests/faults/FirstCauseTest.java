@@ -76,15 +76,19 @@ class FirstCauseTest {
     }
 
     @Test
-    void aFailedJobIsRestartedAsOftenAsAllowed() throws IOException {
+    @Tag("slow")
+    void aFailedJobIsRestartedNoMoreOftenThanAllowed() throws IOException {
         Path marks = Files.writeString(folder.resolve("marks"), "");
         Result tooFew = run("--max-restarts", "1")
                 .program(Faulty.class, "fail-twice", marks.toString())
                 .run();
         assertThat(tooFew.expectStatus(3).err()).containsOnlyOnce("starting the job again");
         assertThat(marks).hasContent("xx");
+    }
 
-        Files.writeString(marks, "x");
+    @Test
+    void aFailedJobIsRestartedUntilItSucceeds() throws IOException {
+        Path marks = Files.writeString(folder.resolve("marks"), "x");
         Result enough = run("--max-restarts", "5")
                 .program(Faulty.class, "fail-twice", marks.toString())
                 .run();

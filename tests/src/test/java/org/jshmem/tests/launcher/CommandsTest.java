@@ -25,11 +25,10 @@ class CommandsTest {
                 .toList();
 
         assertThat(commands).contains("run", "samples", "info", "topo", "bench", "classpath");
-        for (String command : commands) {
-            assertThat(Command.jshmem(command, "--help").run().expectSuccess().out())
-                    .containsOnlyOnce("Example")
-                    .containsPattern("(?s)Example.*jshmem " + command);
-        }
+        commands.parallelStream().forEach(command -> {
+            String help = Command.jshmem(command, "--help").run().expectSuccess().out();
+            assertThat(help).containsOnlyOnce("Example").containsPattern("(?s)Example.*jshmem " + command);
+        });
     }
 
     @ParameterizedTest
