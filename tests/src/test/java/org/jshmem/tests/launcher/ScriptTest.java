@@ -94,11 +94,7 @@ class ScriptTest {
 
     @Test
     void withoutAJdkItSaysHowToGetOne() throws IOException {
-        Path tools = Files.createDirectory(folder.resolve("tools"));
-        Command.of("sh", "-c", "ln -s \"$(command -v readlink)\" .")
-                .in(tools)
-                .run()
-                .expectSuccess();
+        Path tools = provide(folder.resolve("tools"), "readlink");
 
         Result result =
                 jshmem().env("JSHMEM_JDKS", "").env("PATH", tools.toString()).run();
@@ -110,16 +106,21 @@ class ScriptTest {
     private Command jshmem() throws IOException {
         Path tools = folder.resolve("path");
         if (!Files.exists(tools.resolve("find"))) {
-            String names = "readlink find cksum sort flock mkdir rm mv head grep sleep touch";
-            Command.of("sh", "-c", "for t in " + names + "; do ln -s \"$(command -v $t)\" .; done")
-                    .in(tools)
-                    .run()
-                    .expectSuccess();
+            provide(tools, "readlink find cksum sort flock mkdir rm mv head grep sleep touch");
         }
         return Command.of(checkout.resolve("bin/jshmem").toString(), "samples")
                 .env("JAVA_HOME", null)
                 .env("JSHMEM_JDKS", folder.resolve("none") + ":" + folder.resolve("jdks"))
                 .env("PATH", tools.toString());
+    }
+
+    /** Scripts that run this machine's tools: JUnit warns of every link that leads out of a temporary folder. */
+    private static Path provide(Path tools, String names) throws IOException {
+        String script = "for t in " + names + "; do command -v $t; done";
+        for (String tool : Command.of("bash", "-ec", script).run().expectSuccess().outLines()) {
+            write(tools.resolve(Path.of(tool).getFileName()), "#!/bin/sh\nexec '" + tool + "' \"$@\"\n");
+        }
+        return tools;
     }
 
     private int builds() throws IOException {
