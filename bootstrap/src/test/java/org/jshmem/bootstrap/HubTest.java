@@ -92,7 +92,9 @@ class HubTest {
                 socket.setSoLinger(true, 0);
             }
             for (LocalJob job : List.of(closed, reset)) {
-                assertThat(job.endingSeenBy(0).summary()).startsWith("PE 2 (").contains("died without calling finish()");
+                assertThat(job.endingSeenBy(0).summary())
+                        .startsWith("PE 2 (")
+                        .contains("died without calling finish()");
             }
         }
     }

@@ -26,7 +26,8 @@ class CommandsTest {
 
         assertThat(commands).contains("run", "samples", "info", "topo", "bench", "classpath");
         commands.parallelStream().forEach(command -> {
-            String help = Command.jshmem(command, "--help").run().expectSuccess().out();
+            String help =
+                    Command.jshmem(command, "--help").run().expectSuccess().out();
             assertThat(help).containsOnlyOnce("Example").containsPattern("(?s)Example.*jshmem " + command);
         });
     }

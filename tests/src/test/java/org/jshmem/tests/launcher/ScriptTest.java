@@ -117,7 +117,8 @@ class ScriptTest {
     /** Scripts that run this machine's tools: JUnit warns of every link that leads out of a temporary folder. */
     private static Path provide(Path tools, String names) throws IOException {
         String script = "for t in " + names + "; do command -v $t; done";
-        for (String tool : Command.of("bash", "-ec", script).run().expectSuccess().outLines()) {
+        for (String tool :
+                Command.of("bash", "-ec", script).run().expectSuccess().outLines()) {
             write(tools.resolve(Path.of(tool).getFileName()), "#!/bin/sh\nexec '" + tool + "' \"$@\"\n");
         }
         return tools;
