@@ -39,6 +39,9 @@ final class Dial {
     /** The peer has said that its own call, which is on its way, will serve. */
     private boolean yielded;
 
+    /** The last call could not even get a socket, so the network is not to blame. */
+    private boolean socketless;
+
     Dial(Link link, int myRank, Secret secret, List<InetSocketAddress> addresses) {
         this.link = link;
         this.hello = new Handshake.Hello(myRank, link.peer, link.lane);
@@ -90,6 +93,10 @@ final class Dial {
                 && Arrays.stream(calls).noneMatch(call -> call != null && call.socket.isConnected());
     }
 
+    boolean isSocketless() {
+        return socketless;
+    }
+
     /** What became of each address. */
     String report() {
         StringJoiner tried = new StringJoiner(", ");
@@ -111,7 +118,9 @@ final class Dial {
 
     private void start(int index, Selector selector) {
         try {
+            socketless = true;
             Handshake call = new Handshake(SocketChannel.open(), secret);
+            socketless = false;
             calls[index] = call;
             configure(call.socket);
             int interest = call.socket.connect(addresses.get(index)) ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT;

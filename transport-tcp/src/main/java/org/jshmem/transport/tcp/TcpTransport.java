@@ -1,5 +1,6 @@
 package org.jshmem.transport.tcp;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -44,16 +45,25 @@ final class TcpTransport implements Transport {
     TcpTransport(Member me) throws IOException {
         this.me = me;
         this.network = Network.of(me.settings(), me.sites().stream().allMatch(me.site()::sameHost));
-        this.listener = network.listen();
         this.cards = new String[me.size()];
-        this.alarm = new Alarm();
-        this.links = new Links(me, alarm);
+        List<Closeable> opened = new ArrayList<>();
+        try {
+            this.listener = network.listen();
+            opened.add(listener);
+            this.alarm = new Alarm();
+            opened.add(alarm.selector);
+            listener.configureBlocking(false).register(alarm.selector, SelectionKey.OP_ACCEPT, listener);
+            this.links = new Links(me, alarm);
+        } catch (IOException e) {
+            // The JVM lives on if the PEs are its threads.
+            opened.forEach(Quietly::close);
+            throw e;
+        }
         this.connector = new Connector(me, alarm, links, listener, network.connectTimeout(), this::addressesOf);
         this.agent = new ProgressAgent(me, alarm, links, connector);
         this.maxLanes = me.settings().get(TcpComponent.MAX_LANES);
         this.agentFailure = Ending.failure(
                 me.rank(), me.name(me.rank()) + " cannot serve its peers: ", "Check 'ulimit -n' and the Java heap.");
-        listener.configureBlocking(false).register(alarm.selector, SelectionKey.OP_ACCEPT, listener);
     }
 
     @Override
