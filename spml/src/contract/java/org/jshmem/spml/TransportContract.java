@@ -283,6 +283,30 @@ public abstract class TransportContract {
     }
 
     @Test
+    void aQuietCompletesItsThreadsGetWhileOthersQuietToo() {
+        onRing((spml, port, next, _) -> {
+            long word = allocate(spml, 8);
+            port.store(next, word, 8, 7);
+            Callable<Void> task = () -> {
+                for (int i = 0; i < 300; i++) {
+                    long[] read = new long[1];
+                    port.getNbi(next, word, read, 0, 8);
+                    port.quiet();
+                    assertThat(read).containsExactly(7);
+                    port.quiet();
+                }
+                return null;
+            };
+            port.quiet();
+            try (ExecutorService pool = Executors.newCachedThreadPool()) {
+                for (Future<Void> result : pool.invokeAll(List.of(task, task, task))) {
+                    result.get();
+                }
+            }
+        });
+    }
+
+    @Test
     void aPendingInterruptClosesNothing() {
         onRing((spml, port, next, _) -> {
             long word = allocate(spml, 8);

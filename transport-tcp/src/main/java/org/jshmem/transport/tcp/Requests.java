@@ -30,7 +30,7 @@ final class Requests {
     private volatile @Nullable IllegalStateException mishap;
 
     long issued() {
-        return issued.getAcquire();
+        return issued.get();
     }
 
     boolean isComplete(long ticket) {
@@ -50,7 +50,8 @@ final class Requests {
         places[slot] = at;
         sizes[slot] = size;
         CLAIMED.setOpaque(claimed, slot, claim);
-        issued.setRelease(next + 1);
+        // Volatile, for the order that Lane needs.
+        issued.set(next + 1);
         return next + 1;
     }
 

@@ -53,6 +53,7 @@ final class TcpEndpoint implements Endpoint {
         for (long done = 0; done < bytes; ) {
             Link link = lane.link(pe);
             long piece = link.tryPut(offset + done, local, at + done, bytes - done, tracked);
+            noteQueued();
             done += piece;
             state = piece > 0 ? Waiting.START : waiting.idle(state, forRoom, pe, 0);
         }
@@ -121,13 +122,8 @@ final class TcpEndpoint implements Endpoint {
 
     @Override
     public void quiet() {
-        Link[] used = lane.used();
-        // Ask all before waiting for any, so that the round trips overlap.
-        for (Link link : used) {
-            askForProof(link);
-        }
-        for (Link link : used) {
-            await(link, link.requests.issued());
+        if (!tracked || !lane.isQuiet()) {
+            quietLinks();
         }
     }
 
@@ -139,6 +135,13 @@ final class TcpEndpoint implements Endpoint {
     private void post(Link link, long head, long value) {
         for (long state = Waiting.START; !link.tryPost(head, value, tracked); ) {
             state = waiting.idle(state, forRoom, link.peer, 0);
+        }
+        noteQueued();
+    }
+
+    private void noteQueued() {
+        if (tracked) {
+            lane.noteQueued();
         }
     }
 
@@ -154,6 +157,7 @@ final class TcpEndpoint implements Endpoint {
         for (long state = Waiting.START; ; state = waiting.idle(state, forRoom, link.peer, 0)) {
             long ticket = link.tryRequest(head, value, expected, local, at, size, claim);
             if (ticket != Link.NO_TICKET) {
+                noteQueued();
                 return ticket;
             }
         }
@@ -167,6 +171,19 @@ final class TcpEndpoint implements Endpoint {
         } finally {
             link.requests.release(ticket);
         }
+    }
+
+    private void quietLinks() {
+        lane.beginQuiet();
+        Link[] used = lane.used();
+        // Ask all before waiting for any, so that the round trips overlap.
+        for (Link link : used) {
+            askForProof(link);
+        }
+        for (Link link : used) {
+            await(link, link.requests.issued());
+        }
+        lane.endQuiet();
     }
 
     private void askForProof(Link link) {
