@@ -1,5 +1,6 @@
 package org.jshmem.collectives.rules;
 
+import static org.jshmem.collectives.rules.Collective.HIERARCHICAL;
 import static org.jshmem.collectives.rules.Collective.SHARED;
 
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ final class FixedRules {
                     : table.withinHost(collective, shape.size());
         }
         if (shape.hosts() < shape.size() && collective.hasHierarchical()) {
-            return table.then(Collective.HIERARCHICAL);
+            return table.withLeaders(collective, shape.size());
         }
         return shape.size() <= FEW_PES
                 ? table.fewAcrossHosts(collective, shape.size())
@@ -61,6 +62,19 @@ final class FixedRules {
                 upTo(pes > FEW_PES ? 0 : 256 * KIB, "basic_linear").then(SHARED);
             case SCATTER -> upTo(pes > FEW_PES ? 0 : 16 * KIB, "basic_linear").then(SHARED);
             case SCAN -> upTo(2 * small, "recursive_doubling").then(SHARED);
+        };
+    }
+
+    /** With so few PEs that leaders save hardly a message, their extra steps within each host pay only for bulk. */
+    private List<Rule> withLeaders(Collective collective, int pes) {
+        if (pes > 4) {
+            return then(HIERARCHICAL);
+        }
+        return switch (collective) {
+            case ALLGATHER -> upTo(16 * KIB, "linear").then(HIERARCHICAL);
+            case BCAST -> then("binomial");
+            case REDUCE -> upTo(16 * KIB, "binomial").then(HIERARCHICAL);
+            default -> then(HIERARCHICAL);
         };
     }
 
