@@ -35,7 +35,22 @@
         <include>README.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <!-- What those link to. -->
+        <include>CONTRIBUTING.md</include>
+        <include>starter/README.md</include>
+        <include>starter/pom.xml</include>
+        <include>starter/src/**</include>
+        <include>benchmarks/README.md</include>
+        <include>benchmarks/c/**</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../benchmarks</directory>
+      <outputDirectory>benchmarks</outputDirectory>
+      <includes>
+        <include>compare</include>
+      </includes>
+      <fileMode>0755</fileMode>
     </fileSet>
   </fileSets>
 </assembly>

@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.FakeHosts;
@@ -40,6 +43,23 @@ class ReleaseArchiveTest {
 
     private static Command jshmem(String... args) {
         return Command.of(link.toString()).args(args).in(elsewhere);
+    }
+
+    @Test
+    void itsPagesLinkOnlyToFilesThatItHas() throws IOException {
+        Pattern relativeLink = Pattern.compile("]\\(([\\w./-]+)[#)]");
+        List<Path> targets = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(home)) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+                relativeLink
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(match -> targets.add(page.resolveSibling(match.group(1))));
+            }
+        }
+
+        assertThat(targets).isNotEmpty().allSatisfy(target -> assertThat(target).exists());
     }
 
     @Test
