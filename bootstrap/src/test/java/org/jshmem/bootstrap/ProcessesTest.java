@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jshmem.mca.Fault;
 import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
 import org.junit.jupiter.api.AfterEach;
@@ -38,7 +39,13 @@ class ProcessesTest {
             job.exchange("");
             job.finish();
             job = Bootstrap.join(settings).getFirst();
-            job.exchange("");
+            try {
+                job.exchange("");
+            } catch (Fault _) {
+                // PE 0 may have its answer and die before its hub has sent ours. Like Shmem.run, leave the report to
+                // the job.
+                job.ending().exitJvm();
+            }
             switch (args[0]) {
                 case "finish" -> job.finish();
                 case "exit" -> System.exit(42);
