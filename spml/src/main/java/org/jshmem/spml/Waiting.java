@@ -119,11 +119,10 @@ public final class Waiting {
             lastTraffic = now;
             return start;
         }
-        long silence = Math.min(waited, now - lastTraffic);
-        if (silence < SPIN_NANOS
-                && !crowded
-                && !yields.isSharingCpu()
-                && !Thread.currentThread().isVirtual()) {
+        // A virtual thread's yield may not free its carrier, so it must come to park whatever traffic goes by.
+        boolean virtual = Thread.currentThread().isVirtual();
+        long silence = virtual ? waited : Math.min(waited, now - lastTraffic);
+        if (silence < SPIN_NANOS && !crowded && !yields.isSharingCpu() && !virtual) {
             Thread.onSpinWait();
         } else if (silence < YIELD_NANOS && yields.favoursYielding(now)) {
             Thread.yield();

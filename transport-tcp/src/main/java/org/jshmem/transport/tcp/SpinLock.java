@@ -2,10 +2,12 @@ package org.jshmem.transport.tcp;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
 
 /** A lock for sections that never wait. It costs one atomic instruction where ReentrantLock costs two. */
 final class SpinLock {
     private static final int SPINS = 200;
+    private static final long NAP_NANOS = 20_000;
     private static final VarHandle HELD;
 
     static {
@@ -27,6 +29,8 @@ final class SpinLock {
             if (spins < SPINS) {
                 spins++;
                 Thread.onSpinWait();
+            } else if (Thread.currentThread().isVirtual()) {
+                nap();
             } else {
                 Thread.yield();
             }
@@ -35,5 +39,15 @@ final class SpinLock {
 
     void unlock() {
         HELD.setRelease(this, false);
+    }
+
+    /** Virtual threads that only yield can keep every carrier, for good, from a holder that has lost its own. */
+    private static void nap() {
+        // A pending interrupt would end the nap at once.
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(NAP_NANOS);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 }
