@@ -92,6 +92,15 @@ public final class Waiting {
         LockSupport.unpark(sleeper);
     }
 
+    /** Parks despite a pending interrupt, which would end every nap at once. The interrupt stays set. */
+    public static void nap(long nanos) {
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(nanos);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     /** Ends the waits of threads that outlive their PE. */
     void close() {
         closed = true;
@@ -128,12 +137,7 @@ public final class Waiting {
             Thread.yield();
             yields.note(now, System.nanoTime() - origin);
         } else {
-            // A pending interrupt would end every nap at once.
-            boolean interrupted = Thread.interrupted();
             park(Math.clamp(silence / 16, MIN_PARK_NANOS, MAX_PARK_NANOS));
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
         return start;
     }
@@ -157,14 +161,14 @@ public final class Waiting {
     private void park(long nanos) {
         Progress[] driven = transports;
         if (driven.length == 0) {
-            LockSupport.parkNanos(nanos);
+            nap(nanos);
             return;
         }
         sleeper = Thread.currentThread();
         for (Progress transport : driven) {
             transport.handOver();
         }
-        LockSupport.parkNanos(nanos);
+        nap(nanos);
         sleeper = null;
     }
 }

@@ -2,7 +2,7 @@ package org.jshmem.transport.tcp;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
+import org.jshmem.spml.Waiting;
 
 /** A lock for sections that never wait. It costs one atomic instruction where ReentrantLock costs two. */
 final class SpinLock {
@@ -30,7 +30,8 @@ final class SpinLock {
                 spins++;
                 Thread.onSpinWait();
             } else if (Thread.currentThread().isVirtual()) {
-                nap();
+                // Those that only yield can keep every carrier, for good, from a holder that has lost its own.
+                Waiting.nap(NAP_NANOS);
             } else {
                 Thread.yield();
             }
@@ -39,15 +40,5 @@ final class SpinLock {
 
     void unlock() {
         HELD.setRelease(this, false);
-    }
-
-    /** Virtual threads that only yield can keep every carrier, for good, from a holder that has lost its own. */
-    private static void nap() {
-        // A pending interrupt would end the nap at once.
-        boolean interrupted = Thread.interrupted();
-        LockSupport.parkNanos(NAP_NANOS);
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 }
