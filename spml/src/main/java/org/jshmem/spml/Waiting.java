@@ -1,6 +1,7 @@
 package org.jshmem.spml;
 
 import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
@@ -26,6 +27,7 @@ public final class Waiting {
     private static final long YIELD_NANOS = 2_000_000;
     private static final long MIN_PARK_NANOS = 20_000;
     private static final long MAX_PARK_NANOS = 4_000_000;
+    private static final int POLLS_PER_NAP = 1024;
 
     private final Job job;
     private final boolean crowded;
@@ -74,7 +76,11 @@ public final class Waiting {
     /** What a test that found nothing does instead of waiting, so that a loop of tests makes progress and can end. */
     public void poll() {
         checkJob();
-        if (!pollTransports() && crowded) {
+        boolean moved = pollTransports();
+        if (Thread.currentThread().isVirtual() && ThreadLocalRandom.current().nextInt(POLLS_PER_NAP) == 0) {
+            // Nothing else takes a carrier from such a loop. Chance stands in for a count per thread.
+            nap(MIN_PARK_NANOS);
+        } else if (!moved && crowded) {
             Thread.yield();
         }
     }

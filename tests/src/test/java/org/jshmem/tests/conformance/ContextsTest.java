@@ -86,6 +86,23 @@ class ContextsTest {
         assertThat(flags.getLocal(count)).isEqualTo(2L * count);
     }
 
+    @ShmemTest(pes = 2)
+    void virtualThreadsThatLoopOnTestsLeaveACarrierToOthers(Shmem shmem) throws Exception {
+        SymmetricLongArray flag = shmem.mallocLong(1);
+        List<Thread> threads = IntStream.range(0, 4 * Runtime.getRuntime().availableProcessors())
+                .mapToObj(_ -> Thread.startVirtualThread(() -> {
+                    while (!flag.test(0, Compare.NE, 0)) {
+                        Thread.onSpinWait();
+                    }
+                }))
+                .toList();
+        Thread.startVirtualThread(() -> flag.put(0, 7, next(shmem))).join();
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        assertThat(flag.getLocal(0)).isEqualTo(7);
+    }
+
     @ShmemTest(pes = 2, spml = "tcp", settings = "spml_tcp_max_contexts=2")
     void contextsBeyondTheLimitOfConnectionsStillWork(Shmem shmem) throws Exception {
         SymmetricLongArray array = shmem.mallocLong(8);
