@@ -147,7 +147,8 @@ final class HubMember implements Job {
         finished = false;
         activity = () -> STARTING;
         if (laterEnding != null) {
-            settle(laterEnding, rank() == size() - 1);
+            // Any other PE may have left in good order, so none can be counted on to speak.
+            settle(laterEnding, true);
         }
         link.join();
     }

@@ -48,6 +48,16 @@ class ProcessesTest {
             }
             switch (args[0]) {
                 case "finish" -> job.finish();
+                case "join-late" -> {
+                    job.finish();
+                    // The link's reader ends when PE 0 has gone.
+                    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                        if (thread.getName().equals("jshmem-job")) {
+                            thread.join();
+                        }
+                    }
+                    Bootstrap.join(settings).getFirst().ending().exitJvm();
+                }
                 case "exit" -> System.exit(42);
                 case "exit0" -> System.exit(0);
                 case "exit0-when-told" -> {
@@ -101,6 +111,12 @@ class ProcessesTest {
     @Test
     void theDeathOfTheHubsOwnPeIsReportedOnce() throws Exception {
         assertThat(run("halt", "compute", "compute")).containsExactly(9, 1, 1);
+        assertThat(output()).singleElement().asString().startsWith("jshmem: PE 0 is gone");
+    }
+
+    @Test
+    void aPeThatJoinsAgainAfterAllOthersHaveLeftSaysWhyItFails() throws Exception {
+        assertThat(run("finish", "join-late", "finish")).containsExactly(0, 1, 0);
         assertThat(output()).singleElement().asString().startsWith("jshmem: PE 0 is gone");
     }
 
