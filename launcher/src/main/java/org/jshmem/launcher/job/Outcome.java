@@ -1,7 +1,10 @@
 package org.jshmem.launcher.job;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.time.Duration;
+import java.util.Objects;
 import org.jshmem.bootstrap.Ending;
 
 /**
@@ -41,8 +44,22 @@ record Outcome(int status, String report, boolean retry) {
 
     /** A reader that has seen enough, such as head, needs no word. */
     static Outcome unwritable(IOException cause) {
-        return "Broken pipe".equals(cause.getMessage())
+        return isBrokenPipe(cause)
                 ? new Outcome(BROKEN_PIPE, "", false)
                 : new Outcome(1, "jshmem: cannot write the job's output: " + cause.getMessage(), false);
+    }
+
+    /** The JDK tells only the C library's text, which is in the user's language. So break a pipe, and compare. */
+    private static boolean isBrokenPipe(IOException cause) {
+        try {
+            Pipe pipe = Pipe.open();
+            try (Pipe.SinkChannel sink = pipe.sink()) {
+                pipe.source().close();
+                sink.write(ByteBuffer.allocate(1));
+            }
+            return false;
+        } catch (IOException broken) {
+            return Objects.equals(broken.getMessage(), cause.getMessage());
+        }
     }
 }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteNode implements Node {
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration PATIENCE_AFTER_KILL = Duration.ofSeconds(3);
-    private static final int STDIN_CHUNK = 64 << 10;
 
     private final String host;
     private final String agentName;
@@ -42,6 +40,7 @@ public final class RemoteNode implements Node {
     private final Listener listener;
     private final CompletableFuture<String> lacking = new CompletableFuture<>();
     private final Semaphore stdinTaken = new Semaphore(0);
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final AtomicBoolean over = new AtomicBoolean();
     /** Sends in order, and blocks in place of the caller when the host is stuck. */
     private final ExecutorService sender =
@@ -117,7 +116,7 @@ public final class RemoteNode implements Node {
         }
         link.send(Frame.of(Kind.START));
         if (launch.pes().stream().anyMatch(pe -> pe.rank() == 0)) {
-            Threads.start("jshmem-stdin", this::forwardStdin);
+            var _ = closed.thenRun(Threads.start("jshmem-stdin", this::forwardStdin)::interrupt);
         }
     }
 
@@ -133,6 +132,7 @@ public final class RemoteNode implements Node {
     @Override
     public void close() {
         over.set(true);
+        closed.complete(true);
         if (!reached) {
             agent.toHandle().destroy();
         }
@@ -149,14 +149,9 @@ public final class RemoteNode implements Node {
     }
 
     private void forwardStdin() throws InterruptedException {
-        byte[] buffer = new byte[STDIN_CHUNK];
-        try {
-            for (int count = System.in.read(buffer); count > 0; count = System.in.read(buffer)) {
-                tell(new Frame(Kind.STDIN, 0, Arrays.copyOf(buffer, count)));
-                stdinTaken.acquire();
-            }
-        } catch (IOException e) {
-            // A closed stdin is an empty one.
+        for (byte[] bytes = Stdin.take(); bytes.length > 0; bytes = Stdin.take()) {
+            tell(new Frame(Kind.STDIN, 0, bytes));
+            stdinTaken.acquire();
         }
         tell(Frame.of(Kind.STDIN));
     }

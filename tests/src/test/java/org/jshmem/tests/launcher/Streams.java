@@ -1,5 +1,6 @@
 package org.jshmem.tests.launcher;
 
+import java.io.File;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -22,10 +23,12 @@ public final class Streams {
                     System.out.println("more");
                 }
             }
-            case "prompt" -> {
-                System.out.print("name? ");
-                System.out.flush();
-                System.out.println("hello " + IO.readln());
+            case "prompt" -> prompt();
+            case "prompt-after-a-failure" -> {
+                if (new File(args[1]).createNewFile()) {
+                    System.exit(3);
+                }
+                prompt();
             }
             case "daemon" -> {
                 Process child = new ProcessBuilder("sleep", "100").inheritIO().start();
@@ -35,6 +38,12 @@ public final class Streams {
             }
             default -> throw new IllegalArgumentException(args[0]);
         }
+    }
+
+    private static void prompt() {
+        System.out.print("name? ");
+        System.out.flush();
+        System.out.println("hello " + IO.readln());
     }
 
     private static void dribble(String rank) {

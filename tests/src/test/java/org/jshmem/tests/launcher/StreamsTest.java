@@ -61,9 +61,22 @@ class StreamsTest {
 
     @Test
     void aPromptArrivesBeforeItsAnswerIsDue() throws IOException {
-        try (Running job = Command.jshmem("run", "-n", "1")
-                .program(Streams.class, "prompt")
-                .start()) {
+        answer(Command.jshmem("run", "-n", "1").program(Streams.class, "prompt"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"localhost", "far"})
+    void whatIsTypedAfterARestartReachesTheNewPeZero(String host) throws IOException {
+        answer(Command.jshmem("run", "--host", host, "--max-restarts", "1")
+                .args(FakeHosts.options(folder, ""))
+                .program(
+                        Streams.class,
+                        "prompt-after-a-failure",
+                        folder.resolve("failed").toString()));
+    }
+
+    private static void answer(Command asker) throws IOException {
+        try (Running job = asker.start()) {
             job.awaitUntil("the prompt", () -> job.out().equals("name? "));
             job.stdin().write("you\n".getBytes(UTF_8));
             job.stdin().flush();
@@ -71,9 +84,13 @@ class StreamsTest {
         }
     }
 
-    @Test
-    void aReaderThatHasSeenEnoughEndsTheJobQuietly() {
+    /** Where the C library's translations are installed, the error's text is in that language. */
+    @ParameterizedTest
+    @ValueSource(strings = {"en", "de"})
+    void aReaderThatHasSeenEnoughEndsTheJobQuietly(String language) {
         Result result = Command.jshmem("run", "-n", "2")
+                .env("LC_ALL", "C.UTF-8")
+                .env("LANGUAGE", language)
                 .program(Streams.class, "flood")
                 .under("bash", "-c", "set -o pipefail; \"$@\" | head -n 1", "bash")
                 .run()
