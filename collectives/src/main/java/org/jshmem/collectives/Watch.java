@@ -47,8 +47,6 @@ final class Watch implements Pacer, WaitReason {
     /** An interrupt that has not yet been able to end the call. The thread's flag is clear meanwhile. */
     private @Nullable Fault interrupt;
 
-    private @Nullable Fault deadlock;
-
     /** The latest failure that left the group fit for its next call. */
     private @Nullable Fault orderly;
 
@@ -82,7 +80,7 @@ final class Watch implements Pacer, WaitReason {
                 throw fault;
             }
             interrupt = fault;
-            tryToWithdraw(fault);
+            yieldTo(fault);
             return state;
         }
     }
@@ -104,7 +102,6 @@ final class Watch implements Pacer, WaitReason {
         if (!stalled) {
             stalled = true;
             stalledSince = now;
-            deadlock = null;
             gap = FIRST_GAP_NANOS;
             nextLook = now + gap;
             own.show(Card.Status.WAITING, position, position.turn(), signature);
@@ -114,9 +111,6 @@ final class Watch implements Pacer, WaitReason {
         }
         gap = Math.min(2 * gap, MAX_GAP_NANOS);
         nextLook = now + gap;
-        if (deadlock != null) {
-            tryToWithdraw(deadlock);
-        }
         if (failedRound == position.round()
                 && now - stalledSince < STRAGGLER_NANOS
                 && !absentees().isEmpty()) {
@@ -132,7 +126,7 @@ final class Watch implements Pacer, WaitReason {
             }
         }
         if (interrupt != null) {
-            tryToWithdraw(interrupt);
+            yieldTo(interrupt);
         }
     }
 
@@ -174,13 +168,20 @@ final class Watch implements Pacer, WaitReason {
         return absent;
     }
 
-    private void tryToWithdraw(Fault fault) {
-        long turn = position.turn();
-        if (position.withdraw()) {
-            own.show(Card.Status.WITHDRAWN, position, turn, signature);
-            orderly = fault;
-            throw fault;
+    private void yieldTo(Fault interruption) {
+        if (withdraw()) {
+            orderly = interruption;
+            throw interruption;
         }
+    }
+
+    private boolean withdraw() {
+        long turn = position.turn();
+        boolean withdrawn = position.withdraw();
+        if (withdrawn) {
+            own.show(Card.Status.WITHDRAWN, position, turn, signature);
+        }
+        return withdrawn;
     }
 
     private void look(int pe) {
@@ -216,21 +217,41 @@ final class Watch implements Pacer, WaitReason {
                 && theirs.tag() != position.tag(signature);
     }
 
-    /** Notes a deadlock if a member stays away because it waits, in another group, for this PE. */
+    /** Ends the call if a member stays away because it waits, in another group, for this PE. */
     private void lookElsewhere(int pe) {
         Watch other = whereabouts.find(seat, pe);
-        if (other != null && !other.equals(this) && other.isAwaitedBy(seat.worldPe(pe)) && position.isAbsent(pe)) {
+        int worldPe = seat.worldPe(pe);
+        if (other != null && !other.equals(this) && other.isAwaitedBy(worldPe) && position.isAbsent(pe) && withdraw()) {
             String message = Wording.deadlock(seat, signature, pe, other.seat, other.theirs.signature());
-            deadlock = new Fault(Fault.Kind.MISMATCH, message);
-            // Leaving now would hide the deadlock from the other PE.
-            nextLook += MAX_GAP_NANOS;
+            other.awaitWithdrawal(worldPe);
+            orderly = new Fault(Fault.Kind.MISMATCH, message);
+            throw orderly;
         }
     }
 
-    /** Whether a member waits in a call that this PE has yet to make. */
+    /** Whether a member is in a call that this PE has yet to make, or lingers after withdrawing from it. */
     private boolean isAwaitedBy(int worldPe) {
         int pe = seat.rankOf(worldPe);
-        return pe >= 0 && theirs.read(pe) && theirs.status() == Card.Status.WAITING && theirs.turn() > position.turn();
+        return pe >= 0
+                && theirs.read(pe)
+                && (theirs.status() == Card.Status.WAITING || theirs.status() == Card.Status.WITHDRAWN)
+                && theirs.turn() > position.turn();
+    }
+
+    /**
+     * Lingers until the member whose card was just read has seen the deadlock too, lest this PE's next call be taken for
+     * the one that it waits for. It may be watching a third PE instead, so this has a limit.
+     */
+    private void awaitWithdrawal(int worldPe) {
+        long tag = theirs.tag();
+        long start = System.nanoTime();
+        while (isAwaitedBy(worldPe)
+                && theirs.status() == Card.Status.WAITING
+                && theirs.tag() == tag
+                && System.nanoTime() - start < STRAGGLER_NANOS) {
+            waiting.checkJob();
+            Waiting.nap(FIRST_GAP_NANOS);
+        }
     }
 
     private Fault fail(Fault fault) {

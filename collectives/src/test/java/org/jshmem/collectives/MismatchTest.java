@@ -80,13 +80,16 @@ class MismatchTest {
                 });
     }
 
-    @Test
-    void pesThatWaitForEachOtherOnTwoTeamsAreTold() {
+    /** The later PE sees the deadlock first, and must not overtake the other on its way out. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void pesThatWaitForEachOtherOnTwoTeamsAreBothToldAndCarryOn(int later) {
         TestPe.run(3, "mixed", pe -> {
             Group ends = pe.split(pe.rank() == 1 ? -1 : 0);
             Group others = pe.split(pe.rank() == 1 ? -1 : 0);
             if (ends != null) {
                 Group mine = pe.rank() == 0 ? ends : others;
+                Thread.sleep(pe.rank() == later ? 100 : 0);
                 expect(
                         () -> mine.sync(Call.BARRIER),
                         "two teams",
