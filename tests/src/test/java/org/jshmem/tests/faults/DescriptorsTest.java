@@ -25,7 +25,9 @@ class DescriptorsTest {
                 .under("sh", "-c", "ulimit -n " + limit + " && exec \"$@\"", "sh")
                 .env("LC_ALL", "C")
                 .run();
-        assertThat(result.expectStatus(1).err()).contains("Too many open files").doesNotContain("firewall");
+        assertThat(result.expectStatus(1).err())
+                .containsIgnoringCase("too many open files")
+                .doesNotContain("firewall");
         assertThat(heaps).isEmptyDirectory();
     }
 }

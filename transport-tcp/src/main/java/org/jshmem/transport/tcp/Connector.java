@@ -31,10 +31,6 @@ final class Connector {
     /** Connections that have proved nothing yet, beyond one per peer and lane in use. The oldest make way. */
     private static final int SPARE_STRANGERS = 128;
 
-    private static final String NO_DESCRIPTOR = "Raise 'ulimit -n', or use fewer contexts.";
-    private static final String NO_ROUTE = "Open the ports of spml_tcp_port_range in the firewall, choose a network"
-            + " with spml_tcp_if_include, or raise spml_tcp_connect_timeout.";
-
     private final Member me;
     private final Alarm alarm;
     private final Selector selector;
@@ -118,7 +114,7 @@ final class Connector {
             socket = listener.accept();
         } catch (IOException e) {
             if (!dropOldestStranger()) {
-                fail("cannot accept a connection: " + e.getMessage(), NO_DESCRIPTOR);
+                fail("cannot accept a connection: " + e.getMessage(), Dial.NO_DESCRIPTOR);
                 Quietly.close(listener);
             }
             return;
@@ -200,7 +196,7 @@ final class Connector {
         fail(
                 "cannot reach " + me.name(dial.link.peer) + " over TCP within " + timeout.toMillis() / 1000.0
                         + " s; tried " + dial.report(),
-                dial.isSocketless() ? NO_DESCRIPTOR : NO_ROUTE);
+                dial.advice());
     }
 
     private void settle(Link link) {

@@ -8,6 +8,7 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * is tried again. A call that has connected is never given up, since the peer may have taken it. The agent owns it.
  */
 final class Dial {
+    static final String NO_DESCRIPTOR = "Raise 'ulimit -n', or use fewer contexts.";
+
     private static final long HEAD_START_NANOS = 250_000_000;
     private static final long RETRY_NANOS = 500_000_000;
 
@@ -32,6 +35,9 @@ final class Dial {
     private final List<InetSocketAddress> addresses;
     private final @Nullable Handshake[] calls;
     private final String[] outcomes;
+    /** The addresses whose latest failed call had connected. */
+    private final BitSet hungUp = new BitSet();
+
     private final long began = System.nanoTime();
     private long nextStart = began;
     private int started;
@@ -93,8 +99,16 @@ final class Dial {
                 && Arrays.stream(calls).noneMatch(call -> call != null && call.socket.isConnected());
     }
 
-    boolean isSocketless() {
-        return socketless;
+    /** How to mend what made the calls fail. */
+    String advice() {
+        if (socketless) {
+            return NO_DESCRIPTOR;
+        }
+        return hungUp.cardinality() == calls.length
+                ? "A PE hangs up when it has too many open files: raise 'ulimit -n'. If another host has the same"
+                        + " address, choose a network with spml_tcp_if_include."
+                : "Open the ports of spml_tcp_port_range in the firewall, choose a network with spml_tcp_if_include, or"
+                        + " raise spml_tcp_connect_timeout.";
     }
 
     /** What became of each address. */
@@ -132,6 +146,7 @@ final class Dial {
 
     private void failed(int index, Exception cause) {
         Handshake call = calls[index];
+        hungUp.set(index, call != null && call.socket.isConnected());
         if (call != null) {
             Quietly.close(call.socket);
         }

@@ -117,7 +117,7 @@ final class Handshake {
         int count = socket.read(transcript.limit(end));
         transcript.limit(VERDICT_END);
         if (count < 0) {
-            throw new EOFException("it hung up, so it is not that PE of this job");
+            throw new EOFException("it hung up");
         }
         return transcript.position() == end;
     }

@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import org.jshmem.bootstrap.Job;
 import org.jshmem.bootstrap.Secret;
 import org.jshmem.spml.Spml;
 import org.jshmem.spml.SpmlJob;
@@ -116,10 +119,35 @@ class ConnectorTest {
 
     @Test
     void anUnreachablePeerIsReportedWithTheAddressesTried() {
-        assertThatThrownBy(() -> run(
-                        Map.of("spml_tcp_connect_timeout", "300ms"),
-                        card -> card.split(" ")[0] + " 127.0.0.2 127.0.0.3",
-                        ConnectorTest::assertWorks))
-                .hasMessageContainingAll("cannot reach PE", "within 0.3 s", "127.0.0.2 port", "127.0.0.3 port");
+        assertThat(failureToReach(card -> card.split(" ")[0] + " 127.0.0.2 127.0.0.3"))
+                .contains("cannot reach PE", "within 1.0 s", "127.0.0.2 port", "127.0.0.3 port", "firewall");
+    }
+
+    @Test
+    void theFirewallIsNotBlamedForAPeerThatHangsUp() throws IOException {
+        try (ServerSocket rude = new ServerSocket(0, 50, InetAddress.ofLiteral("127.0.0.1"))) {
+            Thread.ofPlatform().daemon().start(() -> {
+                try {
+                    while (true) {
+                        rude.accept().close();
+                    }
+                } catch (IOException _) {
+                    // The test is over.
+                }
+            });
+            assertThat(failureToReach(_ -> rude.getLocalPort() + " 127.0.0.1"))
+                    .contains("it hung up", "ulimit -n")
+                    .doesNotContain("firewall");
+        }
+    }
+
+    private static String failureToReach(UnaryOperator<String> edit) {
+        AtomicReference<Job> job = new AtomicReference<>();
+        assertThatThrownBy(() -> run(Map.of("spml_tcp_connect_timeout", "1s"), edit, (spml, tcp, word) -> {
+                    job.set(spml.member().job());
+                    assertWorks(spml, tcp, word);
+                }))
+                .hasMessageContaining("cannot reach PE");
+        return job.get().ending().report();
     }
 }
