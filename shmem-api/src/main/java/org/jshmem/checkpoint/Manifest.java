@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
 import java.util.zip.CRC32C;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.Fault;
@@ -39,10 +40,14 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
 
     private static final Pattern FIRST_LINE = Pattern.compile("jshmem-checkpoint (\\d{1,9})");
     private static final int FIRST_ARRAY_LINE = 4;
+    private static final int MAX_LINES = FIRST_ARRAY_LINE + MAX_ARRAYS + 1;
 
     /** The inverse of {@link #text}. */
     public static Manifest parse(TextFile file) {
-        List<String> lines = file.lines().stream().map(TextFile.Line::text).toList();
+        List<String> lines = StreamSupport.stream(file.lines().spliterator(), false)
+                .limit(MAX_LINES + 1)
+                .map(TextFile.Line::text)
+                .toList();
         Matcher first = FIRST_LINE.matcher(lines.isEmpty() ? "" : lines.getFirst());
         if (!first.matches()) {
             throw Damage.of(file.name(), "it does not start with 'jshmem-checkpoint' and a version");
@@ -51,6 +56,9 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
             throw Fault.badInput(
                     file.name() + " has format version " + first.group(1) + ", and this release reads version "
                             + VERSION + ". Use the release that wrote it, or a later one.");
+        }
+        if (lines.size() > MAX_LINES) {
+            throw Damage.of(file.name(), "it has more lines than " + MAX_ARRAYS + " arrays take");
         }
         List<String> body = lines.subList(0, lines.size() - 1);
         if (!lines.getLast().equals(checksumLine(String.join("\n", body) + "\n"))) {
@@ -114,7 +122,7 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
     }
 
     private static Shape shape(String line) {
-        String[] words = value(line, "array").split(" ");
+        String[] words = value(line, "array").split(" ", 4);
         return new Shape(
                 URLDecoder.decode(words[2], UTF_8),
                 Values.choice(words[0], ElementType.class),

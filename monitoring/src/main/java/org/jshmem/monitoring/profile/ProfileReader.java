@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.TextFile;
 import org.jshmem.mca.Values;
@@ -19,6 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads a {@code .jprof} file of this release or an earlier one. Lines and trailing fields it does not know are skipped. */
 public final class ProfileReader {
     public static final int MAX_BYTES = 256 << 20;
+
+    /** Well above what a PE writes. */
+    private static final int MAX_PHASES = 1024;
+
+    /** The fields of a 'team' line, and one for all that follows them. */
+    private static final int MAX_FIELDS = 10;
+
+    private static final Pattern SPACE = Pattern.compile("\\s+");
 
     /**
      * A file's contents.
@@ -33,55 +42,81 @@ public final class ProfileReader {
     private String[] transports = {};
     private long openMpiLines;
 
-    private ProfileReader() {}
+    private final String name;
+
+    /** The latest line. It is parsed once another follows, since the last may be cut short. */
+    private TextFile.@Nullable Line latest;
+
+    private ProfileReader(String name) {
+        this.name = name;
+    }
 
     /** Throws a Fault with the file, line and cause unless the file is whole. */
     public static Contents read(Path path) {
-        return read(TextFile.read(path, "profile", MAX_BYTES));
+        ProfileReader reader = new ProfileReader(path.toString());
+        TextFile.scan(path, "profile", MAX_BYTES, reader::next);
+        return reader.end();
     }
 
     public static Contents read(TextFile file) {
-        List<TextFile.Line> lines = file.lines();
-        if (lines.isEmpty()) {
-            throw Fault.badInput(file.name() + " is empty.");
-        }
-        checkVersion(file, lines.getFirst());
-        String[] last = fields(lines.getLast());
-        if (last.length < 2 || !last[0].equals("end") || !last[1].matches("(?i)finished|failed")) {
-            throw Fault.badInput(file.name() + " is cut short: it has no 'end' line.");
-        }
-        ProfileReader reader = new ProfileReader();
-        int number = 0;
-        try {
-            for (TextFile.Line line : lines) {
-                number = line.number();
-                reader.accept(fields(line));
-            }
-            return reader.contents(last[1].equalsIgnoreCase("finished"));
-        } catch (IndexOutOfBoundsException e) {
-            throw file.fault(number, "a field is missing or out of range.");
-        } catch (NumberFormatException e) {
-            throw file.fault(number, "expected a whole number that is not negative.");
-        } catch (IllegalArgumentException e) {
-            throw file.fault(number, TextFile.excerpt(String.valueOf(e.getMessage())) + ".");
-        }
+        ProfileReader reader = new ProfileReader(file.name());
+        file.lines().forEach(reader::next);
+        return reader.end();
     }
 
-    private static void checkVersion(TextFile file, TextFile.Line line) {
+    private void next(TextFile.Line line) {
+        if (latest == null) {
+            checkVersion(line);
+        } else {
+            try {
+                accept(fields(latest));
+            } catch (IndexOutOfBoundsException e) {
+                throw fault(latest, "a field is missing or out of range.");
+            } catch (NumberFormatException e) {
+                throw fault(latest, "expected a whole number that is not negative.");
+            } catch (IllegalArgumentException e) {
+                throw fault(latest, TextFile.excerpt(String.valueOf(e.getMessage())) + ".");
+            }
+        }
+        latest = line;
+    }
+
+    private Contents end() {
+        if (latest == null) {
+            throw Fault.badInput(name + " is empty.");
+        }
+        String[] last = fields(latest);
+        if (last.length < 2 || !last[0].equals("end") || !last[1].matches("(?i)finished|failed")) {
+            throw Fault.badInput(name + " is cut short: it has no 'end' line.");
+        }
+        if (origin == null
+                || Arrays.asList(hosts).contains(null)
+                || Arrays.asList(transports).contains(null)) {
+            throw fault(latest, "some PE has no 'pe', 'host' or 'transport' line.");
+        }
+        boolean finished = last[1].equalsIgnoreCase("finished");
+        return new Contents(new Profile(origin, List.of(hosts), List.of(transports), finished, phases), openMpiLines);
+    }
+
+    private Fault fault(TextFile.Line line, String problem) {
+        return Fault.badInput(name + ":" + line.number() + ": " + problem);
+    }
+
+    private void checkVersion(TextFile.Line line) {
         String[] fields = fields(line);
         if (fields.length < 2 || !fields[0].equals(ProfileWriter.MAGIC) || !fields[1].matches("\\d{1,9}")) {
-            throw file.fault(line.number(), "this is not a JSHMEM profile, or it is cut short.");
+            throw fault(line, "this is not a JSHMEM profile, or it is cut short.");
         }
         if (Integer.parseInt(fields[1]) > ProfileWriter.VERSION) {
-            throw file.fault(
-                    line.number(),
+            throw fault(
+                    line,
                     "it has format " + fields[1] + ", and this release reads up to " + ProfileWriter.VERSION
                             + ". Use a later JSHMEM.");
         }
     }
 
     private static String[] fields(TextFile.Line line) {
-        String[] fields = line.text().split("\\s+");
+        String[] fields = SPACE.split(line.text(), MAX_FIELDS);
         fields[0] = fields[0].toLowerCase(Locale.ROOT);
         return fields;
     }
@@ -92,13 +127,7 @@ public final class ProfileReader {
             case "host" -> assign(hosts, fields);
             case "transport" -> assign(transports, fields);
             case "prof" -> openMpiLines = number(fields[1]);
-            case "phase" ->
-                phases.add(new Phase(
-                        decode(fields[1]),
-                        number(fields[2]),
-                        new ArrayList<>(),
-                        new EnumMap<>(Wait.class),
-                        new ArrayList<>()));
+            case "phase" -> beginPhase(fields);
             case "flow" -> {
                 int peer = Objects.checkIndex(Integer.parseInt(fields[1]), origin().size());
                 phase().flows().add(new Flow(peer, Values.choice(fields[2], Operation.class), histogram(fields[3])));
@@ -122,9 +151,20 @@ public final class ProfileReader {
         transports = new String[origin.size()];
     }
 
+    private void beginPhase(String[] fields) {
+        if (phases.size() == MAX_PHASES) {
+            throw new IllegalArgumentException("a profile has at most " + MAX_PHASES + " phases");
+        }
+        phases.add(new Phase(
+                decode(fields[1]), number(fields[2]), new ArrayList<>(), new EnumMap<>(Wait.class), new ArrayList<>()));
+    }
+
     private void assign(String[] byRank, String[] fields) {
         String value = decode(fields[1]);
         for (int rank : RankList.parse(fields[2], origin().size())) {
+            if (byRank[rank] != null) {
+                throw new IllegalArgumentException("PE " + rank + " is in a second '" + fields[0] + "' line");
+            }
             byRank[rank] = value;
         }
     }
@@ -139,13 +179,6 @@ public final class ProfileReader {
                 number(fields[6]),
                 number(fields[7]),
                 number(fields[8]));
-    }
-
-    private Contents contents(boolean finished) {
-        if (Arrays.asList(hosts).contains(null) || Arrays.asList(transports).contains(null)) {
-            throw new IllegalArgumentException("some PE has no 'host' or 'transport' line");
-        }
-        return new Contents(new Profile(origin(), List.of(hosts), List.of(transports), finished, phases), openMpiLines);
     }
 
     private Origin origin() {
@@ -164,8 +197,9 @@ public final class ProfileReader {
 
     private static Histogram histogram(String text) {
         long[] pairs = new long[2 * Histogram.BUCKETS];
-        for (String bucket : text.equals(ProfileWriter.NOTHING) ? new String[0] : text.split(",")) {
-            String[] parts = bucket.split(":");
+        for (String bucket :
+                text.equals(ProfileWriter.NOTHING) ? new String[0] : text.split(",", Histogram.BUCKETS + 1)) {
+            String[] parts = bucket.split(":", 4);
             int at = 2 * Objects.checkIndex(Integer.parseInt(parts[0]), Histogram.BUCKETS);
             pairs[at] = number(parts[1]);
             pairs[at + 1] = number(parts[2]);

@@ -23,7 +23,7 @@ public final class RankList {
     static int[] parse(String text, int size) {
         IntStream.Builder ranks = IntStream.builder();
         int count = 0;
-        for (String part : text.isEmpty() ? new String[0] : text.split(",")) {
+        for (String part : text.isEmpty() ? new String[0] : text.split(",", size + 1)) {
             String[] ends = part.split("-", 2);
             int first = Integer.parseInt(ends[0]);
             int last = Integer.parseInt(ends[ends.length - 1]);

@@ -20,6 +20,9 @@ final class Perfetto {
     /** More would make a file that a browser cannot load. */
     static final int MAX_EVENTS = 2_000_000;
 
+    /** One PE's events are held at a time, at about 140 bytes each, and may fill a third of the Java heap. */
+    private static final int HEAP_BYTES_PER_EVENT = 420;
+
     /** Perfetto treats process 0 as the kernel's, so PE n is process n + 1. No Java thread has this id. */
     private static final int PHASE_THREAD = Integer.MAX_VALUE;
 
@@ -38,9 +41,11 @@ final class Perfetto {
     static void write(Run run, Writer out, List<String> warnings) throws IOException {
         Perfetto export = new Perfetto(run, out, warnings);
         out.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+        int limit = (int)
+                Math.min(MAX_EVENTS / run.traces().size(), Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_EVENT);
         for (TraceFile trace : run.traces()) {
             try {
-                export.process(trace, trace.events(MAX_EVENTS / run.traces().size()));
+                export.process(trace, trace.events(limit));
             } catch (Fault fault) {
                 warnings.add(fault.getMessage());
             }
@@ -50,7 +55,7 @@ final class Perfetto {
         if (shortened.length > 0) {
             warnings.add("The trace has only the latest events of " + Words.pes(IntStream.of(shortened))
                     + ". Raise monitoring_trace_size, set monitoring_trace_operations=0, or pause monitoring;"
-                    + " an export takes " + Words.number(MAX_EVENTS) + " events at most.");
+                    + " this export takes " + Words.number(limit) + " events per PE at most.");
         }
     }
 

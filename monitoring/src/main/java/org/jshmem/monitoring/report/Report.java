@@ -31,6 +31,10 @@ public record Report(String summary, List<Path> files, List<String> warnings) {
      * @throws Fault when a file cannot be written
      */
     public static Report write(Run run, Set<Format> formats, Path folder) {
+        return JavaHeap.orRefuse(run.path(), () -> writeAll(run, formats, folder));
+    }
+
+    private static Report writeAll(Run run, Set<Format> formats, Path folder) {
         List<Path> files = new ArrayList<>();
         List<String> warnings = new ArrayList<>(run.warnings());
         String name = run.name();

@@ -28,10 +28,10 @@ public record Run(
     /**
      * Reads the latest run among the files.
      *
-     * @throws org.jshmem.mca.Fault only if nothing can be read
+     * @throws org.jshmem.mca.Fault only if nothing can be read, or the counts do not fit the Java heap
      */
     public static Run read(RunFiles files) {
-        return new RunReader(files).read();
+        return JavaHeap.orRefuse(files.name(), () -> new RunReader(files).read());
     }
 
     public String name() {

@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -130,11 +132,13 @@ final class RunReader {
 
     private static boolean isWhole(Path path, long expectedLines) {
         try {
-            List<TextFile.Line> lines =
-                    TextFile.read(path, "profile", ProfileReader.MAX_BYTES).lines();
-            return !lines.isEmpty()
-                    && lines.size() >= expectedLines
-                    && lines.getLast().text().matches("(?i).*(sent|COLLECTIVES)");
+            AtomicLong lines = new AtomicLong();
+            AtomicReference<String> last = new AtomicReference<>("");
+            TextFile.scan(path, "profile", ProfileReader.MAX_BYTES, line -> {
+                lines.incrementAndGet();
+                last.set(line.text());
+            });
+            return lines.get() >= expectedLines && String.valueOf(last.get()).matches("(?i).*(sent|COLLECTIVES)");
         } catch (Fault fault) {
             return false;
         }
