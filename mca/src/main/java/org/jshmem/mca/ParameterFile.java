@@ -2,10 +2,17 @@ package org.jshmem.mca;
 
 import java.nio.file.Path;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Open MPI's parameter file: {@code name = value} lines. A value is the rest of its line, any {@code #} included. */
+/**
+ * Open MPI's parameter file: {@code name = value} or {@code --mca name value} lines. A value is the rest of its line, any
+ * {@code #} included.
+ */
 final class ParameterFile {
     private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_LINE = 1 << 16;
+    private static final Pattern OPTION = Pattern.compile("--?mca\\s+(\\S+)\\s+");
 
     private ParameterFile() {}
 
@@ -27,6 +34,15 @@ final class ParameterFile {
             if (text.isEmpty() || text.startsWith("#") || text.startsWith("//")) {
                 continue;
             }
+            if (text.length() > MAX_LINE) {
+                throw file.fault(
+                        line.number(),
+                        "this line is over the limit of " + MAX_LINE + " characters. Is it the right file?");
+            }
+            Matcher option = OPTION.matcher(text);
+            if (option.lookingAt()) {
+                text = option.group(1) + "=" + text.substring(option.end());
+            }
             int equals = text.indexOf('=');
             if (equals <= 0) {
                 throw file.fault(line.number(), "expected 'name = value', but found '" + TextFile.excerpt(text) + "'.");
@@ -40,7 +56,8 @@ final class ParameterFile {
     }
 
     private static String unquote(String value) {
-        boolean quoted = value.length() >= 2 && value.charAt(0) == '"' && value.indexOf('"', 1) == value.length() - 1;
+        boolean quoted = (value.startsWith("\"") || value.startsWith("'"))
+                && value.indexOf(value.charAt(0), 1) == value.length() - 1;
         return quoted ? value.substring(1, value.length() - 1) : value;
     }
 }

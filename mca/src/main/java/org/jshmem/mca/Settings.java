@@ -3,11 +3,17 @@ package org.jshmem.mca;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The checked value of every setting. Strongest first: explicit values (the builder, {@code --mca}), system properties,
@@ -16,6 +22,9 @@ import java.util.TreeMap;
 public final class Settings {
     private static final String VARIABLE_PREFIX = "JSHMEM_";
     private static final String DEFAULT_ORIGIN = "default";
+    private static final int MAX_SKIPPED = 1000;
+    private static final int SKIPPED_SHOWN = 8;
+    private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$(?:(\\w+)|\\{(\\w+)})");
 
     /** A value as the user spelt it, and where. */
     record Given(String text, String origin) {}
@@ -23,8 +32,14 @@ public final class Settings {
     private final Catalog catalog;
     private final Map<String, Given> given = new HashMap<>();
 
-    private Settings(Catalog catalog) {
+    private final String home;
+
+    /** The names in the file whose lines are for Open MPI alone. */
+    private final Set<String> skipped = new LinkedHashSet<>();
+
+    private Settings(Catalog catalog, String home) {
         this.catalog = catalog;
+        this.home = home;
     }
 
     /**
@@ -45,15 +60,13 @@ public final class Settings {
         for (String name : System.getProperties().stringPropertyNames()) {
             properties.put(name, System.getProperty(name, ""));
         }
-        // Java takes user.home from the password file, but to a user "~" is $HOME.
-        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home", "."));
-        Path file = Path.of(home, ".jshmem", "mca-params.conf");
+        Path file = Path.of(home(System.getenv()), ".jshmem", "mca-params.conf");
         return read(Catalog.installed(), file, variables, properties);
     }
 
     /** The given values over the defaults, whatever this JVM's surroundings say. */
     public static Settings of(Map<String, String> explicit) {
-        return new Settings(Catalog.installed()).with(explicit, "the program");
+        return new Settings(Catalog.installed(), home(System.getenv())).with(explicit, "the program");
     }
 
     /** The variable that sets a setting. */
@@ -62,9 +75,9 @@ public final class Settings {
     }
 
     static Settings read(Catalog catalog, Path file, Map<String, String> variables, Map<String, String> properties) {
-        Settings settings = new Settings(catalog);
+        Settings settings = new Settings(catalog, home(variables));
         if (Files.exists(file)) {
-            ParameterFile.read(file, settings::set);
+            ParameterFile.read(file, (name, value) -> settings.setFromFile(name, value, variables));
         }
         for (Setting<?> setting : catalog.all()) {
             for (String variable : setting.variables().reversed()) {
@@ -86,7 +99,8 @@ public final class Settings {
 
     /** These settings with some values replaced. */
     public Settings with(Map<String, String> values, String origin) {
-        Settings copy = new Settings(catalog);
+        Settings copy = new Settings(catalog, home);
+        copy.skipped.addAll(skipped);
         copy.given.putAll(given);
         values.forEach((name, text) -> copy.set(name, new Given(text, origin)));
         return copy;
@@ -138,6 +152,44 @@ public final class Settings {
         return values;
     }
 
+    /** What one PE of a job should say about the lines of the file that were skipped, if any were. */
+    public Optional<String> warning() {
+        if (skipped.isEmpty()) {
+            return Optional.empty();
+        }
+        String more = skipped.size() > SKIPPED_SHOWN ? " and " + (skipped.size() - SKIPPED_SHOWN) + " more" : "";
+        return Optional.of("~/.jshmem/mca-params.conf has lines for what JSHMEM lacks, which are skipped: "
+                + skipped.stream().limit(SKIPPED_SHOWN).map(TextFile::excerpt).collect(Collectors.joining(", "))
+                + more + ".");
+    }
+
+    /** Java takes user.home from the password file, but to a user "~" is $HOME. */
+    private static String home(Map<String, String> variables) {
+        return variables.getOrDefault("HOME", System.getProperty("user.home", "."));
+    }
+
+    /** The file may be a copy of a site's file for Open MPI, and no shell has seen its paths. */
+    private void setFromFile(String spelt, Given value, Map<String, String> variables) {
+        String name = spelt.toLowerCase(Locale.ROOT);
+        String text = OpenMpiNames.usablePart(name, value.text());
+        if (text == null
+                || skipped.contains(name)
+                || (catalog.find(name) == null && OpenMpiNames.isForeign(name, catalog))) {
+            if (skipped.add(text == null ? name + " = " + value.text() : name) && skipped.size() > MAX_SKIPPED) {
+                throw Fault.badInput(
+                        value.origin() + ": over " + MAX_SKIPPED + " settings are not JSHMEM's. Is it the right file?");
+            }
+            return;
+        }
+        if (name.matches(".*_(dir|file|filename)") || text.matches("\\$\\{?HOME}?/.*")) {
+            text = SHELL_VARIABLE
+                    .matcher(text)
+                    .replaceAll(found -> Matcher.quoteReplacement(
+                            variables.getOrDefault(found.group(found.group(1) != null ? 1 : 2), found.group())));
+        }
+        set(spelt, new Given(text, value.origin()));
+    }
+
     private void setIfOurs(String name, Given value) {
         if (catalog.claims(name.toLowerCase(Locale.ROOT))) {
             set(name, value);
@@ -150,7 +202,8 @@ public final class Settings {
             throw Fault.badInput("Unknown setting '" + TextFile.excerpt(name) + "' (from " + value.origin() + ")."
                     + catalog.suggest(name) + " 'jshmem info' lists all settings.");
         }
-        String text = value.text().strip();
+        String typed = value.text().strip();
+        String text = typed.equals("~") || typed.startsWith("~/") ? home + typed.substring(1) : typed;
         try {
             var _ = setting.parser().apply(text);
         } catch (IllegalArgumentException e) {

@@ -19,6 +19,12 @@ public final class Spelling {
                 .orElse("");
     }
 
+    /** Whether a word is one slip of the fingers from a name, or two from a long name. */
+    static boolean isNear(String word, String name) {
+        int slips = name.length() < 8 ? 1 : 2;
+        return Math.abs(word.length() - name.length()) <= slips && distance(word, name) <= slips;
+    }
+
     /** Insertions, deletions, substitutions and swaps of neighbours that turn one word into the other. */
     private static int distance(String a, String b) {
         int[][] cost = new int[a.length() + 1][b.length() + 1];

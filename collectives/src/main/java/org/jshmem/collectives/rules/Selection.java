@@ -33,6 +33,7 @@ public final class Selection {
                     + " give it a priority of 0 or more.");
         }
         if (worldPe == 0) {
+            settings.warning().ifPresent(Log::warn);
             for (String warning : tuned.warnings(admitted.getFirst() instanceof Tuned)) {
                 Log.warn(warning);
             }
