@@ -2,6 +2,7 @@ package org.jshmem.collectives.rules;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jshmem.collectives.algorithms.Tuning;
@@ -38,7 +39,7 @@ final class ClassicRules {
             reader.readCollective(seen);
         }
         reader.numbers.requireEnd();
-        return new RulesFile(reader.sets, reader.skipped);
+        return new RulesFile(reader.sets, reader.skipped, List.of());
     }
 
     private void readCollective(BitSet seen) {
@@ -61,11 +62,13 @@ final class ClassicRules {
             }
             List<Rule> rules = readRules(collective);
             if (collective != null) {
-                // Each goes before the smaller sizes, so the first that fits is the last in the file.
-                sets.add(first, new RuleSet(collective, last < 0 ? 0 : pes, Long.MAX_VALUE, rules));
+                sets.add(new RuleSet(
+                        collective, last < 0 ? 0 : pes, Long.MAX_VALUE, RuleSet.RankDistribution.ANY, rules));
             }
             last = pes;
         }
+        // Larger sizes go first, so the first that fits is the last in the file.
+        Collections.reverse(sets.subList(first, sets.size()));
     }
 
     private List<Rule> readRules(@Nullable Collective collective) {
@@ -89,7 +92,7 @@ final class ClassicRules {
             boolean limited = numbers.version() > 1 && numbers.lineContinues();
             int requests = limited ? (int) numbers.next("a maximum of requests", Integer.MAX_VALUE) : 0;
             Tuning tuning = new Tuning(fanout, segment, requests);
-            rules.add(new Rule(minBytes, Long.MAX_VALUE, algorithm, tuning, file.name() + ":" + line));
+            rules.add(new Rule(minBytes, Long.MAX_VALUE, algorithm, tuning, file.name(), line));
         }
         return List.copyOf(rules.reversed());
     }

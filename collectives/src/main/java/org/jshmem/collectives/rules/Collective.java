@@ -89,7 +89,8 @@ public enum Collective {
         Map<Integer, String> numbered = numbered();
         for (Map.Entry<Integer, String> entry : numbered.entrySet()) {
             if (entry.getValue().equals(name) || entry.getKey().toString().equals(name)) {
-                return entry.getValue();
+                // A file may name it in 100,000 rules.
+                return entry.getValue().intern();
             }
         }
         String hint =

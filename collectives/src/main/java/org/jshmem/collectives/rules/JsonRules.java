@@ -11,9 +11,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jshmem.collectives.algorithms.Tuning;
+import org.jshmem.collectives.rules.RuleSet.RankDistribution;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Spelling;
 import org.jshmem.mca.TextFile;
@@ -22,24 +24,31 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads Open MPI's JSON rules file. The reader follows the format's fixed nesting, so it never goes deeper than that.
+ * As in Open MPI, a rule that can never apply is no error, so that one file can serve several releases.
  *
  * <pre>
  * {"rule_file_version": 3, "module": "tuned", "collectives": {NAME: [
- *     {"comm_size_min", "comm_size_max", "rules": [
+ *     {"comm_size_min", "comm_size_max", "comm_rank_distribution", "rules": [
  *         {"msg_size_min", "msg_size_max", "alg", "seg_size", "faninout", "reqs"} ...
  * </pre>
  */
 final class JsonRules {
-    private static final int VERSION = 3;
-    private static final List<String> FILE_KEYS = List.of("rule_file_version", "module", "collectives");
-    private static final List<String> TEAM_KEYS = List.of("comm_size_min", "comm_size_max", "rules");
+    private static final int MAX_WARNINGS = 5;
+    private static final List<String> FILE_KEYS = List.of("$schema", "rule_file_version", "module", "collectives");
+    private static final List<String> TEAM_KEYS =
+            List.of("comm_size_min", "comm_size_max", "comm_rank_distribution", "rules");
     private static final List<String> RULE_KEYS =
-            List.of("msg_size_min", "msg_size_max", "alg", "seg_size", "faninout", "reqs");
+            List.of("msg_size_min", "msg_size_max", "alg", "seg_size", "faninout", "reqs", "bine_imp");
+
+    /** Where Open MPI's schema and its converter script spell a key otherwise than its reader. */
+    private static final Map<String, String> SPELLINGS = Map.of(
+            "reducescatter", "reduce_scatter", "reducescatterblock", "reduce_scatter_block", "segsize", "seg_size");
 
     private final TextFile file;
     private final JsonParser json;
     private final List<RuleSet> sets = new ArrayList<>();
     private final List<String> skipped = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
 
     private JsonRules(TextFile file, JsonParser json) {
         this.file = file;
@@ -72,8 +81,14 @@ final class JsonRules {
         for (String key; (key = nextKey(FILE_KEYS, seen)) != null; ) {
             switch (key) {
                 case "collectives" -> readCollectives();
-                case "module" -> requireText("tuned", "module");
-                default -> requireText(Integer.toString(VERSION), key);
+                case "module" -> {
+                    if (!scalar(key).equals("tuned")) {
+                        warn(line(), "these rules are for the module " + found() + ". They are used as tuned's.");
+                    }
+                }
+                default -> {
+                    var _ = scalar(key);
+                }
             }
         }
         if (!seen.contains("collectives")) {
@@ -82,7 +97,7 @@ final class JsonRules {
         if (json.nextToken() != null) {
             throw fault("text follows the closing brace. Remove it.");
         }
-        return new RulesFile(sets, skipped);
+        return new RulesFile(sets, skipped, warnings);
     }
 
     private void readCollectives() throws IOException {
@@ -107,25 +122,27 @@ final class JsonRules {
         int line = line();
         long min = 0;
         long max = Long.MAX_VALUE;
+        RankDistribution distribution = RankDistribution.ANY;
         List<Rule> rules = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (String key; (key = nextKey(TEAM_KEYS, seen)) != null; ) {
             switch (key) {
-                case "comm_size_min" -> min = number(key, Long.MAX_VALUE);
-                case "comm_size_max" -> max = bound(key);
+                case "comm_size_min" -> min = number(key);
+                case "comm_size_max" -> max = number(key);
+                case "comm_rank_distribution" -> distribution = distribution(key);
                 default -> {
                     require(JsonToken.START_ARRAY, "a list [ ] of rules");
                     while (json.nextToken() != JsonToken.END_ARRAY) {
-                        rules.add(readRule(collective));
+                        readRule(collective).ifPresent(rules::add);
                     }
                 }
             }
         }
-        requireWhole(line, seen, "rules", "comm_size", min, max);
-        return new RuleSet(collective, min, max, rules);
+        checkWhole(line, seen, "rules", "comm_size", min, max);
+        return new RuleSet(collective, min, max, distribution, rules);
     }
 
-    private Rule readRule(Collective collective) throws IOException {
+    private Optional<Rule> readRule(Collective collective) throws IOException {
         require(JsonToken.START_OBJECT, "an object { } with \"alg\"");
         int line = line();
         long min = 0;
@@ -133,20 +150,26 @@ final class JsonRules {
         long segment = 0;
         int fanout = 0;
         int requests = 0;
-        String algorithm = Collective.IGNORE;
+        Optional<String> algorithm = Optional.empty();
         Set<String> seen = new HashSet<>();
         for (String key; (key = nextKey(RULE_KEYS, seen)) != null; ) {
             switch (key) {
-                case "msg_size_min" -> min = number(key, Long.MAX_VALUE);
-                case "msg_size_max" -> max = bound(key);
-                case "seg_size" -> segment = number(key, Long.MAX_VALUE);
-                case "faninout" -> fanout = (int) number(key, Forcing.MAX_FANOUT);
-                case "reqs" -> requests = (int) number(key, Integer.MAX_VALUE);
-                default -> algorithm = algorithm(collective);
+                case "msg_size_min" -> min = messageSize(key);
+                case "msg_size_max" -> max = messageSize(key);
+                case "seg_size" -> segment = Math.max(0, number(key));
+                case "faninout" -> fanout = Math.clamp(number(key), 0, Forcing.MAX_FANOUT);
+                case "reqs" -> requests = Math.clamp(number(key), 0, Integer.MAX_VALUE);
+                case "alg" -> algorithm = algorithm(key, collective);
+                default -> {
+                    var _ = scalar(key);
+                }
             }
         }
-        requireWhole(line, seen, "alg", "msg_size", min, max);
-        return new Rule(min, max, algorithm, new Tuning(fanout, segment, requests), file.name() + ":" + line);
+        checkWhole(line, seen, "alg", "msg_size", min, max);
+        Tuning tuning = new Tuning(fanout, segment, requests);
+        return algorithm.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Rule(min, max, algorithm.get(), tuning, file.name(), line));
     }
 
     /** Moves to the value of an object's next key; null at its end. */
@@ -154,7 +177,8 @@ final class JsonRules {
         if (json.nextToken() == JsonToken.END_OBJECT) {
             return null;
         }
-        String key = json.currentName().strip().toLowerCase(Locale.ROOT);
+        String spelt = json.currentName().strip().toLowerCase(Locale.ROOT);
+        String key = SPELLINGS.getOrDefault(spelt, spelt);
         if (!known.contains(key)) {
             throw fault("unknown key \"" + TextFile.excerpt(key) + "\"." + Spelling.suggest(key, known));
         }
@@ -165,39 +189,71 @@ final class JsonRules {
         return key;
     }
 
-    private String algorithm(Collective collective) throws IOException {
+    private Optional<String> algorithm(String key, Collective collective) throws IOException {
+        String name = json.currentToken().isNumeric() ? Long.toString(number(key)) : scalar(key);
         try {
-            return collective.parse(json.getText());
+            return Optional.of(collective.parse(name));
         } catch (IllegalArgumentException e) {
-            throw fault("there is no algorithm " + found() + " for " + collective.label() + ": " + e.getMessage());
+            warn(
+                    line(),
+                    "this rule is skipped, as there is no algorithm " + found() + " for " + collective.label() + ": "
+                            + e.getMessage());
+            return Optional.empty();
         }
     }
 
-    private long bound(String key) throws IOException {
-        return json.getText().strip().equalsIgnoreCase("inf") ? Long.MAX_VALUE : number(key, Long.MAX_VALUE);
+    private RankDistribution distribution(String key) throws IOException {
+        return switch (scalar(key)) {
+            case "any" -> RankDistribution.ANY;
+            case "one-per-node" -> RankDistribution.ONE_PER_NODE;
+            case "single-node" -> RankDistribution.SINGLE_NODE;
+            default ->
+                throw fault(
+                        "expected \"" + key + "\" to be any, one-per-node or single-node, but found " + found() + ".");
+        };
     }
 
-    private long number(String key, long max) throws IOException {
+    /** Open MPI's sizes are unsigned, so a negative one is beyond every message. */
+    private long messageSize(String key) throws IOException {
+        long size = number(key);
+        return size < 0 ? Long.MAX_VALUE : size;
+    }
+
+    /** What JSON Schema calls an integer, 1e6 and 8.0 included, or "inf". One beyond a long's range is its end. */
+    private long number(String key) throws IOException {
+        String text = scalar(key);
         try {
-            return Values.integer(json.getText(), 0, max);
+            return text.equals("inf") ? Long.MAX_VALUE : Values.integer(text, Long.MIN_VALUE, Long.MAX_VALUE);
         } catch (IllegalArgumentException e) {
-            String range = max == Long.MAX_VALUE ? "0 or more" : "from 0 to " + max;
-            throw fault("expected \"" + key + "\" to be a whole number " + range + ", but found " + found() + ".");
+            double value = json.currentToken().isNumeric() ? json.getDoubleValue() : Double.NaN;
+            if (value == Math.rint(value)) {
+                return (long) value;
+            }
+            throw fault("expected \"" + key + "\" to be a whole number or \"inf\", but found " + found() + ".");
         }
     }
 
-    private void requireWhole(int line, Set<String> seen, String needed, String range, long min, long max) {
+    /** A string or number, in lower case. */
+    private String scalar(String key) throws IOException {
+        if (json.currentToken() != JsonToken.VALUE_STRING
+                && !json.currentToken().isNumeric()) {
+            throw fault("expected \"" + key + "\" to be a string or a number, but found " + found() + ".");
+        }
+        return json.getText().strip().toLowerCase(Locale.ROOT);
+    }
+
+    private void checkWhole(int line, Set<String> seen, String needed, String range, long min, long max) {
         if (!seen.contains(needed)) {
             throw file.fault(line, "\"" + needed + "\" is missing from the object that starts here. Add it.");
         }
         if (min > max) {
-            throw file.fault(line, range + "_min " + min + " is above " + range + "_max " + max + ". Swap them.");
+            warn(line, range + "_min " + min + " is above " + range + "_max " + max + ", so this never applies.");
         }
     }
 
-    private void requireText(String expected, String key) throws IOException {
-        if (!json.getText().strip().equalsIgnoreCase(expected)) {
-            throw fault("expected \"" + key + "\" to be " + expected + ", but found " + found() + ".");
+    private void warn(int line, String problem) {
+        if (warnings.size() < MAX_WARNINGS) {
+            warnings.add(file.name() + ":" + line + ": " + problem);
         }
     }
 

@@ -1,59 +1,53 @@
 package org.jshmem.collectives.rules;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.TextFile;
+import org.jspecify.annotations.Nullable;
 
 /** The numbers of a classic rules file, in order. As in Open MPI, comments and words between them are skipped. */
 final class Numbers {
     private static final Pattern VERSION = Pattern.compile("rule-file-version-(.*)", Pattern.CASE_INSENSITIVE);
     private static final Pattern NUMERIC = Pattern.compile("[-+.]?\\d");
     private static final Pattern WHOLE = Pattern.compile("0[xX]\\p{XDigit}+|0[0-7]*|[1-9]\\d*");
-    private static final Pattern SEPARATORS = Pattern.compile("[\\s,;:=()\"]+");
-
-    private record Token(String text, int line) {}
+    private static final Pattern WORD = Pattern.compile("\n|#[^\n]*|[^\\s,;:=()\"#]+");
 
     private final TextFile file;
-    private final List<Token> tokens = new ArrayList<>();
+    private final Matcher words;
     private int version = 1;
-    private int next;
+    private boolean started;
+
+    /** The number that comes next; null at the end of the file. */
+    private @Nullable String ahead;
+
+    private int aheadLine = 1;
+    private int line = 1;
 
     Numbers(TextFile file) {
         this.file = file;
-        for (TextFile.Line line : file.lines()) {
-            for (String word : SEPARATORS.split(line.text().split("#", 2)[0])) {
-                Matcher header = VERSION.matcher(word);
-                if (header.matches()) {
-                    readVersion(header.group(1), line.number());
-                } else if (NUMERIC.matcher(word).lookingAt()) {
-                    tokens.add(new Token(word, line.number()));
-                }
-            }
-        }
+        this.words = WORD.matcher(file.text());
+        lookAhead();
     }
 
     int version() {
         return version;
     }
 
-    boolean hasNext() {
-        return next < tokens.size();
-    }
-
     /** Whether the next number is on the line of the last. */
     boolean lineContinues() {
-        return hasNext() && tokens.get(next).line() == line();
+        return ahead != null && aheadLine == line;
     }
 
     /** The next number, given what it should be, such as "a team size". */
     long next(String what, long max) {
-        if (!hasNext()) {
+        if (ahead == null) {
             throw fault("the file ends where " + what + " should follow. Add it, or lower the count before it.");
         }
-        String text = tokens.get(next++).text();
+        String text = ahead;
+        line = aheadLine;
+        started = true;
+        lookAhead();
         try {
             long value = WHOLE.matcher(text).matches() ? Long.decode(text) : -1;
             if (value >= 0 && value <= max) {
@@ -67,16 +61,17 @@ final class Numbers {
 
     /** Throws if numbers are left over. */
     void requireEnd() {
-        if (hasNext()) {
-            String extra = TextFile.excerpt(tokens.get(next++).text());
-            throw fault("'" + extra + "' follows the last rule. Raise the count of"
-                    + " rules, team sizes or collectives that should cover it, or remove it.");
+        if (ahead != null) {
+            throw file.fault(
+                    aheadLine,
+                    "'" + TextFile.excerpt(ahead) + "' follows the last rule. Raise the count of"
+                            + " rules, team sizes or collectives that should cover it, or remove it.");
         }
     }
 
     /** The line of the last number. */
     int line() {
-        return next == 0 ? 1 : tokens.get(next - 1).line();
+        return line;
     }
 
     Fault fault(String problem) {
@@ -89,9 +84,25 @@ final class Numbers {
                 "expected " + what + ", a whole number " + range + ", but found '" + TextFile.excerpt(text) + "'.");
     }
 
-    private void readVersion(String text, int line) {
-        if (!tokens.isEmpty() || !(text.equals("1") || text.equals("2"))) {
-            throw file.fault(line, "expected rule-file-version-1 or rule-file-version-2, before the first number.");
+    private void lookAhead() {
+        ahead = null;
+        while (ahead == null && words.find()) {
+            String word = words.group();
+            Matcher header = VERSION.matcher(word);
+            if (word.equals("\n")) {
+                aheadLine++;
+            } else if (header.matches()) {
+                readVersion(header.group(1));
+            } else if (NUMERIC.matcher(word).lookingAt()) {
+                ahead = word;
+            }
+        }
+    }
+
+    private void readVersion(String text) {
+        if (started || !(text.equals("1") || text.equals("2"))) {
+            throw file.fault(
+                    aheadLine, "expected rule-file-version-1 or rule-file-version-2, before the first number.");
         }
         version = Integer.parseInt(text);
     }

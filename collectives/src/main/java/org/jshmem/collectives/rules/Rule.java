@@ -6,6 +6,16 @@ import org.jshmem.collectives.algorithms.Tuning;
  * An algorithm for a range of sizes, both ends included.
  *
  * @param algorithm as the user named it: perhaps one that we lack, or {@link Collective#IGNORE}
- * @param origin where the rule comes from, such as a setting's name or {@code rules.txt:12}
+ * @param source such as a setting's name, or a file's, which all its rules share
+ * @param line in that file; 0 if there is none
  */
-record Rule(long minBytes, long maxBytes, String algorithm, Tuning tuning, String origin) {}
+record Rule(long minBytes, long maxBytes, String algorithm, Tuning tuning, String source, int line) {
+    Rule(long minBytes, long maxBytes, String algorithm, Tuning tuning, String source) {
+        this(minBytes, maxBytes, algorithm, tuning, source, 0);
+    }
+
+    /** Where the rule comes from, such as {@code rules.txt:12}. */
+    String origin() {
+        return line == 0 ? source : source + ":" + line;
+    }
+}

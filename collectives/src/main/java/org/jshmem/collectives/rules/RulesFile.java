@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import org.jshmem.collectives.wire.Shape;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.TextFile;
 
@@ -16,9 +17,10 @@ import org.jshmem.mca.TextFile;
  *
  * @param sets for each collective the first that fits a team applies
  * @param skipped Open MPI's collectives that the file has rules for and we lack
+ * @param warnings about the first few rules that can never apply
  */
-record RulesFile(List<RuleSet> sets, List<String> skipped) {
-    static final RulesFile NONE = new RulesFile(List.of(), List.of());
+record RulesFile(List<RuleSet> sets, List<String> skipped, List<String> warnings) {
+    static final RulesFile NONE = new RulesFile(List.of(), List.of(), List.of());
     static final int MAX_BYTES = 1 << 20;
 
     /** Open MPI's collectives, by id. */
@@ -50,9 +52,9 @@ record RulesFile(List<RuleSet> sets, List<String> skipped) {
         return Arrays.stream(Collective.values()).filter(c -> c.id() == id).findFirst();
     }
 
-    List<Rule> rules(Collective collective, int pes) {
+    List<Rule> rules(Collective collective, Shape team) {
         for (RuleSet set : sets) {
-            if (set.collective() == collective && set.minPes() <= pes && pes <= set.maxPes()) {
+            if (set.collective() == collective && set.fits(team)) {
                 return set.rules();
             }
         }
@@ -63,11 +65,14 @@ record RulesFile(List<RuleSet> sets, List<String> skipped) {
     long digest() {
         CRC32 digest = new CRC32();
         for (RuleSet set : sets) {
-            StringBuilder text = new StringBuilder(set.collective() + " " + set.minPes() + " " + set.maxPes());
+            digest.update(List.of(set.collective(), set.minPes(), set.maxPes(), set.distribution())
+                    .toString()
+                    .getBytes(UTF_8));
             for (Rule rule : set.rules()) {
-                text.append(List.of(rule.minBytes(), rule.maxBytes(), rule.algorithm(), rule.tuning()));
+                digest.update(List.of(rule.minBytes(), rule.maxBytes(), rule.algorithm(), rule.tuning())
+                        .toString()
+                        .getBytes(UTF_8));
             }
-            digest.update(text.toString().getBytes(UTF_8));
         }
         return digest.getValue();
     }

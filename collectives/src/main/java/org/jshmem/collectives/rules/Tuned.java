@@ -46,7 +46,7 @@ final class Tuned implements Policy {
     @Override
     public List<Rule> dynamicRules(Collective collective, Shape shape) {
         Rule rule = dynamic ? forced.get(collective) : null;
-        return rule == null ? file.rules(collective, shape.size()) : List.of(rule);
+        return rule == null ? file.rules(collective, shape) : List.of(rule);
     }
 
     @Override
@@ -83,6 +83,7 @@ final class Tuned implements Policy {
             set.rules().forEach(rule -> review(set.collective(), rule, byAlgorithm));
         }
         List<String> warnings = new ArrayList<>(byAlgorithm.values());
+        warnings.addAll(file.warnings());
         if (!file.skipped().isEmpty()) {
             warnings.add(path + ": JSHMEM has no separate " + String.join(" or ", file.skipped())
                     + ", and skips those rules.");

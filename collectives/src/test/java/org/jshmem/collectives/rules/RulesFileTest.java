@@ -94,6 +94,62 @@ class RulesFileTest {
         assertThat(parse(untidy).digest()).isEqualTo(parse(text).digest()).isNotZero();
     }
 
+    @Test
+    void aSetMayAskHowTheTeamIsSpreadOverHosts() {
+        RulesFile file = parse("""
+                {"$schema": "tuned_schema.json", "rule_file_version": 3.5, "module": "tuned", "collectives": {"bcast": [
+                  {"comm_rank_distribution": "single-node", "rules": [{"alg": "chain"}]},
+                  {"comm_rank_distribution": "one-per-node", "rules": [{"alg": "pipeline"}]},
+                  {"comm_rank_distribution": "any", "rules": [{"alg": "knomial"}]}]}}""");
+
+        assertThat(Stream.of(new int[] {7, 7, 7}, new int[] {1, 2, 3}, new int[] {1, 1, 2})
+                        .map(hosts -> file.rules(Collective.BCAST, new Shape(hosts, false))
+                                .getFirst()
+                                .algorithm()))
+                .containsExactly("chain", "pipeline", "knomial");
+        assertThat(file.warnings()).isEmpty();
+    }
+
+    @Test
+    void readsTheSpellingsOfOpenMpisConverter() throws IOException {
+        String text = """
+                {"collectives": {"reducescatterblock": [], "reducescatter": [
+                  {"comm_size_min": 0, "rules": [{"msg_size_min": 0, "msg_size_max": "Inf", "alg": 3, "segsize": 512}]}]}}""";
+
+        assertThat(choose(text, Collective.REDUCE_SCATTER, 4, 8)).isEqualTo("ring 0 512 0 :2");
+        assertThat(parse(text).skipped()).containsExactly("reduce_scatter_block");
+    }
+
+    @Test
+    void readsEveryIntegerThatTheSchemaAllows() throws IOException {
+        String text = """
+                {"collectives": {"bcast": [{"comm_size_min": -1, "comm_size_max": 99999999999999999999, "rules": [
+                  {"msg_size_min": "INF", "alg": 1},
+                  {"msg_size_max": 1e3, "alg": 2.0, "faninout": 1000000, "seg_size": -1, "reqs": -1, "bine_imp": "x"},
+                  {"msg_size_max": -1, "alg": 3, "seg_size": 8192.0}]}]}}""";
+
+        assertThat(choose(text, Collective.BCAST, 4, 1000)).isEqualTo("chain 65536 0 0 :3");
+        assertThat(choose(text, Collective.BCAST, 4, 1001)).isEqualTo("pipeline 0 8192 0 :4");
+    }
+
+    @Test
+    void aRuleThatCanNeverApplyGivesAWarningAndLeavesTheChoiceToTheNext() throws IOException {
+        String text = """
+                {"collectives": {"bcast": [{"comm_size_min": 1, "comm_size_max": 0, "rules": [{"alg": 1}]}, {"rules": [
+                  {"alg": "binomal"},
+                  {"alg": 42},
+                  {"alg": 1, "msg_size_min": 9, "msg_size_max": 8},
+                  {"alg": "knomial"}]}]}}""";
+
+        assertThat(choose(text, Collective.BCAST, 4, 8)).isEqualTo("knomial 0 0 0 :5");
+        assertThat(parse(text).warnings())
+                .satisfiesExactly(
+                        warning -> assertThat(warning).startsWith("rules:1: comm_size_min 1 is above"),
+                        warning -> assertThat(warning).startsWith("rules:2: ").endsWith("Did you mean binomial?"),
+                        warning -> assertThat(warning).contains("rules:3: ", "no algorithm '42'"),
+                        warning -> assertThat(warning).startsWith("rules:4: msg_size_min 9"));
+    }
+
     static Stream<Arguments> faults() {
         String rule = "{\"collectives\": {\"bcast\": [{\"rules\": [\n%s]}]}}";
         return Stream.of(
@@ -114,17 +170,17 @@ class RulesFileTest {
                 arguments("rule-file-version-9\n0", "1: expected rule-file-version-1 or"),
                 arguments("[1]", "1: expected an object"),
                 arguments("{}", "1: \"collectives\" is missing"),
-                arguments("{\n\"rule_file_version\": 4}", "2: expected \"rule_file_version\" to be 3"),
+                arguments("{\n\"rule_file_version\": [3]}", "2: expected \"rule_file_version\" to be a string or"),
                 arguments("{\"collectives\": {\n\"bcats\": []}}", "2: unknown key \"bcats\". Did you mean bcast?"),
                 arguments("{\"collectives\": {\n\"bcast\": [", "2: this is not valid JSON"),
                 arguments("{\"collectives\": {\"exscan\": " + "[".repeat(100_000), "1: this is not valid JSON"),
                 arguments("{\"collectives\": {}}\n{}", "2: text follows"),
-                arguments(rule.formatted("{\"alg\": \"binomal\"}"), "2: there is no algorithm 'binomal'"),
                 arguments(rule.formatted("{\"seg_size\": 1}"), "2: \"alg\" is missing"),
                 arguments(rule.formatted("{\"alg\": 1, \"alg\": 2}"), "2: \"alg\" is given twice"),
                 arguments(rule.formatted("{\"alg\": 1, \"seg_size\": 1.5}"), "2: expected \"seg_size\" to be a whole"),
                 arguments(
-                        rule.formatted("{\"alg\": 1, \"msg_size_min\": 9, \"msg_size_max\": 8}"), "2: msg_size_min 9"));
+                        "{\"collectives\": {\"bcast\": [{\"comm_rank_distribution\": \"x\"",
+                        "1: expected \"comm_rank_distribution\" to be any,"));
     }
 
     @ParameterizedTest(name = "{1}")
@@ -141,7 +197,7 @@ class RulesFileTest {
             text.replace(at, at + random.nextInt(4), String.valueOf("{}[]\":,-09x# \n".charAt(random.nextInt(14))));
         }
         try {
-            assertThat(parse(text.toString()).sets()).allMatch(set -> set.minPes() <= set.maxPes());
+            assertThat(parse(text.toString()).sets()).flatMap(RuleSet::rules).allMatch(rule -> rule.line() > 0);
         } catch (Fault fault) {
             assertThat(fault).hasMessageFindingMatch("^rules:[1-9]\\d*: ");
         }
