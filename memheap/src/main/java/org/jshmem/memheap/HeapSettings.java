@@ -18,7 +18,7 @@ public final class HeapSettings implements SettingGroup {
                     "shmem_symmetric_size",
                     "",
                     SymmetricSize::parse,
-                    "The most symmetric memory per PE, such as 1.5G. Empty means an equal share of the host's memory.")
+                    "The most symmetric memory per PE, such as 1.5G or 1e9. Empty means an equal share of the host's memory.")
             .alsoFrom("SHMEM_SYMMETRIC_SIZE", "SMA_SYMMETRIC_SIZE")
             .sameOnAllPes();
     public static final Setting<Long> POOL_SIZE = Setting.size(

@@ -7,7 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A value of {@code SHMEM_SYMMETRIC_SIZE}, in the specification's grammar.
+ * A value of {@code SHMEM_SYMMETRIC_SIZE}, in the specification's grammar. As C runtimes read the number with
+ * {@code strtod}, it may also have a plus sign or an exponent, or be hexadecimal.
  *
  * @param bytes -1 when none was given
  * @param ignored what followed the suffix, which the specification says to ignore
@@ -20,13 +21,15 @@ public record SymmetricSize(long bytes, String ignored) {
         if (text.isBlank()) {
             return new SymmetricSize(-1, "");
         }
-        Matcher match = Pattern.compile("(\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20}) *(?:([kmgt])(.*))?")
+        Matcher match = Pattern.compile(
+                        "\\+?(0x\\p{XDigit}{1,15}+|(?:\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20})(?:e[-+]?\\d{1,3})?)\\s*(?:([kmgt])(.*))?")
                 .matcher(text.strip().toLowerCase(Locale.ROOT));
         if (!match.matches()) {
-            throw new IllegalArgumentException("expected a number with an optional k, m, g or t, such as 1.5G");
+            throw new IllegalArgumentException("expected a number with an optional k, m, g or t, such as 1.5G or 1e9");
         }
         int unit = match.group(2) == null ? 0 : "kmgt".indexOf(match.group(2)) + 1;
-        BigDecimal bytes = new BigDecimal(match.group(1))
+        String number = match.group(1);
+        BigDecimal bytes = (number.startsWith("0x") ? BigDecimal.valueOf(Long.decode(number)) : new BigDecimal(number))
                 .multiply(BigDecimal.valueOf(1L << (10 * unit)))
                 .setScale(0, RoundingMode.CEILING);
         if (bytes.compareTo(BigDecimal.valueOf(MAX_BYTES)) > 0) {
