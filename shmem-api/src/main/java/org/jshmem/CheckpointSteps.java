@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 record CheckpointSteps(Pe pe, Folder folder, Call call) {
     private static final String SHARE = "All PEs must name one folder, on a file system that their hosts share.";
 
+    /** A character takes eight bytes on its way, so a long text goes in pieces. */
+    private static final int PIECE = 1 << 15;
+
     @FunctionalInterface
     private interface Step {
         void run() throws IOException;
@@ -129,7 +132,7 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
     private @Nullable Manifest committed() {
         AtomicReference<String> found = new AtomicReference<>("");
         onKeeper(() -> folder.committed().map(Manifest::text).ifPresent(found::set));
-        String text = Verdict.announce(pe.world, String.valueOf(found.get()), 0);
+        String text = keepersText(String.valueOf(found.get()));
         return text.isEmpty() ? null : Manifest.parse(new TextFile("the manifest", text));
     }
 
@@ -150,9 +153,36 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
         }
     }
 
-    /** After this no operation is in flight, and all PEs are known to have added the same arrays. */
+    /** After this no operation is in flight, and all PEs are known to have the same step and the same arrays. */
     private void meet(long step, List<Shape> shapes) {
-        var _ = pe.world.agree(call, step, Manifest.fingerprint(shapes), 0, 0);
+        Manifest own = new Manifest(0, step, pe.job.size(), shapes);
+        long highest = pe.world.agree(call, 0, 0, 0, own.fingerprint());
+        if (Verdict.reachWithin(pe.world, call, highest == own.fingerprint() ? null : "differs") == null) {
+            return;
+        }
+        Manifest keepers = Manifest.parse(new TextFile("PE 0's arrays", keepersText(own.text())));
+        String difference = "PE 0 calls " + describe(keepers, own) + ", but PE " + pe.job.rank() + " calls "
+                + describe(own, keepers);
+        throw new Fault(
+                Fault.Kind.MISMATCH,
+                "Mismatched collectives on the team of all " + pe.job.size() + " PEs: "
+                        + Verdict.reachWithin(pe.world, call, own.equals(keepers) ? null : difference)
+                        + ".\nAll PEs must add the same arrays under the same names, in the same order, and save the same step.");
+    }
+
+    private String describe(Manifest side, Manifest other) {
+        return (call == Call.CHECKPOINT_SAVE ? "Checkpoint.save(step " + side.step() + ")" : "Checkpoint.restore()")
+                + side.arrayUnlike(other);
+    }
+
+    /** Collective: the text that the keeper gives. */
+    private String keepersText(String own) {
+        StringBuilder text = new StringBuilder();
+        for (int from = 0; from == text.length(); from += PIECE) {
+            String piece = isKeeper() ? own.substring(from, Math.min(from + PIECE, own.length())) : "";
+            text.append(Verdict.announce(pe.world, piece, 0));
+        }
+        return text.toString();
     }
 
     private Part part(Manifest manifest, Map<String, MemorySegment> memory) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,9 +82,21 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
         return body + checksumLine(body) + "\n";
     }
 
-    /** A number that differs between PEs that have added different arrays. */
-    public static long fingerprint(List<Shape> arrays) {
-        return checksum(arrayLines(arrays));
+    /** A number that differs between PEs that give different steps or have added different arrays. */
+    public long fingerprint() {
+        return checksum(step + "\n" + arrayLines(arrays));
+    }
+
+    /** The first of these arrays that is not the other's, in words; nothing if both have the same. */
+    public String arrayUnlike(Manifest other) {
+        int at = Arrays.mismatch(arrays.toArray(), other.arrays.toArray());
+        if (at < 0) {
+            return "";
+        }
+        return at == arrays.size()
+                ? " with " + at + (at == 1 ? " array" : " arrays")
+                : " with " + arrays.get(at).declaration() + " '"
+                        + arrays.get(at).name() + "' as array " + (at + 1) + " of " + arrays.size();
     }
 
     /** Requires a job to have the PE count and the arrays, in any order, that were saved. */

@@ -11,11 +11,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.Checkpoint;
 import org.jshmem.CollectiveMismatchException;
 import org.jshmem.Context;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
+import org.jshmem.SymmetricArray;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.Test;
@@ -165,14 +167,28 @@ class CheckpointTest {
 
     @Test
     void pesMustAgreeOnTheStepAndTheArrays() {
-        Shmem.Builder job = Shmem.builder().pes(2);
-        assertThatThrownBy(() -> job.run(shmem -> shmem.checkpoint(folder).save(shmem.myPe())))
-                .isInstanceOf(CollectiveMismatchException.class);
-        assertThatThrownBy(() -> job.run(shmem -> shmem.checkpoint(folder)
-                        .add("a" + shmem.myPe(), shmem.mallocInt(1))
-                        .save(0)))
-                .isInstanceOf(CollectiveMismatchException.class);
+        Shmem.builder().pes(3).run(shmem -> {
+            boolean odd = shmem.myPe() == 2;
+            SymmetricLongArray array = shmem.mallocLong(4);
+            SymmetricArray ints = shmem.mallocInt(4);
+            expectMismatch(() -> shmem.checkpoint(folder).save(odd ? -8 : 7), "save(step 7), but", "save(step -8).");
+            expectMismatch(
+                    shmem.checkpoint(folder).add(odd ? "pears" : "apples", array)::restore, "'apples'", "'pears'");
+            expectMismatch(shmem.checkpoint(folder).add("a", odd ? ints : array)::restore, "long[4]", "int[4]");
+            Checkpoint many = shmem.checkpoint(folder);
+            for (int i = 0; i < (odd ? 999 : 1000); i++) {
+                many.add("é".repeat(20) + i, array);
+            }
+            expectMismatch(() -> many.save(1), "é999' as array 1000 of 1000", "with 999 arrays");
+        });
         assertThat(folder).isEmptyDirectory();
+    }
+
+    private static void expectMismatch(ThrowingCallable call, String first, String last) {
+        assertThatThrownBy(call)
+                .isInstanceOf(CollectiveMismatchException.class)
+                .message()
+                .containsSubsequence("PE 0 calls Checkpoint.", first, "PE 2 calls Checkpoint.", last);
     }
 
     @ShmemTest(pes = 1, spml = "shm")
