@@ -39,7 +39,8 @@ final class Inquiry {
     }
 
     /** The reason, then the activities by rank, with PEs that do the same on one line. */
-    static String report(String reason, List<String> activities) {
+    static String report(String reason, List<String> answers) {
+        List<String> activities = Attendance.fillIn(answers);
         Map<String, BitSet> groups = new LinkedHashMap<>();
         for (int rank = 0; rank < activities.size(); rank++) {
             groups.computeIfAbsent(activities.get(rank), _ -> new BitSet()).set(rank);

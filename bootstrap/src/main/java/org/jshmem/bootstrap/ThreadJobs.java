@@ -42,6 +42,7 @@ public final class ThreadJobs {
         for (int rank = 0; rank < size; rank++) {
             job.members.add(job.new Member(rank));
         }
+        ProgramThreads.of(job.members.getFirst()).addCurrent();
         return List.copyOf(job.members);
     }
 

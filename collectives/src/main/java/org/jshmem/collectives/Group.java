@@ -255,8 +255,7 @@ public final class Group {
             if (destroyed) {
                 throw new IllegalStateException("this team has been destroyed");
             }
-            watch.requireWhole();
-            whereabouts.noteCaller();
+            watch.enter();
             position.enter();
             return attempt(form, value, capacity, array);
         } finally {

@@ -20,6 +20,7 @@ final class Groups {
         this.roster = roster;
         this.selection = selection;
         this.whereabouts = new Whereabouts(spml.member(), roster.whereabouts());
+        spml.member().waiting().reportCollectives(whereabouts);
         this.preallocateUpTo = preallocateUpTo;
     }
 

@@ -47,6 +47,11 @@ final class Position {
         return attempt;
     }
 
+    /** The lower half of the turn, for any thread to read. */
+    int callsEntered() {
+        return (int) (gateOf(seat.rank()) >> 32);
+    }
+
     long tag(Signature signature) {
         return signature.hash(groupId + turn * 0xA0761D6478BD642FL + attempt * 0xE7037ED1A0B428DBL);
     }

@@ -1,9 +1,11 @@
 package org.jshmem.collectives;
 
 import java.util.BitSet;
+import org.jshmem.bootstrap.Attendance;
 import org.jshmem.collectives.wire.Pacer;
 import org.jshmem.collectives.wire.Seat;
 import org.jshmem.mca.Fault;
+import org.jshmem.spml.CollectiveStatus.StalledCall;
 import org.jshmem.spml.WaitReason;
 import org.jshmem.spml.Waiting;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,9 @@ final class Watch implements Pacer, WaitReason {
     private final Card own;
     private final Card theirs;
 
+    /** The thread that is in a call, or 0. A thread only compares it with its own id, so a stale value does no harm. */
+    private long callerId;
+
     private boolean stalled;
     private long stalledSince;
     private long nextLook;
@@ -62,8 +67,9 @@ final class Watch implements Pacer, WaitReason {
         this.theirs = new Card(seat, position.groupId());
     }
 
-    /** Throws if an earlier call was given up halfway. */
-    void requireWhole() {
+    /** Starts a call, or throws if an earlier one was given up halfway. */
+    void enter() {
+        callerId = Thread.currentThread().threadId();
         if (brokenBecause != null) {
             waiting.checkJob();
             throw new IllegalStateException(brokenBecause);
@@ -87,13 +93,23 @@ final class Watch implements Pacer, WaitReason {
 
     @Override
     public String describe(long peer, long unused) {
-        BitSet absent = absentees();
-        String call = Wording.call(signature) + " on " + Wording.team(seat);
-        if (!absent.isEmpty()) {
-            return call + ", where " + Wording.pes(absent) + (absent.cardinality() == 1 ? " has" : " have")
-                    + " not arrived";
-        }
-        return (peer == EVERYONE ? "the other PEs" : "PE " + seat.worldPe((int) peer)) + " in " + call;
+        return call() + Attendance.describe(absentees());
+    }
+
+    boolean isInCall() {
+        return callerId == Thread.currentThread().threadId();
+    }
+
+    /** For the thread that is in the call. Unlike {@link #describe}, it asks no PE over the network. */
+    StalledCall stalledCall() {
+        String absent = seat.shape().hosts() == 1
+                ? Attendance.describe(absentees())
+                : Attendance.blank(position.groupId(), callsEntered());
+        return new StalledCall(call() + absent, stalled ? System.nanoTime() - stalledSince : 0);
+    }
+
+    int callsEntered() {
+        return position.callsEntered();
     }
 
     @Override
@@ -149,6 +165,7 @@ final class Watch implements Pacer, WaitReason {
 
     /** Ends a call, however it went. */
     void leave() {
+        callerId = 0;
         if (stalled) {
             stalled = false;
             whereabouts.retract();
@@ -157,6 +174,10 @@ final class Watch implements Pacer, WaitReason {
             interrupt = null;
             Thread.currentThread().interrupt();
         }
+    }
+
+    private String call() {
+        return Wording.call(signature) + " on " + Wording.team(seat);
     }
 
     /** The world ranks of the members that have yet to enter this call. */

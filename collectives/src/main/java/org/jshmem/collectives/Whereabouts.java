@@ -3,17 +3,20 @@ package org.jshmem.collectives;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jshmem.bootstrap.ProgramThreads;
 import org.jshmem.collectives.wire.Seat;
+import org.jshmem.spml.CollectiveStatus;
 import org.jshmem.spml.Member;
 import org.jshmem.spml.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Says in which of its groups a PE is stuck, so that two PEs that wait for each other in different groups can tell.
- * That is a deadlock only if no other thread will make the missing call. So a PE says it only while its program has
- * never started a thread, and no other thread has made a collective call.
+ * That is a deadlock only if no other thread will make the missing call. So a PE says it only while the JVM has no
+ * other thread that could.
  */
-final class Whereabouts {
+final class Whereabouts implements CollectiveStatus {
     private static final long NOWHERE = 0;
 
     private final MemorySegment heap;
@@ -21,25 +24,15 @@ final class Whereabouts {
     private final long own;
     private final Map<Long, Watch> watches = new ConcurrentHashMap<>();
     private final Thread program = Thread.currentThread();
-    private final ThreadAlarm threaded = new ThreadAlarm();
-
-    /** Creating a thread of either kind asks its creator's inheritable values for a copy. */
-    private static final class ThreadAlarm extends InheritableThreadLocal<Boolean> {
-        volatile boolean rung;
-
-        @Override
-        protected Boolean childValue(Boolean value) {
-            rung = true;
-            return value;
-        }
-    }
+    private final ProgramThreads threads;
 
     /** Call it on the program's thread. {@code words} has, by world rank, the offset of a word in each PE's pool. */
     Whereabouts(Member me, long[] words) {
         this.heap = me.heap().memory();
         this.words = words;
         this.own = words[me.rank()];
-        threaded.set(true);
+        this.threads = ProgramThreads.of(me.job());
+        threads.addCurrent();
     }
 
     void register(long groupId, Watch watch) {
@@ -50,17 +43,28 @@ final class Whereabouts {
         watches.remove(groupId);
     }
 
-    /** Every collective call starts with this. */
-    void noteCaller() {
-        if (!Thread.currentThread().equals(program) && !threaded.rung) {
-            threaded.rung = true;
-            retract();
+    @Override
+    public @Nullable StalledCall currentCall() {
+        return watches.values().stream()
+                .filter(Watch::isInCall)
+                .findAny()
+                .map(Watch::stalledCall)
+                .orElse(null);
+    }
+
+    @Override
+    public Map<Long, Integer> callsEntered() {
+        if (!heap.scope().isAlive()) {
+            return Map.of();
         }
+        return watches.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, team -> team.getValue().callsEntered()));
     }
 
     /** Says that this PE can do nothing until its call on a group ends, if that is known to be so. */
     boolean announce(long groupId) {
-        boolean alone = !threaded.rung;
+        boolean alone = Thread.currentThread().equals(program) && !threads.anyOther();
         Words.store(heap, own, Long.BYTES, alone ? groupId : NOWHERE);
         return alone;
     }

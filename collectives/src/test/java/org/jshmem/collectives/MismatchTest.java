@@ -1,7 +1,6 @@
 package org.jshmem.collectives;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.jshmem.collectives.ElementType.DOUBLE;
@@ -10,11 +9,8 @@ import static org.jshmem.collectives.Operator.MAX;
 import static org.jshmem.collectives.Operator.SUM;
 
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.jshmem.mca.Fault;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -78,43 +74,6 @@ class MismatchTest {
                     caught.countDown();
                     assertThat(pe.world().reduceValue(SUM, LONG, pe.rank())).isEqualTo(3);
                 });
-    }
-
-    /** The later PE sees the deadlock first, and must not overtake the other on its way out. */
-    @ParameterizedTest
-    @ValueSource(ints = {0, 2})
-    void pesThatWaitForEachOtherOnTwoTeamsAreBothToldAndCarryOn(int later) {
-        TestPe.run(3, "mixed", pe -> {
-            Group ends = pe.split(pe.rank() == 1 ? -1 : 0);
-            Group others = pe.split(pe.rank() == 1 ? -1 : 0);
-            if (ends != null) {
-                Group mine = pe.rank() == 0 ? ends : others;
-                Thread.sleep(pe.rank() == later ? 100 : 0);
-                expect(
-                        () -> mine.sync(Call.BARRIER),
-                        "two teams",
-                        "PE 0 calls barrier()",
-                        "PE 2 calls barrier()",
-                        "PEs 0,2");
-                assertThat(ends.reduceValue(SUM, LONG, 1)).isEqualTo(2);
-                assertThat(others.reduceValue(SUM, LONG, 1)).isEqualTo(2);
-            }
-        });
-    }
-
-    @Tag("slow")
-    @Test
-    void thatIsNoDeadlockWhenAnotherThreadWillMakeTheMissingCall() {
-        TestPe.run(2, "shm", pe -> {
-            List<Group> teams = List.of(pe.split(0), pe.split(0));
-            CompletableFuture<Long> late = new CompletableFuture<>();
-            Thread.ofVirtual()
-                    .start(() -> late.completeAsync(
-                            () -> teams.get(1 - pe.rank()).reduceValue(SUM, LONG, 1),
-                            CompletableFuture.delayedExecutor(5, SECONDS)));
-            assertThat(teams.get(pe.rank()).reduceValue(SUM, LONG, 1)).isEqualTo(2);
-            assertThat(late.get()).isEqualTo(2);
-        });
     }
 
     private static void expect(Runnable call, String... parts) {

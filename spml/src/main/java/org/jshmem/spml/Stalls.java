@@ -5,12 +5,15 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.jshmem.bootstrap.Attendance;
 import org.jshmem.bootstrap.Job;
+import org.jshmem.spml.CollectiveStatus.StalledCall;
 import org.jspecify.annotations.Nullable;
 
 /** Notices waits that last too long, and says what this PE is doing. Waiters register nothing: they answer if asked. */
 final class Stalls {
     private static final long ANSWER_NANOS = 200_000_000;
+    private static final long STUCK_TRANSPORT_NANOS = 1_000_000_000;
     private static final int MAX_THREADS_SHOWN = 8;
 
     /** Frames that are not the user's: the JDK's, and ours but for samples, benchmarks and tests. */
@@ -21,18 +24,22 @@ final class Stalls {
     private final Thread program = Thread.currentThread();
     private volatile long nextReport = System.nanoTime();
     private volatile @Nullable Map<Thread, String> answers;
+    private volatile @Nullable CollectiveStatus collectives;
 
     Stalls(Job job, Duration timeout) {
         this.job = job;
         this.timeoutNanos = timeout.isZero() ? Long.MAX_VALUE : timeout.toNanos();
     }
 
+    void reportCollectives(CollectiveStatus status) {
+        collectives = status;
+    }
+
     /** Called again and again by a thread in a long wait. */
     void notice(long waitedNanos, WaitReason reason, long a, long b) {
         Map<Thread, String> asked = answers;
         if (asked != null && !asked.containsKey(Thread.currentThread())) {
-            Thread self = Thread.currentThread();
-            asked.put(self, "waits for " + reason.describe(a, b) + place(self) + ", for " + seconds(waitedNanos));
+            asked.put(Thread.currentThread(), answer(waitedNanos, reason, a, b));
         }
         if (waitedNanos > timeoutNanos && System.nanoTime() - nextReport > 0) {
             // The gaps double, so a long honest wait does not flood the output.
@@ -51,12 +58,27 @@ final class Stalls {
         }
         answers = null;
         String own = asked.getOrDefault(program, "is not waiting for any PE: it runs" + place(program));
+        CollectiveStatus status = collectives;
         return own
                 + asked.entrySet().stream()
                         .filter(answer -> !answer.getKey().equals(program))
                         .limit(MAX_THREADS_SHOWN)
                         .map(answer -> "; its thread '" + answer.getKey().getName() + "' " + answer.getValue())
-                        .collect(Collectors.joining());
+                        .collect(Collectors.joining())
+                + Attendance.record(status == null ? Map.of() : status.callsEntered());
+    }
+
+    /** Within a collective it names the user's call, even while the wait at hand is the transport's. */
+    private String answer(long waitedNanos, WaitReason reason, long a, long b) {
+        CollectiveStatus status = collectives;
+        StalledCall call = status == null ? null : status.currentCall();
+        String place = place(Thread.currentThread());
+        if (call == null) {
+            return "waits for " + reason.describe(a, b) + place + ", for " + seconds(waitedNanos);
+        }
+        boolean heldUp = reason.endsByItself() && waitedNanos > STUCK_TRANSPORT_NANOS;
+        return "waits for " + call.description() + place + ", for " + seconds(Math.max(waitedNanos, call.waitedNanos()))
+                + (heldUp ? ", and within it for " + reason.describe(a, b) : "");
     }
 
     private static String place(Thread thread) {

@@ -52,6 +52,11 @@ public final class Waiting {
         return crowded;
     }
 
+    /** Lets stall reports speak of collective calls. */
+    public void reportCollectives(CollectiveStatus status) {
+        stalls.reportCollectives(status);
+    }
+
     /** Makes every wait drive a transport. */
     public synchronized void drive(Progress transport) {
         Progress[] more = Arrays.copyOf(transports, transports.length + 1);
@@ -101,6 +106,10 @@ public final class Waiting {
     /** Parks despite a pending interrupt, which would end every nap at once. The interrupt stays set. */
     public static void nap(long nanos) {
         boolean interrupted = Thread.interrupted();
+        if (interrupted) {
+            // An interrupt also leaves a permit, which only a park takes away.
+            LockSupport.parkNanos(1);
+        }
         LockSupport.parkNanos(nanos);
         if (interrupted) {
             Thread.currentThread().interrupt();

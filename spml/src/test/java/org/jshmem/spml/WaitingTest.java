@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
@@ -79,6 +83,28 @@ class WaitingTest {
             state = waiting.idle(state, reply, 0, 0);
         }
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    /** Each interrupted thread must free its carrier, or the last virtual thread would never run. */
+    @Test
+    void interruptedVirtualThreadsThatWaitLetOthersRun() throws InterruptedException {
+        int waiters = 4 * Runtime.getRuntime().availableProcessors();
+        CountDownLatch started = new CountDownLatch(waiters);
+        List<Thread> threads = new ArrayList<>();
+        AtomicInteger stillInterrupted = new AtomicInteger();
+        for (int i = 0; i < waiters; i++) {
+            threads.add(Thread.startVirtualThread(() -> {
+                Thread.currentThread().interrupt();
+                for (started.countDown(); started.getCount() > 0; ) {
+                    Waiting.nap(100_000);
+                }
+                stillInterrupted.addAndGet(Thread.interrupted() ? 1 : 0);
+            }));
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        assertThat(stillInterrupted).hasValue(waiters);
     }
 
     @Test
