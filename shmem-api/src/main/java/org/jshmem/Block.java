@@ -41,38 +41,56 @@ final class Block {
     }
 
     /** This block in one PE's heap, as a mapping of its own: so the segment throws once the block is freed. */
-    synchronized MemorySegment window(Mapping heap) {
+    synchronized MemorySegment window(int worldPe, Mapping heap) {
         checkLive();
-        return windows.computeIfAbsent(heap, _ -> heap.window(offset, bytes(), alignment))
-                .segment();
+        Mapping.Window window = windows.get(heap);
+        if (window == null) {
+            window = heap.window(offset, bytes(), alignment);
+            windows.put(heap, window);
+            Aliases.add(window.segment(), worldPe, heap, offset);
+        }
+        return window.segment();
     }
 
     /** The same, but mapped for as long as anything refers to it. The block is then never reused. */
-    synchronized MemorySegment pin(Mapping heap) {
+    synchronized MemorySegment pin(int worldPe, Mapping heap) {
         checkLive();
-        pinned = true;
-        return pins.computeIfAbsent(heap, _ -> heap.pinned(offset, bytes()));
+        MemorySegment pin = pins.get(heap);
+        if (pin == null) {
+            pin = heap.pinned(offset, bytes());
+            pins.put(heap, pin);
+            Aliases.add(pin, worldPe, heap, offset);
+            pinned = true;
+        }
+        return pin;
     }
 
     /** Ends all access from this PE. */
     synchronized void retire() {
         live = false;
         closeWindows();
+        windows.values().forEach(window -> Aliases.remove(window.segment()));
+        windows.clear();
+        pins.values().forEach(Aliases::remove);
         pins.clear();
     }
 
     /** Invalidates the segments that were handed out, and says whether something still addresses the memory. */
     synchronized boolean closeWindows() {
-        for (Mapping.Window window : windows.values()) {
-            try {
-                window.arena().close();
-            } catch (IllegalStateException _) {
-                // A channel or a native call is using the segment.
-                pinned = true;
-            }
-        }
-        windows.clear();
+        windows.values().removeIf(this::close);
         return pinned;
+    }
+
+    private boolean close(Mapping.Window window) {
+        try {
+            window.arena().close();
+        } catch (IllegalStateException _) {
+            // A channel or a native call is using the segment.
+            pinned = true;
+            return false;
+        }
+        Aliases.remove(window.segment());
+        return true;
     }
 
     @Override

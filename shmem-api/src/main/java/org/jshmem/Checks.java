@@ -2,10 +2,18 @@ package org.jshmem;
 
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Argument checks whose messages name the argument. The messages are built in helpers, off the hot path. */
 final class Checks {
     private Checks() {}
+
+    static <T> T notNull(String argument, @Nullable T value) {
+        if (value == null) {
+            throw new NullPointerException(argument + " is null");
+        }
+        return value;
+    }
 
     static void notNegative(String argument, long value) {
         if (value < 0) {
@@ -43,6 +51,29 @@ final class Checks {
 
     static boolean overlap(long offset, long bytes, long otherOffset, long otherBytes) {
         return Math.max(offset, otherOffset) < Math.min(offset + bytes, otherOffset + otherBytes);
+    }
+
+    /** Whether two runs of evenly spaced blocks share a byte. They may interleave, as two columns of a matrix do. */
+    static boolean stridedOverlap(
+            long first, long firstStride, long second, long secondStride, long blockSize, long blocks, int width) {
+        long firstBytes = span("stride", firstStride, blockSize, blocks) * width;
+        long secondBytes = span("stride", secondStride, blockSize, blocks) * width;
+        if (!overlap(first, firstBytes, second, secondBytes)) {
+            return false;
+        }
+        for (long i = 0, j = 0; i < blocks && j < blocks; ) {
+            long a = first + i * firstStride * width;
+            long b = second + j * secondStride * width;
+            if (Math.abs(a - b) < blockSize * width) {
+                return true;
+            }
+            if (a < b) {
+                i++;
+            } else {
+                j++;
+            }
+        }
+        return false;
     }
 
     static String name(ElementType type) {

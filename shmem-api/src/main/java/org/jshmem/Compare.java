@@ -1,6 +1,9 @@
 package org.jshmem;
 
-/** How a wait or test compares an element, on the left, with a value. Comparisons are signed. */
+/**
+ * How a wait or test compares an element, on the left, with a value. Comparisons are signed, except on an array's
+ * {@link SymmetricLongArray#unsigned() unsigned()} view.
+ */
 public enum Compare {
     /** Equal ({@code SHMEM_CMP_EQ}). */
     EQ(0b010),
@@ -22,7 +25,9 @@ public enum Compare {
         this.outcomes = outcomes;
     }
 
-    boolean holds(long element, long value) {
-        return (outcomes & (element < value ? 0b001 : element == value ? 0b010 : 0b100)) != 0;
+    /** Both are sign-extended, which keeps the unsigned order of narrower types too. */
+    boolean holds(long element, long value, boolean unsigned) {
+        boolean less = unsigned ? Long.compareUnsigned(element, value) < 0 : element < value;
+        return (outcomes & (less ? 0b001 : element == value ? 0b010 : 0b100)) != 0;
     }
 }

@@ -37,15 +37,31 @@ public final class Context implements AutoCloseable {
         this.pe.quiet(port, pe);
     }
 
+    /**
+     * Completes this context's earlier operations on some PEs ({@code shmem_ctx_pe_quiet}).
+     *
+     * @param pes any number of PEs of this context's team
+     */
+    public void peQuiet(int... pes) {
+        pe.quiet(port, pes);
+    }
+
     /** {@return the team whose PE numbers this context uses} This is {@code shmem_ctx_get_team}. */
     public Team team() {
         port.checkOpen();
         return team;
     }
 
-    /** Quiets and releases this context ({@code shmem_ctx_destroy}). Closing it again does nothing. */
+    /**
+     * Quiets and releases this context ({@code shmem_ctx_destroy}). Closing it again does nothing.
+     *
+     * @throws IllegalStateException for the {@linkplain Shmem#defaultContext default context}
+     */
     @Override
     public void close() {
+        if (port.equals(pe.defaultPort)) {
+            throw new IllegalStateException("the default context cannot be closed");
+        }
         close("this context has been closed");
     }
 

@@ -108,6 +108,24 @@ final class Pe {
         }
     }
 
+    void quiet(Port port, int[] targets) {
+        port.checkOpen();
+        for (int target : Checks.notNull("pes", targets)) {
+            port.check(target);
+        }
+        try (Span _ = observer.quiet()) {
+            // All data is on its way before the first wait.
+            for (int target : targets) {
+                port.flush(target);
+            }
+            for (int target : targets) {
+                port.quiet(target);
+            }
+        } catch (Fault fault) {
+            throw translate(fault);
+        }
+    }
+
     /** Completes every context's operations, as is needed before memory goes away. */
     void quietAll() {
         quiet(defaultPort);

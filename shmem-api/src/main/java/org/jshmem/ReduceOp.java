@@ -2,7 +2,10 @@ package org.jshmem;
 
 import org.jshmem.collectives.Operator;
 
-/** How a reduction or scan combines elements. Integers wrap on overflow, as in Java. */
+/**
+ * How a reduction or scan combines elements. Integers wrap on overflow, as in Java. They are signed, except in an array's
+ * {@link SymmetricLongArray#unsigned() unsigned()} view and in {@link Team#reduceUnsigned(ReduceOp, long)}.
+ */
 public enum ReduceOp {
     /** The sum. */
     SUM(Operator.SUM),
@@ -23,5 +26,13 @@ public enum ReduceOp {
 
     ReduceOp(Operator operator) {
         this.operator = operator;
+    }
+
+    Operator unsignedOperator() {
+        return switch (this) {
+            case MIN -> Operator.MIN_UNSIGNED;
+            case MAX -> Operator.MAX_UNSIGNED;
+            default -> operator;
+        };
     }
 }

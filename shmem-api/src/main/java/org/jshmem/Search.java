@@ -8,7 +8,7 @@ import org.jshmem.spml.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look at the local elements of an int or long array. An element is compared with {@code values[i]} if there is
+ * One look at the local elements of a short, int or long array. An element is compared with {@code values[i]} if there is
  * such a Java array, else with {@code value}, and is skipped if its bit is set in {@code excluded}.
  */
 final class Search {
@@ -99,6 +99,9 @@ final class Search {
 
     private static boolean matches(SymmetricArray array, long i, Compare cmp, long value, @Nullable Object values) {
         int width = array.width();
-        return cmp.holds(Words.load(array.memory, array.offset + i * width, width), wanted(array, i, value, values));
+        return cmp.holds(
+                Words.load(array.memory, array.offset + i * width, width),
+                wanted(array, i, value, values),
+                array.unsigned);
     }
 }

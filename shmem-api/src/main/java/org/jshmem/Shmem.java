@@ -98,6 +98,7 @@ public final class Shmem {
     private final Port port;
     private final Team world;
     private final Team shared;
+    private final Context defaultContext;
     private final Monitor monitor;
     private final @Nullable Locality[] localities;
     private final AtomicInteger depth = new AtomicInteger(1);
@@ -108,6 +109,7 @@ public final class Shmem {
         this.port = pe.defaultPort;
         this.world = new Team(pe, pe.world, true);
         this.shared = new Team(pe, pe.collectives.shared(), true);
+        this.defaultContext = new Context(pe, world, port);
         this.monitor = new Monitor(pe);
         this.localities = new Locality[pe.job.size()];
     }
@@ -221,6 +223,15 @@ public final class Shmem {
      */
     public void peQuiet(int pe) {
         this.pe.quiet(port, pe);
+    }
+
+    /**
+     * Completes the default context's earlier operations on some PEs ({@code shmem_pe_quiet}).
+     *
+     * @param pes any number of targets
+     */
+    public void peQuiet(int... pes) {
+        pe.quiet(port, pes);
     }
 
     /**
@@ -400,6 +411,15 @@ public final class Shmem {
         return new SymmetricLock(
                 pe.blocks.allocate(ElementType.LONG, McsQueue.LONGS, Blocks.CACHE_LINE, Call.NEW_LOCK, homePe, 0, 0),
                 homePe);
+    }
+
+    /**
+     * {@return the context that arrays use unless they are given another} This is {@code SHMEM_CTX_DEFAULT}. Its team is
+     * the world, and it cannot be closed.
+     */
+    public Context defaultContext() {
+        pe.checkOpen();
+        return defaultContext;
     }
 
     /**

@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 record Splits(Pe pe, Group parent) {
     Optional<Team> strided(int start, int stride, int size) {
         long last = start + (long) stride * (size - 1L);
-        if (size < 1
-                || (stride == 0 && size > 1)
-                || Math.min(start, last) < 0
-                || Math.max(start, last) >= parent.size()) {
+        boolean inside = Math.min(start, last) >= 0 && Math.max(start, last) < parent.size();
+        // Size 0 names no PE, so any start and stride will do.
+        if (size < 0 || (stride == 0 && size > 1) || (size > 0 && !inside)) {
             throw new IllegalArgumentException("start " + start + ", stride " + stride + " and size " + size
                     + " do not name distinct PEs of a team of " + parent.size());
         }
@@ -23,7 +22,7 @@ record Splits(Pe pe, Group parent) {
         boolean member = IntStream.of(ranks).anyMatch(rank -> rank == parent.rank());
         try {
             parent.agree(Call.SPLIT_STRIDED, start, stride, size, 0);
-            return form(Call.SPLIT_STRIDED, member ? ranks : null);
+            return size == 0 ? Optional.empty() : form(Call.SPLIT_STRIDED, member ? ranks : null);
         } catch (Fault fault) {
             throw pe.translate(fault);
         }

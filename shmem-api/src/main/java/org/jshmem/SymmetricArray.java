@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>In a remote access the array that is called names the remote side, and the PE comes last. Every method is
  * thread-safe. An index out of range throws IndexOutOfBoundsException, a PE out of range IllegalArgumentException, and
- * any use after {@link #free} or {@link Shmem#finish} IllegalStateException, each before any data moves.
+ * any use after {@link #free} or {@link Shmem#finish} IllegalStateException, each before any data moves. A null
+ * buffer throws NullPointerException, even with a count of 0.
+ *
+ * <p>A segment that overlaps the remote side of its transfer is copied as by C's {@code memmove}. A symmetric array that
+ * overlaps it in part is refused with IllegalArgumentException.
  */
 public abstract sealed class SymmetricArray {
     /**
@@ -30,8 +34,8 @@ public abstract sealed class SymmetricArray {
                     SymmetricLongArray,
                     SymmetricFloatArray,
                     SymmetricDoubleArray {
-        Of(Block block, Port port, long offset, long length, boolean whole) {
-            super(block, port, offset, length, whole);
+        Of(Block block, Port port, long offset, long length, boolean whole, boolean unsigned) {
+            super(block, port, offset, length, whole, unsigned);
         }
     }
 
@@ -46,13 +50,14 @@ public abstract sealed class SymmetricArray {
     final long offset;
     final long length;
     final boolean whole;
+    final boolean unsigned;
 
     /** Where the next search for any matching element starts, and how many are left before it jumps. See Search. */
     long cursor;
 
     long searchesLeft;
 
-    private SymmetricArray(Block block, Port port, long offset, long length, boolean whole) {
+    private SymmetricArray(Block block, Port port, long offset, long length, boolean whole, boolean unsigned) {
         this.block = block;
         this.port = port;
         this.heaps = port.directTable();
@@ -60,6 +65,7 @@ public abstract sealed class SymmetricArray {
         this.offset = offset;
         this.length = length;
         this.whole = whole;
+        this.unsigned = unsigned;
     }
 
     /** {@return the number of elements on each PE} */
@@ -78,9 +84,14 @@ public abstract sealed class SymmetricArray {
         block.pe.blocks.free(block, Call.FREE);
     }
 
-    /** {@return this PE's elements, in native byte order, for fast plain loops} It is valid until {@link #free}. */
+    /**
+     * {@return this PE's elements, in native byte order, for fast plain loops} It is valid until {@link #free}.
+     *
+     * @throws ShmemException if the process is near the system's limit of memory mappings: an array's segments take one
+     *     for each PE that they show, which its slices share
+     */
     public final MemorySegment localSegment() {
-        return window(block.pe.member.heap().mapping());
+        return window(block.pe.job.rank(), block.pe.member.heap().mapping());
     }
 
     /**
@@ -88,9 +99,10 @@ public abstract sealed class SymmetricArray {
      *
      * @param pe the PE
      * @return a segment that is valid until {@link #free}, or nothing if that PE's memory is not shared with this one
+     * @throws ShmemException as {@link #localSegment} does
      */
     public final Optional<MemorySegment> segment(int pe) {
-        return mapping(pe).map(this::window);
+        return mapping(pe).map(heap -> window(port.worldPe(pe), heap));
     }
 
     /**
@@ -102,7 +114,7 @@ public abstract sealed class SymmetricArray {
      * @param pe the target
      */
     public final void put(long i, MemorySegment source, int pe) {
-        Transfers.put(this, i, source, 0, Transfers.elements(this, "source", source), pe);
+        Transfers.put(this, i, Transfers.source(this, i, source, pe), 0, elements(source), pe);
     }
 
     /**
@@ -118,6 +130,54 @@ public abstract sealed class SymmetricArray {
     }
 
     /**
+     * Copies a whole segment into a PE's array, and then updates a signal there atomically ({@code
+     * shmem_putmem_signal}). Whoever sees the signal sees the data. The source may be reused on return; delivery is
+     * complete after a quiet.
+     *
+     * @param i the first remote element
+     * @param source a whole number of elements, which may be 0
+     * @param signals the array that holds the signal
+     * @param signalIndex the signal in it
+     * @param value what to set or add
+     * @param op whether to set or add
+     * @param pe the target
+     */
+    public final void putSignal(
+            long i,
+            MemorySegment source,
+            SymmetricLongArray signals,
+            long signalIndex,
+            long value,
+            SignalOp op,
+            int pe) {
+        MemorySegment local = Transfers.source(this, i, source, pe);
+        Transfers.putSignal(this, i, local, 0, elements(source), signals, signalIndex, value, op, pe);
+    }
+
+    /**
+     * Starts a {@code putSignal} from a segment ({@code shmem_putmem_signal_nbi}). The source must stay unchanged until
+     * a quiet, which completes the delivery.
+     *
+     * @param i the first remote element
+     * @param source a whole number of elements, which may be 0
+     * @param signals the array that holds the signal
+     * @param signalIndex the signal in it
+     * @param value what to set or add
+     * @param op whether to set or add
+     * @param pe the target
+     */
+    public final void putSignalNbi(
+            long i,
+            MemorySegment source,
+            SymmetricLongArray signals,
+            long signalIndex,
+            long value,
+            SignalOp op,
+            int pe) {
+        putSignal(i, source, signals, signalIndex, value, op, pe);
+    }
+
+    /**
      * Fills a whole segment from a PE's array ({@code shmem_getmem}). Complete on return.
      *
      * @param i the first remote element
@@ -125,7 +185,7 @@ public abstract sealed class SymmetricArray {
      * @param pe the PE to read
      */
     public final void getInto(long i, MemorySegment dest, int pe) {
-        Transfers.get(this, i, dest, 0, Transfers.writableElements(this, dest), pe);
+        Transfers.get(this, i, Transfers.dest(this, i, dest, pe), 0, elements(dest), pe);
     }
 
     /**
@@ -136,25 +196,29 @@ public abstract sealed class SymmetricArray {
      * @param pe the PE to read
      */
     public final void getIntoNbi(long i, MemorySegment dest, int pe) {
-        Transfers.getNbi(this, i, dest, 0, Transfers.writableElements(this, dest), pe);
+        Transfers.getNbi(this, i, Transfers.dest(this, i, dest, pe), 0, elements(dest), pe);
     }
 
     @Override
     public final String toString() {
-        return whole ? block.toString() : "slice of " + length + " elements of a " + block;
+        String what = whole ? block.toString() : "slice of " + length + " elements of a " + block;
+        return unsigned ? what + ", read as unsigned" : what;
     }
 
     /** For org.jshmem.buffers: this PE's bytes, mapped while the result is reachable. The heap never reuses them. */
     final ByteBuffer pinnedBuffer() {
-        return pin(block.pe.member.heap().mapping());
+        return pin(block.pe.job.rank(), block.pe.member.heap().mapping());
     }
 
     /** The same for a PE that shares memory with this one. */
     final ByteBuffer pinnedBuffer(int pe) {
-        return pin(mapping(pe)
-                .orElseThrow(() -> new IllegalArgumentException("pe " + pe + " is reached over "
-                        + block.pe.spml.transport(port.worldPe(pe))
-                        + ", so its memory cannot be viewed. View a local array, and put or get that.")));
+        block.checkLive();
+        return pin(
+                port.worldPe(pe),
+                mapping(pe)
+                        .orElseThrow(() -> new IllegalArgumentException("pe " + pe + " is reached over "
+                                + block.pe.spml.transport(port.worldPe(pe))
+                                + ", so its memory cannot be viewed. View a local array, and put or get that.")));
     }
 
     final int width() {
@@ -188,11 +252,15 @@ public abstract sealed class SymmetricArray {
 
     final Port portOf(Context context) {
         block.checkLive();
-        context.port.checkOpen();
+        Checks.notNull("context", context).port.checkOpen();
         if (!context.pe.equals(block.pe)) {
             throw new IllegalArgumentException("context belongs to another PE or job than this array");
         }
         return context.port;
+    }
+
+    private long elements(MemorySegment segment) {
+        return segment.byteSize() / width();
     }
 
     private Optional<Mapping> mapping(int pe) {
@@ -200,21 +268,21 @@ public abstract sealed class SymmetricArray {
         return block.pe.spml.mapping(port.worldPe(pe));
     }
 
-    private MemorySegment window(Mapping heap) {
+    private MemorySegment window(int worldPe, Mapping heap) {
         try {
-            return ownPart(block.window(heap));
+            return ownPart(block.window(worldPe, heap));
         } catch (Fault fault) {
             throw block.pe.translate(fault);
         }
     }
 
-    private ByteBuffer pin(Mapping heap) {
+    private ByteBuffer pin(int worldPe, Mapping heap) {
         if (length * width() > MAX_BUFFER_BYTES) {
             throw new IllegalArgumentException("array has " + length * width() + " bytes, and a view takes at most "
                     + MAX_BUFFER_BYTES + ": view a slice");
         }
         try {
-            return ownPart(block.pin(heap)).asByteBuffer();
+            return ownPart(block.pin(worldPe, heap)).asByteBuffer();
         } catch (Fault fault) {
             throw block.pe.translate(fault);
         }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * <p>On return from a data collective this PE's dest is final and its source may be reused. No PE's dest is written, or
  * source read, before that PE has entered the call, so none needs a barrier around it. Data starts at element 0: use a
  * slice to start elsewhere. Wrong arguments throw before any data moves.
+ *
+ * <p>{@link ReduceOp#MIN} and {@link ReduceOp#MAX} are unsigned when dest and source are both {@link
+ * SymmetricLongArray#unsigned() unsigned()} views, and are refused when only one is.
  */
 public final class Team {
     /**
@@ -68,7 +71,7 @@ public final class Team {
      */
     public int translatePe(int pe, Team other) {
         checkUsable();
-        other.checkUsable();
+        Checks.notNull("other", other).checkUsable();
         if (pe >= 0 && pe < worldPes.length) {
             for (int i = 0; i < other.worldPes.length; i++) {
                 if (other.worldPes[i] == worldPes[pe]) {
@@ -85,8 +88,8 @@ public final class Team {
      *
      * @param start the first member
      * @param stride the step between members; a negative one reverses their order
-     * @param size the number of members, at least 1
-     * @return the new team on its members, and nothing on the other PEs
+     * @param size the number of members
+     * @return the new team on its members, and nothing on the other PEs; so nothing on any PE if the size is 0
      * @throws IllegalArgumentException if a member would lie outside this team
      */
     public Optional<Team> splitStrided(int start, int stride, int size) {
@@ -288,8 +291,8 @@ public final class Team {
     }
 
     /**
-     * An {@link #alltoall} on evenly spaced elements ({@code shmem_alltoalls}). The gaps stay untouched. Collective;
-     * complete on return.
+     * An {@link #alltoall} on evenly spaced elements ({@code shmem_alltoalls}). The gaps stay untouched, so dest and
+     * source may interleave in one array if they share no element. Collective; complete on return.
      *
      * @param <E> the element type
      * @param dest the result
@@ -301,9 +304,14 @@ public final class Team {
     public <E extends Number> void alltoalls(
             SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long destStride, long sourceStride, long count) {
         Checks.notNegative("count", count);
-        long destSpan = Checks.span("destStride", destStride, 1, Checks.product(count, group.size()));
-        long sourceSpan = Checks.span("sourceStride", sourceStride, 1, Checks.product(count, group.size()));
-        check(dest, destSpan, source, sourceSpan, count, false);
+        long total = Checks.product(count, group.size());
+        long destSpan = Checks.span("destStride", destStride, 1, total);
+        long sourceSpan = Checks.span("sourceStride", sourceStride, 1, total);
+        checkBounds(dest, destSpan, source, sourceSpan, count);
+        if (Checks.stridedOverlap(dest.offset, destStride, source.offset, sourceStride, 1, total, dest.width())) {
+            throw new IllegalArgumentException(
+                    "dest and source overlap: they may interleave, but not share an element");
+        }
         try (Span _ = observe(Call.ALLTOALLS, count * dest.width(), -1)) {
             group.alltoalls(dest.block.type, dest.offset, destStride, source.offset, sourceStride, count);
         } catch (Fault fault) {
@@ -323,7 +331,7 @@ public final class Team {
      */
     public <E extends Number> void reduce(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest.block.type);
+        Operator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.REDUCE, count * dest.width(), -1)) {
             group.reduce(operator, dest.block.type, dest.offset, source.offset, count);
@@ -345,7 +353,7 @@ public final class Team {
      */
     public <E extends Number> void reduceTo(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
-        Operator operator = operator(op, dest.block.type);
+        Operator operator = operator(op, dest, source);
         checkRoot(root);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.REDUCE_TO, count * dest.width(), root)) {
@@ -367,7 +375,7 @@ public final class Team {
      */
     public <E extends Number> void reduceScatter(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest.block.type);
+        Operator operator = operator(op, dest, source);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
         try (Span _ = observe(Call.REDUCE_SCATTER, count * dest.width(), -1)) {
             group.reduceScatter(operator, dest.block.type, dest.offset, source.offset, count);
@@ -388,7 +396,7 @@ public final class Team {
      */
     public <E extends Number> void inscan(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest.block.type);
+        Operator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.INSCAN, count * dest.width(), -1)) {
             group.inscan(operator, dest.block.type, dest.offset, source.offset, count);
@@ -409,7 +417,7 @@ public final class Team {
      */
     public <E extends Number> void exscan(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest.block.type);
+        Operator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
         try (Span _ = observe(Call.EXSCAN, count * dest.width(), -1)) {
             group.exscan(operator, dest.block.type, dest.offset, source.offset, count);
@@ -427,7 +435,19 @@ public final class Team {
      * @return the result, on every PE
      */
     public long reduce(ReduceOp op, long value) {
-        return reduceBits(op, ElementType.LONG, value);
+        return reduceBits(operator(op, ElementType.LONG), ElementType.LONG, value);
+    }
+
+    /**
+     * A {@link #reduce(ReduceOp, long)} whose minimum and maximum are unsigned ({@code shmem_uint64_max_reduce} and its
+     * kin, with no symmetric array). Collective; complete on return.
+     *
+     * @param op how to combine
+     * @param value this PE's part
+     * @return the result, on every PE
+     */
+    public long reduceUnsigned(ReduceOp op, long value) {
+        return reduceBits(unsignedOperator(op), ElementType.LONG, value);
     }
 
     /**
@@ -439,7 +459,8 @@ public final class Team {
      * @return the result, with the same bits on every PE
      */
     public double reduce(ReduceOp op, double value) {
-        return Double.longBitsToDouble(reduceBits(op, ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
+        return Double.longBitsToDouble(
+                reduceBits(operator(op, ElementType.DOUBLE), ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
     }
 
     /**
@@ -450,7 +471,18 @@ public final class Team {
      * @param values this PE's part, and then the result; of one length on all PEs
      */
     public void reduce(ReduceOp op, long[] values) {
-        reduceArray(op, ElementType.LONG, values, values.length);
+        reduceArray(operator(op, ElementType.LONG), ElementType.LONG, values, Checks.notNull("values", values).length);
+    }
+
+    /**
+     * A {@link #reduce(ReduceOp, long[])} whose minimum and maximum are unsigned ({@code shmem_uint64_max_reduce} and its
+     * kin, with no symmetric array). Collective; complete on return.
+     *
+     * @param op how to combine
+     * @param values this PE's part, and then the result; of one length on all PEs
+     */
+    public void reduceUnsigned(ReduceOp op, long[] values) {
+        reduceArray(unsignedOperator(op), ElementType.LONG, values, Checks.notNull("values", values).length);
     }
 
     /**
@@ -461,7 +493,8 @@ public final class Team {
      * @param values this PE's part, and then the result; of one length on all PEs
      */
     public void reduce(ReduceOp op, double[] values) {
-        reduceArray(op, ElementType.DOUBLE, values, values.length);
+        reduceArray(
+                operator(op, ElementType.DOUBLE), ElementType.DOUBLE, values, Checks.notNull("values", values).length);
     }
 
     /**
@@ -510,8 +543,7 @@ public final class Team {
         return "team of " + worldPes.length + " PEs, in which this is PE " + group.rank();
     }
 
-    private long reduceBits(ReduceOp op, ElementType type, long bits) {
-        Operator operator = operator(op, type);
+    private long reduceBits(Operator operator, ElementType type, long bits) {
         try (Span _ = observe(Call.REDUCE_VALUE, Long.BYTES, -1)) {
             return group.reduceValue(operator, type, bits);
         } catch (Fault fault) {
@@ -519,8 +551,7 @@ public final class Team {
         }
     }
 
-    private void reduceArray(ReduceOp op, ElementType type, Object values, int length) {
-        Operator operator = operator(op, type);
+    private void reduceArray(Operator operator, ElementType type, Object values, int length) {
         try (Span _ = observe(Call.REDUCE_ARRAY, (long) length * Long.BYTES, -1)) {
             group.reduceArray(operator, type, values, length);
         } catch (Fault fault) {
@@ -566,20 +597,38 @@ public final class Team {
 
     private void check(
             SymmetricArray dest, long destCount, SymmetricArray source, long sourceCount, long count, boolean inPlace) {
-        checkUsable();
-        Checks.notNegative("count", count);
-        if (dest.block.type != source.block.type) {
-            throw new IllegalArgumentException("dest is a " + dest + ", but source is a " + source);
-        }
-        long to = dest.offsetFor(pe, "dest", 0, destCount);
-        long from = source.offsetFor(pe, "source", 0, sourceCount);
-        if (!(inPlace && to == from)
-                && Checks.overlap(to, destCount * dest.width(), from, sourceCount * source.width())) {
+        checkBounds(dest, destCount, source, sourceCount, count);
+        if (!(inPlace && dest.offset == source.offset)
+                && Checks.overlap(dest.offset, destCount * dest.width(), source.offset, sourceCount * source.width())) {
             throw new IllegalArgumentException(
                     inPlace
                             ? "dest and source overlap in part: they must start at the same element or be disjoint"
                             : "dest and source overlap, and this collective cannot work in place");
         }
+    }
+
+    private void checkBounds(SymmetricArray dest, long destCount, SymmetricArray source, long sourceCount, long count) {
+        checkUsable();
+        Checks.notNegative("count", count);
+        if (Checks.notNull("dest", dest).block.type != Checks.notNull("source", source).block.type) {
+            throw new IllegalArgumentException("dest is a " + dest + ", but source is a " + source);
+        }
+        var _ = dest.offsetFor(pe, "dest", 0, destCount);
+        var _ = source.offsetFor(pe, "source", 0, sourceCount);
+    }
+
+    private Operator operator(ReduceOp op, SymmetricArray dest, SymmetricArray source) {
+        Operator signed = operator(op, Checks.notNull("dest", dest).block.type);
+        if (dest.unsigned != Checks.notNull("source", source).unsigned && signed != op.unsignedOperator()) {
+            throw new IllegalArgumentException("op " + op + " depends on the sign, but only "
+                    + (dest.unsigned ? "dest" : "source") + " is unsigned: call unsigned() on both, or on neither");
+        }
+        return dest.unsigned ? op.unsignedOperator() : signed;
+    }
+
+    private Operator unsignedOperator(ReduceOp op) {
+        checkUsable();
+        return Checks.notNull("op", op).unsignedOperator();
     }
 
     private Operator operator(ReduceOp op, ElementType type) {
@@ -589,7 +638,7 @@ public final class Team {
             throw new IllegalArgumentException(
                     "op " + op + " is bitwise, so it cannot combine " + Checks.name(type) + "s");
         }
-        return op.operator;
+        return Checks.notNull("op", op).operator;
     }
 
     private void checkRoot(int root) {

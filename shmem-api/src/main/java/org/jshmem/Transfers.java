@@ -14,7 +14,20 @@ import org.jshmem.spml.Words;
 final class Transfers {
     private Transfers() {}
 
-    static long elements(SymmetricArray array, String argument, MemorySegment segment) {
+    /** Checks a segment that is to be put, and returns the one to read. */
+    static MemorySegment source(SymmetricArray array, long i, MemorySegment source, int pe) {
+        return local(array, i, "source", Checks.notNull("source", source), pe);
+    }
+
+    /** Checks a segment that is to be filled, and returns the one to write. */
+    static MemorySegment dest(SymmetricArray array, long i, MemorySegment dest, int pe) {
+        if (Checks.notNull("dest", dest).isReadOnly()) {
+            throw new IllegalArgumentException("dest is a read-only segment");
+        }
+        return local(array, i, "dest", dest, pe);
+    }
+
+    private static MemorySegment local(SymmetricArray array, long i, String argument, MemorySegment segment, int pe) {
         if (!segment.scope().isAlive()) {
             throw new IllegalStateException(argument + " is a segment that has been closed or freed");
         }
@@ -25,14 +38,7 @@ final class Transfers {
             throw new IllegalArgumentException(argument + " has " + segment.byteSize()
                     + " bytes, which is not a whole number of " + array.width() + "-byte elements");
         }
-        return segment.byteSize() / array.width();
-    }
-
-    static long writableElements(SymmetricArray array, MemorySegment dest) {
-        if (dest.isReadOnly()) {
-            throw new IllegalArgumentException("dest is a read-only segment");
-        }
-        return elements(array, "dest", dest);
+        return Aliases.resolve(array, i, argument, segment, pe);
     }
 
     static void put(SymmetricArray array, long i, Object local, long at, long count, int pe) {
@@ -68,16 +74,18 @@ final class Transfers {
             Object local,
             long at,
             long count,
-            long signal,
+            SymmetricLongArray signals,
+            long signalIndex,
             long value,
             SignalOp op,
             int pe) {
+        long signal = Checks.notNull("signals", signals).offsetFor(array.block.pe, "signals", signalIndex, 1);
         long offset = remote(array, i, local, at, count, pe);
         long bytes = count * array.width();
         if (Checks.overlap(offset, bytes, signal, Long.BYTES)) {
             throw new IllegalArgumentException("the signal lies within the " + count + " elements that are put");
         }
-        AtomicOp update = op.equals(SignalOp.SET) ? AtomicOp.SET : AtomicOp.ADD;
+        AtomicOp update = Checks.notNull("op", op) == SignalOp.SET ? AtomicOp.SET : AtomicOp.ADD;
         try {
             array.port.putSignal(pe, offset, local, at, bytes, signal, update, value);
         } catch (Fault fault) {
@@ -168,8 +176,11 @@ final class Transfers {
             long blocks,
             int pe) {
         long offset = array.offsetOf("i", i, Checks.span("stride", stride, blockSize, blocks));
-        if (isOwnHeap(array, local, pe)) {
-            requireApart(offset, stride, at, localStride, blockSize, blocks, array.width());
+        boolean same = offset == at && (stride == localStride || blocks == 1);
+        if (isOwnHeap(array, local, pe)
+                && !same
+                && Checks.stridedOverlap(offset, stride, at, localStride, blockSize, blocks, array.width())) {
+            throw overlapping();
         }
         return offset;
     }
@@ -178,26 +189,6 @@ final class Transfers {
     @SuppressWarnings("ReferenceEquality")
     private static boolean isOwnHeap(SymmetricArray array, Object local, int pe) {
         return array.port.worldPe(pe) == array.block.pe.job.rank() && local == array.memory;
-    }
-
-    /** Two runs of blocks may interleave, as two columns of a matrix do, or be the same. */
-    private static void requireApart(
-            long first, long firstStride, long second, long secondStride, long blockSize, long blocks, int width) {
-        if (blockSize == 0 || (first == second && (firstStride == secondStride || blocks == 1))) {
-            return;
-        }
-        for (long i = 0, j = 0; i < blocks && j < blocks; ) {
-            long a = first + i * firstStride * width;
-            long b = second + j * secondStride * width;
-            if (Math.abs(a - b) < blockSize * width) {
-                throw overlapping();
-            }
-            if (a < b) {
-                i++;
-            } else {
-                j++;
-            }
-        }
     }
 
     private static IllegalArgumentException overlapping() {

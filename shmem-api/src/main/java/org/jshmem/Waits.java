@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jshmem.mca.Fault;
 import org.jshmem.monitoring.Span;
 import org.jshmem.monitoring.profile.Wait;
@@ -12,7 +13,7 @@ import org.jshmem.spml.Waiting;
 import org.jshmem.spml.Words;
 import org.jspecify.annotations.Nullable;
 
-/** One PE's waits and tests on its int and long arrays. The arguments are those of {@link Search}. */
+/** One PE's waits and tests on its short, int and long arrays. The arguments are those of {@link Search}. */
 final class Waits {
     static final long FOREVER = Long.MAX_VALUE;
 
@@ -37,13 +38,13 @@ final class Waits {
     long until(SymmetricArray array, long offset, Compare cmp, long value, long limit) {
         int width = array.width();
         long seen = Words.load(array.memory, offset, width);
-        if (cmp.holds(seen, value)) {
+        if (cmp.holds(seen, value, array.unsigned)) {
             return seen;
         }
         try (Span _ = pe.observer.waiting(Wait.WAIT_UNTIL)) {
             long start = startOf(limit);
-            Reason reason = forElement[cmp.ordinal()];
-            for (long state = Waiting.START; !cmp.holds(seen, value); ) {
+            Reason reason = forElement[indexOf(array, cmp)];
+            for (long state = Waiting.START; !cmp.holds(seen, value, array.unsigned); ) {
                 state = idle(state, array, reason, offset, value, start, limit);
                 seen = Words.load(array.memory, offset, width);
             }
@@ -69,7 +70,7 @@ final class Waits {
             for (long i = miss; (i = Search.firstMiss(array, i, cmp, value, values, excluded)) != Search.NONE; ) {
                 long wanted = Search.wanted(array, i, value, values);
                 long offset = array.offset + i * array.width();
-                state = idle(state, array, forElement[cmp.ordinal()], offset, wanted, start, limit);
+                state = idle(state, array, forElement[indexOf(array, cmp)], offset, wanted, start, limit);
             }
         }
     }
@@ -93,7 +94,7 @@ final class Waits {
             long start = startOf(limit);
             for (long state = Waiting.START;
                     (found = Search.any(array, cmp, value, values, excluded)) == Search.NONE; ) {
-                state = idle(state, array, forAny[cmp.ordinal()], array.offset, array.length, start, limit);
+                state = idle(state, array, forAny[indexOf(array, cmp)], array.offset, array.length, start, limit);
             }
             return found;
         }
@@ -164,17 +165,25 @@ final class Waits {
     }
 
     private Reason[] reasons(boolean any) {
-        return Arrays.stream(Compare.values()).map(cmp -> new Reason(cmp, any)).toArray(Reason[]::new);
+        return Arrays.stream(Compare.values())
+                .flatMap(cmp -> Stream.of(new Reason(cmp, any, false), new Reason(cmp, any, true)))
+                .toArray(Reason[]::new);
+    }
+
+    private static int indexOf(SymmetricArray array, Compare cmp) {
+        return 2 * cmp.ordinal() + (array.unsigned ? 1 : 0);
     }
 
     /** Takes an offset, and the wanted value or, for any element, the number of elements. */
     private final class Reason implements WaitReason {
         private final Compare cmp;
         private final boolean any;
+        private final boolean unsigned;
 
-        Reason(Compare cmp, boolean any) {
+        Reason(Compare cmp, boolean any, boolean unsigned) {
             this.cmp = cmp;
             this.any = any;
+            this.unsigned = unsigned;
         }
 
         @Override
@@ -187,8 +196,14 @@ final class Waits {
             long index = (offset - block.offset) / width;
             return any
                     ? "any of elements " + index + " to " + (index + b - 1) + " of a " + block + " to compare " + cmp
-                    : "element " + index + " of a " + block + " to be " + cmp + " " + b + " (it is "
-                            + Words.load(pe.memory, offset, width) + ")";
+                    : "element " + index + " of a " + block + " to be " + cmp + " " + text(b, width) + " (it is "
+                            + text(Words.load(pe.memory, offset, width), width) + ")";
+        }
+
+        private String text(long bits, int width) {
+            return unsigned
+                    ? Long.toUnsignedString(bits & (-1L >>> (Long.SIZE - Byte.SIZE * width)))
+                    : Long.toString(bits);
         }
     }
 }

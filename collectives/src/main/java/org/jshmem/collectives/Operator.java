@@ -1,6 +1,6 @@
 package org.jshmem.collectives;
 
-/** How a reduction combines two elements. The bitwise operators take integers only. */
+/** How a reduction combines two elements. The bitwise and unsigned operators take integers only. */
 public enum Operator {
     SUM,
     PROD,
@@ -8,5 +8,7 @@ public enum Operator {
     MAX,
     AND,
     OR,
-    XOR
+    XOR,
+    MIN_UNSIGNED,
+    MAX_UNSIGNED
 }

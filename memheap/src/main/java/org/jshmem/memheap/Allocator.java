@@ -2,10 +2,9 @@ package org.jshmem.memheap;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import org.jshmem.memheap.Gaps.Gap;
 
-/** First fit over a range of offsets. The same calls give the same offsets, which is what makes memory symmetric. */
+/** Best fit over a range of offsets. The same calls give the same offsets, which is what makes memory symmetric. */
 final class Allocator {
     /** Every block starts on a cache line and fills its last one. */
     static final long GRAIN = 64;
@@ -14,7 +13,7 @@ final class Allocator {
 
     private final long limit;
     private final Map<Long, Long> endOfBlock = new HashMap<>();
-    private final NavigableMap<Long, Long> endOfGap = new TreeMap<>();
+    private final Gaps gaps = new Gaps();
     private long top;
     private long used;
 
@@ -29,15 +28,11 @@ final class Allocator {
             return FULL;
         }
         long size = alignUp(Math.max(bytes, 1), GRAIN);
-        for (Map.Entry<Long, Long> gap : endOfGap.entrySet()) {
-            long from = gap.getKey();
-            long to = gap.getValue();
-            long offset = alignUp(from, alignment);
-            if (offset + size <= to) {
-                endOfGap.remove(from);
-                keepGap(offset + size, to);
-                return take(from, offset, size);
-            }
+        Gap gap = gaps.takeBestFit(size, Math.max(alignment, GRAIN));
+        if (gap != null) {
+            long offset = alignUp(gap.from(), alignment);
+            gaps.add(offset + size, gap.to());
+            return take(gap.from(), offset, size);
         }
         long from = top;
         long offset = alignUp(from, alignment);
@@ -54,17 +49,13 @@ final class Allocator {
             throw new IllegalStateException("no block starts at offset " + offset);
         }
         used -= end - offset;
-        long from = offset;
-        Map.Entry<Long, Long> before = endOfGap.lowerEntry(offset);
-        if (before != null && before.getValue() == offset) {
-            from = before.getKey();
-            endOfGap.remove(from);
-        }
-        Long after = endOfGap.remove(end);
+        Gap before = gaps.takeEndingAt(offset);
+        Gap after = gaps.takeStartingAt(end);
+        long from = before == null ? offset : before.from();
         if (end == top) {
             top = from;
         } else {
-            keepGap(from, after == null ? end : after);
+            gaps.add(from, after == null ? end : after.to());
         }
     }
 
@@ -82,15 +73,9 @@ final class Allocator {
     }
 
     private long take(long gapStart, long offset, long size) {
-        keepGap(gapStart, offset);
+        gaps.add(gapStart, offset);
         endOfBlock.put(offset, offset + size);
         used += size;
         return offset;
-    }
-
-    private void keepGap(long from, long to) {
-        if (from < to) {
-            endOfGap.put(from, to);
-        }
     }
 }

@@ -67,6 +67,7 @@ public final class Mapping {
 
     /** An interrupt during map would close the channel for good, so it runs on a thread that nobody knows. */
     private static <T> T onPrivateThread(Callable<T> task) {
+        MappingBudget.PROCESS.take();
         CompletableFuture<T> result = new CompletableFuture<>();
         Thread.ofPlatform()
                 .daemon()

@@ -17,19 +17,25 @@ class AllocatorTest {
     private static final int LIMIT = 64 << 10;
     private static final int GRAIN = (int) Allocator.GRAIN;
 
-    /** The lowest aligned run of free grains, found the slow way. */
-    private static long firstFit(BitSet taken, int grains, int alignment) {
-        for (int offset = START; offset + grains * GRAIN <= LIMIT; offset += GRAIN) {
-            if (offset % alignment == 0
-                    && taken.get(offset / GRAIN, offset / GRAIN + grains).isEmpty()) {
-                return offset;
+    /** The run of free grains with the least aligned room that is enough, or else the top, found the slow way. */
+    private static long bestFit(BitSet taken, int grains, int alignment) {
+        long best = Allocator.FULL;
+        long least = Long.MAX_VALUE;
+        int from = taken.nextClearBit(START / GRAIN);
+        for (int to; (to = taken.nextSetBit(from)) >= 0; from = taken.nextClearBit(to)) {
+            long offset = Math.ceilDiv(from * GRAIN, alignment) * (long) alignment;
+            long room = to - offset / GRAIN;
+            if (room >= grains && room < least) {
+                best = offset;
+                least = room;
             }
         }
-        return Allocator.FULL;
+        long top = Math.ceilDiv(from * GRAIN, alignment) * (long) alignment;
+        return best == Allocator.FULL && top + (long) grains * GRAIN <= LIMIT ? top : best;
     }
 
     @Property(seed = "20261225", tries = 200)
-    void everyBlockIsTheLowestAlignedFitAndFreeingAllLeavesNothing(
+    void everyBlockIsTheBestAlignedFitAndFreeingAllLeavesNothing(
             @ForAll @Size(max = 150) List<@IntRange(max = 1 << 20) Integer> steps) {
         Allocator allocator = new Allocator(START, LIMIT);
         BitSet taken = new BitSet();
@@ -44,7 +50,7 @@ class AllocatorTest {
                 int alignment = 1 << (step % 13);
                 int grains = Math.max(1, Math.ceilDiv(bytes, GRAIN));
                 long offset = allocator.allocate(bytes, alignment);
-                assertThat(offset).isEqualTo(firstFit(taken, grains, alignment));
+                assertThat(offset).isEqualTo(bestFit(taken, grains, alignment));
                 if (offset != Allocator.FULL) {
                     int first = (int) offset / GRAIN;
                     blocks.add(new int[] {first, first + grains});
@@ -56,6 +62,20 @@ class AllocatorTest {
         }
         blocks.forEach(block -> allocator.free((long) block[0] * GRAIN));
         assertThat(allocator.allocate(LIMIT - START, 1)).isEqualTo(START);
+    }
+
+    /** A search that visited each of the gaps would run for many minutes. */
+    @Example
+    void gapsThatAreTooSmallOrMisalignedAreSkipped() {
+        Allocator allocator = new Allocator(0, 1L << 40);
+        for (long i = 0; i < 100_000; i++) {
+            assertThat(allocator.allocate(8, 256)).isEqualTo(256 * i);
+        }
+        for (long i = 0; i < 100_000; i++) {
+            long top = allocator.top();
+            assertThat(allocator.allocate(200, 8)).isEqualTo(top);
+        }
+        assertThat(allocator.allocate(8, 128)).isEqualTo(128);
     }
 
     @Example

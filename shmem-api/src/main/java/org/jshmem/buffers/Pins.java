@@ -1,6 +1,7 @@
 package org.jshmem.buffers;
 
 import static java.lang.invoke.MethodType.methodType;
+import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -16,11 +17,11 @@ final class Pins {
     private Pins() {}
 
     static ByteBuffer local(SymmetricArray array) {
-        return call(LOCAL, array);
+        return call(LOCAL, requireNonNull(array, "array is null"));
     }
 
     static ByteBuffer of(SymmetricArray array, int pe) {
-        return call(OF_PE, array, pe);
+        return call(OF_PE, requireNonNull(array, "array is null"), pe);
     }
 
     private static ByteBuffer call(MethodHandle method, Object... arguments) {

@@ -65,6 +65,8 @@ class ReductionTest {
             case AND -> a & b;
             case OR -> a | b;
             case XOR -> a ^ b;
+            case MIN_UNSIGNED -> Long.compareUnsigned(a, b) < 0 ? a : b;
+            case MAX_UNSIGNED -> Long.compareUnsigned(a, b) > 0 ? a : b;
         };
     }
 

@@ -1,12 +1,15 @@
 package org.jshmem.tests.buffers;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.foreign.MemorySegment;
 import java.nio.BufferOverflowException;
+import java.util.stream.LongStream;
 import net.openhft.chronicle.bytes.Bytes;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jshmem.Context;
@@ -26,6 +29,7 @@ public final class Views {
         carryRecords(shmem);
         reachPeersThatShareMemory(shmem);
         stayInBounds(shmem);
+        overlapTheirArray(shmem);
 
         SymmetricLongArray freed = shmem.mallocLong(3 << 20);
         AtomicBuffer agrona = Buffers.agrona(freed);
@@ -88,6 +92,19 @@ public final class Views {
         }
         shmem.barrierAll();
         assertThat(array.getLocal(0) + array.getLocal(1)).isEqualTo(shmem.myPe() == 1 ? 3 : 0);
+    }
+
+    private static void overlapTheirArray(Shmem shmem) {
+        SymmetricLongArray array = shmem.mallocLong(1000);
+        MemorySegment view = MemorySegment.ofBuffer(Buffers.agrona(array).byteBuffer());
+        for (int from = 0; from <= 1; from++) {
+            long[] expected = LongStream.range(0, 1000).toArray();
+            array.setLocal(0, expected, 0, 1000);
+            array.put(1 - from, view.asSlice(8L * from, 8 * 999), shmem.myPe());
+            System.arraycopy(expected, from, expected, 1 - from, 999);
+            assertThat(view.toArray(JAVA_LONG)).isEqualTo(expected);
+        }
+        assertThatThrownBy(() -> Buffers.agrona(null)).hasMessage("array is null");
     }
 
     private static void stayInBounds(Shmem shmem) {

@@ -12,6 +12,8 @@ public final class AllCases {
             RemoteAccessTest.class,
             AtomicsTest.class,
             WaitsTest.class,
+            OverlapTest.class,
+            UnsignedTest.class,
             MemoryTest.class,
             TeamsTest.class,
             CollectivesTest.class,

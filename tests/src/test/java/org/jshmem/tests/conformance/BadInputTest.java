@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.Compare;
 import org.jshmem.Context;
@@ -31,6 +32,7 @@ class BadInputTest {
     private static final Class<IndexOutOfBoundsException> INDEX = IndexOutOfBoundsException.class;
     private static final Class<IllegalArgumentException> ARGUMENT = IllegalArgumentException.class;
     private static final Class<IllegalStateException> STATE = IllegalStateException.class;
+    private static final Class<NullPointerException> NULL = NullPointerException.class;
     private static final int LENGTH = 8;
 
     private final AtomicReference<SymmetricLongArray> leaked = new AtomicReference<>();
@@ -61,6 +63,58 @@ class BadInputTest {
             shmem.barrierAll();
             assertThat(probe.array.local()).containsOnly(0);
         }
+    }
+
+    @ShmemTest(pes = 1, spml = "shm")
+    void everyMethodRefusesANullBufferByName(Shmem shmem) {
+        for (Type type : Type.ALL) {
+            Probe probe = new Probe(shmem, type);
+            for (Method method : probe.methods()) {
+                String name = method.getName();
+                String argument = name.matches("(wait|test).*")
+                        ? "values"
+                        : name.startsWith("atomic") ? "result" : name.contains("get") ? "dest" : "source";
+                for (int position : buffers(method)) {
+                    Object[] arguments = probe.arguments(method);
+                    arguments[position] = null;
+                    String expected = name.startsWith("putSignal") && position > 1 ? "signals" : argument;
+                    refused(NULL, expected + " is null", () -> probe.array.call(method, arguments));
+                }
+            }
+        }
+        refused(NULL, "pes is null", () -> shmem.peQuiet((int[]) null));
+    }
+
+    @ShmemTest(pes = 1, spml = "shm")
+    void everyCollectiveRefusesANullBufferByName(Shmem shmem) {
+        List<Object> candidates = List.of(shmem.mallocLong(1), ReduceOp.SUM);
+        for (Method method : Team.class.getMethods()) {
+            int[] buffers = buffers(method);
+            for (int position : buffers) {
+                Object[] arguments = Arrays.stream(method.getParameterTypes())
+                        .map(type -> candidates.stream()
+                                .filter(type::isInstance)
+                                .findFirst()
+                                .orElse(type == int.class ? 0 : 1))
+                        .toArray();
+                arguments[position] = null;
+                String expected = buffers.length == 1 ? "values" : position == buffers[0] ? "dest" : "source";
+                assertThatThrownBy(() -> method.invoke(shmem.world(), arguments), "%s", method)
+                        .cause()
+                        .isInstanceOf(NULL)
+                        .hasMessage(expected + " is null");
+            }
+        }
+    }
+
+    /** The positions of a method's arrays and segments. */
+    private static int[] buffers(Method method) {
+        Class<?>[] types = method.getParameterTypes();
+        return IntStream.range(0, types.length)
+                .filter(i -> types[i].isArray()
+                        || types[i] == MemorySegment.class
+                        || SymmetricArray.class.isAssignableFrom(types[i]))
+                .toArray();
     }
 
     @ShmemTest(pes = 2)
@@ -138,11 +192,16 @@ class BadInputTest {
                 () -> array.getInto(0, MemorySegment.ofArray(new long[1]).asReadOnly(), pe));
         refused(STATE, "closed", () -> array.put(0, closedSegment(), pe));
         refused(ARGUMENT, "signal", () -> array.putSignal(0, ones, 0, 4, array, 3, 1, SignalOp.SET, pe));
+        refused(
+                ARGUMENT,
+                "signal",
+                () -> array.putSignal(0, MemorySegment.ofArray(new long[4]), array, 3, 1, SignalOp.SET, pe));
         refused(ARGUMENT, "values has 9", () -> array.testAll(Compare.EQ, ones));
         refused(INDEX, "index 8", () -> array.testAny(Compare.EQ, 0, BitSet.valueOf(new long[] {1 << 8})));
         refused(ARGUMENT, "negative", () -> array.waitUntil(0, Compare.EQ, 0, Duration.ofSeconds(-1)));
         refused(ARGUMENT, "pe 2", () -> shmem.newLock(2));
         refused(ARGUMENT, "pe 2", () -> shmem.peQuiet(2));
+        refused(ARGUMENT, "pe 2", () -> shmem.peQuiet(0, 2));
         refused(ARGUMENT, "pe -1", () -> shmem.transport(-1));
         refused(ARGUMENT, "pe 2", () -> shmem.locality(2));
         shmem.barrierAll();
@@ -192,6 +251,16 @@ class BadInputTest {
         refused(ARGUMENT, "overlap", () -> world.alltoall(from, from, 1));
         refused(ARGUMENT, "overlap", () -> world.collect(from, shifted, 1));
         refused(ARGUMENT, "overlap", () -> world.collect(from, shifted, shmem.myPe() == 0 ? 2 : 0));
+        refused(ARGUMENT, "overlap", () -> world.alltoalls(from, from, 2, 2, 1));
+        refused(ARGUMENT, "overlap", () -> world.alltoalls(shifted, from, 1, 2, 1));
+        refused(
+                ARGUMENT,
+                "only dest",
+                () -> world.reduce(ReduceOp.MAX, dest.derive("unsigned").of(), from, 1));
+        refused(
+                ARGUMENT,
+                "only source",
+                () -> world.exscan(ReduceOp.MIN, to, source.derive("unsigned").of(), 1));
         refused(ARGUMENT, "XOR", () -> world.reduce(ReduceOp.XOR, doubles, doubles, 1));
         refused(ARGUMENT, "AND", () -> world.inscan(ReduceOp.AND, floats, floats, 1));
         refused(ARGUMENT, "OR", () -> world.reduce(ReduceOp.OR, 1.0));
@@ -207,7 +276,7 @@ class BadInputTest {
     @ShmemTest(pes = 8, spml = "shm")
     void teamsAndContexts(Shmem shmem) {
         Team world = shmem.world();
-        int[][] triplets = {{3, 3, 3}, {0, 1, 0}, {0, 0, 2}, {-1, 1, 2}, {8, 1, 1}, {1, -1, 3}, {0, 1 << 30, 5}};
+        int[][] triplets = {{3, 3, 3}, {0, 1, -1}, {0, 0, 2}, {-1, 1, 2}, {8, 1, 1}, {1, -1, 3}, {0, 1 << 30, 5}};
         for (int[] bad : triplets) {
             refused(ARGUMENT, "stride " + bad[1], () -> world.splitStrided(bad[0], bad[1], bad[2]));
         }
@@ -230,6 +299,7 @@ class BadInputTest {
                 () -> pair.reduce(ReduceOp.SUM, 1),
                 () -> world.translatePe(0, pair),
                 context::quiet,
+                context::peQuiet,
                 context::fence,
                 context::team,
                 () -> array.with(context),

@@ -1,6 +1,7 @@
 package org.jshmem.tests.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.jshmem.tests.conformance.Pes.next;
 
 import java.util.List;
@@ -15,6 +16,44 @@ import org.jshmem.Team;
 import org.jshmem.junit.ShmemTest;
 
 class ContextsTest {
+    @Everywhere
+    void theDefaultContextIsTheOneThatShmemQuiets(Shmem shmem) {
+        Context context = shmem.defaultContext();
+        assertThat(context.team()).isSameAs(shmem.world());
+        assertThatIllegalStateException().isThrownBy(context::close).withMessageContaining("default context");
+        SymmetricLongArray array = shmem.mallocLong(1);
+        try (Context other = shmem.createContext()) {
+            array.with(other).with(context).put(0, 5, next(shmem));
+            shmem.barrierAll();
+            assertThat(array.getLocal(0)).isEqualTo(5);
+        }
+        long[] result = {0};
+        array.getIntoNbi(0, result, next(shmem));
+        context.quiet();
+        assertThat(result).containsExactly(5);
+    }
+
+    @Everywhere
+    void aQuietOfSeveralPesCompletesEach(Shmem shmem) {
+        int n = shmem.nPes();
+        int[] all = IntStream.range(0, n).toArray();
+        SymmetricLongArray array = shmem.mallocLong(1);
+        array.setLocal(0, 10L + shmem.myPe());
+        Team reversed = shmem.world().splitStrided(n - 1, -1, n).orElseThrow();
+        shmem.syncAll();
+        long[] results = new long[n];
+        IntStream.of(all).forEach(pe -> array.getIntoNbi(0, results, pe, 1, pe));
+        shmem.peQuiet();
+        shmem.peQuiet(all);
+        assertThat(results).isEqualTo(IntStream.of(all).mapToLong(pe -> 10 + pe).toArray());
+        Context context = reversed.createContext();
+        array.with(context).getIntoNbi(0, results, 0, 1, 0);
+        array.with(context).getIntoNbi(0, results, n - 1, 1, n - 1);
+        context.peQuiet(n - 1, 0, 0);
+        assertThat(results).startsWith(9 + n).endsWith(10);
+        reversed.destroy();
+    }
+
     @Everywhere
     void contextsMayStayOpenThroughABarrierAndToTheEnd(Shmem shmem) {
         SymmetricLongArray counter = shmem.mallocLong(1);

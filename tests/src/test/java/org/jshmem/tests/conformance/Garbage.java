@@ -1,6 +1,7 @@
 package org.jshmem.tests.conformance;
 
 import com.sun.management.ThreadMXBean;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -48,6 +49,7 @@ public final class Garbage {
         SymmetricLongArray through = longs.with(shmem.createContext());
         SymmetricLongArray signal = shmem.mallocLong(1);
         SymmetricDoubleArray doubles = shmem.mallocDouble(1);
+        MemorySegment segment = longs.localSegment().asSlice(8, 64);
         long[] java = new long[16];
         long[] signals = {0};
         Object[] kept = {null};
@@ -62,6 +64,7 @@ public final class Garbage {
         all.put("putThroughContext", () -> through.put(1, 1, pe));
         all.put("putArray", () -> longs.put(0, java, pe));
         all.put("putSymmetric", () -> longs.putNbi(0, other, 0, 64, pe));
+        all.put("putSegment", () -> longs.put(0, segment, pe));
         all.put("getInto", () -> longs.getInto(0, java, pe));
         all.put("getIntoNbi", () -> longs.getIntoNbi(0, other, 0, 8, pe));
         all.put("iput", () -> longs.iput(0, 2, java, 0, 1, 4, pe));

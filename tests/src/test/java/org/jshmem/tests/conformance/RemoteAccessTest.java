@@ -123,6 +123,12 @@ class RemoteAccessTest {
             array.call("putSignal", 0, type.array(), 0, 0, signals, 0, 8, SignalOp.ADD, to);
             signals.waitUntil(0, Compare.EQ, 15);
             assertThat(array.local()).containsExactly(1, 2, previous(shmem), 6, 3, 4, previous(shmem), 6);
+            shmem.syncAll();
+            MemorySegment segment = source.array().localSegment();
+            array.call("putSignal", 0, segment, signals, 1, 20, SignalOp.SET, to);
+            array.call("putSignalNbi", 5, segment, signals, 0, 16, SignalOp.ADD, to);
+            signals.waitUntilAll(Compare.EQ, new long[] {31, 20});
+            assertThat(array.local()).containsExactly(0, previous(shmem), 6, 6, 3, 0, previous(shmem), 6);
         }
     }
 

@@ -26,6 +26,10 @@ class TeamsTest {
                 IntStream.iterate(n - 1, pe -> pe >= 0, pe -> pe - 2));
         expect(shmem, world.splitStrided(0, 13, 1), IntStream.of(0));
         expect(shmem, world.splitStrided(n - 1, 0, 1), IntStream.of(n - 1));
+        for (int[] empty : new int[][] {{0, 1}, {0, 0}, {0, -1}, {n, 1}, {-1, -1}, {n - 1, 7}}) {
+            expect(shmem, world.splitStrided(empty[0], empty[1], 0), IntStream.empty());
+            expect(shmem, shmem.shared().splitStrided(empty[0], empty[1], 0), IntStream.empty());
+        }
 
         Optional<Team> seconds = world.splitStrided(0, 2, (n + 1) / 2);
         Optional<Team> thirds = world.splitStrided(0, 3, (n + 2) / 3);

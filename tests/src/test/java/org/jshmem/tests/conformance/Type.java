@@ -16,6 +16,8 @@ enum Type {
 
     static final List<Type> ALL = List.of(values());
     static final List<Type> ATOMIC = List.of(INT, LONG, FLOAT, DOUBLE);
+    static final List<Type> INTEGERS = List.of(BYTE, SHORT, INT, LONG);
+    static final List<Type> WAITABLE = List.of(SHORT, INT, LONG);
     static final List<Type> WORDS = List.of(INT, LONG);
 
     final Class<?> primitive;

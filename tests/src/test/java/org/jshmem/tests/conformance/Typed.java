@@ -95,6 +95,7 @@ record Typed(Type type, SymmetricArray array) {
 
     private static Object convert(Class<?> parameter, Object argument) {
         return switch (argument) {
+            case null -> null;
             case Number number -> Type.box(parameter, number.longValue());
             case Typed typed -> typed.array;
             default -> argument;

@@ -27,7 +27,7 @@ class WaitsTest {
 
     @ShmemTest(pes = 1, spml = "shm")
     void everyFormWithEveryComparisonAndMask(Shmem shmem) {
-        for (Type type : Type.WORDS) {
+        for (Type type : Type.WAITABLE) {
             Typed array = type.malloc(shmem, 6).set(9).derive("slice", 1, 4).set(ELEMENTS);
             for (Compare cmp : Compare.values()) {
                 for (long[] wanted : List.of(new long[4], new long[] {-3, 1, 4, 0})) {
@@ -55,7 +55,7 @@ class WaitsTest {
     @Everywhere
     void aPutWithNoQuietEndsAWaitATestLoopAndASpin(Shmem shmem) {
         SymmetricIntArray flags = shmem.mallocInt(2);
-        SymmetricShortArray small = shmem.mallocShort(1);
+        SymmetricShortArray small = shmem.mallocShort(2);
         flags.put(0, 7, next(shmem));
         assertThat(flags.waitUntil(0, Compare.NE, 0)).isEqualTo(7);
         flags.put(1, 8, next(shmem));
@@ -66,6 +66,8 @@ class WaitsTest {
         while (small.getLocal(0) == 0) {
             Thread.yield();
         }
+        small.put(1, (short) -9, next(shmem));
+        assertThat(small.waitUntil(1, Compare.LT, (short) 0)).isEqualTo((short) -9);
         assertThat(flags.getLocal(1) + small.getLocal(0)).isEqualTo(17);
     }
 
