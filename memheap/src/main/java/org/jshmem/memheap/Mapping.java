@@ -7,6 +7,10 @@ import java.nio.channels.FileChannel;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Quietly;
 
@@ -14,6 +18,19 @@ import org.jshmem.mca.Quietly;
 public final class Mapping {
     private static final long MIN_PAGE = 4096;
     private static final int MAX_ATTEMPTS = 200;
+
+    /** A thread stays for a second, since starting one costs far more than a mapping. */
+    private static final Executor MAPPERS = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Thread.ofPlatform()
+                    .daemon()
+                    .inheritInheritableThreadLocals(false)
+                    .name("jshmem-map")
+                    .factory());
 
     /** A mapped range, valid until its arena is closed. */
     public record Window(MemorySegment segment, Arena arena) {}
@@ -69,17 +86,13 @@ public final class Mapping {
     private static <T> T onPrivateThread(Callable<T> task) {
         MappingBudget.PROCESS.take();
         CompletableFuture<T> result = new CompletableFuture<>();
-        Thread.ofPlatform()
-                .daemon()
-                .inheritInheritableThreadLocals(false)
-                .name("jshmem-map")
-                .start(() -> {
-                    try {
-                        result.complete(task.call());
-                    } catch (Exception | OutOfMemoryError e) {
-                        result.completeExceptionally(e);
-                    }
-                });
+        MAPPERS.execute(() -> {
+            try {
+                result.complete(task.call());
+            } catch (Exception | OutOfMemoryError e) {
+                result.completeExceptionally(e);
+            }
+        });
         try {
             return result.join();
         } catch (CompletionException e) {
