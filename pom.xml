@@ -28,6 +28,7 @@
     <module>monitoring</module>
     <module>shmem-api</module>
     <module>shmem-junit</module>
+    <module>shmem-data</module>
     <module>launcher</module>
     <module>samples</module>
     <module>benchmarks</module>
@@ -101,6 +102,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>shmem-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>shmem-data</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
