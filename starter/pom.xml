@@ -63,6 +63,10 @@
           <archive>
             <manifest>
               <mainClass>com.example.Histogram</mainClass>
+              <!-- With -jar, the dependencies are found in target/lib. -->
+              <addClasspath>true</addClasspath>
+              <classpathPrefix>lib/</classpathPrefix>
+              <useUniqueVersions>false</useUniqueVersions>
             </manifest>
             <manifestEntries>
               <Automatic-Module-Name>com.example</Automatic-Module-Name>
@@ -98,11 +102,16 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/histogram-all.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <!-- JSHMEM finds its transports and settings through these files, so they must be merged. -->
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>com.example.Histogram</mainClass>
+                  <manifestEntries>
+                    <Class-Path/>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
                 </transformer>
               </transformers>
               <filters>
@@ -111,6 +120,11 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/*.MF</exclude>
+                    <!-- A signed dependency's signature would not fit the merged jar. -->
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.EC</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
                   </excludes>
                 </filter>
               </filters>
