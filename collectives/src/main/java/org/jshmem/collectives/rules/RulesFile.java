@@ -40,7 +40,8 @@ record RulesFile(List<RuleSet> sets, List<String> skipped, List<String> warnings
 
     static RulesFile parse(TextFile file) {
         for (TextFile.Line line : file.lines()) {
-            if (!line.text().startsWith("#")) {
+            // JSON inside a Markdown fence should be refused as JSON, not for its numbers.
+            if (!line.text().startsWith("#") && !line.text().startsWith("```")) {
                 return "{[/".indexOf(line.text().charAt(0)) >= 0 ? JsonRules.parse(file) : ClassicRules.parse(file);
             }
         }

@@ -168,6 +168,7 @@ class RulesFileTest {
                 arguments("1 7 1 8 1\n0 6 0 99999999999999999999", "2: expected a segment size"),
                 arguments("1 7 2000000000", "1: the file ends"),
                 arguments("rule-file-version-9\n0", "1: expected rule-file-version-1 or"),
+                arguments("```json\n{}\n```", "1: this is not valid JSON: Unexpected character ('`'"),
                 arguments("[1]", "1: expected an object"),
                 arguments("{}", "1: \"collectives\" is missing"),
                 arguments("{\n\"rule_file_version\": [3]}", "2: expected \"rule_file_version\" to be a string or"),
