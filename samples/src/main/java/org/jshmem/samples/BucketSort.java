@@ -2,6 +2,7 @@ package org.jshmem.samples;
 
 import java.util.Arrays;
 import java.util.Locale;
+import org.jshmem.ProgramArguments;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricIntArray;
@@ -11,7 +12,6 @@ import org.jshmem.SymmetricIntArray;
  * each owner with an atomic add, puts that owner's keys there, and sorts by counting what it has received.
  */
 public final class BucketSort {
-    private static final String USAGE = "sort [KEYS_PER_PE [REPEATS]]";
     private static final int RANGE_BITS = 16;
     private static final int RANGE = 1 << RANGE_BITS;
     // With many buckets per PE, its keys arrive nearly in order, and the last pass stays in the cache.
@@ -28,8 +28,11 @@ public final class BucketSort {
     private final int[] valueEnds = new int[RANGE];
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> new BucketSort(shmem, argument(args, 0, 1_000_000, 1, 1_000_000_000))
-                .run(argument(args, 1, 60, 1, 1_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "sort [KEYS_PER_PE [REPEATS]]");
+            new BucketSort(shmem, arguments.getInt(0, 1_000_000, 1, 1_000_000_000))
+                    .run(arguments.getInt(1, 60, 1, 1_000_000));
+        });
     }
 
     private BucketSort(Shmem shmem, int count) {
@@ -141,16 +144,5 @@ public final class BucketSort {
         if (shmem.world().reduce(ReduceOp.SUM, balance) != 0) {
             throw new IllegalStateException("wrong answer: keys were lost or changed");
         }
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 2 || value < min || value > max) {
-            String flaw =
-                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.OptionalLong;
 import org.jshmem.Checkpoint;
+import org.jshmem.ProgramArguments;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricDoubleArray;
@@ -14,7 +15,6 @@ import org.jshmem.SymmetricDoubleArray;
  * the last PE dies: {@code jshmem run -n 3 --max-restarts 1 --sample cg 200 state 250}.
  */
 public final class ConjugateGradient {
-    private static final String USAGE = "cg [SIZE [FOLDER [DIE_AT_STEP]]]";
     private static final int SAVE_EVERY = 100;
 
     private final Shmem shmem;
@@ -29,9 +29,10 @@ public final class ConjugateGradient {
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            int size = argument(args, 0, Math.max(150, shmem.nPes()), shmem.nPes(), 40_000);
-            int dieAt = argument(args, 2, Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
-            new ConjugateGradient(shmem, size).run(Path.of(args.length > 1 ? args[1] : "cg-checkpoint"), dieAt);
+            ProgramArguments arguments = new ProgramArguments(args, "cg [SIZE [FOLDER [DIE_AT_STEP]]]");
+            int size = arguments.getInt(0, Math.max(150, shmem.nPes()), shmem.nPes(), 40_000);
+            int dieAt = arguments.getInt(2, Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
+            new ConjugateGradient(shmem, size).run(Path.of(arguments.getString(1, "cg-checkpoint")), dieAt);
         });
     }
 
@@ -159,16 +160,5 @@ public final class ConjugateGradient {
 
     private long at(int i, int j) {
         return (i + 1L) * (size + 2) + j + 1;
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 3 || value < min || value > max) {
-            String flaw =
-                    args.length > 3 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

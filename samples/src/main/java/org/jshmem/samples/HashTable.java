@@ -1,6 +1,7 @@
 package org.jshmem.samples;
 
 import java.util.Locale;
+import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
 
@@ -9,7 +10,6 @@ import org.jshmem.SymmetricLongArray;
  * key claims the first free slot from its hash onwards with a compare-and-swap.
  */
 public final class HashTable {
-    private static final String USAGE = "hash-table [KEYS_PER_PE]";
     private static final long FREE = 0;
 
     private final SymmetricLongArray keys;
@@ -18,7 +18,10 @@ public final class HashTable {
     private final long slots;
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(shmem, argument(args, 0, 2000, 1, 1_000_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "hash-table [KEYS_PER_PE]");
+            run(shmem, arguments.getInt(0, 2000, 1, 1_000_000_000));
+        });
     }
 
     private static void run(Shmem shmem, int count) {
@@ -87,16 +90,5 @@ public final class HashTable {
     private long home(long key) {
         long hash = key * 0x9E3779B97F4A7C15L;
         return Math.floorMod(hash ^ (hash >>> 32), slots);
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 1 || value < min || value > max) {
-            String flaw =
-                    args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

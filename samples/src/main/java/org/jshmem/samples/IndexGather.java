@@ -2,6 +2,7 @@ package org.jshmem.samples;
 
 import java.util.Locale;
 import java.util.SplittableRandom;
+import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
 
@@ -10,13 +11,16 @@ import org.jshmem.SymmetricLongArray;
  * over a network thousands share one round trip; {@code quiet} waits for them all.
  */
 public final class IndexGather {
-    private static final String USAGE = "index-gather [WORDS_PER_PE [READS_PER_PE]]";
-
     private IndexGather() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(
-                shmem, argument(args, 0, 1 << 20, 1, 2_000_000_000), argument(args, 1, 1_000_000, 1, 2_000_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "index-gather [WORDS_PER_PE [READS_PER_PE]]");
+            run(
+                    shmem,
+                    arguments.getInt(0, 1 << 20, 1, 2_000_000_000),
+                    arguments.getInt(1, 1_000_000, 1, 2_000_000_000));
+        });
     }
 
     private static void run(Shmem shmem, int words, int reads) {
@@ -61,16 +65,5 @@ public final class IndexGather {
         }
         shmem.quiet();
         shmem.syncAll();
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 2 || value < min || value > max) {
-            String flaw =
-                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

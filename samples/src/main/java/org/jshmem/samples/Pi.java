@@ -1,17 +1,19 @@
 package org.jshmem.samples;
 
 import java.util.Locale;
+import org.jshmem.ProgramArguments;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 
 /** Integrates 4 / (1 + x * x) from 0 to 1. Each PE adds up its share of the strips, and a reduction adds the shares. */
 public final class Pi {
-    private static final String USAGE = "pi [STRIPS]";
-
     private Pi() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(shmem, argument(args, 0, 10_000_000, 1, 2_000_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "pi [STRIPS]");
+            run(shmem, arguments.getInt(0, 10_000_000, 1, 2_000_000_000));
+        });
     }
 
     private static void run(Shmem shmem, int strips) {
@@ -33,16 +35,5 @@ public final class Pi {
             IO.println(String.format(
                     Locale.ROOT, "pi: %d strips on %d PEs, correct, %.12f (off by %.1e)", strips, pes, pi, error));
         }
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 1 || value < min || value > max) {
-            String flaw =
-                    args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

@@ -2,6 +2,7 @@ package org.jshmem.samples;
 
 import java.util.Locale;
 import java.util.SplittableRandom;
+import org.jshmem.ProgramArguments;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
@@ -11,13 +12,16 @@ import org.jshmem.SymmetricLongArray;
  * atomic, so none is lost, and return nothing, so no PE waits for one.
  */
 public final class RandomAccess {
-    private static final String USAGE = "random-access [WORDS_PER_PE [UPDATES_PER_PE]]";
-
     private RandomAccess() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(
-                shmem, argument(args, 0, 1 << 20, 1, 2_000_000_000), argument(args, 1, 2_000_000, 1, 2_000_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "random-access [WORDS_PER_PE [UPDATES_PER_PE]]");
+            run(
+                    shmem,
+                    arguments.getInt(0, 1 << 20, 1, 2_000_000_000),
+                    arguments.getInt(1, 2_000_000, 1, 2_000_000_000));
+        });
     }
 
     private static void run(Shmem shmem, int words, int updates) {
@@ -63,16 +67,5 @@ public final class RandomAccess {
 
     private static long weight(int i, int pe, int words) {
         return 2 * ((long) pe * words + i) + 1;
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 2 || value < min || value > max) {
-            String flaw =
-                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

@@ -3,6 +3,7 @@ package org.jshmem.samples;
 import java.util.Locale;
 import net.openhft.chronicle.bytes.Bytes;
 import org.agrona.concurrent.AtomicBuffer;
+import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricByteArray;
 import org.jshmem.buffers.Buffers;
@@ -13,7 +14,6 @@ import org.jshmem.buffers.Buffers;
  * flags, which {@code jshmem run} passes.
  */
 public final class Records {
-    private static final String USAGE = "records [RECORDS_PER_PAIR]";
     private static final int HEADER_BYTES = Integer.BYTES;
     private static final int MAX_RECORD_BYTES = 128;
 
@@ -34,7 +34,10 @@ public final class Records {
     private Records() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(shmem, argument(args, 0, 10_000, 1, 1_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "records [RECORDS_PER_PAIR]");
+            run(shmem, arguments.getInt(0, 10_000, 1, 1_000_000));
+        });
     }
 
     private static void run(Shmem shmem, int count) {
@@ -81,16 +84,5 @@ public final class Records {
                     pes,
                     (double) total / micros));
         }
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 1 || value < min || value > max) {
-            String flaw =
-                    args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

@@ -2,17 +2,19 @@ package org.jshmem.samples;
 
 import java.util.Locale;
 import org.jshmem.Compare;
+import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
 
 /** Passes a token round the PEs. Each waits for it in its own memory, adds one, and puts it into the next PE's. */
 public final class Ring {
-    private static final String USAGE = "ring [LAPS]";
-
     private Ring() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(shmem, argument(args, 0, 1000, 1, 1_000_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "ring [LAPS]");
+            run(shmem, arguments.getInt(0, 1000, 1, 1_000_000_000));
+        });
     }
 
     private static void run(Shmem shmem, int laps) {
@@ -36,16 +38,5 @@ public final class Ring {
             IO.println(String.format(
                     Locale.ROOT, "ring: %d laps of %d PEs, correct, %.2f us/hop", laps, pes, micros / (double) hops));
         }
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 1 || value < min || value > max) {
-            String flaw =
-                    args.length > 1 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

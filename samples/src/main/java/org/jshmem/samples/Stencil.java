@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jshmem.Compare;
+import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.SignalOp;
 import org.jshmem.SymmetricDoubleArray;
@@ -14,7 +15,6 @@ import org.jshmem.SymmetricLongArray;
  * tile, framed by a halo: copies of its four neighbours' edges, which they send before each step.
  */
 public final class Stencil {
-    private static final String USAGE = "stencil [SIZE [STEPS]]";
     private static final int RADIUS = 2;
 
     /** The top left corner of a patch of the framed tile. */
@@ -41,8 +41,9 @@ public final class Stencil {
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            int size = argument(args, 0, Math.max(1000, 3 * shmem.nPes()), RADIUS * shmem.nPes() + 3, 500_000);
-            new Stencil(shmem, size).run(argument(args, 1, 400, 1, 1_000_000_000));
+            ProgramArguments arguments = new ProgramArguments(args, "stencil [SIZE [STEPS]]");
+            int size = arguments.getInt(0, Math.max(1000, 3 * shmem.nPes()), RADIUS * shmem.nPes() + 3, 500_000);
+            new Stencil(shmem, size).run(arguments.getInt(1, 400, 1, 1_000_000_000));
         });
     }
 
@@ -200,16 +201,5 @@ public final class Stencil {
 
     private int end(int origin, int extent) {
         return Math.min(extent, size - RADIUS - origin);
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 2 || value < min || value > max) {
-            String flaw =
-                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 import org.jshmem.Compare;
+import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.SignalOp;
 import org.jshmem.SymmetricDoubleArray;
@@ -15,13 +16,15 @@ import org.jshmem.SymmetricLongArray;
  * a band of rows of both, cut into one square block per PE. It transposes each block and sends it with a signal.
  */
 public final class Transpose {
-    private static final String USAGE = "transpose [ORDER [STEPS]]";
     private static final int TILE = 32;
 
     private Transpose() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(shmem, argument(args, 0, 1000, 1, 40_000), argument(args, 1, 200, 1, 1_000_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "transpose [ORDER [STEPS]]");
+            run(shmem, arguments.getInt(0, 1000, 1, 40_000), arguments.getInt(1, 200, 1, 1_000_000));
+        });
     }
 
     private static void run(Shmem shmem, int leastOrder, int steps) {
@@ -114,16 +117,5 @@ public final class Transpose {
         for (int i = 0; i < block.length; i++) {
             block[i] += received.getAtIndex(JAVA_DOUBLE, from + i);
         }
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 2 || value < min || value > max) {
-            String flaw =
-                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

@@ -2,6 +2,7 @@ package org.jshmem.samples;
 
 import java.util.Locale;
 import org.jshmem.Compare;
+import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricDoubleArray;
 import org.jshmem.SymmetricLongArray;
@@ -11,14 +12,13 @@ import org.jshmem.SymmetricLongArray;
  * does. Each PE owns a strip of columns and hands the end of each row to the next, so the PEs work as a pipeline.
  */
 public final class Wavefront {
-    private static final String USAGE = "wavefront [SIZE [SWEEPS]]";
-
     private Wavefront() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            int size = argument(args, 0, Math.max(1000, shmem.nPes()), shmem.nPes(), 1_000_000);
-            run(shmem, size, argument(args, 1, 50, 1, 1_000_000));
+            ProgramArguments arguments = new ProgramArguments(args, "wavefront [SIZE [SWEEPS]]");
+            int size = arguments.getInt(0, Math.max(1000, shmem.nPes()), shmem.nPes(), 1_000_000);
+            run(shmem, size, arguments.getInt(1, 50, 1, 1_000_000));
         });
     }
 
@@ -86,16 +86,5 @@ public final class Wavefront {
             value += above[j] - above[j - 1];
             row[j] = value;
         }
-    }
-
-    private static int argument(String[] args, int i, int fallback, int min, int max) {
-        String text = i < args.length ? args[i] : Integer.toString(fallback);
-        long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
-        if (args.length > 2 || value < min || value > max) {
-            String flaw =
-                    args.length > 2 ? "too many arguments" : text + " is not a whole number from " + min + " to " + max;
-            throw new IllegalArgumentException(flaw + ". Usage: " + USAGE);
-        }
-        return (int) value;
     }
 }

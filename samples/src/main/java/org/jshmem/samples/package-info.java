@@ -1,6 +1,5 @@
 /**
- * Programs to learn from; samples.tsv lists them. Each is one file that can be copied and run, and so each has its own
- * few lines that read its arguments.
+ * Programs to learn from; samples.tsv lists them. Each is one file that can be copied and run.
  */
 @NullMarked
 package org.jshmem.samples;
