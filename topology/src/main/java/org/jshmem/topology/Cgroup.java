@@ -12,6 +12,20 @@ import java.util.List;
 record Cgroup(SystemFiles files, List<String> folders) {
     private static final String USUAL_MOUNT = "/sys/fs/cgroup";
 
+    /**
+     * The tightest limit on this process.
+     *
+     * @param amount the largest long when there is no limit
+     * @param folder the group that sets it. Of equal limits this is the outermost, which the most processes share.
+     */
+    record Limit(long amount, String folder) {
+        private static final Limit NONE = new Limit(Long.MAX_VALUE, "");
+
+        private Limit orTighter(long other, String otherFolder) {
+            return other <= amount && other != Long.MAX_VALUE ? new Limit(other, otherFolder) : this;
+        }
+    }
+
     static Cgroup find(SystemFiles files, String controller) {
         String v1Path = null;
         String v2Path = "/";
@@ -28,6 +42,7 @@ record Cgroup(SystemFiles files, List<String> folders) {
         String path = !own.isEmpty() ? own : v1Path != null ? v1Path : v2Path;
 
         String mount = mountPoint(files, controller);
+        path = belowMount(files, mount, path);
         List<String> folders = new ArrayList<>();
         // A path with ".." lies outside this cgroup namespace, where it cannot be read.
         for (int end = path.contains("/..") ? 0 : path.length(); end > 1; end = path.lastIndexOf('/', end - 1)) {
@@ -35,6 +50,17 @@ record Cgroup(SystemFiles files, List<String> folders) {
         }
         folders.add(mount + "/");
         return new Cgroup(files, folders);
+    }
+
+    /** A container without a cgroup namespace has its own group mounted, yet sees paths from the host's root. */
+    private static String belowMount(SystemFiles files, String mount, String path) {
+        for (String line : files.text("/proc/self/mountinfo").split("\n")) {
+            String[] fields = line.split(" ", 6);
+            if (fields.length == 6 && fields[4].equals(mount) && path.startsWith(fields[3] + "/")) {
+                return path.substring(fields[3].length());
+            }
+        }
+        return path;
     }
 
     /** The cpuset controller's {@code cpus} or {@code mems}; empty when there is no restriction. */
@@ -50,11 +76,26 @@ record Cgroup(SystemFiles files, List<String> folders) {
         return CpuSet.EMPTY;
     }
 
-    /** The memory controller's tightest limit; the largest long when there is none. */
-    long memoryLimit() {
-        long least = Long.MAX_VALUE;
+    /** The memory controller's limit, in bytes. */
+    Limit memoryLimit() {
+        Limit least = Limit.NONE;
         for (String folder : folders) {
-            least = Math.min(least, limit(folder));
+            least = least.orTighter(limit(folder), folder);
+        }
+        return least;
+    }
+
+    /** The cpu controller's quota in whole CPUs, rounded up as the JVM does. */
+    Limit cpuQuota() {
+        Limit least = Limit.NONE;
+        for (String folder : folders) {
+            String[] max = files.text(folder + "cpu.max").split(" ");
+            boolean v2 = max.length == 2;
+            long quota = v2 ? SystemFiles.leadingNumber(max[0]) : files.number(folder + "cpu.cfs_quota_us");
+            long period = v2 ? SystemFiles.leadingNumber(max[1]) : files.number(folder + "cpu.cfs_period_us");
+            if (quota > 0 && period > 0) {
+                least = least.orTighter(Math.ceilDiv(quota, period), folder);
+            }
         }
         return least;
     }

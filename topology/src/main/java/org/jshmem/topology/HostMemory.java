@@ -26,7 +26,15 @@ public final class HostMemory {
 
     /** The total as far as the files tell it; Long.MAX_VALUE when they do not. */
     static long fromFiles(SystemFiles files) {
-        return Math.min(meminfo(files, "MemTotal"), Cgroup.find(files, "memory").memoryLimit());
+        return Math.min(
+                meminfo(files, "MemTotal"),
+                Cgroup.find(files, "memory").memoryLimit().amount());
+    }
+
+    /** The identity of the cgroup whose limit is the total; nothing when the total is the host's. */
+    static String limitingGroup(SystemFiles files) {
+        Cgroup.Limit limit = Cgroup.find(files, "memory").memoryLimit();
+        return limit.amount() < meminfo(files, "MemTotal") ? files.identity(limit.folder()) : "";
     }
 
     // Without /proc this stays unknown: the JDK's "free" leaves out the file cache, and would refuse what fits.

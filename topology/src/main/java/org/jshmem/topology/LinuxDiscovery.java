@@ -27,8 +27,9 @@ final class LinuxDiscovery {
         List<Part> nodeParts = nodes.parts(online);
         parts.addAll(nodeParts);
 
+        // The kernel never lists a node without memory as allowed, yet its CPUs are as good as any.
+        CpuSet allowedNodes = allowance.nodes(nodes.ids()).or(nodes.withoutMemory(nodeParts));
         // Sorted before anything is taken away, so that a restriction never reorders what is left.
-        CpuSet allowedNodes = allowance.nodes(nodes.ids());
         List<Part> sorted = LogicalOrder.sort(parts, SysfsCpus.groups(files, online)).stream()
                 .filter(part -> part.level() != Level.NUMA || allowedNodes.contains(part.id()))
                 .toList();
@@ -36,6 +37,8 @@ final class LinuxDiscovery {
         Topology whole = new Topology(
                 model(cpuinfo),
                 memory == Long.MAX_VALUE ? 0 : memory,
+                (int) Math.min(
+                        Topology.NO_QUOTA, Cgroup.find(files, "cpu").cpuQuota().amount()),
                 sorted,
                 nodes.nodes(allowedNodes),
                 devices(files, nodeParts),

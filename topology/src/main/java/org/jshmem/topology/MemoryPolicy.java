@@ -1,6 +1,9 @@
 package org.jshmem.topology;
 
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Log;
 import org.jshmem.topology.TopologySettings.FailureAction;
@@ -28,9 +31,28 @@ final class MemoryPolicy {
         }
     }
 
+    /** To the CPUs of a node without memory, the nearest nodes that have some are local. */
     static CpuSet localNodes(SystemFiles files, CpuSet cpus) {
         SysfsNodes nodes = new SysfsNodes(files);
-        CpuSet local = CpuSet.of(nodes.parts(cpus).stream().mapToInt(Part::id).toArray());
-        return local.and(new Allowance(files).nodes(nodes.ids()));
+        List<Part> own = nodes.parts(cpus);
+        CpuSet empty = nodes.withoutMemory(nodes.parts(SysfsCpus.online(files)));
+        CpuSet usable = new Allowance(files).nodes(nodes.ids()).minus(empty);
+        CpuSet local = CpuSet.EMPTY;
+        for (Part node : own) {
+            local = local.or(empty.contains(node.id()) ? nearest(nodes, node.id(), usable) : CpuSet.of(node.id()));
+        }
+        return local.and(usable);
+    }
+
+    private static CpuSet nearest(SysfsNodes nodes, int from, CpuSet candidates) {
+        CpuSet all = candidates.or(CpuSet.of(from));
+        int[] ids = all.toArray();
+        List<Integer> distances =
+                nodes.nodes(all).get(Arrays.binarySearch(ids, from)).distances();
+        IntUnaryOperator distance = id -> distances.get(Arrays.binarySearch(ids, id));
+        int least = candidates.stream().map(distance).min().orElse(0);
+        return CpuSet.of(candidates.stream()
+                .filter(id -> distance.applyAsInt(id) == least)
+                .toArray());
     }
 }

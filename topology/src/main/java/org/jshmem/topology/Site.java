@@ -10,13 +10,23 @@ import org.jshmem.mca.Settings;
 /**
  * Where one PE runs: what PEs exchange at start-up.
  *
- * @param kernel equal for PEs under one running kernel
+ * @param bootId equal for PEs under one running kernel
+ * @param memoryGroup the cgroup whose limit {@code memoryBytes} is, or nothing
+ * @param quotaGroup the cgroup whose quota {@code cpuCount} is, or nothing
  * @param memoryBytes the host's or cgroup's memory
  * @param cpuCount how many CPUs this PE can keep busy: those of its affinity, or fewer under a cgroup's quota
  * @param cpus the CPUs that it may run on
  * @param reach for each {@link Level}, all CPUs of the parts that it touches; an empty list when it is unbound
  */
-public record Site(String hostName, String kernel, long memoryBytes, int cpuCount, CpuSet cpus, List<CpuSet> reach) {
+public record Site(
+        String hostName,
+        String bootId,
+        String memoryGroup,
+        String quotaGroup,
+        long memoryBytes,
+        int cpuCount,
+        CpuSet cpus,
+        List<CpuSet> reach) {
     /**
      * Binds this JVM as its settings ask, then says where it runs. Called once per JVM and job, on the thread that
      * goes on to run the PE or to start the threads that do: the memory policy passes only to those.
@@ -46,11 +56,14 @@ public record Site(String hostName, String kernel, long memoryBytes, int cpuCoun
         boolean bound = cpus.intersects(online)
                 && (toldToBind || !(cpus.equals(online) || cpus.containsAll(allowance.unboundCpus(online))));
         cpus = cpus.isEmpty() ? CpuSet.first(processors) : cpus;
+        Cgroup.Limit quota = Cgroup.find(files, "cpu").cpuQuota();
         return new Site(
                 name,
                 boot.isEmpty() ? name.replace(' ', '_') : boot,
+                HostMemory.limitingGroup(files),
+                quota.amount() < cpus.size() ? files.identity(quota.folder()) : "",
                 HostMemory.totalBytes(files),
-                Math.min(processors, cpus.size()),
+                (int) Math.min(Math.min(processors, cpus.size()), quota.amount()),
                 cpus,
                 bound ? reach(files, cpus, online) : List.of());
     }
@@ -63,7 +76,9 @@ public record Site(String hostName, String kernel, long memoryBytes, int cpuCoun
         }
         return String.join(
                 " ",
-                kernel,
+                bootId,
+                memoryGroup,
+                quotaGroup,
                 Long.toString(memoryBytes),
                 Integer.toString(cpuCount),
                 cpus.toString(),
@@ -72,19 +87,21 @@ public record Site(String hostName, String kernel, long memoryBytes, int cpuCoun
     }
 
     public static Site decode(String text) {
-        String[] fields = text.split(" ", 6);
+        String[] fields = text.split(" ", 8);
         List<CpuSet> reach = new ArrayList<>();
-        if (!fields[4].isEmpty()) {
-            for (String set : fields[4].split(";", -1)) {
+        if (!fields[6].isEmpty()) {
+            for (String set : fields[6].split(";", -1)) {
                 reach.add(CpuSet.parse(set));
             }
         }
         return new Site(
-                fields[5],
+                fields[7],
                 fields[0],
-                Long.parseLong(fields[1]),
-                Integer.parseInt(fields[2]),
-                CpuSet.parse(fields[3]),
+                fields[1],
+                fields[2],
+                Long.parseLong(fields[3]),
+                Integer.parseInt(fields[4]),
+                CpuSet.parse(fields[5]),
                 List.copyOf(reach));
     }
 
@@ -92,19 +109,26 @@ public record Site(String hostName, String kernel, long memoryBytes, int cpuCoun
         return !reach.isEmpty();
     }
 
-    /** Whether the two share memory and CPUs: the same kernel, whatever their host names and mounts. */
+    /** Equal for the PEs that divide {@link #memoryBytes}: those under one kernel and inside one memory limit. */
+    public String kernel() {
+        return bootId.concat(memoryGroup);
+    }
+
+    /** Whether the two divide the same memory, whatever their host names and mounts. */
     public boolean sameKernel(Site other) {
-        return kernel.equals(other.kernel);
+        return kernel().equals(other.kernel());
     }
 
     /** Whether the two are on one host as users see it. */
     public boolean sameHost(Site other) {
-        return sameKernel(other) && hostName.equals(other.hostName);
+        return bootId.equals(other.bootId) && hostName.equals(other.hostName);
     }
 
-    /** Whether the two may compete for a CPU. */
+    /** Whether the two may compete for the CPUs of {@link #cpuCount}. Under separate quotas each has its own. */
     public boolean sharesCpusWith(Site other) {
-        return sameKernel(other) && cpus.intersects(other.cpus);
+        boolean separateQuotas =
+                !quotaGroup.isEmpty() && !other.quotaGroup.isEmpty() && !quotaGroup.equals(other.quotaGroup);
+        return bootId.equals(other.bootId) && cpus.intersects(other.cpus) && !separateQuotas;
     }
 
     /** Open MPI's 16 locality bits for another PE. Below the host, only bound PEs share anything. */

@@ -103,7 +103,7 @@ final class SysfsCpus {
                     || files.text(cache + "type").equals("Instruction")) {
                 continue;
             }
-            CpuSet sharers = files.set(cache + "shared_cpu_list", cache + "shared_cpu_map");
+            CpuSet sharers = files.maskOrList(cache + "shared_cpu_map", cache + "shared_cpu_list");
             add(CACHES[depth - 1], cpu, sharers.isEmpty() ? siblings(cpu, CORE_FILES) : sharers, -1, size(cache));
         }
     }

@@ -49,9 +49,23 @@ record SysfsNodes(SystemFiles files) {
         return nodes;
     }
 
+    /** The ids of those of these nodes that have no memory. */
+    CpuSet withoutMemory(List<Part> nodes) {
+        CpuSet withMemory = files.list(FOLDER + "/has_memory");
+        return CpuSet.of(nodes.stream()
+                .mapToInt(Part::id)
+                .filter(id -> withMemory.isEmpty() ? kibibytes(id) == 0 : !withMemory.contains(id))
+                .toArray());
+    }
+
     private long bytes(int id) {
+        return Math.max(0, kibibytes(id)) * 1024;
+    }
+
+    /** -1 when unknown. */
+    private long kibibytes(int id) {
         String total = SystemFiles.field(files.text(folder(id) + "meminfo"), "Node " + id + " MemTotal");
-        return Math.max(0, SystemFiles.leadingNumber(total)) * 1024;
+        return SystemFiles.leadingNumber(total);
     }
 
     private static String folder(int id) {

@@ -6,6 +6,9 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.List;
 
@@ -51,11 +54,31 @@ record SystemFiles(File root) {
     /** A set that the kernel offers as a mask and, in later versions, as a list. */
     CpuSet set(String listPath, String maskPath) {
         CpuSet set = list(listPath);
-        String mask = set.isEmpty() ? text(maskPath) : "";
+        return set.isEmpty() ? mask(maskPath) : set;
+    }
+
+    /** The same for a set whose two forms can disagree. The mask is then right, as hwloc has it. */
+    CpuSet maskOrList(String maskPath, String listPath) {
+        CpuSet set = mask(maskPath);
+        return set.isEmpty() ? list(listPath) : set;
+    }
+
+    private CpuSet mask(String path) {
+        String mask = text(path);
         try {
-            return mask.isEmpty() ? set : CpuSet.parseMask(mask);
+            return mask.isEmpty() ? CpuSet.EMPTY : CpuSet.parseMask(mask);
         } catch (NumberFormatException e) {
             return CpuSet.EMPTY;
+        }
+    }
+
+    /** A folder's device and inode. Unlike a cgroup's path, they are the same from inside every container. */
+    String identity(String folder) {
+        try {
+            return String.valueOf(Files.readAttributes(new File(root, folder).toPath(), BasicFileAttributes.class)
+                    .fileKey());
+        } catch (IOException | InvalidPathException e) {
+            return "";
         }
     }
 

@@ -8,16 +8,31 @@ import org.jshmem.mca.Fault;
  * One machine, as far as a process may use it: its online CPUs within the cgroup and the inherited affinity.
  *
  * @param model the processor's name, or nothing
+ * @param cpuQuota how many CPUs a cgroup's quota lets the process keep busy, or {@link #NO_QUOTA}
  * @param parts depth first, which is the logical order; an outer part precedes those inside it. Every CPU lies in a
  *     package, a core and a hardware thread, but may lack a cache or a NUMA node.
  */
 public record Topology(
         String model,
         long memoryBytes,
+        int cpuQuota,
         List<Part> parts,
         List<NumaNode> nodes,
         List<NetworkDevice> devices,
         Binder binder) {
+
+    public static final int NO_QUOTA = Integer.MAX_VALUE;
+
+    /** A machine with no CPU quota. */
+    public Topology(
+            String model,
+            long memoryBytes,
+            List<Part> parts,
+            List<NumaNode> nodes,
+            List<NetworkDevice> devices,
+            Binder binder) {
+        this(model, memoryBytes, NO_QUOTA, parts, nodes, devices, binder);
+    }
 
     public Topology {
         parts = List.copyOf(parts);
@@ -68,7 +83,7 @@ public record Topology(
                 .filter(part -> part.cpus().intersects(allowed))
                 .map(part -> part.within(allowed))
                 .toList();
-        return new Topology(model, memoryBytes, kept, nodes, devices, binder);
+        return new Topology(model, memoryBytes, cpuQuota, kept, nodes, devices, binder);
     }
 
     /** The relative cost of reaching one node's memory from another, by their ids; the largest int when unknown. */

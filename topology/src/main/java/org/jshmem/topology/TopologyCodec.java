@@ -15,11 +15,11 @@ import org.jshmem.mca.TextFile;
  * A topology as one line. Spaces separate the sections, semicolons their items, and colons an item's fields.
  *
  * <pre>
- * version binder memory model level:cpus:id:bytes;... id:bytes:distance,...;... name:node:virtual;... end
+ * version binder memory quota model level:cpus:id:bytes;... id:bytes:distance,...;... name:node:virtual;... end
  * </pre>
  */
 final class TopologyCodec {
-    private static final String VERSION = "topology1";
+    private static final String VERSION = "topology2";
     private static final String END = "end";
 
     private TopologyCodec() {}
@@ -30,6 +30,7 @@ final class TopologyCodec {
                 VERSION,
                 topology.binder().name(),
                 Long.toString(topology.memoryBytes()),
+                Integer.toString(topology.cpuQuota()),
                 URLEncoder.encode(topology.model(), UTF_8),
                 join(topology.parts(), part -> List.of(part.level().ordinal(), part.cpus(), part.id(), part.bytes())),
                 join(topology.nodes(), node -> List.of(node.id(), node.bytes(), join(node.distances(), ","))),
@@ -43,16 +44,17 @@ final class TopologyCodec {
         String[] sections = text.strip().split(" ", -1);
         String problem = "A host sent a topology that this release cannot read: '" + TextFile.excerpt(text)
                 + "'. Install the same release of JSHMEM on every host.";
-        if (sections.length != 8 || !sections[0].equals(VERSION) || !sections[7].equals(END)) {
+        if (sections.length != 9 || !sections[0].equals(VERSION) || !sections[8].equals(END)) {
             throw new Fault(Fault.Kind.SYSTEM, problem);
         }
         try {
             return new Topology(
-                    URLDecoder.decode(sections[3], UTF_8),
+                    URLDecoder.decode(sections[4], UTF_8),
                     Long.parseLong(sections[2]),
-                    split(sections[4], TopologyCodec::part),
-                    split(sections[5], TopologyCodec::node),
-                    split(sections[6], TopologyCodec::device),
+                    Integer.parseInt(sections[3]),
+                    split(sections[5], TopologyCodec::part),
+                    split(sections[6], TopologyCodec::node),
+                    split(sections[7], TopologyCodec::device),
                     Binder.valueOf(sections[1]));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new Fault(Fault.Kind.SYSTEM, problem, e);

@@ -153,6 +153,45 @@ class DiscoveryTest {
     }
 
     @Test
+    void keepsANodeThatHasCpusAndNoMemory() {
+        sys.twoPackages().file("proc/self/status", "Mems_allowed_list:\t0");
+        sys.file("sys/devices/system/node/node1/meminfo", "Node 1 MemTotal:       0 kB");
+        assertThat(sys.found(NUMA)).isEqualTo("0-1,4-5 2-3,6-7");
+        assertThat(Topology.read(sys.root()).distance(0, 1)).isEqualTo(21);
+    }
+
+    @Test
+    void aCachesMapOutranksItsList() {
+        sys.twoPackages().cpuFile(0, "cache/index1/shared_cpu_list", "0-7");
+        assertThat(sys.found(L3CACHE)).isEqualTo("0-1,4-5 2-3,6-7");
+        sys.cpuFile(0, "cache/index1/shared_cpu_map", "");
+        assertThat(sys.found(L3CACHE)).isEqualTo("0-7");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "max, max, 2147483647",
+        "400000, 200000, 2",
+        "200000, 400000, 2",
+        "300000, max, 3",
+        "max, 150000, 2",
+        "max, 1000, 1"
+    })
+    void theTightestCpuQuotaCounts(String outer, String inner, int cpus) {
+        sys.twoPackages().file("proc/self/cgroup", "0::/a/b");
+        sys.file("sys/fs/cgroup/a/cpu.max", outer + " 100000").file("sys/fs/cgroup/a/b/cpu.max", inner + " 100000");
+        assertThat(Topology.decode(Topology.read(sys.root()).encode()).cpuQuota())
+                .isEqualTo(cpus);
+
+        sys.file("proc/self/cgroup", "2:cpu,cpuacct:/docker/x/b")
+                .file("proc/mounts", "none /v1 cgroup rw,cpu,cpuacct 0 0");
+        sys.file("proc/self/mountinfo", "30 20 0:26 /docker/x /v1 rw - cgroup none rw,cpu,cpuacct");
+        sys.file("v1/cpu.cfs_quota_us", outer.replace("max", "-1")).file("v1/cpu.cfs_period_us", 100000);
+        sys.file("v1/b/cpu.cfs_quota_us", inner.replace("max", "-1")).file("v1/b/cpu.cfs_period_us", 100000);
+        assertThat(Topology.read(sys.root()).cpuQuota()).isEqualTo(cpus);
+    }
+
+    @Test
     void theInheritedAffinityNarrowsWithoutReordering() {
         assertThat(sys.twoPackages().affinity("2,5").found(CORE)).isEqualTo("5 2");
     }

@@ -3,6 +3,7 @@ package org.jshmem.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +106,44 @@ class SiteTest {
         assertThat(MemoryPolicy.localNodes(sys.files(), CpuSet.of(0, 2))).isEqualTo(CpuSet.of(0, 1));
         sys.file("sys/fs/cgroup/cpuset.mems.effective", "0");
         assertThat(MemoryPolicy.localNodes(sys.files(), CpuSet.of(2))).isEqualTo(CpuSet.EMPTY);
+    }
+
+    @Test
+    void aNodeWithoutMemoryUsesTheNearestThatHasSome() {
+        sys.node(0, "0-1,4-5", "10 21 30").node(1, "2-3,6-7", "21 10 12").node(2, "", "30 12 10");
+        sys.file("sys/devices/system/node/has_memory", "0,2");
+        assertThat(MemoryPolicy.localNodes(sys.files(), CpuSet.of(2))).isEqualTo(CpuSet.of(2));
+    }
+
+    @Test
+    void onlyThePesInsideALimitDivideIt() {
+        for (String pod : List.of("a", "b")) {
+            sys.file("sys/fs/cgroup/" + pod + "/memory.max", 1000).file("sys/fs/cgroup/" + pod + "/cpu.max", "1 1");
+            sys.file("sys/fs/cgroup/" + pod + "/pe/memory.max", 1000);
+        }
+        Site first = in("/a/pe");
+        assertThat(in("/a").kernel()).isEqualTo(first.kernel());
+        assertThat(in("/a").sharesCpusWith(first)).isTrue();
+        assertThat(in("/b/pe").kernel()).isNotEqualTo(first.kernel());
+        assertThat(in("/b/pe").sharesCpusWith(first)).isFalse();
+        assertThat(in("/b/pe").sameHost(first)).isTrue();
+
+        sys.file("sys/fs/cgroup/memory.max", 500);
+        assertThat(in("/a").sameKernel(in("/b"))).isTrue();
+    }
+
+    @Test
+    void podsThatEachSeeTheirGroupAsTheRootAreToldApart(@TempDir Path elsewhere) {
+        FakeSysfs other = new FakeSysfs(elsewhere).file("proc/sys/kernel/random/boot_id", "boot-1");
+        Site second = Site.observe(other.file("sys/fs/cgroup/memory.max", 1000).files(), false);
+        sys.file("sys/fs/cgroup/memory.max", 1000);
+        assertThat(in("/").bootId()).isEqualTo(second.bootId());
+        assertThat(in("/").sameKernel(second)).isFalse();
+    }
+
+    private Site in(String cgroup) {
+        sys.file("proc/self/cgroup", "0::" + cgroup);
+        return on("0-7");
     }
 
     /** A PE with this affinity, as its peers see it. */

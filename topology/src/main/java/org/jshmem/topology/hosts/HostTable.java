@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** A host list while it is being read: it merges the names of one host, and remembers the order of all mentions. */
 final class HostTable {
@@ -18,9 +18,13 @@ final class HostTable {
 
     /** What is known of one host so far. */
     static final class Row {
-        final String name;
+        String name;
         final Origin origin;
         int mentions;
+        /** Whether another host has this name in another domain. */
+        private boolean ambiguous;
+
+        private @Nullable Host host;
         OptionalInt slots = OptionalInt.empty();
         OptionalInt maxSlots = OptionalInt.empty();
         Optional<String> user = Optional.empty();
@@ -46,10 +50,15 @@ final class HostTable {
     private final HostNames names;
     private final String description;
     private final List<Row> rows = new ArrayList<>();
-    private final Map<String, List<Row>> byKey = new HashMap<>();
+    /** The first row of each key. */
+    private final Map<String, Row> byKey = new HashMap<>();
+    /** The later rows of a key, by their whole names. */
     private final Map<String, Row> byName = new HashMap<>();
+
     private final List<Mention> sequence = new ArrayList<>();
     private int mentions;
+    private @Nullable HostTable excluded;
+    private boolean keepsNames;
 
     /** The description names this list in messages, such as "the hostfile hosts.txt". */
     HostTable(HostNames names, String description) {
@@ -71,9 +80,24 @@ final class HostTable {
         return row;
     }
 
-    /** Gives the next rank of the sequence to a host. */
+    /** Makes the lists that pick from this one take its names, because its scheduler knows a host by no other. */
+    void keepNames() {
+        keepsNames = true;
+    }
+
+    /** Notes a {@code ^name}, which {@link #pickFrom} leaves out. */
+    void exclude(String name, Origin origin) {
+        if (excluded == null) {
+            excluded = new HostTable(names, description);
+        }
+        var _ = excluded.mention(name, origin);
+    }
+
+    /** Gives the next rank of the sequence to a host. One rank beyond the largest job is kept, to show an excess. */
     void assign(Row row, Optional<SlotList> cpus, Origin origin) {
-        sequence.add(new Mention(row, cpus, origin));
+        if (sequence.size() <= Host.MAX_SLOTS) {
+            sequence.add(new Mention(row, cpus, origin));
+        }
     }
 
     int sequenceLength() {
@@ -91,10 +115,35 @@ final class HostTable {
                         + ". Name only hosts from there, such as " + rows.getFirst().name + "."));
     }
 
-    /** Takes what this list leaves open from the wider list that it picks from. */
-    void inheritFrom(HostTable wider) {
+    /** The hosts that this list picks from a wider one, if there is one. A list of only exclusions picks all others. */
+    HostTable pickFrom(@Nullable HostTable wider) {
+        if (wider != null) {
+            inheritFrom(wider);
+        }
+        if (excluded == null) {
+            return this;
+        }
+        HostTable picked = rows.isEmpty() ? wider : this;
+        Origin origin = excluded.rows.getFirst().origin;
+        if (picked == null) {
+            throw origin.fault("^ leaves hosts out, but no list names any. Add a hostfile, or name the hosts to use.");
+        }
+        for (Row row : picked.rows) {
+            if (excluded.find(row.name).isPresent()) {
+                row.slots = OptionalInt.of(0);
+            }
+        }
+        if (picked.rows.stream().allMatch(row -> row.slots.orElse(1) == 0)) {
+            throw origin.fault("^ leaves no host with a slot in " + picked.description + ". Leave out fewer hosts.");
+        }
+        return picked;
+    }
+
+    private void inheritFrom(HostTable wider) {
+        keepsNames = wider.keepsNames;
         for (Row row : rows) {
             Row other = wider.require(row.name, row.origin);
+            row.name = keepsNames ? other.name : row.name;
             row.slots = row.slots.isPresent() ? row.slots : other.slots;
             row.maxSlots = row.maxSlots.isPresent() ? row.maxSlots : other.maxSlots;
             row.user = row.user.or(() -> other.user);
@@ -104,15 +153,12 @@ final class HostTable {
 
     /** The launcher's host comes first, as in Open MPI, and hosts without slots are left out. */
     HostList build(boolean given) {
-        Map<Row, Host> hosts = new LinkedHashMap<>();
         for (Row row : rows) {
-            boolean ambiguous = byKey.getOrDefault(names.key(row.name), rows).size() > 1;
-            String label = ambiguous ? row.name : HostNames.withoutDomain(row.name);
-            hosts.put(
-                    row,
-                    new Host(row.name, label, names.isLocal(row.name), row.slots, row.maxSlots, row.user, row.port));
+            String label = row.ambiguous ? row.name : HostNames.withoutDomain(row.name);
+            row.host = new Host(row.name, label, names.isLocal(row.name), row.slots, row.maxSlots, row.user, row.port);
         }
-        List<Host> usable = hosts.values().stream()
+        List<Host> usable = rows.stream()
+                .map(row -> requireNonNull(row.host))
                 .filter(host -> host.slots().orElse(1) > 0)
                 .sorted(Comparator.comparing(host -> !host.local()))
                 .toList();
@@ -120,7 +166,7 @@ final class HostTable {
             throw rows.getFirst().origin.fault("no host has a slot. Give at least one host a count above 0.");
         }
         List<Assignment> assignments = sequence.stream()
-                .map(entry -> new Assignment(requireNonNull(hosts.get(entry.row)), entry.cpus, entry.origin))
+                .map(entry -> new Assignment(requireNonNull(entry.row.host), entry.cpus, entry.origin))
                 .toList();
         return new HostList(given, usable, assignments);
     }
@@ -130,9 +176,11 @@ final class HostTable {
         Row exact = byName.get(name.toLowerCase(Locale.ROOT));
         return exact != null
                 ? Optional.of(exact)
-                : byKey.getOrDefault(names.key(name), List.of()).stream()
-                        .findFirst()
-                        .filter(row -> names.isLocal(name) || !hasDomain(name) || !hasDomain(row.name));
+                : Optional.ofNullable(byKey.get(names.key(name)))
+                        .filter(row -> names.isLocal(name)
+                                || !hasDomain(name)
+                                || !hasDomain(row.name)
+                                || row.name.equalsIgnoreCase(name));
     }
 
     private static boolean hasDomain(String name) {
@@ -146,8 +194,12 @@ final class HostTable {
         }
         Row row = new Row(name, origin);
         rows.add(row);
-        byName.put(name.toLowerCase(Locale.ROOT), row);
-        byKey.computeIfAbsent(names.key(name), _ -> new ArrayList<>()).add(row);
+        Row first = byKey.putIfAbsent(names.key(name), row);
+        if (first != null) {
+            first.ambiguous = true;
+            row.ambiguous = true;
+            byName.put(name.toLowerCase(Locale.ROOT), row);
+        }
         return row;
     }
 }

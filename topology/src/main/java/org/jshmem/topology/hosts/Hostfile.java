@@ -12,7 +12,7 @@ import org.jshmem.mca.Log;
 import org.jshmem.mca.Spelling;
 import org.jshmem.mca.TextFile;
 
-/** Reads the hostfiles of Open MPI ({@code a slots=4}), MPICH ({@code a:4}) and PBS (a line per slot). */
+/** Reads the hostfiles of Open MPI ({@code a slots=4}), MPICH ({@code a:4}) and PBS or LSF (a line per slot). */
 final class Hostfile {
     private static final int MAX_PORT = 65_535;
 
@@ -32,30 +32,42 @@ final class Hostfile {
         }
     }
 
-    private Hostfile() {}
+    private final HostTable table;
+    /** A bare name is one slot to MPICH and the schedulers, but a whole host to Open MPI. */
+    private boolean bareIsOne;
 
-    static HostTable read(Path path, HostNames names, boolean fromPbs) {
-        List<ListFile.Line> lines = ListFile.read(path, "hostfile", "node1 slots=4");
-        HostTable table = new HostTable(names, "the hostfile " + path);
-        // A bare name is one slot to MPICH and PBS, but a whole host to Open MPI.
-        boolean bareIsOne = fromPbs;
-        boolean warned = false;
-        for (ListFile.Line line : lines) {
-            Entry entry = parse(line);
-            entry.spec.names().forEach(name -> apply(entry, name, table));
-            bareIsOne |= entry.spec.count().isPresent();
-            if (entry.fields.containsKey(Field.IGNORED) && !warned) {
-                Log.warn(line.origin() + ": MPICH's binding= and ifhn= are ignored."
-                        + " Use --bind-to and spml_tcp_if_include instead.");
-                warned = true;
-            }
-        }
+    private boolean warned;
+
+    private Hostfile(HostTable table, boolean bareIsOne) {
+        this.table = table;
+        this.bareIsOne = bareIsOne;
+    }
+
+    static HostTable read(Path path, HostTable table, boolean fromScheduler) {
+        Hostfile file = new Hostfile(table, fromScheduler);
+        ListFile.read(path, "hostfile", "node1 slots=4", file::take);
         for (HostTable.Row row : table.rows()) {
-            if (bareIsOne && row.slots.isEmpty()) {
+            if (file.bareIsOne && row.slots.isEmpty()) {
                 row.slots = OptionalInt.of(1);
             }
         }
         return table;
+    }
+
+    private void take(ListFile.Line line) {
+        if (line.text().startsWith("^")) {
+            Entry entry = parse(new ListFile.Line(line.text().substring(1).strip(), line.origin()));
+            entry.spec.names().forEach(name -> table.exclude(name, line.origin()));
+            return;
+        }
+        Entry entry = parse(line);
+        entry.spec.names().forEach(name -> apply(entry, name, table));
+        bareIsOne |= entry.spec.count().isPresent();
+        if (entry.fields.containsKey(Field.IGNORED) && !warned) {
+            Log.warn(line.origin() + ": MPICH's binding= and ifhn= are ignored."
+                    + " Use --bind-to and spml_tcp_if_include instead.");
+            warned = true;
+        }
     }
 
     private static Entry parse(ListFile.Line line) {

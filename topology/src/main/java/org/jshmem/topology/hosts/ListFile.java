@@ -1,60 +1,74 @@
 package org.jshmem.topology.hosts;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.TextFile;
+import org.jspecify.annotations.Nullable;
 
-/** What hostfiles and rankfiles have in common: their size limit, comments and spacing. */
+/** What host, rank and allocation files have in common: their size limit, comments and spacing. */
 final class ListFile {
     private static final int MAX_BYTES = 8 << 20;
     private static final int MAX_LINE = 4096;
+    private static final Pattern SPACES = Pattern.compile("\\s+");
+    private static final Pattern EQUALS = Pattern.compile(" ?= ?");
 
     /** A line with no comment, single spaces between its words, and none around '='. */
     record Line(String text, Origin origin) {}
 
+    /** Where the comment began that is still open. */
+    private @Nullable Origin comment;
+
+    private boolean empty = true;
+
     private ListFile() {}
 
-    /** The lines that say something. There is at least one. */
-    static List<Line> read(Path path, String role, String example) {
-        TextFile file = TextFile.read(path, role, MAX_BYTES);
-        List<Line> lines = new ArrayList<>();
-        for (TextFile.Line line : withoutComments(file).lines()) {
-            if (line.text().length() > MAX_LINE) {
-                throw file.fault(line.number(), "the line is longer than " + MAX_LINE + " characters. Split it.");
-            }
-            lines.add(new Line(line.text().replaceAll("\\s+", " ").replaceAll(" ?= ?", "="), Origin.of(file, line)));
+    /** Hands over the lines that say something, one at a time, since there may be millions. There is at least one. */
+    static void read(Path path, String role, String example, Consumer<Line> reader) {
+        ListFile file = new ListFile();
+        String name = path.toString();
+        TextFile.scan(path, role, MAX_BYTES, line -> file.take(line.text(), new Origin(name, line.number()), reader));
+        if (file.comment != null) {
+            throw file.comment.fault("this comment never ends. Close it with */.");
         }
-        if (lines.isEmpty()) {
+        if (file.empty) {
             throw Fault.badInput("The " + role + " " + path + " is empty. Write lines such as '" + example + "'.");
         }
-        return lines;
     }
 
-    /** Line ends are kept, and with them the line numbers. */
-    private static TextFile withoutComments(TextFile file) {
-        String text = file.text();
+    private void take(String line, Origin origin, Consumer<Line> reader) {
+        String text = withoutComments(line, origin).strip();
+        if (text.length() > MAX_LINE) {
+            throw origin.fault("the line is longer than " + MAX_LINE + " characters. Split it.");
+        }
+        if (!text.isEmpty()) {
+            empty = false;
+            reader.accept(new Line(
+                    EQUALS.matcher(SPACES.matcher(text).replaceAll(" ")).replaceAll("="), origin));
+        }
+    }
+
+    private String withoutComments(String line, Origin origin) {
         StringBuilder kept = new StringBuilder();
-        for (int i = 0; i < text.length(); ) {
-            if (text.charAt(i) == '#' || text.startsWith("//", i)) {
-                int end = text.indexOf('\n', i);
-                i = end < 0 ? text.length() : end;
-            } else if (text.startsWith("/*", i)) {
-                int end = text.indexOf("*/", i + 2);
+        for (int i = 0; i < line.length(); ) {
+            if (comment != null) {
+                int end = line.indexOf("*/", i);
                 if (end < 0) {
-                    throw file.fault(1 + lineEnds(text, 0, i), "this comment never ends. Close it with */.");
+                    break;
                 }
-                kept.append(' ').repeat('\n', lineEnds(text, i, end));
+                comment = null;
                 i = end + 2;
+            } else if (line.charAt(i) == '#' || line.startsWith("//", i)) {
+                break;
+            } else if (line.startsWith("/*", i)) {
+                comment = origin;
+                kept.append(' ');
+                i += 2;
             } else {
-                kept.append(text.charAt(i++));
+                kept.append(line.charAt(i++));
             }
         }
-        return new TextFile(file.name(), kept.toString());
-    }
-
-    private static int lineEnds(String text, int from, int to) {
-        return (int) text.substring(from, to).chars().filter(c -> c == '\n').count();
+        return kept.toString();
     }
 }

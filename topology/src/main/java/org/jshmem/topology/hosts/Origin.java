@@ -4,14 +4,18 @@ import java.util.function.Supplier;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.TextFile;
 
-/** Where a user wrote something: {@code hosts.txt:3}, {@code --host}, or a variable's name. */
-public record Origin(String text) {
-    static Origin of(TextFile file, TextFile.Line line) {
-        return new Origin(file.name() + ":" + line.number());
+/**
+ * Where a user wrote something: {@code hosts.txt:3}, {@code --host}, or a variable's name.
+ *
+ * @param line 0 when the source is no file
+ */
+public record Origin(String source, int line) {
+    public Origin(String source) {
+        this(source, 0);
     }
 
     public Fault fault(String problem) {
-        return Fault.badInput(text + ": " + problem);
+        return Fault.badInput(this + ": " + problem);
     }
 
     /** Runs a parser that does not know where its text came from. */
@@ -34,6 +38,6 @@ public record Origin(String text) {
 
     @Override
     public String toString() {
-        return text;
+        return line == 0 ? source : source + ":" + line;
     }
 }

@@ -27,7 +27,8 @@ final class Rankfile {
         SortedMap<Integer, Entry> entries = parse(path);
         table.clearSequence();
         int expected = 0;
-        for (var numbered : entries.entrySet()) {
+        while (!entries.isEmpty()) {
+            var numbered = entries.pollFirstEntry();
             Entry entry = numbered.getValue();
             if (numbered.getKey() != expected) {
                 throw entry.origin.fault("rank " + numbered.getKey() + " has a line, but rank " + expected
@@ -40,7 +41,7 @@ final class Rankfile {
 
     private static SortedMap<Integer, Entry> parse(Path path) {
         SortedMap<Integer, Entry> entries = new TreeMap<>();
-        for (ListFile.Line line : ListFile.read(path, "rankfile", EXAMPLE)) {
+        ListFile.read(path, "rankfile", EXAMPLE, line -> {
             Origin origin = line.origin();
             Matcher match = LINE.matcher(line.text());
             if (!match.matches()) {
@@ -53,7 +54,7 @@ final class Rankfile {
             if (earlier != null) {
                 throw origin.fault("rank " + rank + " was already given at " + earlier.origin + ". Remove one line.");
             }
-        }
+        });
         return entries;
     }
 

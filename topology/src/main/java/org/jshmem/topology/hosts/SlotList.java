@@ -3,6 +3,7 @@ package org.jshmem.topology.hosts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jshmem.mca.TextFile;
 import org.jshmem.topology.CpuSet;
@@ -16,6 +17,8 @@ import org.jshmem.topology.Topology;
  */
 public final class SlotList {
     private static final List<Level> PATH = List.of(Level.PACKAGE, Level.CORE, Level.HWTHREAD);
+    private static final Pattern SOCKET_MARK = Pattern.compile("^[sS]");
+    private static final Pattern CORE_MARK = Pattern.compile("^[cC]");
 
     /**
      * Numbers for each step down the tree; an empty set stands for {@code *}.
@@ -24,29 +27,37 @@ public final class SlotList {
      */
     private record Item(boolean hostWide, List<CpuSet> steps) {}
 
-    private final List<Item> items;
+    /** Kept as text, which is far smaller: the set for "65535" takes 8 KiB. */
+    private final String text;
+
     private final Origin origin;
 
-    private SlotList(List<Item> items, Origin origin) {
-        this.items = items;
+    private SlotList(String text, Origin origin) {
+        this.text = text;
         this.origin = origin;
     }
 
     static SlotList parse(String text, Origin origin) {
-        List<Item> items = new ArrayList<>();
+        SlotList list = new SlotList(text, origin);
         for (String item : text.split(";", -1)) {
-            String[] fields = item.split(":", -1);
-            List<CpuSet> steps = new ArrayList<>();
-            for (String field : fields) {
-                String numbers = field.strip().replaceFirst(steps.isEmpty() ? "^[sS]" : "^[cC]", "");
-                steps.add(step(numbers)
-                        .filter(_ -> fields.length <= PATH.size())
-                        .orElseThrow(() -> origin.fault("cannot read the CPU list '" + TextFile.excerpt(text)
-                                + "'. Write cores as 0-2,5, or a socket and its cores as 1:0-2 or 1:*.")));
-            }
-            items.add(new Item(fields.length == 1 && !item.strip().matches("[sS].*"), steps));
+            var _ = list.item(item);
         }
-        return new SlotList(items, origin);
+        return list;
+    }
+
+    private Item item(String item) {
+        String[] fields = item.split(":", -1);
+        List<CpuSet> steps = new ArrayList<>();
+        for (String field : fields) {
+            String numbers = (steps.isEmpty() ? SOCKET_MARK : CORE_MARK)
+                    .matcher(field.strip())
+                    .replaceFirst("");
+            steps.add(step(numbers)
+                    .filter(_ -> fields.length <= PATH.size())
+                    .orElseThrow(() -> origin.fault("cannot read the CPU list '" + TextFile.excerpt(text)
+                            + "'. Write cores as 0-2,5, or a socket and its cores as 1:0-2 or 1:*.")));
+        }
+        return new Item(fields.length == 1 && !SOCKET_MARK.matcher(item.strip()).find(), steps);
     }
 
     /**
@@ -57,7 +68,8 @@ public final class SlotList {
      */
     public CpuSet resolve(Host host, Topology topology, Level unit, boolean physical) {
         CpuSet all = CpuSet.EMPTY;
-        for (Item item : items) {
+        for (String written : text.split(";", -1)) {
+            Item item = item(written);
             List<CpuSet> chosen = List.of(topology.cpus());
             for (int depth = 0; depth < item.steps.size(); depth++) {
                 Level level = !item.hostWide ? PATH.get(depth) : physical ? Level.HWTHREAD : unit;

@@ -42,15 +42,20 @@ final class Machine {
 
     private final CpuSet onePerUnit;
 
-    /** With no slot count from the user, a host has one slot for every {@code cpusPerSlot} CPUs. */
-    Machine(Host host, Topology topology, Policies policies, int cpusPerSlot) {
+    /**
+     * With no slot count from the user, a host has one slot for every {@code cpusPerSlot} CPUs.
+     *
+     * @param withinQuota whether CPUs beyond the host's quota are left out of that count
+     */
+    Machine(Host host, Topology topology, Policies policies, int cpusPerSlot, boolean withinQuota) {
         this.host = host;
         this.topology = topology;
         units = units(host, topology.parts(policies.unit()), policies);
         cpus = units.stream().reduce(CpuSet.EMPTY, CpuSet::or);
         onePerUnit = CpuSet.of(units.stream().mapToInt(CpuSet::lowest).toArray());
         usable = policies.map().cpuList().isEmpty() ? topology : topology.within(cpus);
-        slots = Math.min(host.slots().orElse(Math.max(1, units.size() / cpusPerSlot)), maxSlots());
+        int counted = withinQuota ? Math.min(units.size(), topology.cpuQuota()) : units.size();
+        slots = Math.min(host.slots().orElse(Math.max(1, counted / cpusPerSlot)), maxSlots());
     }
 
     int maxSlots() {

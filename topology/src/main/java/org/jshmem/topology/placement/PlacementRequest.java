@@ -11,6 +11,7 @@ import org.jshmem.topology.Topology;
 import org.jshmem.topology.hosts.Assignment;
 import org.jshmem.topology.hosts.Host;
 import org.jshmem.topology.hosts.HostList;
+import org.jshmem.topology.hosts.SmallHeap;
 import org.jshmem.topology.placement.Machine.Pe;
 import org.jshmem.topology.placement.MapPolicy.Modifier;
 
@@ -60,9 +61,16 @@ public final class PlacementRequest {
      * @throws Fault when the PEs do not fit
      */
     public List<Placement> place(Function<Host, Topology> topologies) {
+        return SmallHeap.orRefuse(() -> placeAll(topologies));
+    }
+
+    private List<Placement> placeAll(Function<Host, Topology> topologies) {
         int cpusPerSlot = pes.isPresent() ? 1 : policies.map().cpusPerPe();
+        // A quota only lowers the default size: it refuses no PEs that the user asked for.
+        boolean withinQuota =
+                pes.isEmpty() && sequence.isEmpty() && policies.map().kind() != MapPolicy.Kind.PPR;
         List<Machine> machines = hosts.stream()
-                .map(host -> new Machine(host, topologies.apply(host), policies, cpusPerSlot))
+                .map(host -> new Machine(host, topologies.apply(host), policies, cpusPerSlot, withinQuota))
                 .toList();
         List<Pe> ranked =
                 sequence.isEmpty() ? mapAndRank(machines) : Sequence.map(sequence, machines, policies, slotCheck);

@@ -47,6 +47,12 @@ final class Sequence {
         if (lines.isEmpty()) {
             throw Fault.badInput("--map-by seq needs a host for each rank. List them, one to a line, in a --hostfile.");
         }
+        if (pes.isEmpty() && list.sequence().size() > Host.MAX_SLOTS) {
+            throw list.sequence()
+                    .getLast()
+                    .origin()
+                    .fault("a job has at most " + Host.MAX_SLOTS + " PEs. Shorten the list, or give -n.");
+        }
         if (pes.orElse(0) > lines.size()) {
             throw lines.getLast()
                     .origin()

@@ -167,6 +167,57 @@ class HostSourcesTest {
     }
 
     @Test
+    void takesGridEnginesAllocation() throws IOException {
+        environment.put(
+                "PE_HOSTFILE",
+                write("a.example.org 2 x.q@a UNDEFINED;b 3 x.q@b 0,1:0,2;a.example.org 1 y.q@a <NULL>")
+                        .orElseThrow()
+                        .toString());
+        assertThat(slots()).isEqualTo("a:3 b:3");
+        Path file = write("a 2;b").orElseThrow();
+        environment.put("PE_HOSTFILE", file.toString());
+        assertRefused(file + ":2: ", "no slot count");
+    }
+
+    @Test
+    void takesLsfsAllocationInEachOfItsForms() throws IOException {
+        environment.put("LSB_HOSTS", "a a b");
+        assertThat(slots()).isEqualTo("a:2 b:1");
+        environment.put("LSB_DJOB_HOSTFILE", write("a;b;b").orElseThrow().toString());
+        assertThat(slots()).isEqualTo("a:1 b:2");
+        environment.put("LSB_MCPU_HOSTS", "a 1 b 4 a 2 ");
+        assertThat(slots()).isEqualTo("a:3 b:4");
+        environment.put("LSB_MCPU_HOSTS", "a 1 b");
+        assertRefused("LSB_MCPU_HOSTS: ", "no slot count");
+    }
+
+    @Test
+    void aHostKeepsTheNameThatSlurmKnows() throws IOException {
+        environment.put("SLURM_JOB_NODELIST", "n1,n2.example.org");
+        hostfile = write("N1.example.org;n2");
+        option = Optional.of("n1.example.org,n2");
+        assertThat(read().hosts()).extracting(Host::name).containsExactly("n1", "n2.example.org");
+    }
+
+    @Test
+    void aCaretLeavesHostsOut() throws IOException {
+        option = Optional.of("^n2");
+        assertRefused("--host: ", "no list names any");
+        hostfile = write("^n4.example.org;n[1-5] slots=2");
+        assertThat(slots()).isEqualTo("n1:2 n3:2 n5:2");
+        option = Optional.of("^n1,n2,other");
+        assertThat(slots()).isEqualTo("n3:2 n5:2");
+        option = Optional.of("n[1-3],^n2");
+        assertThat(slots()).isEqualTo("n1:2 n3:2");
+        option = Optional.of("^n[1-5]");
+        assertRefused("--host: ", "leaves no host");
+        environment.put("LSB_HOSTS", "a b");
+        hostfile = write("^a");
+        option = Optional.empty();
+        assertThat(slots()).isEqualTo("b:1");
+    }
+
+    @Test
     void runsHereWithoutAList() {
         assertThat(slots()).isEqualTo("login:*");
         assertThat(read().hosts().getFirst().local()).isTrue();
