@@ -18,7 +18,7 @@ public final class PlmSettings implements SettingGroup {
     public static final Setting<Starter> STARTER = Setting.choice(
             "plm",
             Starter.AUTO,
-            "How other hosts are reached: rsh, slurm, or auto (slurm in an allocation, unless plm_rsh_agent is set).");
+            "How other hosts are reached: rsh, slurm, or auto (srun, qrsh or blaunch in an allocation, unless plm_rsh_agent is set).");
     public static final Setting<List<String>> RSH_AGENT = Setting.of(
             "plm_rsh_agent",
             "ssh",

@@ -38,7 +38,9 @@ public final class PmiComponent implements BootstrapComponent {
         // A lone task that asks for threads, as in an interactive shell, is not joining anything.
         boolean wantsThreads = "1".equals(variables.get("PMI_SIZE")) && settings.isSet(BootstrapSettings.PES);
         // Open MPI's mpirun, run from a task, passes on that task's variables.
-        return offered && !wantsThreads && !Starter.OPEN_MPI.started(variables) ? 50 : -1;
+        return offered && !wantsThreads && !Starter.OPEN_MPI.started(variables) && !SlurmShell.started(variables)
+                ? 50
+                : -1;
     }
 
     @Override

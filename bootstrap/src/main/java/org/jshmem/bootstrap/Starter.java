@@ -29,7 +29,7 @@ enum Starter {
     static @Nullable Starter of(Map<String, String> variables) {
         for (Starter starter : values()) {
             if (starter.started(variables)) {
-                return starter;
+                return starter == OPEN_MPI || !SlurmShell.started(variables) ? starter : null;
             }
         }
         return null;

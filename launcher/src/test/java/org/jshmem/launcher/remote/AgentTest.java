@@ -13,6 +13,8 @@ import org.jshmem.mca.Settings;
 import org.jshmem.topology.hosts.Host;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AgentTest {
     private static final Host HOST = new Host(
@@ -37,6 +39,21 @@ class AgentTest {
         List<String> command = Agent.shielded(List.of(ssh.toString(), "-c", "kill -s INT $$; exit 7"));
 
         assertThat(new ProcessBuilder(command).start().waitFor()).isEqualTo(7);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"bin/lx/qrsh, PE_HOSTFILE, -inherit -V n1", "blaunch, LSB_JOBID, n1"})
+    void aSchedulersOwnShellReplacesSsh(String tool, String variable, String words, @TempDir Path root)
+            throws IOException {
+        Map<String, String> job =
+                Map.of(variable, "1", "SGE_ROOT", root.toString(), "ARC", "lx", "LSF_BINDIR", root.toString());
+        assertThat(Agent.command(HOST, Settings.of(Map.of()), job)).startsWith("ssh");
+
+        Files.createDirectories(root.resolve("bin/lx"));
+        Path shell = Files.createSymbolicLink(root.resolve(tool), Path.of("/bin/sh"));
+        assertThat(String.join(" ", Agent.command(HOST, Settings.of(Map.of()), job)))
+                .startsWith(shell + " " + words + " '");
+        assertThat(Agent.command(HOST, Settings.of(Map.of("plm", "rsh")), job)).startsWith("ssh");
     }
 
     @Test

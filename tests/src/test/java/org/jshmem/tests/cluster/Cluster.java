@@ -22,7 +22,7 @@ final class Cluster implements AutoCloseable {
     private static final String HOME = "/run/cluster/home";
     private static final String PATH = Checkout.JAVA.getParent() + ":/usr/sbin:/usr/bin:/sbin:/bin";
     private static final String TOOLS = "unshare nsenter ip ss nft vde_switch wirefilter ssh sshd munged slurmctld"
-            + " slurmd srun mpiexec.hydra mpirun.openmpi";
+            + " slurmd srun script mpiexec.hydra mpirun.openmpi";
     private static final String[] UNSHARE =
             "unshare --pid --net --mount --uts --fork --kill-child --mount-proc".split(" ");
 
