@@ -30,6 +30,7 @@ import picocli.CommandLine.Spec;
         description = "Run a program on several PEs, on this host or on many.",
         customSynopsis = "jshmem run [-n N] [options] (App.java | -cp PATH Main | -jar app.jar | --sample NAME) [args]",
         modelTransformer = RunCommand.Parsing.class,
+        preprocessor = ForeignOptions.class,
         sortOptions = false,
         footer = {
             "%nExample:",

@@ -1,11 +1,16 @@
 package org.jshmem.launcher;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jshmem.mca.Log;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.TextFile;
 import picocli.CommandLine.Option;
 
 /** The two ways to give a setting on the command line. */
@@ -24,6 +29,9 @@ final class SettingOptions {
             hideParamSyntax = true,
             description = "A setting, as Open MPI spells it.")
     private List<String> pairs = new ArrayList<>();
+
+    /** Those that have been warned of. */
+    private final Set<String> ignored = new HashSet<>();
 
     /** Gives a setting on the user's behalf. */
     void set(String name, String value) {
@@ -52,7 +60,14 @@ final class SettingOptions {
     private Map<String, String> mca() {
         Map<String, String> values = new LinkedHashMap<>();
         for (int i = 0; i < pairs.size(); i += 2) {
-            values.put(pairs.get(i).toLowerCase(Locale.ROOT), pairs.get(i + 1));
+            String name = pairs.get(i).toLowerCase(Locale.ROOT);
+            Optional<String> ours = ForeignSettings.counterpart(name);
+            if (ours.isPresent()) {
+                values.put(ours.get(), pairs.get(i + 1));
+            } else if (ignored.add(name)) {
+                Log.warn("--mca " + TextFile.excerpt(name) + " is ignored: only Open MPI has it."
+                        + (List.of("pml", "btl", "mtl").contains(name) ? " Here, spml chooses the transports." : ""));
+            }
         }
         return values;
     }

@@ -13,6 +13,7 @@ import org.jshmem.topology.Site;
 import org.jshmem.topology.Topology;
 import org.jshmem.topology.hosts.HostList;
 import org.jshmem.topology.hosts.HostSources;
+import org.jshmem.topology.hosts.SmallHeap;
 import org.jshmem.topology.placement.MapPolicy;
 import org.jshmem.topology.placement.Placement;
 import org.jshmem.topology.placement.PlacementRequest;
@@ -33,13 +34,13 @@ public final class PlacementOptions {
     @Option(
             names = {"-n", "-np", "--np"},
             paramLabel = "N",
-            description = "How many PEs to start. By default, one for each slot or core.")
+            description = "How many PEs to start. By default, one for each slot or core, within any CPU quota.")
     private @Nullable Integer pes;
 
     @Option(
             names = {"-H", "--host", "-host"},
             paramLabel = "LIST",
-            description = "Hosts and their slots, such as a:4,b:4 or n[01-08]:16.")
+            description = "Hosts and their slots, such as a:4,b:4 or n[01-08]:16. ^a,b leaves hosts out.")
     private List<String> hosts = new ArrayList<>();
 
     @Option(
@@ -61,6 +62,11 @@ public final class PlacementOptions {
             names = {"--report-bindings", "-report-bindings"},
             description = "Say on stderr what each PE is bound to.")
     private boolean reportBindings;
+
+    @Option(
+            names = {"--display-map", "-display-map"},
+            description = "Show on stderr where each PE runs, then start them.")
+    private boolean displayMap;
 
     @Option(names = "--dry-run", description = "Show where each PE would run, and start none.")
     private boolean dryRun;
@@ -109,17 +115,20 @@ public final class PlacementOptions {
     }
 
     public void printDryRun(List<Placement> placements, PrintWriter out) {
-        out.print(
-                switch (format()) {
-                    case TABLE -> PlacementText.table(placements);
-                    case TSV -> PlacementText.tsv(placements);
-                    case SVG -> Picture.of(placements);
-                });
+        out.print(SmallHeap.orRefuse(() -> switch (format()) {
+            case TABLE -> PlacementText.table(placements);
+            case TSV -> PlacementText.tsv(placements);
+            case SVG -> Picture.of(placements);
+        }));
         out.flush();
     }
 
-    /** Does nothing unless the report was asked for. */
+    /** Does nothing unless the map or the report was asked for. */
     public void reportBindings(List<Placement> placements, PrintWriter err) {
+        if (displayMap) {
+            err.print(PlacementText.table(placements));
+            err.flush();
+        }
         if (reportBindings) {
             err.print(PlacementText.report(placements, ProcessHandle.current().pid()));
             err.flush();

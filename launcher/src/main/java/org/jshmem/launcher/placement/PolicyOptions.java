@@ -1,5 +1,7 @@
 package org.jshmem.launcher.placement;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jshmem.mca.Fault;
@@ -71,6 +73,11 @@ final class PolicyOptions {
     private @Nullable String perNode;
 
     @Option(
+            names = {"--npersocket", "-npersocket"},
+            hidden = true)
+    private @Nullable String perSocket;
+
+    @Option(
             names = {"--cpus-per-proc", "-cpus-per-proc", "--cpus-per-rank", "-cpus-per-rank"},
             hidden = true)
     private @Nullable String cpusPerPe;
@@ -103,21 +110,33 @@ final class PolicyOptions {
                 settings.get(PlacementSettings.PHYSICAL_RANKFILE));
     }
 
-    /** --rankfile and --npernode are policies of their own, to which --map-by may add only modifiers. */
+    /** --rankfile, --npernode and --npersocket are policies of their own, to which --map-by may add only modifiers. */
     private MapPolicy basePolicy(Settings settings, boolean hasRankfile) {
-        if (!hasRankfile && perNode == null) {
+        Map<String, MapPolicy> options = new LinkedHashMap<>();
+        if (hasRankfile) {
+            options.put("--rankfile", MapPolicy.parse("rankfile"));
+        }
+        if (perNode != null) {
+            options.put(
+                    "--npernode",
+                    OptionValues.parse("--npernode", perNode, n -> MapPolicy.parse("ppr:" + n + ":node")));
+        }
+        if (perSocket != null) {
+            options.put(
+                    "--npersocket",
+                    OptionValues.parse("--npersocket", perSocket, n -> MapPolicy.parse("ppr:" + n + ":socket")));
+        }
+        if (options.isEmpty()) {
             return read("--map-by", mapBy, settings, PlacementSettings.MAPPING, MapPolicy::parse)
                     .orElse(MapPolicy.DEFAULT);
         }
-        MapPolicy own = perNode == null
-                ? MapPolicy.parse("rankfile")
-                : OptionValues.parse("--npernode", perNode, count -> MapPolicy.parse("ppr:" + count + ":node"));
+        MapPolicy own = options.values().iterator().next();
         MapPolicy given = mapBy == null ? MapPolicy.DEFAULT : OptionValues.parse("--map-by", mapBy, MapPolicy::parse);
-        boolean agrees =
-                given.kind() == MapPolicy.Kind.DEFAULT || (given.kind() == MapPolicy.Kind.RANKFILE && perNode == null);
-        if (!agrees || (hasRankfile && perNode != null)) {
-            throw Fault.badInput((hasRankfile ? "--rankfile" : "--npernode") + " and "
-                    + (agrees ? "--npernode" : "--map-by " + given)
+        if (given.kind() != MapPolicy.Kind.DEFAULT && !(hasRankfile && given.kind() == MapPolicy.Kind.RANKFILE)) {
+            options.put("--map-by " + given, given);
+        }
+        if (options.size() > 1) {
+            throw Fault.badInput(String.join(" and ", options.keySet())
                     + " conflict: each says where PEs go. Give only one of them.");
         }
         return new MapPolicy(own.kind(), own.level(), own.perObject(), given.modifiers());

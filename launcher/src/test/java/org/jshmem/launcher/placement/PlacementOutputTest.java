@@ -108,6 +108,7 @@ class PlacementOutputTest {
             -H a -H b:2 -np 2                                | 0 a unbound;1 b unbound;
             --host a:*,b:* --npernode 1 --bind-to core       | 0 a 0,4;1 b 0,4;
             -host a:*,b:* -npernode 1 -bind-to core          | 0 a 0,4;1 b 0,4;
+            --host a:* --npersocket 1                        | 0 a 0-1,4-5;1 a 2-3,6-7;
             --host a -n 2 --oversubscribe                    | 0 a unbound;1 a unbound;
             --host a --cpus-per-proc 3 --use-hwthread-cpus   | 0 a 0-1,4;
             --host localhost,a --nolocal                     | 0 a unbound;
@@ -117,6 +118,21 @@ class PlacementOutputTest {
     void flagsAreShortForPolicies(String options, String rows) {
         assertThat(dryRun(options + " --format tsv"))
                 .isEqualTo(rows.replace(' ', '\t').replace(';', '\n'));
+    }
+
+    @Test
+    void aCpuQuotaLowersOnlyTheDefaultSize() throws IOException {
+        write("sys/fs/cgroup/cpu.max", "200000 100000");
+        assertThat(dryRun("--format tsv")).hasLineCount(2);
+        assertThat(dryRun("--format tsv --host a:*,b:3")).hasLineCount(5);
+        assertThat(dryRun("--format tsv --map-by slot:PE=2")).hasLineCount(1);
+        assertThat(dryRun("--format tsv --host a:* -n 4")).hasLineCount(4);
+        assertThat(dryRun("--format tsv --host a:* --npernode 3")).hasLineCount(3);
+    }
+
+    @Test
+    void displayMapAddsTheTable() {
+        assertThat(dryRun("--host a --format tsv --display-map")).startsWith("0\ta\tunbound\nPE  Host");
     }
 
     @Test
@@ -135,6 +151,7 @@ class PlacementOutputTest {
             --rankfile ROOT/ranks --map-by node          | --rankfile and --map-by BYNODE conflict
             --rankfile ROOT/ranks --bind-to socket       | Leave --bind-to out
             --npernode 2 --map-by core                   | conflict
+            --npernode 2 --npersocket 1                  | --npernode and --npersocket conflict
             --map-by rankfile                            | needs the file
             --map-by slot:nooversubscribe --oversubscribe | conflict
             --map-by slot:pe=2 --cpus-per-proc 3         | both 2 and 3
