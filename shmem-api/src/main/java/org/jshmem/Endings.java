@@ -5,6 +5,7 @@ import java.io.StringWriter;
 import java.util.Objects;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
+import org.jshmem.bootstrap.MemoryReserve;
 import org.jshmem.mca.Fault;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,7 @@ final class Endings {
 
     /** The ending of a job whose program threw. */
     static Ending thrown(int rank, String host, Throwable failure) {
+        MemoryReserve.release();
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
         String headline = failure.toString().lines().findFirst().orElse("");

@@ -7,7 +7,10 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
+import org.jshmem.bootstrap.MemoryReserve;
 import org.jshmem.mca.Fault;
+import org.jshmem.mca.Settings;
+import org.jshmem.memheap.ProcessLimits;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job whose PEs are threads of this JVM, and ends all of them when one fails. */
@@ -18,6 +21,7 @@ final class ThreadPes {
     private static final Duration GRACE = Duration.ofMillis(700);
 
     private final Startup.Joined joined;
+    private final Settings settings;
     private final Shmem.Program program;
     private final List<Thread> threads = new ArrayList<>();
     private final Queue<Pe> started = new ConcurrentLinkedQueue<>();
@@ -27,9 +31,12 @@ final class ThreadPes {
     ThreadPes(Startup.Joined joined, Shmem.Program program) {
         this.joined = joined;
         this.program = program;
+        long heapFileBytes = ProcessLimits.current().heapFileBytes(joined.jobs().size());
+        settings = joined.settings().with(ProcessLimits.poolSetting(joined.settings(), heapFileBytes), "ulimit");
     }
 
     void run() {
+        MemoryReserve.hold();
         Job any = joined.jobs().getFirst();
         try {
             for (Job job : joined.jobs()) {
@@ -80,7 +87,7 @@ final class ThreadPes {
     private void runPe(Job job) {
         String host = joined.site().hostName();
         try {
-            Pe pe = Pe.start(job, joined.settings(), joined.site());
+            Pe pe = Pe.start(job, settings, joined.site());
             started.add(pe);
             Shmem shmem = new Shmem(pe);
             Startup.bindToThread(shmem);

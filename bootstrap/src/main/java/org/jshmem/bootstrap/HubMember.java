@@ -213,6 +213,7 @@ final class HubMember implements Job {
 
     /** With nobody reading the link, no exchange would return and no ending would arrive. */
     private void deafened(Throwable cause) {
+        MemoryReserve.release();
         settle(Ending.failure(rank(), HubLink.name(rank()) + " cannot listen to its job: " + cause, ""), true);
     }
 

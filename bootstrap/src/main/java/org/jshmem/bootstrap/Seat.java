@@ -14,6 +14,7 @@ final class Seat {
     private static final int SIGNALLED = 128;
     private static final int LAST_SIGNAL = 64;
     private static final int SIGKILL = 9;
+    private static final int SIGXCPU = 24;
 
     final int rank;
     Stage stage = Stage.ABSENT;
@@ -58,6 +59,8 @@ final class Seat {
             what = "was killed by signal " + (status - SIGNALLED);
             if (status == SIGNALLED + SIGKILL) {
                 advice = "If nobody sent that signal, the host or its cgroup may have run out of memory.";
+            } else if (status == SIGNALLED + SIGXCPU) {
+                advice = "It has used all the CPU time that 'ulimit -t' allows.";
             }
         }
         return new Ending(rank, status == 0 ? 1 : status, false, name() + " " + what, advice);

@@ -31,8 +31,11 @@ final class ThisProcess {
         }
         Admission admission = firstTime.get();
         HubMember joined = HubMember.start(admission.link(), admission.launched(), Exits::schedule);
+        MemoryReserve.hold();
+        Thread watcher = LeftoverThreads.watch(joined);
         try {
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(joined, admission), "jshmem-shutdown"));
+            Runtime.getRuntime()
+                    .addShutdownHook(new Thread(() -> shutDown(joined, admission, watcher), "jshmem-shutdown"));
         } catch (IllegalStateException shuttingDown) {
             // A signal came while this PE was joining. A stack trace now would only hide the job's real ending.
             Exits.sleep(TIME_TO_HALT);
@@ -42,7 +45,9 @@ final class ThisProcess {
         return List.of(joined);
     }
 
-    private static void shutDown(HubMember member, Admission admission) {
+    private static void shutDown(HubMember member, Admission admission, Thread watcher) {
+        MemoryReserve.release();
+        watcher.interrupt();
         Departure departure = member.isFinished() ? null : Departure.of(Thread.getAllStackTraces());
         if (departure != null && member.ending() == null) {
             member.depart(departure.description());

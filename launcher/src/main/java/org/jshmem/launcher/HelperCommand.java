@@ -1,8 +1,7 @@
 package org.jshmem.launcher;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.util.concurrent.Callable;
+import org.jshmem.launcher.node.StandardStreams;
 import org.jshmem.launcher.remote.Helper;
 import picocli.CommandLine.Command;
 
@@ -10,6 +9,6 @@ import picocli.CommandLine.Command;
 final class HelperCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
-        return Helper.serve(System.in, new FileOutputStream(FileDescriptor.out));
+        return Helper.serve(StandardStreams.IN, StandardStreams.OUT);
     }
 }

@@ -1,12 +1,16 @@
 package org.jshmem.launcher;
 
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.bootstrap.Secret;
+import org.jshmem.launcher.node.JvmOptions;
+import org.jshmem.launcher.node.StandardStreams;
 import org.jshmem.launcher.node.Threads;
+import org.jshmem.launcher.node.UserEnvironment;
 import org.jshmem.launcher.placement.TopoCommand;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.report.ReportCommand;
@@ -32,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Jshmem {
     private static final int FAILED = 1;
     private static final int BAD_INPUT = 2;
+    private static final char UNDECODABLE = 0xFFFD;
     private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
             Map.entry("run", RunCommand.class),
             Map.entry("samples", SamplesCommand.class),
@@ -46,10 +51,19 @@ public final class Jshmem {
     private Jshmem() {}
 
     public static void main(String[] args) {
+        System.setOut(new PrintStream(StandardStreams.OUT, true, System.out.charset()));
+        System.setErr(new PrintStream(StandardStreams.ERR, true, System.err.charset()));
+        JvmOptions.of(UserEnvironment.get(), List.of()).setLauncherProperties();
         if (args.length > 0 && args[0].equals("run")) {
             Threads.start("jshmem-preload", Jshmem::preload);
         }
-        System.exit(execute(args));
+        try {
+            System.exit(execute(args));
+        } catch (OutOfMemoryError e) {
+            System.err.println("jshmem: the launcher ran out of memory or threads (" + e.getMessage()
+                    + "). Raise 'ulimit -u', 'ulimit -v' or 'ulimit -d', or start fewer PEs here.");
+            Runtime.getRuntime().halt(FAILED);
+        }
     }
 
     /** Opens the jars and seeds the random numbers on another core, while this one parses the command line. */
@@ -161,6 +175,12 @@ public final class Jshmem {
                     default -> throw problem;
                 };
         command.getErr().println("jshmem: " + fault.getMessage());
+        if ((fault.getMessage() + System.getProperty("user.dir")).indexOf(UNDECODABLE) >= 0) {
+            command.getErr()
+                    .println("A file or folder name has bytes that are no text in this locale ("
+                            + System.getProperty("native.encoding")
+                            + "). Rename it, or set LC_ALL to the locale that it was named in.");
+        }
         return fault.kind() == Fault.Kind.BAD_INPUT ? BAD_INPUT : FAILED;
     }
 

@@ -26,10 +26,8 @@ final class PrepareCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path folder = StartupCache.folder()
-                .orElseThrow(
-                        () -> Fault.badInput(
-                                "There are no caches while JSHMEM_CLASSPATH or JSHMEM_CACHE=off is "
-                                        + "set, or while JAVA_TOOL_OPTIONS or its kin say how classes are shared. Unset the variable."));
+                .orElseThrow(() -> Fault.badInput(
+                        "There are no caches while JSHMEM_CLASSPATH or JSHMEM_CACHE=off is set. Unset the variable."));
         if (!folder.toFile().mkdirs() && !Files.isWritable(folder)) {
             throw Fault.badInput("Cannot write to " + folder + ". Run 'jshmem prepare' as the installation's owner.");
         }

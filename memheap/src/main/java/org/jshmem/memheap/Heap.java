@@ -22,7 +22,7 @@ import org.jshmem.mca.Values;
  * </pre>
  */
 public final class Heap {
-    /** The symmetric region starts at a multiple of this, so that aligning its first block wastes nothing. */
+    /** After a pool of the default size, aligning the first symmetric block to this wastes nothing. */
     public static final long MAX_ALIGNMENT = 1L << 30;
 
     private static final long HEADER = Region.COMMIT_STEP;
@@ -35,7 +35,7 @@ public final class Heap {
     private final Region symmetric;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Heap(Mappings mappings, Path path, Mapping mapping, Backing backing, long poolEnd) {
+    private Heap(Mappings mappings, Path path, Mapping mapping, Backing backing, long poolEnd, ProcessLimits limits) {
         this.mappings = mappings;
         this.path = path;
         this.mapping = mapping;
@@ -49,36 +49,46 @@ public final class Heap {
                 backing,
                 symmetricStart(poolEnd),
                 mapping.memory().byteSize(),
-                new Region.Purpose("symmetric memory", "Free arrays that are done, or raise SHMEM_SYMMETRIC_SIZE."));
+                new Region.Purpose(
+                        "symmetric memory",
+                        "Free arrays that are done, or raise SHMEM_SYMMETRIC_SIZE." + limits.advice()));
     }
 
     /**
      * Creates and maps a heap file.
      *
-     * @param symmetricBytes the limit of the symmetric region, the same on all PEs
+     * @param symmetricBytes the limit of the symmetric region, the same on all PEs; unless the user chose it, this
+     *     process's limits may lower it
      * @param pesOnHost how many PEs draw on this host's memory
      */
     public static Heap create(Settings settings, long symmetricBytes, int pesOnHost, Mappings mappings) {
         Path folder = HeapSettings.folder(settings);
         long poolEnd = Allocator.alignUp(settings.get(HeapSettings.POOL_SIZE), Region.COMMIT_STEP);
-        long size = symmetricStart(poolEnd)
-                + Allocator.alignUp(Math.clamp(symmetricBytes, 1, SymmetricSize.MAX_BYTES), Region.COMMIT_STEP);
+        long start = symmetricStart(poolEnd);
+        ProcessLimits limits = ProcessLimits.current();
+        long allowed = limits.heapFileBytes(pesOnHost);
+        // Beside a pool that takes more than its share, a heap is still worth trying.
+        long room = (allowed > start ? allowed - start : allowed / 2) & -Region.COMMIT_STEP;
+        long bytes =
+                settings.get(HeapSettings.SYMMETRIC_SIZE).isGiven() ? symmetricBytes : Math.min(symmetricBytes, room);
+        long size = start + Allocator.alignUp(Math.clamp(bytes, 1, SymmetricSize.MAX_BYTES), Region.COMMIT_STEP);
         mappings.enter();
         try {
             HeapFiles.Created file = HeapFiles.create(folder);
-            return open(file, size, poolEnd, pesOnHost, mappings);
+            return open(file, size, poolEnd, pesOnHost, mappings, limits);
         } catch (IOException e) {
             mappings.leave();
             throw new Fault(
                     Fault.Kind.SYSTEM,
                     "Cannot make a sparse heap file of " + Values.bytes(size) + " in " + folder + ": " + e
-                            + "\nPoint memheap_dir at a writable folder with free space, lower SHMEM_SYMMETRIC_SIZE,"
-                            + " or raise 'ulimit -n'.",
+                            + "\nPoint memheap_dir at a writable folder with free space, lower SHMEM_SYMMETRIC_SIZE"
+                            + " and memheap_pool_size, or raise 'ulimit -n'." + limits.advice(),
                     e);
         }
     }
 
-    private static Heap open(HeapFiles.Created created, long size, long poolEnd, int pesOnHost, Mappings mappings)
+    private static Heap open(
+            HeapFiles.Created created, long size, long poolEnd, int pesOnHost, Mappings mappings, ProcessLimits limits)
             throws IOException {
         Path path = created.path();
         RandomAccessFile file = null;
@@ -89,7 +99,7 @@ public final class Heap {
             Mapping mapping = mappings.add(path, created.channel(), size);
             Backing backing =
                     new Backing(file, mapping.memory(), path.resolveSibling("").toFile(), pesOnHost);
-            return new Heap(mappings, path, mapping, backing, poolEnd);
+            return new Heap(mappings, path, mapping, backing, poolEnd, limits);
         } catch (IOException e) {
             Quietly.delete(path);
             Quietly.close(created.channel());
@@ -101,7 +111,7 @@ public final class Heap {
     }
 
     private static long symmetricStart(long poolEnd) {
-        return Allocator.alignUp(poolEnd, MAX_ALIGNMENT);
+        return Allocator.alignUp(poolEnd, Math.min(MAX_ALIGNMENT, Long.highestOneBit(2 * poolEnd - 1)));
     }
 
     public MemorySegment memory() {

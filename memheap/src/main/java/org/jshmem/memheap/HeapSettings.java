@@ -9,6 +9,8 @@ import org.jshmem.mca.Settings;
 
 /** The settings of this module. */
 public final class HeapSettings implements SettingGroup {
+    static final long MIN_POOL_BYTES = 1L << 20;
+
     public static final Setting<Path> DIR = Setting.of(
             "memheap_dir",
             "",
@@ -24,7 +26,7 @@ public final class HeapSettings implements SettingGroup {
     public static final Setting<Long> POOL_SIZE = Setting.size(
                     "memheap_pool_size",
                     "1g",
-                    1L << 20,
+                    MIN_POOL_BYTES,
                     1L << 40,
                     "The most memory per PE for the state and scratch space of teams. Only what is used is committed.")
             .sameOnAllPes();

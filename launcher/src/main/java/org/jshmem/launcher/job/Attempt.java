@@ -8,6 +8,7 @@ import java.util.concurrent.BlockingQueue;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Hub;
 import org.jshmem.bootstrap.PlmSettings;
+import org.jshmem.launcher.node.Signal;
 import org.jshmem.topology.placement.Placement;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,8 @@ final class Attempt {
 
     Outcome run(List<Placement> placements) throws InterruptedException {
         var _ = hub.ending().thenAccept(ending -> events.add(new Event.Ended(ending)));
-        nodes.start(placements, share -> job.launch(share, hub));
+        long heapFileBytes = nodes.heapFileBytes(placements);
+        nodes.start(placements, share -> job.launch(share, hub, heapFileBytes));
         while (!nodes.isEmpty() || !events.isEmpty()) {
             Event event = events.poll(Math.min(timeLimit.nanosLeft(), nextStep.nanosLeft()), NANOSECONDS);
             if (event != null) {

@@ -2,12 +2,14 @@ package org.jshmem.launcher.job;
 
 import java.io.IOException;
 import org.jshmem.bootstrap.Ending;
+import org.jshmem.launcher.node.Signal;
+import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
 import org.jshmem.topology.hosts.Host;
 
 /** Something that the thread of an {@link Attempt} must act on. Other threads only queue these. */
 sealed interface Event {
-    record Reached(Host host, Topology topology) implements Event {}
+    record Reached(Host host, Topology topology, ProcessLimits limits) implements Event {}
 
     record Exited(Host host, int rank, int status) implements Event {}
 

@@ -8,11 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jshmem.bootstrap.Hub;
+import org.jshmem.launcher.node.JvmOptions;
 import org.jshmem.launcher.node.Launch;
+import org.jshmem.launcher.node.Locales;
 import org.jshmem.launcher.node.OutputFolder;
+import org.jshmem.launcher.node.UserEnvironment;
 import org.jshmem.launcher.program.Program;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
+import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.placement.JvmBinding;
 import org.jshmem.topology.placement.Placement;
 
@@ -32,20 +36,28 @@ public record JobRequest(
         Duration timeout,
         int maxRestarts) {
 
-    /** One host's share. */
-    Launch launch(List<Placement> placements, Hub hub) {
+    /** One host's share of a job in which no heap file may be larger than given. */
+    Launch launch(List<Placement> placements, Hub hub, long heapFileBytes) {
         Map<String, String> given = new HashMap<>();
         for (Setting<?> setting : settings.all()) {
             if (settings.isSet(setting)) {
                 given.put(setting.name(), settings.text(setting));
             }
         }
+        Map<String, String> environment = new HashMap<>(UserEnvironment.forAllHosts());
+        environment.putAll(variables);
+        ProcessLimits.poolSetting(settings, heapFileBytes)
+                .forEach((name, value) -> environment.put(Settings.variable(name), value));
+        JvmOptions chosen = JvmOptions.of(environment, jvmFlags);
         List<Launch.Pe> pes = new ArrayList<>();
         for (Placement pe : placements) {
             JvmBinding binding = JvmBinding.of(pe);
-            List<String> flags = new ArrayList<>(binding.jvmFlags());
+            List<String> flags = new ArrayList<>(chosen.withoutOverridden(binding.jvmFlags()));
+            if (!pe.host().local() && variables.keySet().stream().noneMatch(Locales::isVariable)) {
+                flags.addAll(chosen.withoutOverridden(Locales.jvmFlags()));
+            }
             flags.addAll(jvmFlags);
-            pes.add(new Launch.Pe(pe.rank(), binding.prefix(), flags, variables)
+            pes.add(new Launch.Pe(pe.rank(), binding.prefix(), flags, environment)
                     .withVariables(hub.environment(pe.rank())));
         }
         return new Launch(program, Path.of("").toAbsolutePath(), given, output, pes);

@@ -3,15 +3,16 @@ package org.jshmem.launcher.job;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.Console;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import org.jshmem.bootstrap.Hub;
+import org.jshmem.launcher.node.Signal;
+import org.jshmem.launcher.node.StandardStreams;
 import org.jshmem.launcher.node.Threads;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.mca.Settings;
@@ -40,10 +41,7 @@ public final class Launcher {
         this.settings = settings;
         this.workspace = workspace;
         terminal = new Terminal(
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                tagOutput,
-                cause -> events.add(new Event.Unwritable(cause)));
+                StandardStreams.OUT, StandardStreams.ERR, tagOutput, cause -> events.add(new Event.Unwritable(cause)));
     }
 
     /** Asks the hosts what they are made of, starts nothing, and returns the exit status. */
@@ -62,9 +60,10 @@ public final class Launcher {
             onPlaced.accept(placements);
             boolean local = placements.stream().allMatch(pe -> pe.host().local());
             try (Hub hub = Hub.start(settings, placements.size(), local)) {
-                Thread prompts = Threads.start("jshmem-prompts", () -> showPrompts(placements.size()));
+                CountDownLatch over = new CountDownLatch(1);
+                Threads.start("jshmem-prompts", () -> showPrompts(placements.size(), over));
                 Outcome outcome = new Attempt(job, nodes, hub, events, timeLimit).run(placements);
-                prompts.interrupt();
+                over.countDown();
                 return outcome;
             }
         };
@@ -89,8 +88,8 @@ public final class Launcher {
                             case null ->
                                 Optional.of(Outcome.timeout(
                                         Outcome.timeLimitReached(timeout) + " before all hosts had answered"));
-                            case Event.Reached(var host, var topology) -> {
-                                nodes.reached(host, topology);
+                            case Event.Reached(var host, var topology, var limits) -> {
+                                nodes.reached(host, topology, limits);
                                 yield Optional.empty();
                             }
                             case Event.Lost(var _, String why) -> Optional.of(Outcome.failure(1, why));
@@ -109,12 +108,11 @@ public final class Launcher {
 
     /** Where somebody may be waiting to answer, or nothing can be mixed up, an unfinished line is not held back. */
     @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
-    private void showPrompts(int pes) throws InterruptedException {
+    private void showPrompts(int pes, CountDownLatch over) throws InterruptedException {
         Thread.sleep(PROMPT_DELAY);
         Console console = System.console();
         if (pes == 1 || (console != null && console.isTerminal())) {
-            while (true) {
-                Thread.sleep(PROMPT_DELAY);
+            while (!over.await(PROMPT_DELAY.toNanos(), NANOSECONDS)) {
                 terminal.showPrompt();
             }
         }

@@ -1,6 +1,5 @@
 package org.jshmem.launcher.job;
 
-import java.lang.ProcessBuilder.Redirect;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.jshmem.launcher.node.Node;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.remote.RemoteNode;
 import org.jshmem.mca.Settings;
+import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
 import org.jshmem.topology.hosts.Host;
 import org.jshmem.topology.placement.Placement;
@@ -23,6 +23,7 @@ import org.jshmem.topology.placement.Placement;
 final class Nodes implements AutoCloseable {
     private final Map<Host, Node> active = new LinkedHashMap<>();
     private final Map<Host, Topology> topologies = new HashMap<>();
+    private final Map<Host, ProcessLimits> limits = new HashMap<>();
     private final Terminal terminal;
     private final Queue<Event> events;
 
@@ -38,13 +39,14 @@ final class Nodes implements AutoCloseable {
             active.put(
                     host,
                     host.local()
-                            ? LocalNode.open(workspace, Redirect.INHERIT, relay)
+                            ? LocalNode.inLauncher(workspace, relay)
                             : RemoteNode.connect(host, settings, relay, terminal::say));
         }
     }
 
-    void reached(Host host, Topology topology) {
+    void reached(Host host, Topology topology, ProcessLimits hostLimits) {
         topologies.put(host, topology);
+        limits.put(host, hostLimits);
     }
 
     boolean allReached() {
@@ -53,6 +55,15 @@ final class Nodes implements AutoCloseable {
 
     Topology topology(Host host) {
         return Objects.requireNonNull(topologies.get(host));
+    }
+
+    /** The largest heap file that the limits of all these PEs' hosts allow. */
+    long heapFileBytes(List<Placement> placements) {
+        return placements.stream().collect(Collectors.groupingBy(Placement::host)).entrySet().stream()
+                .mapToLong(share -> Objects.requireNonNull(limits.get(share.getKey()))
+                        .heapFileBytes(share.getValue().size()))
+                .min()
+                .orElse(ProcessLimits.NONE);
     }
 
     /** Starts each host's PEs, and lets go of hosts that have none. */
@@ -98,8 +109,8 @@ final class Nodes implements AutoCloseable {
         }
 
         @Override
-        public void reached(Topology topology) {
-            events.add(new Event.Reached(host, topology));
+        public void reached(Topology topology, ProcessLimits hostLimits) {
+            events.add(new Event.Reached(host, topology, hostLimits));
         }
 
         @Override

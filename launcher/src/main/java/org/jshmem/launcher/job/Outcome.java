@@ -6,6 +6,7 @@ import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.Objects;
 import org.jshmem.bootstrap.Ending;
+import org.jshmem.launcher.node.Signal;
 
 /**
  * How an attempt ended.

@@ -23,7 +23,7 @@ public final class Janitor {
 
     private Janitor() {}
 
-    /** Takes the folder of a {@link Workspace}. */
+    /** Takes the folder of a {@link Workspace}, and the number of its {@link Offspring}. */
     public static void main(String[] args) throws IOException, InterruptedException {
         Path folder = Path.of(args[0]);
         Path list = folder.resolve(PROCESSES);
@@ -33,6 +33,7 @@ public final class Janitor {
                         .filter(process -> identify(process).equals(line)))
                 .toList();
         orphans.forEach(Janitor::killTree);
+        new Offspring(Long.parseLong(args[1])).kill();
         // A heap file is swept only once its owner is gone.
         for (int i = 0; i < MAX_POLLS && orphans.stream().anyMatch(ProcessHandle::isAlive); i++) {
             Thread.sleep(POLL);
@@ -44,14 +45,10 @@ public final class Janitor {
 
     /** A process's id and, since ids are reused, its start. */
     static String identify(ProcessHandle process) {
-        try {
-            // In ticks since boot: the start time in ProcessHandle.Info moves when the clock is set.
-            String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
-            return process.pid() + " "
-                    + stat.substring(stat.lastIndexOf(')') + 2).split(" ")[19];
-        } catch (IOException e) {
-            return process.pid() + " " + process.info().startInstant();
-        }
+        return process.pid() + " "
+                + ProcessStatus.of(process)
+                        .map(status -> Long.toString(status.startTicks()))
+                        .orElseGet(() -> process.info().startInstant().toString());
     }
 
     static void killTree(ProcessHandle process) {

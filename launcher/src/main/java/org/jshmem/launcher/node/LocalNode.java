@@ -8,36 +8,50 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jshmem.mca.Fault;
+import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
+import org.jspecify.annotations.Nullable;
 
 /** The PEs that are children of this process, be it the launcher or a helper. */
 public final class LocalNode implements Node {
     private final Workspace workspace;
-    private final Redirect input;
+    private final boolean ownStdin;
     private final Listener listener;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final List<Pump> pumps = new ArrayList<>();
     private volatile OutputStream stdin = OutputStream.nullOutputStream();
+    private volatile boolean allEnded;
+    private @Nullable Thread feeder;
 
-    private LocalNode(Workspace workspace, Redirect input, Listener listener) {
+    private LocalNode(Workspace workspace, boolean ownStdin, Listener listener) {
         this.workspace = workspace;
-        this.input = input;
+        this.ownStdin = ownStdin;
         this.listener = listener;
+        listener.reached(Topology.discover(), ProcessLimits.current());
     }
 
-    /** A node whose PE 0, if it gets that one, reads from {@code input}. */
-    public static LocalNode open(Workspace workspace, Redirect input, Listener listener) {
-        listener.reached(Topology.discover());
-        return new LocalNode(workspace, input, listener);
+    /** A node whose PE 0, if it gets that one, reads this process's stdin. */
+    public static LocalNode inLauncher(Workspace workspace, Listener listener) {
+        return new LocalNode(workspace, true, listener);
+    }
+
+    /** A node whose PE 0, if it gets that one, reads what is written to {@link #stdin}. */
+    public static LocalNode inHelper(Workspace workspace, Listener listener) {
+        return new LocalNode(workspace, false, listener);
     }
 
     @Override
     public void start(Launch launch) {
         List<Thread> watchers = new ArrayList<>();
+        PeCommand command = prepare(launch);
+        boolean inherits = ownStdin && Stdin.suitsAPe();
         for (Launch.Pe pe : launch.pes()) {
-            Process process = spawn(launch, pe);
+            Process process = spawn(command.of(pe, inherits ? Redirect.INHERIT : Redirect.PIPE), launch, pe);
             if (pe.rank() == 0) {
                 stdin = process.getOutputStream();
+                if (ownStdin && !inherits) {
+                    feeder = Threads.start("jshmem-stdin", () -> Stdin.copyTo(stdin));
+                }
             }
             pumps.add(new Pump(process.getInputStream(), bytes -> listener.output(pe.rank(), Channel.OUT, bytes)));
             pumps.add(new Pump(process.getErrorStream(), bytes -> listener.output(pe.rank(), Channel.ERR, bytes)));
@@ -47,6 +61,8 @@ public final class LocalNode implements Node {
             for (Thread watcher : watchers) {
                 watcher.join();
             }
+            workspace.offspring().end();
+            allEnded = true;
             Janitor.sweepHeaps(launch.settings().getOrDefault(Janitor.HEAP_FOLDER, ""));
             List<Thread> drains = pumps.stream()
                     .map(pump -> Threads.start("jshmem-drain", pump::drain))
@@ -71,7 +87,12 @@ public final class LocalNode implements Node {
                 .map(Process::toHandle)
                 .toList();
         switch (name) {
-            case "KILL" -> running.forEach(Janitor::killTree);
+            case "KILL" -> {
+                running.forEach(Janitor::killTree);
+                if (!processes.isEmpty() && !allEnded) {
+                    workspace.offspring().kill();
+                }
+            }
             case "TERM" -> running.forEach(ProcessHandle::destroy);
             default -> kill(name, running);
         }
@@ -90,11 +111,22 @@ public final class LocalNode implements Node {
     @Override
     public void close() {
         signal("KILL");
+        if (feeder != null) {
+            feeder.interrupt();
+        }
     }
 
-    private Process spawn(Launch launch, Launch.Pe pe) {
+    private PeCommand prepare(Launch launch) {
         try {
-            Process process = PeCommand.of(launch, pe, input).start();
+            return new PeCommand(launch, workspace);
+        } catch (IOException e) {
+            throw new Fault(Fault.Kind.SYSTEM, "Cannot link the program into the job's folder: " + e, e);
+        }
+    }
+
+    private Process spawn(ProcessBuilder builder, Launch launch, Launch.Pe pe) {
+        try {
+            Process process = builder.start();
             processes.add(process);
             workspace.entrust(process.toHandle(), launch.settings());
             return process;

@@ -1,5 +1,6 @@
 package org.jshmem.launcher.node;
 
+import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
 
 /** One host's share of one attempt at a job. No method waits for the host. */
@@ -7,14 +8,14 @@ public interface Node extends AutoCloseable {
     /** What a node tells, from any thread. After {@link #start} it ends with {@code done} or {@code lost}. */
     interface Listener {
         /** The host answers, and is ready for {@link #start}. */
-        void reached(Topology topology);
+        void reached(Topology topology, ProcessLimits limits);
 
         /** Bytes from a PE, cut anywhere; none at the end of the stream. It blocks while the user's side is full. */
         void output(int rank, Channel channel, byte[] bytes);
 
         void exited(int rank, int status);
 
-        /** All PEs have exited, their output and files are delivered, and the host is clean. */
+        /** All PEs and what they started have exited, their output and files are delivered, and the host is clean. */
         void done();
 
         /** The host failed, or is out of reach. */
@@ -29,7 +30,7 @@ public interface Node extends AutoCloseable {
 
     void start(Launch launch);
 
-    /** Sends a signal, such as "TERM", to the PEs that still run. "KILL" takes their children too. */
+    /** Sends a signal, such as "TERM", to the PEs that still run. "KILL" takes all that they started too. */
     void signal(String name);
 
     /** Kills whatever still runs. */

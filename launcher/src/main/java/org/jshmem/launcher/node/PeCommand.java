@@ -1,15 +1,19 @@
 package org.jshmem.launcher.node;
 
 import java.io.File;
+import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.Program;
+import org.jshmem.memheap.ProcessLimits;
 
-/** The command line of a PE's JVM. The user's flags come after ours, and so win. */
+/** The command line of a PE's JVM. The user's options win over ours. */
 public final class PeCommand {
     /** What Agrona's and Chronicle's buffers, binding and the memory policy need in order to work without warnings. */
     public static final List<String> ACCESS = List.of(
@@ -25,34 +29,65 @@ public final class PeCommand {
     /** The JVM's own warnings would go to stdout, among the program's results. */
     private static final List<String> WARNINGS = List.of("-Xlog:disable", "-Xlog:all=warning,aot*=off,cds*=off:stderr");
 
-    /** One JVM takes up to a quarter of the memory. Several share half, which leaves room for the symmetric heap. */
-    private static final double JAVA_HEAPS_PERCENT = 50;
+    private final Launch launch;
+    private final Offspring offspring;
+    private final ProcessLimits limits = ProcessLimits.current();
+    private final String classPath;
+    private final boolean asciiLocale;
 
-    private PeCommand() {}
+    /** Works out what the PEs of one host have in common. */
+    PeCommand(Launch launch, Workspace workspace) throws IOException {
+        this.launch = launch;
+        offspring = workspace.offspring();
+        List<Path> entries = new ArrayList<>();
+        for (Path entry : Installation.around(launch.program().classPath())) {
+            entries.add(workspace.nameForClassPath(entry));
+        }
+        classPath = Program.join(entries);
+        asciiLocale = Locales.isAscii(launch.pes().getFirst().environment());
+    }
 
-    static ProcessBuilder of(Launch launch, Launch.Pe pe, Redirect input) {
-        Program program = launch.program();
-        List<String> words = new ArrayList<>(pe.prefix());
-        words.add(Installation.java().toString());
-        words.addAll(ACCESS);
-        words.addAll(WARNINGS);
-        words.add("-XX:MaxRAMPercentage="
-                + JAVA_HEAPS_PERCENT / Math.max(2, launch.pes().size()));
-        // Above this, a JVM gives up compressed pointers and the start-up cache. Only -Xmx should decide that.
-        words.add("-XX:ErgoHeapSizeLimit=30g");
-        List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream())
-                .toList();
-        words.addAll(StartupCache.forPe(given));
-        words.addAll(given);
-        launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));
-        words.addAll(List.of("-cp", Program.join(Installation.around(program.classPath())), program.mainClass()));
-        words.addAll(program.arguments());
-
-        ProcessBuilder builder = new ProcessBuilder(words);
-        builder.environment().putAll(pe.environment());
+    ProcessBuilder of(Launch.Pe pe, Redirect input) {
+        ProcessBuilder builder = new ProcessBuilder();
+        Map<String, String> variables = builder.environment();
+        UserEnvironment.restore(variables);
+        variables.keySet().removeIf(UserEnvironment::isSameOnAllHosts);
+        variables.putAll(pe.environment());
+        if (asciiLocale) {
+            variables.put("LC_ALL", "C.UTF-8");
+            // The C locale ignores it, and this one would not.
+            variables.remove("LANGUAGE");
+        }
+        builder.command(words(pe, variables));
+        offspring.mark(builder);
         if (Files.isDirectory(launch.directory())) {
             builder.directory(launch.directory().toFile());
         }
         return builder.redirectInput(pe.rank() == 0 ? input : Redirect.from(new File("/dev/null")));
+    }
+
+    private List<String> words(Launch.Pe pe, Map<String, String> variables) {
+        Program program = launch.program();
+        List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream())
+                .toList();
+        JvmOptions chosen = JvmOptions.of(variables, given);
+        JvmOptions inVariables = JvmOptions.of(variables, List.of());
+        List<String> words = new ArrayList<>(pe.prefix());
+        words.add(Installation.java().toString());
+        for (String flag : ACCESS) {
+            // Options that name modules add up.
+            words.addAll(flag.endsWith("=ALL-UNNAMED") ? List.of(flag) : inVariables.withoutOverridden(List.of(flag)));
+        }
+        if (!inVariables.hasAny("-Xlog", "-verbose", "-XX:+PrintGC")) {
+            words.addAll(WARNINGS);
+        }
+        words.addAll(
+                JvmSizes.flags(limits, launch.pes().size(), Runtime.getRuntime().availableProcessors(), chosen));
+        words.addAll(StartupCache.forPe(chosen.words()));
+        words.addAll(given);
+        launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));
+        words.addAll(List.of("-cp", classPath, program.mainClass()));
+        words.addAll(program.arguments());
+        return words;
     }
 }

@@ -3,14 +3,18 @@ package org.jshmem.launcher.node;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.mca.Fault;
 
@@ -22,18 +26,33 @@ import org.jshmem.mca.Fault;
  */
 public final class Workspace implements AutoCloseable {
     private static final String GUARD = "trap '' INT TERM HUP QUIT; read -r _ || exec \"$@\"";
+    /** The janitor must start under any limits that the launcher did. */
+    private static final List<String> SMALL_JVM = List.of(
+            "-XX:-UsePerfData",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-Xmx32m",
+            "-XX:CompressedClassSpaceSize=32m");
 
     private final Path folder;
+    private final Offspring offspring;
     private final Process guard;
 
-    private Workspace(Path folder, Process guard) {
+    private Workspace(Path folder, Offspring offspring, Process guard) {
+        this.offspring = offspring;
         this.folder = folder;
         this.guard = guard;
     }
 
     public static Workspace create() {
         String parent = System.getenv().getOrDefault("TMPDIR", "");
-        return create(Path.of(parent.isEmpty() ? System.getProperty("java.io.tmpdir") : parent));
+        // The folder goes on class paths, where a colon cannot be escaped.
+        return create(Stream.of(parent, System.getProperty("java.io.tmpdir", ""))
+                .filter(name -> !name.isEmpty())
+                .map(Path::of)
+                .filter(Workspace::suitsClassPath)
+                .findFirst()
+                .orElse(Path.of("/tmp")));
     }
 
     static Workspace create(Path parent) {
@@ -44,34 +63,49 @@ public final class Workspace implements AutoCloseable {
                             + " 'jshmem classpath --help' shows how.");
         }
         // Not createTempDirectory, whose SecureRandom is slow to start. Creation fails if the name is taken.
-        Path folder = parent.resolve("jshmem-job-"
-                        + Long.toHexString(ThreadLocalRandom.current().nextLong()))
+        Offspring offspring = new Offspring(ThreadLocalRandom.current().nextLong(1L << 62, Long.MAX_VALUE));
+        Path folder = parent.resolve("jshmem-job-" + Long.toHexString(offspring.job()))
                 .toAbsolutePath();
         try {
             Files.createDirectory(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            ProcessBuilder guard = new ProcessBuilder(
-                    "/bin/sh",
-                    "-c",
-                    GUARD,
-                    "jshmem-guard",
-                    Installation.java().toString(),
-                    "-XX:-UsePerfData",
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    Janitor.class.getName(),
-                    folder.toString());
-            return new Workspace(
-                    folder,
-                    guard.redirectOutput(Redirect.DISCARD)
-                            .redirectError(Redirect.DISCARD)
-                            .start());
+            return new Workspace(folder, offspring, startGuard(folder, offspring));
         } catch (IOException e) {
             throw new Fault(
                     Fault.Kind.SYSTEM,
                     "Cannot set up the job's folder (" + e + "). Point TMPDIR at a folder that you can write to.",
                     e);
         }
+    }
+
+    private static Process startGuard(Path folder, Offspring offspring) throws IOException {
+        // In a session of its own, it outlives a kill of our whole process group.
+        List<String> words = new ArrayList<>(Offspring.isOnPath("setsid") ? List.of("setsid") : List.of());
+        words.addAll(List.of(
+                "/bin/sh", "-c", GUARD, "jshmem-guard", Installation.java().toString()));
+        words.addAll(SMALL_JVM);
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Janitor.class.getName()));
+        words.addAll(List.of(folder.toString(), Long.toString(offspring.job())));
+        return new ProcessBuilder(words)
+                .redirectOutput(Redirect.DISCARD)
+                .redirectError(Redirect.DISCARD)
+                .start();
+    }
+
+    private static boolean suitsClassPath(Path path) {
+        return !path.toAbsolutePath().toString().contains(File.pathSeparator);
+    }
+
+    Offspring offspring() {
+        return offspring;
+    }
+
+    /** The entry itself or, if its name has a colon, a link to it. */
+    Path nameForClassPath(Path entry) throws IOException {
+        return suitsClassPath(entry)
+                ? entry
+                : Files.createSymbolicLink(
+                        Files.createTempDirectory(folder, "link").resolve("entry"), entry);
     }
 
     public Path resolve(String name) {

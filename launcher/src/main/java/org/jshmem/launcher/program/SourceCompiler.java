@@ -17,6 +17,8 @@ import javax.lang.model.util.ElementFilter;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.TextFile;
@@ -28,6 +30,7 @@ public final class SourceCompiler {
     private final Path file;
     private final List<Path> classPath;
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
     private final StringWriter messages = new StringWriter();
     private final JavaFileObject source;
 
@@ -53,9 +56,10 @@ public final class SourceCompiler {
         messages.getBuffer().setLength(0);
 
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xlint:none", "-Xprefer:source"));
-        options.addAll(List.of("-d", Files.createDirectories(classes).toString()));
-        options.addAll(List.of("-cp", Program.join(Installation.around(classPath))));
-        options.addAll(List.of("-sourcepath", sourceRoot(prefix, classes).toString()));
+        // As paths, since options would split a name at a colon.
+        files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(Files.createDirectories(classes)));
+        files.setLocationFromPaths(StandardLocation.CLASS_PATH, Installation.around(classPath));
+        files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(prefix, classes)));
         if (preview) {
             options.addAll(List.of(
                     "--enable-preview", "-source", "" + Runtime.version().feature()));
@@ -76,7 +80,7 @@ public final class SourceCompiler {
     }
 
     private JavacTask task(List<String> options) {
-        return (JavacTask) compiler.getTask(messages, null, null, options, null, List.of(source));
+        return (JavacTask) compiler.getTask(messages, files, null, options, null, List.of(source));
     }
 
     /** A list that fills, as the task runs, with the classes that declare or inherit a main method. */

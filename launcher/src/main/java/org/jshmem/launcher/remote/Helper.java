@@ -3,7 +3,6 @@ package org.jshmem.launcher.remote;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +22,7 @@ import org.jshmem.launcher.program.Program;
 import org.jshmem.launcher.remote.Frame.Kind;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
+import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
 
 /** Runs one host's PEs for a launcher elsewhere. When its stdin ends, so do they. */
@@ -40,7 +40,7 @@ public final class Helper implements Node.Listener {
         this.link = link;
         this.workspace = workspace;
         outputFolder = workspace.resolve("output");
-        node = LocalNode.open(workspace, Redirect.PIPE, this);
+        node = LocalNode.inHelper(workspace, this);
     }
 
     /** Serves one launch, and returns the exit status. */
@@ -144,8 +144,8 @@ public final class Helper implements Node.Listener {
     }
 
     @Override
-    public void reached(Topology topology) {
-        tell(Frame.of(Kind.HELLO, Link.PROTOCOL, topology.encode()));
+    public void reached(Topology topology, ProcessLimits limits) {
+        tell(Frame.of(Kind.HELLO, Link.PROTOCOL, new Hello(topology, limits).encode()));
     }
 
     @Override

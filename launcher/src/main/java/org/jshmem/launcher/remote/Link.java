@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Link {
     /** Raised whenever launchers and helpers of different releases would misunderstand each other. */
-    static final int PROTOCOL = 1;
+    static final int PROTOCOL = 2;
 
     static final int MAX_LINE = 64 << 20;
     private static final String MARK = "@jshmem ";

@@ -18,12 +18,13 @@ import org.jshmem.bootstrap.PlmSettings;
 import org.jshmem.launcher.node.Launch;
 import org.jshmem.launcher.node.Node;
 import org.jshmem.launcher.node.Pump;
+import org.jshmem.launcher.node.Stdin;
 import org.jshmem.launcher.node.Threads;
+import org.jshmem.launcher.node.UserEnvironment;
 import org.jshmem.launcher.program.Program;
 import org.jshmem.launcher.remote.Frame.Kind;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
-import org.jshmem.topology.Topology;
 import org.jshmem.topology.hosts.Host;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,9 @@ public final class RemoteNode implements Node {
         this.patience = patience;
         this.listener = listener;
         agentName = command.getFirst();
-        agent = new ProcessBuilder(Agent.shielded(command)).start();
+        ProcessBuilder builder = new ProcessBuilder(Agent.shielded(command));
+        UserEnvironment.restore(builder.environment());
+        agent = builder.start();
         Consumer<String> noise = line -> {
             if (!line.equals(Agent.NO_BINDING_NOTICE)) {
                 remarks.accept(host + ": " + line);
@@ -188,7 +191,8 @@ public final class RemoteNode implements Node {
                     throw new IOException("it has another release of JSHMEM; install the same one on all hosts");
                 }
                 reached = true;
-                listener.reached(Topology.decode(frame.text()));
+                Hello hello = Hello.decode(frame.text());
+                listener.reached(hello.topology(), hello.limits());
             }
             case NEED -> lacking.complete(frame.text());
             case TAKEN -> stdinTaken.release();

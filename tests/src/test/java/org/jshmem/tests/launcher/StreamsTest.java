@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.FakeHosts;
+import org.jshmem.tests.harness.Processes;
 import org.jshmem.tests.harness.Result;
 import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.Test;
@@ -117,10 +118,8 @@ class StreamsTest {
                 .program(Streams.class, "daemon")
                 .run();
 
-        ProcessHandle child = ProcessHandle.of(Long.parseLong(result.out().substring("left ".length())))
-                .orElseThrow();
-        child.destroyForcibly();
-        result.expectSuccess();
+        long child = Long.parseLong(result.expectSuccess().out().substring("left ".length()));
+        assertThat(ProcessHandle.of(child).filter(Processes::isRunning)).isEmpty();
     }
 
     private static String digest(byte[] bytes) throws NoSuchAlgorithmException {

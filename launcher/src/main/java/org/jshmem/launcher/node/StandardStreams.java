@@ -1,0 +1,85 @@
+package org.jshmem.launcher.node;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * This process's standard streams, which wait even if another program has left them in non-blocking mode. The JDK's own
+ * streams throw then, and do not tell how much they wrote; a channel returns a count. An interrupt would close the
+ * channel, so threads that use these are never interrupted.
+ */
+public final class StandardStreams {
+    public static final InputStream IN = new WaitingInput(new FileInputStream(FileDescriptor.in).getChannel());
+    public static final OutputStream OUT = new WaitingOutput(new FileOutputStream(FileDescriptor.out).getChannel());
+    public static final OutputStream ERR = new WaitingOutput(new FileOutputStream(FileDescriptor.err).getChannel());
+
+    private static final long FIRST_PAUSE_NANOS = 50_000;
+    private static final int MAX_DOUBLINGS = 9;
+    /** A channel copies all that it is offered, however little it then writes. */
+    private static final int CHUNK = 64 << 10;
+
+    private StandardStreams() {}
+
+    private static void pause(int failures) {
+        LockSupport.parkNanos(FIRST_PAUSE_NANOS << Math.min(failures, MAX_DOUBLINGS));
+    }
+
+    private static final class WaitingInput extends InputStream {
+        private final FileChannel channel;
+
+        WaitingInput(FileChannel channel) {
+            this.channel = channel;
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            for (int failures = 0; ; failures++) {
+                int count = channel.read(ByteBuffer.wrap(bytes, offset, length));
+                if (count != 0 || length == 0) {
+                    return count;
+                }
+                pause(failures);
+            }
+        }
+    }
+
+    private static final class WaitingOutput extends OutputStream {
+        private final FileChannel channel;
+
+        WaitingOutput(FileChannel channel) {
+            this.channel = channel;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value});
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+            int failures = 0;
+            for (int done = 0; done < length; ) {
+                int count = channel.write(ByteBuffer.wrap(bytes, offset + done, Math.min(CHUNK, length - done)));
+                done += count;
+                if (count == 0) {
+                    pause(failures++);
+                } else {
+                    failures = 0;
+                }
+            }
+        }
+    }
+}
