@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
+import org.jshmem.launcher.program.Program;
 import org.jshmem.mca.Fault;
 
 /**
@@ -46,11 +47,11 @@ public final class Workspace implements AutoCloseable {
 
     public static Workspace create() {
         String parent = System.getenv().getOrDefault("TMPDIR", "");
-        // The folder goes on class paths, where a colon cannot be escaped.
+        // The folder goes on class paths, where a colon cannot be escaped, and must be one that classes load from.
         return create(Stream.of(parent, System.getProperty("java.io.tmpdir", ""))
                 .filter(name -> !name.isEmpty())
                 .map(Path::of)
-                .filter(Workspace::suitsClassPath)
+                .filter(path -> suitsClassPath(path) && Program.loadsClasses(path))
                 .findFirst()
                 .orElse(Path.of("/tmp")));
     }

@@ -33,6 +33,11 @@ public record Program(List<Path> classPath, List<String> jvmFlags, String mainCl
         return program;
     }
 
+    /** The JDK's class loader garbles the characters beyond U+FFFF, such as emoji, in a class path entry's name. */
+    public static boolean loadsClasses(Path entry) {
+        return entry.toAbsolutePath().toString().codePoints().allMatch(Character::isBmpCodePoint);
+    }
+
     /** The main class of a jar, as {@code java -jar} would run it. */
     public static Program ofJar(Path jar, List<String> arguments) {
         Attributes manifest = manifest(jar);

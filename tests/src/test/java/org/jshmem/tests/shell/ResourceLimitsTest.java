@@ -33,7 +33,7 @@ class ResourceLimitsTest {
                 .args(FakeHosts.options(folder, "ulimit -v 4000000"))
                 .program(ShellProgram.class, "ring"));
 
-        assertThat(result.err()).contains("cannot allocate 2.0 GiB", "'ulimit -v' allows only 3.8 GiB");
+        assertThat(result.err()).contains("cannot allocate 8.0 TiB", "'ulimit -v' allows only 3.8 GiB");
     }
 
     @Test

@@ -70,7 +70,7 @@ public final class ShellProgram {
         shmem.barrierAll();
         System.out.println("got " + array.getLocal(99_999));
         try {
-            shmem.mallocLong(1L << 28);
+            shmem.mallocLong(1L << 40);
         } catch (HeapExhaustedException e) {
             System.err.println(e.getMessage());
         }
