@@ -449,6 +449,7 @@
                   <sourceFileExcludes>
                     <sourceFileExclude>module-info.java</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/checkpoint/**</sourceFileExclude>
+                    <sourceFileExclude>org/jshmem/values/**</sourceFileExclude>
                   </sourceFileExcludes>
                   <additionalDependencies>
                     <additionalDependency>
@@ -481,6 +482,7 @@
                   <parameter>
                     <excludes>
                       <exclude>org.jshmem.checkpoint</exclude>
+                      <exclude>org.jshmem.values</exclude>
                     </excludes>
                     <onlyModified>true</onlyModified>
                     <ignoreMissingOldVersion>false</ignoreMissingOldVersion>

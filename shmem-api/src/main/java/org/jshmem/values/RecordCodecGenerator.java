@@ -1,0 +1,147 @@
+package org.jshmem.values;
+
+import static java.lang.constant.ConstantDescs.BSM_CLASS_DATA_AT;
+import static java.lang.constant.ConstantDescs.CD_MethodHandle;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.DEFAULT_NAME;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+import static java.lang.constant.ConstantDescs.MTD_void;
+
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.DynamicConstantDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a hidden class that is one record's codec. Its constants are handles to the record's accessors and constructor,
+ * so it reaches private records, and its code is what one would write by hand:
+ *
+ * <pre>
+ * void write(Object v, ValueWriter out) { out.putLong(v.vertex()); out.putNullable(NAME_CODEC, v.name()); }
+ * Object read(ValueReader in) { return new Visit(in.getLong(), in.getNullable(NAME_CODEC)); }
+ * </pre>
+ */
+final class RecordCodecGenerator {
+    /** A record's component. A primitive has no codec. */
+    record RecordField(MethodHandle accessor, @Nullable Codec codec) {}
+
+    private static final ClassDesc CODEC = describe(Codec.class);
+    private static final ClassDesc WRITER = describe(ValueWriter.class);
+    private static final ClassDesc READER = describe(ValueReader.class);
+
+    private final List<Object> constants = new ArrayList<>();
+    private final List<RecordField> fields;
+    private final MethodHandle constructor;
+
+    private RecordCodecGenerator(List<RecordField> fields, MethodHandle constructor) {
+        this.fields = fields;
+        this.constructor = constructor;
+    }
+
+    static Codec generate(List<RecordField> fields, MethodHandle constructor) throws ReflectiveOperationException {
+        RecordCodecGenerator generator = new RecordCodecGenerator(fields, constructor);
+        byte[] code = ClassFile.of()
+                .build(
+                        ClassDesc.of(Codec.class.getPackageName(), "RecordCodec"),
+                        type -> type.withInterfaceSymbols(CODEC)
+                                .withMethodBody(
+                                        INIT_NAME,
+                                        MTD_void,
+                                        0,
+                                        init -> init.aload(0)
+                                                .invokespecial(CD_Object, INIT_NAME, MTD_void)
+                                                .return_())
+                                .withMethodBody(
+                                        "write",
+                                        MethodTypeDesc.of(CD_void, CD_Object, WRITER),
+                                        ClassFile.ACC_PUBLIC,
+                                        generator::write)
+                                .withMethodBody(
+                                        "read",
+                                        MethodTypeDesc.of(CD_Object, READER),
+                                        ClassFile.ACC_PUBLIC,
+                                        generator::read));
+        return (Codec) MethodHandles.lookup()
+                .defineHiddenClassWithClassData(code, List.copyOf(generator.constants), true)
+                .lookupClass()
+                .getDeclaredConstructor()
+                .newInstance();
+    }
+
+    private void write(CodeBuilder code) {
+        if (fields.isEmpty()) {
+            code.aload(2).iconst_0().invokevirtual(WRITER, "putBoolean", MethodTypeDesc.of(CD_void, CD_boolean));
+        }
+        for (RecordField field : fields) {
+            Class<?> type = field.accessor().type().returnType();
+            code.aload(2);
+            if (field.codec() != null) {
+                load(code, CODEC, field.codec());
+            }
+            loadErased(code, field.accessor());
+            code.aload(1);
+            invokeErased(code, field.accessor());
+            if (field.codec() != null) {
+                code.invokevirtual(WRITER, "putNullable", MethodTypeDesc.of(CD_void, CODEC, CD_Object));
+            } else {
+                code.invokevirtual(WRITER, "put" + capitalised(type), MethodTypeDesc.of(CD_void, describe(type)));
+            }
+        }
+        code.return_();
+    }
+
+    private void read(CodeBuilder code) {
+        if (fields.isEmpty()) {
+            code.aload(1)
+                    .invokevirtual(READER, "getBoolean", MethodTypeDesc.of(CD_boolean))
+                    .pop();
+        }
+        loadErased(code, constructor);
+        for (RecordField field : fields) {
+            Class<?> type = field.accessor().type().returnType();
+            code.aload(1);
+            if (field.codec() != null) {
+                load(code, CODEC, field.codec());
+                code.invokevirtual(READER, "getNullable", MethodTypeDesc.of(CD_Object, CODEC));
+            } else {
+                code.invokevirtual(READER, "get" + capitalised(type), MethodTypeDesc.of(describe(type)));
+            }
+        }
+        invokeErased(code, constructor);
+        code.areturn();
+    }
+
+    /** Erased, since this package's class loader may not see the program's classes. */
+    private void loadErased(CodeBuilder code, MethodHandle handle) {
+        load(code, CD_MethodHandle, handle.asType(handle.type().erase()));
+    }
+
+    private static void invokeErased(CodeBuilder code, MethodHandle handle) {
+        code.invokevirtual(
+                CD_MethodHandle,
+                "invokeExact",
+                handle.type().erase().describeConstable().orElseThrow());
+    }
+
+    private void load(CodeBuilder code, ClassDesc type, Object constant) {
+        code.ldc(DynamicConstantDesc.ofNamed(BSM_CLASS_DATA_AT, DEFAULT_NAME, type, constants.size()));
+        constants.add(constant);
+    }
+
+    private static ClassDesc describe(Class<?> type) {
+        return ClassDesc.ofDescriptor(type.descriptorString());
+    }
+
+    private static String capitalised(Class<?> primitive) {
+        String name = primitive.getName();
+        return Character.toUpperCase(name.charAt(0)) + name.substring(1);
+    }
+}
