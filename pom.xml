@@ -271,7 +271,7 @@
             <configuration>
               <compilerArgs>
                 <!-- Qualified exports name modules that are built later, and some libraries are automatic modules. -->
-                <arg>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-module</arg>
+                <arg>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-module,-incubating</arg>
                 <!-- Each shape of indy string concatenation costs milliseconds at first use, in every PE. -->
                 <arg>-XDstringConcat=inline</arg>
                 <arg>-Werror</arg>

@@ -10,6 +10,10 @@
   <artifactId>shmem-api</artifactId>
   <description>OpenSHMEM for the JVM: the one dependency that a program declares</description>
 
+  <properties>
+    <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
