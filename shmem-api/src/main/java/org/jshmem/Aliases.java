@@ -29,7 +29,7 @@ final class Aliases {
      * The segment to use as the local side of a transfer with a PE's elements from {@code i} on. If the two overlap, that
      * is the same bytes at the heap's own address, where a copy takes the right direction.
      */
-    static MemorySegment resolve(SymmetricArray array, long i, String argument, MemorySegment local, int pe) {
+    static MemorySegment resolve(ArrayRange array, long i, String argument, MemorySegment local, int pe) {
         Alias alias = local.isNative() ? BY_SCOPE.get(local.scope()) : null;
         if (alias == null || alias.worldPe() != array.port.worldPe(pe)) {
             return local;

@@ -3,7 +3,9 @@ package org.jshmem;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jshmem.collectives.ElementType;
+import org.jshmem.mca.Fault;
 import org.jshmem.memheap.Mapping;
 
 /** One symmetric allocation, which an array shares with its slices and views. */
@@ -45,7 +47,7 @@ final class Block {
         checkLive();
         Mapping.Window window = windows.get(heap);
         if (window == null) {
-            window = heap.window(offset, bytes(), alignment);
+            window = map(() -> heap.window(offset, bytes(), alignment));
             windows.put(heap, window);
             Aliases.add(window.segment(), worldPe, heap, offset);
         }
@@ -57,7 +59,7 @@ final class Block {
         checkLive();
         MemorySegment pin = pins.get(heap);
         if (pin == null) {
-            pin = heap.pinned(offset, bytes());
+            pin = map(() -> heap.pinned(offset, bytes()));
             pins.put(heap, pin);
             Aliases.add(pin, worldPe, heap, offset);
             pinned = true;
@@ -79,6 +81,14 @@ final class Block {
     synchronized boolean closeWindows() {
         windows.values().removeIf(this::close);
         return pinned;
+    }
+
+    private <T> T map(Supplier<T> mapping) {
+        try {
+            return mapping.get();
+        } catch (Fault fault) {
+            throw pe.translate(fault);
+        }
     }
 
     private boolean close(Mapping.Window window) {

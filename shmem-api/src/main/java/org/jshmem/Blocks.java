@@ -5,13 +5,12 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.jshmem.collectives.Call;
+import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.Fault;
 import org.jshmem.memheap.Heap;
 import org.jshmem.memheap.Region;
-import org.jshmem.monitoring.Span;
 import org.jspecify.annotations.Nullable;
 
 /** Collective allocation. Every PE's allocator sees the same calls, and a call that fails anywhere is undone on all. */
@@ -51,18 +50,16 @@ final class Blocks {
                 refusal = pe.member.name(pe.job.rank()) + ": " + fault.getMessage();
             }
             String verdict;
-            try (Span _ = pe.observer.onWorld(call)) {
+            try (CallScope _ = pe.world.compound(call)) {
                 verdict = Verdict.reach(pe.world, call, a, b, c, refusal);
             }
             if (verdict != null) {
-                throw new HeapExhaustedException(verdict);
+                throw pe.translate(new Fault(Fault.Kind.HEAP_EXHAUSTED, verdict));
             }
             Block block = new Block(pe, type, offset, length, alignment);
             live.put(offset, block);
             offset = -1;
             return block;
-        } catch (Fault fault) {
-            throw pe.translate(fault);
         } finally {
             if (offset >= 0) {
                 region.free(offset);
@@ -74,33 +71,33 @@ final class Blocks {
     Block reallocate(Block old, long length) {
         Checks.notNegative("length", length);
         pe.quietAll();
-        // The allocation's barrier ends all writes to the old block, and the free's holds back those to the new one.
-        Block block = allocate(old.type, length, old.alignment, Call.REALLOC, old.offset, length, 0);
-        MemorySegment.copy(pe.memory, old.offset, pe.memory, block.offset, Math.min(old.bytes(), block.bytes()));
-        release(old, Call.FREE, true);
-        return block;
+        try (CallScope _ = pe.world.compound()) {
+            // The allocation's barrier ends all writes to the old block, and the free's holds back those to the new
+            // one.
+            Block block = allocate(old.type, length, old.alignment, Call.REALLOC, old.offset, length, 0);
+            MemorySegment.copy(pe.memory, old.offset, pe.memory, block.offset, Math.min(old.bytes(), block.bytes()));
+            release(old, Call.FREE);
+            return block;
+        }
     }
 
     void free(Block block, Call call) {
         block.checkLive();
         pe.quietAll();
-        release(block, call, false);
+        release(block, call);
     }
 
     /** The block stays live until all PEs agree, so that a mismatch or an interrupt leaves it usable. */
-    private void release(Block block, Call call, boolean allHaveEntered) {
+    private void release(Block block, Call call) {
         enter();
-        try (Span _ = pe.observer.onWorld(call)) {
+        try (CallScope _ = pe.world.compound(call)) {
             long pinnedHere = block.closeWindows() ? 1 : 0;
-            Supplier<Long> vote = () -> pe.world.agree(call, block.offset, 0, 0, pinnedHere);
-            long pinned = allHaveEntered ? Interrupts.outlast(vote) : vote.get();
+            long pinned = pe.world.agree(call, block.offset, 0, 0, pinnedHere);
             block.retire();
             live.remove(block.offset);
             if (pinned == 0) {
                 region.free(block.offset);
             }
-        } catch (Fault fault) {
-            throw pe.translate(fault);
         } finally {
             busy.set(false);
         }

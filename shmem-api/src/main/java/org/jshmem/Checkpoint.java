@@ -46,8 +46,8 @@ public final class Checkpoint {
      * @throws IllegalArgumentException if the name is taken, or 1000 arrays have been added
      */
     public synchronized Checkpoint add(String name, SymmetricArray array) {
-        Shape shape = new Shape(name, array.block.type, array.length);
-        var _ = array.offsetFor(pe, "array", 0, array.length);
+        Shape shape = new Shape(name, Checks.notNull("array", array).block.type, array.length);
+        var _ = array.range.offsetFor(pe, "array", 0, array.length);
         Entry earlier = entries.get(name);
         if (earlier != null && earlier.array.block.live) {
             throw new IllegalArgumentException("name '" + name + "' already stands for a " + earlier.array);
@@ -114,7 +114,7 @@ public final class Checkpoint {
                 throw new IllegalStateException("the checkpoint's array '" + name
                         + "' has been freed or reallocated. Add its successor under that name.");
             }
-            memory.put(name, pe.memory.asSlice(array.offset, array.length * array.width()));
+            memory.put(name, pe.memory.asSlice(array.offset, array.length * array.range.width()));
         });
         return memory;
     }

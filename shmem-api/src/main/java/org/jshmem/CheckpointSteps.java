@@ -21,11 +21,11 @@ import org.jshmem.checkpoint.Manifest;
 import org.jshmem.checkpoint.Part;
 import org.jshmem.checkpoint.Shape;
 import org.jshmem.collectives.Call;
+import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Log;
 import org.jshmem.mca.TextFile;
-import org.jshmem.monitoring.Span;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,10 +76,10 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
             onAll(() -> verify(part));
             String failure = attempt(part::load);
             if (failure != null) {
-                throw new ShmemException(
+                throw new Fault(
+                        Fault.Kind.SYSTEM,
                         "The checkpoint in " + folder.path() + " changed while it was restored, and the arrays now hold"
-                                + " only part of it. " + failure,
-                        null);
+                                + " only part of it. " + failure);
             }
             return OptionalLong.of(manifest.step());
         });
@@ -112,7 +112,7 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
             failure = commit(manifest);
         }
         // This removes what is left of the save before, or of a failed one. Either way the outcome stands.
-        Interrupts.outlast(() -> Optional.ofNullable(attempt(forKeeper(folder::sweep))))
+        Optional.ofNullable(attempt(forKeeper(folder::sweep)))
                 .filter(_ -> isKeeper())
                 .ifPresent(why -> Log.warn("Cannot remove an unused save from " + folder.path() + ". " + why));
         refuseIf(failure);
@@ -191,7 +191,7 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
 
     private long fromKeeper(LongSupplier source) {
         long value = isKeeper() ? source.getAsLong() : 0;
-        return Interrupts.outlast(() -> pe.world.broadcastValue(ElementType.LONG, value, 0));
+        return pe.world.broadcastValue(ElementType.LONG, value, 0);
     }
 
     private void onKeeper(Step step) {
@@ -230,13 +230,14 @@ record CheckpointSteps(Pe pe, Folder folder, Call call) {
         if (failure != null) {
             String verb =
                     call == Call.CHECKPOINT_SAVE ? "save" : call == Call.CHECKPOINT_RESTORE ? "restore" : "delete";
-            throw new ShmemException("Cannot " + verb + " the checkpoint in " + folder.path() + ". " + failure, null);
+            throw new Fault(
+                    Fault.Kind.SYSTEM, "Cannot " + verb + " the checkpoint in " + folder.path() + ". " + failure);
         }
     }
 
     private <T> T afterQuiet(Supplier<T> body) {
         pe.quietAll();
-        try (Span _ = pe.observer.onWorld(call)) {
+        try (CallScope _ = pe.world.compound(call)) {
             return body.get();
         } catch (Fault fault) {
             throw pe.translate(fault);

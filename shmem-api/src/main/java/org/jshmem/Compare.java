@@ -6,28 +6,15 @@ package org.jshmem;
  */
 public enum Compare {
     /** Equal ({@code SHMEM_CMP_EQ}). */
-    EQ(0b010),
+    EQ,
     /** Not equal ({@code SHMEM_CMP_NE}). */
-    NE(0b101),
+    NE,
     /** Greater ({@code SHMEM_CMP_GT}). */
-    GT(0b100),
+    GT,
     /** Greater or equal ({@code SHMEM_CMP_GE}). */
-    GE(0b110),
+    GE,
     /** Less ({@code SHMEM_CMP_LT}). */
-    LT(0b001),
+    LT,
     /** Less or equal ({@code SHMEM_CMP_LE}). */
-    LE(0b011);
-
-    /** From the lowest bit: holds when less, when equal, when greater. */
-    private final int outcomes;
-
-    Compare(int outcomes) {
-        this.outcomes = outcomes;
-    }
-
-    /** Both are sign-extended, which keeps the unsigned order of narrower types too. */
-    boolean holds(long element, long value, boolean unsigned) {
-        boolean less = unsigned ? Long.compareUnsigned(element, value) < 0 : element < value;
-        return (outcomes & (less ? 0b001 : element == value ? 0b010 : 0b100)) != 0;
-    }
+    LE
 }

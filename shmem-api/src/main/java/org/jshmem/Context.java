@@ -65,29 +65,8 @@ public final class Context implements AutoCloseable {
         close("this context has been closed");
     }
 
-    void closeIfOf(Team destroyed) {
-        if (team.equals(destroyed)) {
-            close("this context's team has been destroyed");
-        }
-    }
-
-    void quietIfOpen() {
-        try {
-            quiet();
-        } catch (IllegalStateException e) {
-            // Its own thread may close it at any moment, and has then quieted it.
-            if (port.isOpen()) {
-                throw e;
-            }
-        }
-    }
-
-    private void close(String reason) {
-        try {
-            quietIfOpen();
-        } finally {
-            port.close(reason);
-            pe.contexts.remove(this);
-        }
+    void close(String reason) {
+        team.forget(this);
+        pe.closeContext(port, reason);
     }
 }

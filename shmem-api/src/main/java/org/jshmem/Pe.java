@@ -3,6 +3,7 @@ package org.jshmem;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jshmem.bootstrap.Job;
 import org.jshmem.collectives.Call;
 import org.jshmem.collectives.Collectives;
@@ -10,12 +11,15 @@ import org.jshmem.collectives.Group;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
 import org.jshmem.monitoring.Span;
+import org.jshmem.monitoring.Watch;
+import org.jshmem.monitoring.profile.Wait;
 import org.jshmem.spml.Member;
 import org.jshmem.spml.Port;
 import org.jshmem.spml.Spml;
 import org.jshmem.spml.Traffic;
 import org.jshmem.spml.Waiting;
 import org.jshmem.topology.Site;
+import org.jspecify.annotations.Nullable;
 
 /** One PE's runtime: the parts that the public objects share, from start-up to the end. */
 final class Pe {
@@ -30,10 +34,11 @@ final class Pe {
     final Port internalPort;
     final Collectives collectives;
     final Group world;
-    final Observer observer;
+    final Watch observer;
     final Blocks blocks;
     final Waits waits;
-    final Set<Context> contexts = ConcurrentHashMap.newKeySet();
+    private final boolean quietsWait;
+    private final Set<Port> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean open = true;
 
     private Pe(Spml spml) {
@@ -46,17 +51,19 @@ final class Pe {
         this.internalPort = spml.open(Traffic.INTERNAL);
         this.collectives = Collectives.start(spml);
         this.world = collectives.world();
-        this.observer = new Observer(spml, collectives);
+        this.observer = new Watch(spml);
+        this.quietsWait = collectives.shared().size() < world.size();
         this.blocks = new Blocks(this);
         this.waits = new Waits(this);
     }
 
     /** Collective. If it throws, it has released what it opened. */
-    static Pe start(Job job, Settings settings, Site site) {
+    static Pe start(Job job, Settings settings, Site site, Function<Fault, RuntimeException> translator) {
         Spml spml = Spml.start(job, settings, site);
         try {
             Pe pe = new Pe(spml);
             Banner.show(pe);
+            pe.waiting.translateWith(translator);
             return pe;
         } catch (RuntimeException e) {
             spml.close();
@@ -77,34 +84,41 @@ final class Pe {
 
     /** Lets a loop of failed tests make progress, and end when the job does. */
     void poll() {
-        try {
-            if (open) {
-                waiting.poll();
-            } else {
-                waiting.checkJob();
-            }
-        } catch (Fault fault) {
-            throw translate(fault);
+        if (open) {
+            waiting.poll();
+        } else {
+            waiting.checkJob();
         }
     }
 
-    ShmemException translate(Fault fault) {
-        return Endings.translate(fault, job);
+    RuntimeException translate(Fault fault) {
+        return waiting.translate(fault);
+    }
+
+    Port openContext(int[] worldPes) {
+        Port port = spml.open(Traffic.CONTEXT, worldPes);
+        contexts.add(port);
+        return port;
+    }
+
+    void closeContext(Port port, String reason) {
+        try {
+            quietIfOpen(port);
+        } finally {
+            port.close(reason);
+            contexts.remove(port);
+        }
     }
 
     void quiet(Port port) {
-        try (Span _ = observer.quiet()) {
+        try (Span _ = observeQuiet()) {
             port.quiet();
-        } catch (Fault fault) {
-            throw translate(fault);
         }
     }
 
     void quiet(Port port, int target) {
-        try (Span _ = observer.quiet()) {
+        try (Span _ = observeQuiet()) {
             port.quiet(target);
-        } catch (Fault fault) {
-            throw translate(fault);
         }
     }
 
@@ -113,7 +127,7 @@ final class Pe {
         for (int target : Checks.notNull("pes", targets)) {
             port.check(target);
         }
-        try (Span _ = observer.quiet()) {
+        try (Span _ = observeQuiet()) {
             // All data is on its way before the first wait.
             for (int target : targets) {
                 port.flush(target);
@@ -121,25 +135,21 @@ final class Pe {
             for (int target : targets) {
                 port.quiet(target);
             }
-        } catch (Fault fault) {
-            throw translate(fault);
         }
     }
 
     /** Completes every context's operations, as is needed before memory goes away. */
     void quietAll() {
         quiet(defaultPort);
-        contexts.forEach(Context::quietIfOpen);
+        contexts.forEach(this::quietIfOpen);
     }
 
     /** Collective: leaves the job in good order. */
     void finish() {
         quietAll();
+        world.sync(Call.FINISH);
+        retire();
         try {
-            try (Span _ = observer.onWorld(Call.FINISH)) {
-                world.sync(Call.FINISH);
-            }
-            retire();
             spml.finish();
         } catch (Fault fault) {
             throw translate(fault);
@@ -151,7 +161,7 @@ final class Pe {
     void retire() {
         open = false;
         blocks.retireAll();
-        contexts.forEach(context -> context.port.close(FINISHED));
+        contexts.forEach(context -> context.close(FINISHED));
         defaultPort.close(FINISHED);
         internalPort.close(FINISHED);
     }
@@ -160,5 +170,21 @@ final class Pe {
     void abandon() {
         retire();
         spml.close();
+    }
+
+    private void quietIfOpen(Port port) {
+        try {
+            quiet(port);
+        } catch (IllegalStateException e) {
+            // Its own thread may close it at any moment, and has then quieted it.
+            if (port.isOpen()) {
+                throw e;
+            }
+        }
+    }
+
+    /** Where all heaps are mapped a quiet is one fence, which costs less than a look at the clock. */
+    private @Nullable Span observeQuiet() {
+        return quietsWait ? observer.waiting(Wait.QUIET) : null;
     }
 }

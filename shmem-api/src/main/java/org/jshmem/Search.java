@@ -17,9 +17,17 @@ final class Search {
     /** Searches in a row take up where the last one ended, for this many rounds of the array. */
     private static final long ROUNDS = 16;
 
+    /** Three bits for each comparison, from the right in {@link Compare}'s order: it holds if greater, equal, less. */
+    private static final int OUTCOMES = 0b011_001_110_100_101_010;
+
     private Search() {}
 
-    static void check(SymmetricArray array, @Nullable Object values, @Nullable BitSet excluded) {
+    static boolean holds(Compare cmp, long element, long value, boolean unsigned) {
+        boolean less = unsigned ? Long.compareUnsigned(element, value) < 0 : element < value;
+        return ((OUTCOMES >> (3 * cmp.ordinal())) & (less ? 0b001 : element == value ? 0b010 : 0b100)) != 0;
+    }
+
+    static void check(ArrayRange array, @Nullable Object values, @Nullable BitSet excluded) {
         array.block.checkLive();
         if (values != null && Array.getLength(values) != array.length) {
             throw new IllegalArgumentException("values has " + Array.getLength(values) + " elements, but the array has "
@@ -31,18 +39,13 @@ final class Search {
         }
     }
 
-    static boolean isEmpty(SymmetricArray array, @Nullable BitSet excluded) {
+    static boolean isEmpty(ArrayRange array, @Nullable BitSet excluded) {
         return array.length == (excluded == null ? 0 : excluded.cardinality());
     }
 
     /** The first element from an index on that does not match, or NONE. */
     static long firstMiss(
-            SymmetricArray array,
-            long from,
-            Compare cmp,
-            long value,
-            @Nullable Object values,
-            @Nullable BitSet excluded) {
+            ArrayRange array, long from, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
         for (long i = from; i < array.length; i++) {
             if (counts(i, excluded) && !matches(array, i, cmp, value, values)) {
                 return i;
@@ -52,7 +55,7 @@ final class Search {
     }
 
     /** Some matching element, or NONE. The cursor's races are harmless: any start gives a right answer. */
-    static long any(SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+    static long any(ArrayRange array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
         long length = array.length;
         if (length > 0 && array.searchesLeft <= 0) {
             // A cursor alone would starve elements when masks alternate, or each search is on a new slice.
@@ -73,7 +76,7 @@ final class Search {
 
     /** Adds every matching element to a set. */
     static void some(
-            SymmetricArray array,
+            ArrayRange array,
             Compare cmp,
             long value,
             @Nullable Object values,
@@ -89,7 +92,7 @@ final class Search {
         }
     }
 
-    static long wanted(SymmetricArray array, long i, long value, @Nullable Object values) {
+    static long wanted(ArrayRange array, long i, long value, @Nullable Object values) {
         return values == null ? value : Locals.load(values, i * array.width(), array.width());
     }
 
@@ -97,9 +100,10 @@ final class Search {
         return excluded == null || i > Integer.MAX_VALUE || !excluded.get((int) i);
     }
 
-    private static boolean matches(SymmetricArray array, long i, Compare cmp, long value, @Nullable Object values) {
+    private static boolean matches(ArrayRange array, long i, Compare cmp, long value, @Nullable Object values) {
         int width = array.width();
-        return cmp.holds(
+        return holds(
+                cmp,
                 Words.load(array.memory, array.offset + i * width, width),
                 wanted(array, i, value, values),
                 array.unsigned);

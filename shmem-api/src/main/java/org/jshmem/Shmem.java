@@ -12,6 +12,7 @@ import org.jshmem.collectives.Call;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
+import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.spml.Port;
 import org.jspecify.annotations.Nullable;
 
@@ -107,8 +108,8 @@ public final class Shmem {
     Shmem(Pe pe) {
         this.pe = pe;
         this.port = pe.defaultPort;
-        this.world = new Team(pe, pe.world, true);
-        this.shared = new Team(pe, pe.collectives.shared(), true);
+        this.world = new Team(pe, pe.world, TeamName.WORLD);
+        this.shared = new Team(pe, pe.collectives.shared(), TeamName.SHARED);
         this.defaultContext = new Context(pe, world, port);
         this.monitor = new Monitor(pe);
         this.localities = new Locality[pe.job.size()];

@@ -4,8 +4,9 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jshmem.collectives.Call;
+import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.Group;
-import org.jshmem.mca.Fault;
+import org.jshmem.monitoring.profile.TeamName;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which of a parent team's PEs form each new team. */
@@ -20,11 +21,9 @@ record Splits(Pe pe, Group parent) {
         }
         int[] ranks = IntStream.range(0, size).map(i -> start + i * stride).toArray();
         boolean member = IntStream.of(ranks).anyMatch(rank -> rank == parent.rank());
-        try {
+        try (CallScope _ = parent.compound(Call.SPLIT_STRIDED)) {
             parent.agree(Call.SPLIT_STRIDED, start, stride, size, 0);
             return size == 0 ? Optional.empty() : form(Call.SPLIT_STRIDED, member ? ranks : null);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
         }
     }
 
@@ -35,25 +34,21 @@ record Splits(Pe pe, Group parent) {
         int me = parent.rank();
         int[] row = ranks().filter(rank -> rank / xrange == me / xrange).toArray();
         int[] column = ranks().filter(rank -> rank % xrange == me % xrange).toArray();
-        try {
+        try (CallScope _ = parent.compound(Call.SPLIT_2D)) {
             parent.agree(Call.SPLIT_2D, xrange, 0, 0, 0);
             Team x = join(Call.SPLIT_2D, row);
             try {
                 return new Team.Grid(x, join(Call.SPLIT_2D, column));
-            } catch (Fault fault) {
-                // This kind comes on all PEs at once, so they can all undo the first half.
-                if (fault.kind() == Fault.Kind.HEAP_EXHAUSTED) {
-                    x.destroy();
-                }
-                throw fault;
+            } catch (HeapExhaustedException e) {
+                // This comes on all PEs at once, so they can all undo the first half.
+                x.destroy();
+                throw e;
             }
-        } catch (Fault fault) {
-            throw pe.translate(fault);
         }
     }
 
     Team byColor(int color, int key) {
-        try {
+        try (CallScope _ = parent.compound(Call.SPLIT)) {
             long[] wishes = parent.allgatherValue(Call.SPLIT, (long) color << 32 | Integer.toUnsignedLong(key));
             int[] members = ranks().filter(rank -> (int) (wishes[rank] >> 32) == color)
                     .boxed()
@@ -61,8 +56,6 @@ record Splits(Pe pe, Group parent) {
                     .mapToInt(rank -> rank)
                     .toArray();
             return join(Call.SPLIT, members);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
         }
     }
 
@@ -75,7 +68,6 @@ record Splits(Pe pe, Group parent) {
     }
 
     private Optional<Team> form(Call call, int @Nullable [] members) {
-        return Interrupts.outlast(() -> Optional.ofNullable(parent.split(call, members)))
-                .map(group -> new Team(pe, group, false));
+        return Optional.ofNullable(parent.split(call, members)).map(group -> new Team(pe, group, TeamName.SPLIT));
     }
 }

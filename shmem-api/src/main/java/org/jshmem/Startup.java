@@ -84,7 +84,8 @@ final class Startup {
     private static Shmem startOnlyPe(Joined joined) {
         Job job = joined.jobs().getFirst();
         try {
-            Shmem shmem = new Shmem(Pe.start(job, joined.settings(), joined.site()));
+            Shmem shmem =
+                    new Shmem(Pe.start(job, joined.settings(), joined.site(), fault -> Endings.translate(fault, job)));
             ofJvm = shmem;
             return shmem;
         } catch (Fault fault) {

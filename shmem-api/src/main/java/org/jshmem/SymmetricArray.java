@@ -4,7 +4,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.jshmem.collectives.Call;
-import org.jshmem.mca.Fault;
 import org.jshmem.memheap.Mapping;
 import org.jshmem.spml.Port;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,8 @@ public abstract sealed class SymmetricArray {
     /** The JDK's limit for a ByteBuffer over a segment. */
     private static final long MAX_BUFFER_BYTES = Integer.MAX_VALUE - 8;
 
+    final ArrayRange range;
+
     // Copied here from the block and the PE, to keep the fast path's chains of loads short.
     final Block block;
     final Port port;
@@ -52,12 +53,8 @@ public abstract sealed class SymmetricArray {
     final boolean whole;
     final boolean unsigned;
 
-    /** Where the next search for any matching element starts, and how many are left before it jumps. See Search. */
-    long cursor;
-
-    long searchesLeft;
-
     private SymmetricArray(Block block, Port port, long offset, long length, boolean whole, boolean unsigned) {
+        this.range = new ArrayRange(block, port, offset, length, unsigned);
         this.block = block;
         this.port = port;
         this.heaps = port.directTable();
@@ -114,7 +111,7 @@ public abstract sealed class SymmetricArray {
      * @param pe the target
      */
     public final void put(long i, MemorySegment source, int pe) {
-        Transfers.put(this, i, Transfers.source(this, i, source, pe), 0, elements(source), pe);
+        Transfers.put(range, i, Transfers.source(range, i, source, pe), 0, elements(source), pe);
     }
 
     /**
@@ -150,8 +147,8 @@ public abstract sealed class SymmetricArray {
             long value,
             SignalOp op,
             int pe) {
-        MemorySegment local = Transfers.source(this, i, source, pe);
-        Transfers.putSignal(this, i, local, 0, elements(source), signals, signalIndex, value, op, pe);
+        MemorySegment local = Transfers.source(range, i, source, pe);
+        Transfers.putSignal(range, i, local, 0, elements(source), signal(signals, signalIndex), value, op, pe);
     }
 
     /**
@@ -185,7 +182,7 @@ public abstract sealed class SymmetricArray {
      * @param pe the PE to read
      */
     public final void getInto(long i, MemorySegment dest, int pe) {
-        Transfers.get(this, i, Transfers.dest(this, i, dest, pe), 0, elements(dest), pe);
+        Transfers.get(range, i, Transfers.dest(range, i, dest, pe), 0, elements(dest), pe);
     }
 
     /**
@@ -196,7 +193,7 @@ public abstract sealed class SymmetricArray {
      * @param pe the PE to read
      */
     public final void getIntoNbi(long i, MemorySegment dest, int pe) {
-        Transfers.getNbi(this, i, Transfers.dest(this, i, dest, pe), 0, elements(dest), pe);
+        Transfers.getNbi(range, i, Transfers.dest(range, i, dest, pe), 0, elements(dest), pe);
     }
 
     @Override
@@ -221,23 +218,9 @@ public abstract sealed class SymmetricArray {
                                 + ", so its memory cannot be viewed. View a local array, and put or get that.")));
     }
 
-    final int width() {
-        return block.type.bytes();
-    }
-
-    /** The heap offset of a checked range of elements. */
-    final long offsetOf(String argument, long i, long count) {
-        block.checkLive();
-        Checks.range(argument, i, count, length);
-        return offset + i * width();
-    }
-
-    /** The same, for an array that is an argument of one of this PE's calls. */
-    final long offsetFor(Pe caller, String argument, long i, long count) {
-        if (!block.pe.equals(caller)) {
-            throw foreign(argument);
-        }
-        return offsetOf(argument, i, count);
+    /** The checked offset of a signal. */
+    final long signal(SymmetricLongArray signals, long index) {
+        return Checks.notNull("signals", signals).range.offsetFor(block.pe, "signals", index, 1);
     }
 
     final RuntimeException badIndex(long i) {
@@ -260,7 +243,7 @@ public abstract sealed class SymmetricArray {
     }
 
     private long elements(MemorySegment segment) {
-        return segment.byteSize() / width();
+        return segment.byteSize() / range.width();
     }
 
     private Optional<Mapping> mapping(int pe) {
@@ -269,27 +252,19 @@ public abstract sealed class SymmetricArray {
     }
 
     private MemorySegment window(int worldPe, Mapping heap) {
-        try {
-            return ownPart(block.window(worldPe, heap));
-        } catch (Fault fault) {
-            throw block.pe.translate(fault);
-        }
+        return ownPart(block.window(worldPe, heap));
     }
 
     private ByteBuffer pin(int worldPe, Mapping heap) {
-        if (length * width() > MAX_BUFFER_BYTES) {
-            throw new IllegalArgumentException("array has " + length * width() + " bytes, and a view takes at most "
-                    + MAX_BUFFER_BYTES + ": view a slice");
+        if (length * range.width() > MAX_BUFFER_BYTES) {
+            throw new IllegalArgumentException("array has " + length * range.width()
+                    + " bytes, and a view takes at most " + MAX_BUFFER_BYTES + ": view a slice");
         }
-        try {
-            return ownPart(block.pin(worldPe, heap)).asByteBuffer();
-        } catch (Fault fault) {
-            throw block.pe.translate(fault);
-        }
+        return ownPart(block.pin(worldPe, heap)).asByteBuffer();
     }
 
     private MemorySegment ownPart(MemorySegment ofBlock) {
-        return whole ? ofBlock : ofBlock.asSlice(offset - block.offset, length * width());
+        return whole ? ofBlock : ofBlock.asSlice(offset - block.offset, length * range.width());
     }
 
     private void requireWhole(String verb) {
@@ -297,11 +272,5 @@ public abstract sealed class SymmetricArray {
         if (!whole) {
             throw new IllegalStateException("a slice cannot be " + verb + ": use the array that it was cut from");
         }
-    }
-
-    private IllegalArgumentException foreign(String argument) {
-        return new IllegalArgumentException(argument + " was allocated by PE " + block.pe.job.rank()
-                + " or in another job. Each PE uses the object that its own malloc returned;"
-                + " PEs that are threads must not share it through a static or captured variable.");
     }
 }

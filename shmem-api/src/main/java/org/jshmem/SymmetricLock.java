@@ -6,7 +6,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import org.jshmem.collectives.Call;
-import org.jshmem.mca.Fault;
 import org.jshmem.monitoring.Span;
 import org.jshmem.monitoring.profile.Wait;
 import org.jshmem.spml.WaitReason;
@@ -21,6 +20,17 @@ import org.jspecify.annotations.Nullable;
 public final class SymmetricLock implements Lock {
     private static final WaitReason REASON = (ahead, _) ->
             ahead < 0 ? "a lock that another of its threads holds or has asked for" : "a lock, behind PE " + ahead;
+
+    /** For a wait that looks at the interrupt itself. */
+    private static final WaitReason REASON_DESPITE_INTERRUPTS = new WaitReason() {
+        @Override
+        public String describe(long ahead, long unused) {
+            return REASON.describe(ahead, unused);
+        }
+
+        @Override
+        public void onInterrupt(Waiting waiting, long ahead, long unused) {}
+    };
 
     private final Pe pe;
     private final Block block;
@@ -63,9 +73,9 @@ public final class SymmetricLock implements Lock {
                 owner = self;
                 return true;
             }
-        } catch (Fault fault) {
+        } catch (ShmemException e) {
             leaveLine(self, null);
-            throw pe.translate(fault);
+            throw e;
         }
         leaveLine(self, null);
         return pe.waits.tested(false);
@@ -101,8 +111,6 @@ public final class SymmetricLock implements Lock {
             queue.leave();
             owner = null;
             leaveLine(self, null);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
         } finally {
             restore(interrupted);
         }
@@ -124,12 +132,8 @@ public final class SymmetricLock implements Lock {
         if (owner != null) {
             throw new IllegalStateException("this PE holds the lock: unlock it before free()");
         }
-        try {
-            for (long state = Waiting.START; first != null; ) {
-                state = pe.waiting.idle(state, REASON, -1, 0);
-            }
-        } catch (Fault fault) {
-            throw pe.translate(fault);
+        for (long state = Waiting.START; first != null; ) {
+            state = pe.waiting.idle(state, REASON, -1, 0);
         }
         pe.blocks.free(block, Call.FREE_LOCK);
     }
@@ -156,24 +160,13 @@ public final class SymmetricLock implements Lock {
                     leaveLine(self, queued ? standIn() : null);
                     return false;
                 }
-                state = idleThroughInterrupts(state, ahead);
+                state = pe.waiting.idle(state, REASON_DESPITE_INTERRUPTS, ahead, 0);
             }
-        } catch (Fault fault) {
+        } catch (ShmemException e) {
             leaveLine(self, null);
-            throw pe.translate(fault);
+            throw e;
         } finally {
             restore(interrupted);
-        }
-    }
-
-    private long idleThroughInterrupts(long state, int ahead) {
-        try {
-            return pe.waiting.idle(state, REASON, ahead, 0);
-        } catch (Fault fault) {
-            if (fault.kind() != Fault.Kind.INTERRUPTED) {
-                throw fault;
-            }
-            return state;
         }
     }
 
@@ -189,7 +182,7 @@ public final class SymmetricLock implements Lock {
                             state = pe.waiting.idle(state, REASON, -1, 0);
                         }
                         queue.leave();
-                    } catch (Fault | IllegalStateException _) {
+                    } catch (ShmemException | Endings.Exit | IllegalStateException _) {
                         // The job is over, and its cause is reported elsewhere.
                     } finally {
                         leaveLine(Thread.currentThread(), null);

@@ -1,15 +1,16 @@
 package org.jshmem;
 
+import static org.jshmem.collectives.Group.NO_ROOT;
+
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jshmem.collectives.Call;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.Group;
 import org.jshmem.collectives.Operator;
-import org.jshmem.mca.Fault;
 import org.jshmem.monitoring.Roster;
-import org.jshmem.monitoring.Span;
-import org.jshmem.spml.Traffic;
-import org.jspecify.annotations.Nullable;
+import org.jshmem.monitoring.profile.TeamName;
 
 /**
  * An ordered set of PEs, numbered from 0 ({@code shmem_team_t}).
@@ -37,17 +38,17 @@ public final class Team {
     private final Pe pe;
     private final Group group;
     private final int[] worldPes;
-    private final boolean predefined;
+    private final Roster roster;
+    private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean destroyed;
 
-    /** Made on first use, since most runs need none. It is immutable, so a race does no harm. */
-    private @Nullable Roster roster;
-
-    Team(Pe pe, Group group, boolean predefined) {
+    /** The kind is one of {@link TeamName}'s constants. */
+    Team(Pe pe, Group group, String kind) {
         this.pe = pe;
         this.group = group;
         this.worldPes = group.worldPes();
-        this.predefined = predefined;
+        this.roster = new Roster(kind, worldPes, group.rank());
+        group.setListener(pe.observer.listenerFor(roster));
     }
 
     /** {@return this PE's number in the team} This is {@code shmem_team_my_pe}. */
@@ -93,9 +94,7 @@ public final class Team {
      * @throws IllegalArgumentException if a member would lie outside this team
      */
     public Optional<Team> splitStrided(int start, int stride, int size) {
-        try (Span _ = observe(Call.SPLIT_STRIDED, 0, -1)) {
-            return splits().strided(start, stride, size);
-        }
+        return splits().strided(start, stride, size);
     }
 
     /**
@@ -106,9 +105,7 @@ public final class Team {
      * @return this PE's row and column
      */
     public Grid split2d(int xrange) {
-        try (Span _ = observe(Call.SPLIT_2D, 0, -1)) {
-            return splits().grid(xrange);
-        }
+        return splits().grid(xrange);
     }
 
     /**
@@ -119,9 +116,7 @@ public final class Team {
      * @return this PE's new team
      */
     public Team split(int color, int key) {
-        try (Span _ = observe(Call.SPLIT, 0, -1)) {
-            return splits().byColor(color, key);
-        }
+        return splits().byColor(color, key);
     }
 
     /**
@@ -131,8 +126,8 @@ public final class Team {
      */
     public Context createContext() {
         checkUsable();
-        Context context = new Context(pe, this, pe.spml.open(Traffic.CONTEXT, worldPes));
-        pe.contexts.add(context);
+        Context context = new Context(pe, this, pe.openContext(worldPes));
+        contexts.add(context);
         return context;
     }
 
@@ -144,16 +139,12 @@ public final class Team {
      */
     public void destroy() {
         checkUsable();
-        if (predefined) {
+        if (!roster.name().kind().equals(TeamName.SPLIT)) {
             throw new IllegalStateException("the world and shared teams cannot be destroyed");
         }
-        pe.contexts.forEach(context -> context.closeIfOf(this));
-        try (Span _ = observe(Call.DESTROY, 0, -1)) {
-            group.destroy();
-            destroyed = true;
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        contexts.forEach(context -> context.close("this context's team has been destroyed"));
+        group.destroy();
+        destroyed = true;
     }
 
     /**
@@ -188,11 +179,7 @@ public final class Team {
             SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, count, count, true);
-        try (Span _ = observe(Call.BROADCAST, count * dest.width(), root)) {
-            group.broadcast(dest.block.type, dest.offset, source.offset, count, root);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.move(Call.BROADCAST, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -208,11 +195,7 @@ public final class Team {
             SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, Checks.product(count, group.size()), source, count, count, false);
-        try (Span _ = observe(Call.GATHER, count * dest.width(), root)) {
-            group.gather(dest.block.type, dest.offset, source.offset, count, root);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.move(Call.GATHER, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -228,11 +211,7 @@ public final class Team {
             SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
-        try (Span _ = observe(Call.SCATTER, count * dest.width(), root)) {
-            group.scatter(dest.block.type, dest.offset, source.offset, count, root);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.move(Call.SCATTER, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -248,11 +227,7 @@ public final class Team {
      */
     public <E extends Number> long collect(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, 0, source, count, count, false);
-        try (Span _ = observe(Call.COLLECT, count * dest.width(), -1)) {
-            return group.collect(dest.block.type, dest.offset, dest.length, source.offset, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        return group.collect(dest.block.type, dest.offset, dest.length, source.offset, count);
     }
 
     /**
@@ -265,11 +240,7 @@ public final class Team {
      */
     public <E extends Number> void fcollect(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, Checks.product(count, group.size()), source, count, count, false);
-        try (Span _ = observe(Call.FCOLLECT, count * dest.width(), -1)) {
-            group.fcollect(dest.block.type, dest.offset, source.offset, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.move(Call.FCOLLECT, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -283,11 +254,7 @@ public final class Team {
      */
     public <E extends Number> void alltoall(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, Checks.product(count, group.size()), source, Checks.product(count, group.size()), count, false);
-        try (Span _ = observe(Call.ALLTOALL, count * dest.width(), -1)) {
-            group.alltoall(dest.block.type, dest.offset, source.offset, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.move(Call.ALLTOALL, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -308,15 +275,11 @@ public final class Team {
         long destSpan = Checks.span("destStride", destStride, 1, total);
         long sourceSpan = Checks.span("sourceStride", sourceStride, 1, total);
         checkBounds(dest, destSpan, source, sourceSpan, count);
-        if (Checks.stridedOverlap(dest.offset, destStride, source.offset, sourceStride, 1, total, dest.width())) {
+        if (Checks.stridedOverlap(dest.offset, destStride, source.offset, sourceStride, 1, total, dest.range.width())) {
             throw new IllegalArgumentException(
                     "dest and source overlap: they may interleave, but not share an element");
         }
-        try (Span _ = observe(Call.ALLTOALLS, count * dest.width(), -1)) {
-            group.alltoalls(dest.block.type, dest.offset, destStride, source.offset, sourceStride, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.alltoalls(dest.block.type, dest.offset, destStride, source.offset, sourceStride, count);
     }
 
     /**
@@ -333,11 +296,7 @@ public final class Team {
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
-        try (Span _ = observe(Call.REDUCE, count * dest.width(), -1)) {
-            group.reduce(operator, dest.block.type, dest.offset, source.offset, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.reduce(Call.REDUCE, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -356,11 +315,7 @@ public final class Team {
         Operator operator = operator(op, dest, source);
         checkRoot(root);
         check(dest, count, source, count, count, true);
-        try (Span _ = observe(Call.REDUCE_TO, count * dest.width(), root)) {
-            group.reduceTo(operator, dest.block.type, dest.offset, source.offset, count, root);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.reduce(Call.REDUCE_TO, operator, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -377,11 +332,7 @@ public final class Team {
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest, source);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
-        try (Span _ = observe(Call.REDUCE_SCATTER, count * dest.width(), -1)) {
-            group.reduceScatter(operator, dest.block.type, dest.offset, source.offset, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.reduce(Call.REDUCE_SCATTER, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -398,11 +349,7 @@ public final class Team {
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
-        try (Span _ = observe(Call.INSCAN, count * dest.width(), -1)) {
-            group.inscan(operator, dest.block.type, dest.offset, source.offset, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.reduce(Call.INSCAN, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -419,11 +366,7 @@ public final class Team {
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         Operator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
-        try (Span _ = observe(Call.EXSCAN, count * dest.width(), -1)) {
-            group.exscan(operator, dest.block.type, dest.offset, source.offset, count);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.reduce(Call.EXSCAN, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -507,11 +450,7 @@ public final class Team {
      */
     public long exscan(ReduceOp op, long value) {
         Operator operator = operator(op, ElementType.LONG);
-        try (Span _ = observe(Call.EXSCAN_VALUE, Long.BYTES, -1)) {
-            return group.exscanValue(operator, value);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        return group.exscanValue(operator, value);
     }
 
     /**
@@ -544,50 +483,29 @@ public final class Team {
     }
 
     private long reduceBits(Operator operator, ElementType type, long bits) {
-        try (Span _ = observe(Call.REDUCE_VALUE, Long.BYTES, -1)) {
-            return group.reduceValue(operator, type, bits);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        return group.reduceValue(operator, type, bits);
     }
 
     private void reduceArray(Operator operator, ElementType type, Object values, int length) {
-        try (Span _ = observe(Call.REDUCE_ARRAY, (long) length * Long.BYTES, -1)) {
-            group.reduceArray(operator, type, values, length);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.reduceArray(operator, type, values, length);
     }
 
     private long broadcastBits(ElementType type, long bits, int root) {
         checkRoot(root);
-        try (Span _ = observe(Call.BROADCAST_VALUE, Long.BYTES, root)) {
-            return group.broadcastValue(type, bits, root);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        return group.broadcastValue(type, bits, root);
     }
 
     private void sync(Call call) {
         checkUsable();
-        try (Span _ = observe(call, 0, -1)) {
-            group.sync(call);
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        group.sync(call);
     }
 
-    private @Nullable Span observe(Call call, long bytes, int root) {
-        return pe.observer.isActive() ? pe.observer.collective(roster(), call, bytes, root) : null;
+    void forget(Context closed) {
+        contexts.remove(closed);
     }
 
     Roster roster() {
-        Roster known = roster;
-        if (known == null) {
-            known = pe.observer.rosterOf(group);
-            roster = known;
-        }
-        return known;
+        return roster;
     }
 
     private Splits splits() {
@@ -599,7 +517,11 @@ public final class Team {
             SymmetricArray dest, long destCount, SymmetricArray source, long sourceCount, long count, boolean inPlace) {
         checkBounds(dest, destCount, source, sourceCount, count);
         if (!(inPlace && dest.offset == source.offset)
-                && Checks.overlap(dest.offset, destCount * dest.width(), source.offset, sourceCount * source.width())) {
+                && Checks.overlap(
+                        dest.offset,
+                        destCount * dest.range.width(),
+                        source.offset,
+                        sourceCount * source.range.width())) {
             throw new IllegalArgumentException(
                     inPlace
                             ? "dest and source overlap in part: they must start at the same element or be disjoint"
@@ -613,8 +535,8 @@ public final class Team {
         if (Checks.notNull("dest", dest).block.type != Checks.notNull("source", source).block.type) {
             throw new IllegalArgumentException("dest is a " + dest + ", but source is a " + source);
         }
-        var _ = dest.offsetFor(pe, "dest", 0, destCount);
-        var _ = source.offsetFor(pe, "source", 0, sourceCount);
+        var _ = dest.range.offsetFor(pe, "dest", 0, destCount);
+        var _ = source.range.offsetFor(pe, "source", 0, sourceCount);
     }
 
     private Operator operator(ReduceOp op, SymmetricArray dest, SymmetricArray source) {

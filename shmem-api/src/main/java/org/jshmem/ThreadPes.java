@@ -87,7 +87,7 @@ final class ThreadPes {
     private void runPe(Job job) {
         String host = joined.site().hostName();
         try {
-            Pe pe = Pe.start(job, settings, joined.site());
+            Pe pe = Pe.start(job, settings, joined.site(), fault -> Endings.translate(fault, job));
             started.add(pe);
             Shmem shmem = new Shmem(pe);
             Startup.bindToThread(shmem);

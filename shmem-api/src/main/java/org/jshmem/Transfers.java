@@ -1,7 +1,6 @@
 package org.jshmem;
 
 import java.lang.foreign.MemorySegment;
-import org.jshmem.mca.Fault;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Locals;
 import org.jshmem.spml.Port;
@@ -15,19 +14,19 @@ final class Transfers {
     private Transfers() {}
 
     /** Checks a segment that is to be put, and returns the one to read. */
-    static MemorySegment source(SymmetricArray array, long i, MemorySegment source, int pe) {
+    static MemorySegment source(ArrayRange array, long i, MemorySegment source, int pe) {
         return local(array, i, "source", Checks.notNull("source", source), pe);
     }
 
     /** Checks a segment that is to be filled, and returns the one to write. */
-    static MemorySegment dest(SymmetricArray array, long i, MemorySegment dest, int pe) {
+    static MemorySegment dest(ArrayRange array, long i, MemorySegment dest, int pe) {
         if (Checks.notNull("dest", dest).isReadOnly()) {
             throw new IllegalArgumentException("dest is a read-only segment");
         }
         return local(array, i, "dest", dest, pe);
     }
 
-    private static MemorySegment local(SymmetricArray array, long i, String argument, MemorySegment segment, int pe) {
+    private static MemorySegment local(ArrayRange array, long i, String argument, MemorySegment segment, int pe) {
         if (!segment.scope().isAlive()) {
             throw new IllegalStateException(argument + " is a segment that has been closed or freed");
         }
@@ -41,60 +40,34 @@ final class Transfers {
         return Aliases.resolve(array, i, argument, segment, pe);
     }
 
-    static void put(SymmetricArray array, long i, Object local, long at, long count, int pe) {
+    static void put(ArrayRange array, long i, Object local, long at, long count, int pe) {
         long offset = remote(array, i, local, at, count, pe);
-        try {
-            array.port.put(pe, offset, local, at, count * array.width());
-        } catch (Fault fault) {
-            throw array.block.pe.translate(fault);
-        }
+        array.port.put(pe, offset, local, at, count * array.width());
     }
 
-    static void get(SymmetricArray array, long i, Object local, long at, long count, int pe) {
+    static void get(ArrayRange array, long i, Object local, long at, long count, int pe) {
         long offset = remote(array, i, local, at, count, pe);
-        try {
-            array.port.get(pe, offset, local, at, count * array.width());
-        } catch (Fault fault) {
-            throw array.block.pe.translate(fault);
-        }
+        array.port.get(pe, offset, local, at, count * array.width());
     }
 
-    static void getNbi(SymmetricArray array, long i, Object local, long at, long count, int pe) {
+    static void getNbi(ArrayRange array, long i, Object local, long at, long count, int pe) {
         long offset = remote(array, i, local, at, count, pe);
-        try {
-            array.port.getNbi(pe, offset, local, at, count * array.width());
-        } catch (Fault fault) {
-            throw array.block.pe.translate(fault);
-        }
+        array.port.getNbi(pe, offset, local, at, count * array.width());
     }
 
     static void putSignal(
-            SymmetricArray array,
-            long i,
-            Object local,
-            long at,
-            long count,
-            SymmetricLongArray signals,
-            long signalIndex,
-            long value,
-            SignalOp op,
-            int pe) {
-        long signal = Checks.notNull("signals", signals).offsetFor(array.block.pe, "signals", signalIndex, 1);
+            ArrayRange array, long i, Object local, long at, long count, long signal, long value, SignalOp op, int pe) {
         long offset = remote(array, i, local, at, count, pe);
         long bytes = count * array.width();
         if (Checks.overlap(offset, bytes, signal, Long.BYTES)) {
             throw new IllegalArgumentException("the signal lies within the " + count + " elements that are put");
         }
         AtomicOp update = Checks.notNull("op", op) == SignalOp.SET ? AtomicOp.SET : AtomicOp.ADD;
-        try {
-            array.port.putSignal(pe, offset, local, at, bytes, signal, update, value);
-        } catch (Fault fault) {
-            throw array.block.pe.translate(fault);
-        }
+        array.port.putSignal(pe, offset, local, at, bytes, signal, update, value);
     }
 
     static void putStrided(
-            SymmetricArray array,
+            ArrayRange array,
             long i,
             long stride,
             Object local,
@@ -107,23 +80,19 @@ final class Transfers {
         Port port = array.port;
         int width = array.width();
         MemorySegment direct = blockSize == 1 ? port.direct(pe) : null;
-        try {
-            for (long b = 0; b < blocks && blockSize > 0; b++) {
-                long to = offset + b * stride * width;
-                long from = at + b * localStride * width;
-                if (direct != null) {
-                    Words.store(direct, to, width, Locals.load(local, from, width));
-                } else {
-                    port.put(pe, to, local, from, blockSize * width);
-                }
+        for (long b = 0; b < blocks && blockSize > 0; b++) {
+            long to = offset + b * stride * width;
+            long from = at + b * localStride * width;
+            if (direct != null) {
+                Words.store(direct, to, width, Locals.load(local, from, width));
+            } else {
+                port.put(pe, to, local, from, blockSize * width);
             }
-        } catch (Fault fault) {
-            throw array.block.pe.translate(fault);
         }
     }
 
     static void getStrided(
-            SymmetricArray array,
+            ArrayRange array,
             long i,
             long stride,
             Object local,
@@ -136,26 +105,22 @@ final class Transfers {
         Port port = array.port;
         int width = array.width();
         MemorySegment direct = blockSize == 1 ? port.direct(pe) : null;
-        try {
-            for (long b = 0; b < blocks && blockSize > 0; b++) {
-                long from = offset + b * stride * width;
-                long to = at + b * localStride * width;
-                if (direct != null) {
-                    Locals.store(local, to, width, Words.load(direct, from, width));
-                } else if (b < blocks - 1) {
-                    port.getNbi(pe, from, local, to, blockSize * width);
-                } else {
-                    // Gets complete in order, so the last one's round trip serves for all.
-                    port.get(pe, from, local, to, blockSize * width);
-                }
+        for (long b = 0; b < blocks && blockSize > 0; b++) {
+            long from = offset + b * stride * width;
+            long to = at + b * localStride * width;
+            if (direct != null) {
+                Locals.store(local, to, width, Words.load(direct, from, width));
+            } else if (b < blocks - 1) {
+                port.getNbi(pe, from, local, to, blockSize * width);
+            } else {
+                // Gets complete in order, so the last one's round trip serves for all.
+                port.get(pe, from, local, to, blockSize * width);
             }
-        } catch (Fault fault) {
-            throw array.block.pe.translate(fault);
         }
     }
 
     /** The heap offset of a checked remote range. */
-    private static long remote(SymmetricArray array, long i, Object local, long at, long count, int pe) {
+    private static long remote(ArrayRange array, long i, Object local, long at, long count, int pe) {
         long offset = array.offsetOf("i", i, count);
         long bytes = count * array.width();
         if (at != offset && Checks.overlap(offset, bytes, at, bytes) && isOwnHeap(array, local, pe)) {
@@ -166,7 +131,7 @@ final class Transfers {
 
     /** The same for strided blocks. */
     private static long remote(
-            SymmetricArray array,
+            ArrayRange array,
             long i,
             long stride,
             Object local,
@@ -187,7 +152,7 @@ final class Transfers {
 
     /** Whether both sides of a transfer lie in this PE's heap. It also checks the PE. */
     @SuppressWarnings("ReferenceEquality")
-    private static boolean isOwnHeap(SymmetricArray array, Object local, int pe) {
+    private static boolean isOwnHeap(ArrayRange array, Object local, int pe) {
         return array.port.worldPe(pe) == array.block.pe.job.rank() && local == array.memory;
     }
 

@@ -6,7 +6,7 @@ import org.jshmem.collectives.Group;
 import org.jshmem.collectives.Operator;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a step that failed on any PE fail on all, with the same words. */
+/** Makes a step that failed on any PE fail on all, with the same words. Use it within a compound call. */
 final class Verdict {
     private Verdict() {}
 
@@ -22,25 +22,23 @@ final class Verdict {
 
     /** The same for a later step of a call that all PEs have entered. */
     static @Nullable String reachWithin(Group group, Call call, @Nullable String failure) {
-        return count(group, Interrupts.outlast(() -> group.agree(call, 0, 0, 0, vote(group, failure))), failure);
+        return reach(group, call, 0, 0, 0, failure);
     }
 
     /** Gives every PE the speaker's words, within a call that all PEs have entered. */
     static String announce(Group group, String speech, int speaker) {
         String own = speaker == group.rank() ? speech : "";
-        long length = Interrupts.outlast(() -> group.broadcastValue(ElementType.LONG, own.length(), speaker));
+        long length = group.broadcastValue(ElementType.LONG, own.length(), speaker);
         long[] text = new long[(int) length];
         for (int i = 0; i < own.length(); i++) {
             text[i] = own.charAt(i);
         }
-        return Interrupts.outlast(() -> {
-            group.reduceArray(Operator.OR, ElementType.LONG, text, text.length);
-            StringBuilder words = new StringBuilder();
-            for (long letter : text) {
-                words.append((char) letter);
-            }
-            return words.toString();
-        });
+        group.reduceArray(Operator.OR, ElementType.LONG, text, text.length);
+        StringBuilder words = new StringBuilder();
+        for (long letter : text) {
+            words.append((char) letter);
+        }
+        return words.toString();
     }
 
     private static long vote(Group group, @Nullable String failure) {

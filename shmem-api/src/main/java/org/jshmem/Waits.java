@@ -35,16 +35,16 @@ final class Waits {
     }
 
     /** Waits for the element at a checked offset, and returns the value that matched. */
-    long until(SymmetricArray array, long offset, Compare cmp, long value, long limit) {
+    long until(ArrayRange array, long offset, Compare cmp, long value, long limit) {
         int width = array.width();
         long seen = Words.load(array.memory, offset, width);
-        if (cmp.holds(seen, value, array.unsigned)) {
+        if (Search.holds(cmp, seen, value, array.unsigned)) {
             return seen;
         }
         try (Span _ = pe.observer.waiting(Wait.WAIT_UNTIL)) {
             long start = startOf(limit);
             Reason reason = forElement[indexOf(array, cmp)];
-            for (long state = Waiting.START; !cmp.holds(seen, value, array.unsigned); ) {
+            for (long state = Waiting.START; !Search.holds(cmp, seen, value, array.unsigned); ) {
                 state = idle(state, array, reason, offset, value, start, limit);
                 seen = Words.load(array.memory, offset, width);
             }
@@ -53,12 +53,7 @@ final class Waits {
     }
 
     void untilAll(
-            SymmetricArray array,
-            Compare cmp,
-            long value,
-            @Nullable Object values,
-            @Nullable BitSet excluded,
-            long limit) {
+            ArrayRange array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
         Search.check(array, values, excluded);
         long miss = Search.firstMiss(array, 0, cmp, value, values, excluded);
         if (miss == Search.NONE) {
@@ -76,12 +71,7 @@ final class Waits {
     }
 
     long untilAny(
-            SymmetricArray array,
-            Compare cmp,
-            long value,
-            @Nullable Object values,
-            @Nullable BitSet excluded,
-            long limit) {
+            ArrayRange array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
         Search.check(array, values, excluded);
         if (Search.isEmpty(array, excluded)) {
             return Search.NONE;
@@ -101,12 +91,7 @@ final class Waits {
     }
 
     BitSet untilSome(
-            SymmetricArray array,
-            Compare cmp,
-            long value,
-            @Nullable Object values,
-            @Nullable BitSet excluded,
-            long limit) {
+            ArrayRange array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded, long limit) {
         BitSet found = new BitSet();
         long first = untilAny(array, cmp, value, values, excluded, limit);
         if (first != Search.NONE) {
@@ -117,19 +102,19 @@ final class Waits {
         return found;
     }
 
-    boolean testAll(SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+    boolean testAll(ArrayRange array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
         Search.check(array, values, excluded);
         return tested(Search.firstMiss(array, 0, cmp, value, values, excluded) == Search.NONE);
     }
 
-    long testAny(SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+    long testAny(ArrayRange array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
         Search.check(array, values, excluded);
         long found = Search.any(array, cmp, value, values, excluded);
         tested(found != Search.NONE);
         return found;
     }
 
-    BitSet testSome(SymmetricArray array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
+    BitSet testSome(ArrayRange array, Compare cmp, long value, @Nullable Object values, @Nullable BitSet excluded) {
         Search.check(array, values, excluded);
         BitSet found = new BitSet();
         Search.some(array, cmp, value, values, excluded, found);
@@ -149,19 +134,16 @@ final class Waits {
         return limit == FOREVER ? 0 : System.nanoTime();
     }
 
-    private long idle(long state, SymmetricArray array, Reason reason, long a, long b, long start, long limit) {
+    private long idle(long state, ArrayRange array, Reason reason, long a, long b, long start, long limit) {
         if (limit != FOREVER && System.nanoTime() - start >= limit) {
             pe.poll();
-            throw new ShmemTimeoutException(
-                    "PE " + pe.job.rank() + " waited " + limit / 1e9 + " s in vain for " + reason.describe(a, b));
+            throw pe.translate(new Fault(
+                    Fault.Kind.TIMEOUT,
+                    "PE " + pe.job.rank() + " waited " + limit / 1e9 + " s in vain for " + reason.describe(a, b)));
         }
-        try {
-            long next = pe.waiting.idle(state, reason, a, b);
-            array.block.checkLive();
-            return next;
-        } catch (Fault fault) {
-            throw pe.translate(fault);
-        }
+        long next = pe.waiting.idle(state, reason, a, b);
+        array.block.checkLive();
+        return next;
     }
 
     private Reason[] reasons(boolean any) {
@@ -170,7 +152,7 @@ final class Waits {
                 .toArray(Reason[]::new);
     }
 
-    private static int indexOf(SymmetricArray array, Compare cmp) {
+    private static int indexOf(ArrayRange array, Compare cmp) {
         return 2 * cmp.ordinal() + (array.unsigned ? 1 : 0);
     }
 

@@ -1,7 +1,15 @@
 package org.jshmem.collectives;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jshmem.collectives.requests.AllgatherWordRequest;
+import org.jshmem.collectives.requests.ArrayReduceRequest;
+import org.jshmem.collectives.requests.BufferRequest;
+import org.jshmem.collectives.requests.CollectRequest;
+import org.jshmem.collectives.requests.CollectiveRequest;
+import org.jshmem.collectives.requests.DestroyRequest;
+import org.jshmem.collectives.requests.GroupResources;
+import org.jshmem.collectives.requests.SyncRequest;
+import org.jshmem.collectives.requests.WordRequest;
 import org.jshmem.collectives.rules.Decisions;
 import org.jshmem.collectives.wire.Seat;
 import org.jshmem.collectives.wire.Wire;
@@ -12,56 +20,60 @@ import org.jspecify.annotations.Nullable;
  * A team below the API. Offsets are bytes in the symmetric heap, counts and strides are elements, and ranks are the
  * group's. The caller has checked bounds, roots, overlap, and that the operator fits the type.
  *
- * <p>Every collective synchronises, and succeeds on all members or on none. After a {@link Fault} of kind MISMATCH or
- * INTERRUPTED nothing has changed, and the group is ready for its next call. Any thread may call, but one at a time.
+ * <p>Every collective synchronises, and succeeds on all members or on none. After a mismatch or an interrupt nothing
+ * has changed, and the group is ready for its next call. Any thread may call, but one at a time. No {@link Fault}
+ * leaves it untranslated.
  */
 public final class Group {
+    /** The root of a call that has none. */
+    public static final int NO_ROOT = -1;
+
     private static final long NO_MEMORY = -1;
-    private static final long[] NO_ARRAY = {};
-    private static final VarHandle BUSY;
-
-    static {
-        try {
-            BUSY = MethodHandles.lookup().findVarHandle(Group.class, "busy", boolean.class);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
-    }
-
-    /** Which of the {@link Routines} does a call. */
-    private enum Form {
-        SYNC,
-        FAREWELL,
-        BUFFERS,
-        VALUE,
-        COLLECT,
-        ARRAY,
-        VALUES
-    }
 
     private final Groups groups;
     private final Seat seat;
     private final Signature signature = new Signature();
     private final Position position;
     private final Watch watch;
-    private final Routines routines;
+    private final GroupResources resources;
     private final Wire wire;
-    private final Whereabouts whereabouts;
+    private final SyncRequest sync;
+    private final BufferRequest buffers;
+    private final WordRequest word;
+    private final CollectRequest collect;
+    private final ArrayReduceRequest arrayReduce;
+
+    /** The id of the thread that is in a call, or 0. Its changes order all access to the fields below. */
+    private final AtomicLong caller = new AtomicLong();
+
+    /** How many calls are open: more than one while a step of a compound call runs. */
+    private int depth;
+
+    /** Whether a step of the open call has succeeded, so that all members are known to be in it. */
+    private boolean allEntered;
+
     private boolean destroyed;
     private long splits;
-
-    @SuppressWarnings("UnusedVariable") // Reached through BUSY.
-    private volatile boolean busy;
+    private CallListener listener = (_, _, _) -> null;
 
     Group(Groups groups, Seat seat, long id, Decisions decisions) {
         this.groups = groups;
         this.seat = seat;
-        this.whereabouts = groups.whereabouts();
         this.position = new Position(seat, id);
-        this.watch = new Watch(seat, position, signature, whereabouts);
-        this.routines = new Routines(seat, watch, decisions);
-        this.wire = routines.wire();
-        whereabouts.register(id, watch);
+        this.watch = new Watch(seat, position, signature, groups.whereabouts());
+        this.resources = new GroupResources(seat, watch, decisions);
+        this.wire = resources.wire();
+        this.sync = new SyncRequest(resources);
+        this.buffers = new BufferRequest(resources);
+        this.word = new WordRequest(resources);
+        this.collect = new CollectRequest(resources);
+        this.arrayReduce = new ArrayReduceRequest(resources);
+        groups.whereabouts().register(id, watch);
+    }
+
+    /** Call it before the group is shared with other threads. */
+    public void setListener(CallListener listener) {
+        this.listener = listener;
     }
 
     public int rank() {
@@ -77,28 +89,68 @@ public final class Group {
         return seat.worldPes();
     }
 
+    /**
+     * Makes this thread's collectives, until the scope closes, the steps of one call of the program's. The listener
+     * hears only of that call. An interrupt can end only its first step, since a PE that left later would strand the
+     * others; it stays set.
+     */
+    public CallScope compound(Call call, long bytes, int root) {
+        CallScope steps = compound();
+        CallScope heard = listener.begin(call, bytes, root);
+        return () -> {
+            try (steps;
+                    heard) {
+                // They close in the reverse order.
+            }
+        };
+    }
+
+    /** The same for a call that moves none of the program's data. */
+    public CallScope compound(Call call) {
+        return compound(call, 0, NO_ROOT);
+    }
+
+    /** The same for a call whose steps are compound calls themselves, of each of which the listener hears. */
+    public CallScope compound() {
+        claim();
+        return this::release;
+    }
+
     /** A barrier, with no quiet. */
     public void sync(Call call) {
-        claim(call);
-        run(Form.SYNC, 0, 0, NO_ARRAY);
+        claim();
+        try {
+            signature.of(call);
+            run(sync, 0, NO_ROOT);
+        } finally {
+            release();
+        }
     }
 
     /** A sync that checks that a, b and c are the same on all members, and returns the largest vote. */
     public long agree(Call call, long a, long b, long c, long vote) {
-        claim(call).type(ElementType.LONG).op(Operator.MAX).arguments(a, b, c);
-        return run(Form.VALUE, vote, 0, NO_ARRAY);
+        claim();
+        try {
+            signature.of(call).type(ElementType.LONG).op(Operator.MAX).arguments(a, b, c);
+            run(word.with(vote), 0, NO_ROOT);
+            return word.result();
+        } finally {
+            release();
+        }
     }
 
-    public void broadcast(ElementType t, long dest, long source, long count, int root) {
-        move(claim(Call.BROADCAST).root(root), t, dest, source, count);
+    /** A broadcast, gather, scatter, fcollect or alltoall. */
+    public void move(Call call, ElementType t, long dest, long source, long count, int root) {
+        onBuffers(call, Operator.SUM, t, dest, 1, source, 1, count, root);
     }
 
-    public void gather(ElementType t, long dest, long source, long count, int root) {
-        move(claim(Call.GATHER).root(root), t, dest, source, count);
+    public void alltoalls(ElementType t, long dest, long destStride, long source, long sourceStride, long count) {
+        onBuffers(Call.ALLTOALLS, Operator.SUM, t, dest, destStride, source, sourceStride, count, NO_ROOT);
     }
 
-    public void scatter(ElementType t, long dest, long source, long count, int root) {
-        move(claim(Call.SCATTER).root(root), t, dest, source, count);
+    /** A reduction or scan of any kind. In an exscan, rank 0 gets the operator's identity. */
+    public void reduce(Call call, Operator op, ElementType t, long dest, long source, long count, int root) {
+        onBuffers(call, op, t, dest, 1, source, 1, count, root);
     }
 
     /**
@@ -108,80 +160,49 @@ public final class Group {
      *     filled part of dest overlaps a member's source
      */
     public long collect(ElementType t, long dest, long destCapacity, long source, long count) {
-        claim(Call.COLLECT).type(t).buffers(dest, source, 0);
-        long total = run(Form.COLLECT, count, destCapacity, NO_ARRAY);
-        if (total == Routines.OVERLAP) {
-            throw new IllegalArgumentException("dest overlaps source: collect needs separate buffers");
+        claim();
+        try {
+            signature.of(Call.COLLECT).type(t).buffers(dest, source, 0);
+            run(collect.with(count, destCapacity), count * t.bytes(), NO_ROOT);
+            return collect.result();
+        } finally {
+            release();
         }
-        if (total < 0) {
-            throw new IllegalArgumentException("dest is too short: the PEs collect " + ~total + " elements, and "
-                    + (~total > destCapacity ? "dest has length " + destCapacity : "another PE's dest has fewer"));
-        }
-        return total;
-    }
-
-    public void fcollect(ElementType t, long dest, long source, long count) {
-        move(claim(Call.FCOLLECT), t, dest, source, count);
-    }
-
-    public void alltoall(ElementType t, long dest, long source, long count) {
-        move(claim(Call.ALLTOALL), t, dest, source, count);
-    }
-
-    public void alltoalls(ElementType t, long dest, long destStride, long source, long sourceStride, long count) {
-        move(claim(Call.ALLTOALLS).strides(destStride, sourceStride), t, dest, source, count);
-    }
-
-    public void reduce(Operator op, ElementType t, long dest, long source, long count) {
-        move(claim(Call.REDUCE).op(op), t, dest, source, count);
-    }
-
-    /** Leaves dest alone on all but the root. */
-    public void reduceTo(Operator op, ElementType t, long dest, long source, long count, int root) {
-        move(claim(Call.REDUCE_TO).op(op).root(root), t, dest, source, count);
-    }
-
-    public void inscan(Operator op, ElementType t, long dest, long source, long count) {
-        move(claim(Call.INSCAN).op(op), t, dest, source, count);
-    }
-
-    /** Rank 0 gets the operator's identity. */
-    public void exscan(Operator op, ElementType t, long dest, long source, long count) {
-        move(claim(Call.EXSCAN).op(op), t, dest, source, count);
-    }
-
-    public void reduceScatter(Operator op, ElementType t, long dest, long source, long count) {
-        move(claim(Call.REDUCE_SCATTER).op(op), t, dest, source, count);
     }
 
     /** Reduces a long, or the raw bits of a double. */
     public long reduceValue(Operator op, ElementType t, long bits) {
-        claim(Call.REDUCE_VALUE).op(op).type(t);
-        return run(Form.VALUE, bits, 0, NO_ARRAY);
+        return onWord(Call.REDUCE_VALUE, op, t, bits, NO_ROOT);
     }
 
     public long exscanValue(Operator op, long value) {
-        claim(Call.EXSCAN_VALUE).op(op).type(ElementType.LONG);
-        return run(Form.VALUE, value, 0, NO_ARRAY);
+        return onWord(Call.EXSCAN_VALUE, op, ElementType.LONG, value, NO_ROOT);
     }
 
     public long broadcastValue(ElementType t, long bits, int root) {
-        claim(Call.BROADCAST_VALUE).type(t).root(root);
-        return run(Form.VALUE, bits, 0, NO_ARRAY);
+        return onWord(Call.BROADCAST_VALUE, Operator.SUM, t, bits, root);
     }
 
     /** Reduces the first elements of a {@code long[]} or {@code double[]} in place. */
     public void reduceArray(Operator op, ElementType t, Object longOrDoubleArray, int length) {
-        claim(Call.REDUCE_ARRAY).op(op).type(t).buffers(0, 0, length);
-        run(Form.ARRAY, 0, 0, longOrDoubleArray);
+        claim();
+        try {
+            signature.of(Call.REDUCE_ARRAY).op(op).type(t).buffers(0, 0, length);
+            run(arrayReduce.with(longOrDoubleArray), (long) length * Long.BYTES, NO_ROOT);
+        } finally {
+            arrayReduce.with(null);
+            release();
+        }
     }
 
     /** All members' values, by rank. */
     public long[] allgatherValue(Call call, long value) {
-        long[] values = new long[size()];
-        claim(call);
-        run(Form.VALUES, value, 0, values);
-        return values;
+        try (CallScope _ = compound()) {
+            AllgatherWordRequest request = new AllgatherWordRequest(resources, value);
+            signature.of(call);
+            run(request, 0, NO_ROOT);
+            return request.result();
+        }
     }
 
     /**
@@ -206,16 +227,19 @@ public final class Group {
             if (block != 0) {
                 groups.unreserve(block);
             }
-            throw e;
+            throw translate(e);
         }
     }
 
     /** Collective: gives the group's memory back. */
     public void destroy() {
-        claim(Call.DESTROY);
-        run(Form.FAREWELL, 0, 0, NO_ARRAY);
-        whereabouts.forget(position.groupId());
-        routines.release();
+        try (CallScope _ = compound(Call.DESTROY)) {
+            signature.of(Call.DESTROY);
+            run(new DestroyRequest(resources), 0, NO_ROOT);
+            destroyed = true;
+        }
+        groups.whereabouts().forget(position.groupId());
+        resources.release();
         seat.release();
     }
 
@@ -233,71 +257,94 @@ public final class Group {
         }
     }
 
-    /** Takes the group for this thread, until the end of the {@link #run} that must follow. */
-    private Signature claim(Call call) {
-        if (!BUSY.compareAndSet(this, false, true)) {
+    private void onBuffers(
+            Call call,
+            Operator op,
+            ElementType t,
+            long dest,
+            long destStride,
+            long source,
+            long sourceStride,
+            long count,
+            int root) {
+        claim();
+        try {
+            signature.of(call).op(op).type(t).root(Math.max(root, 0)).strides(destStride, sourceStride);
+            // With no elements, it does not matter which buffers they are not in.
+            signature.buffers(count == 0 ? 0 : dest, count == 0 ? 0 : source, count);
+            run(buffers, count * t.bytes(), root);
+        } finally {
+            release();
+        }
+    }
+
+    private long onWord(Call call, Operator op, ElementType t, long bits, int root) {
+        claim();
+        try {
+            signature.of(call).op(op).type(t).root(Math.max(root, 0));
+            run(word.with(bits), Long.BYTES, root);
+            return word.result();
+        } finally {
+            release();
+        }
+    }
+
+    private void claim() {
+        long self = Thread.currentThread().threadId();
+        long holder = caller.compareAndExchange(0, self);
+        if (holder != 0 && holder != self) {
             throw new IllegalStateException(
                     "another thread of PE " + seat.member().rank() + " is in a collective on " + Wording.team(seat)
                             + ": a team does one at a time, so give each thread a team of its own");
         }
-        return signature.of(call);
+        depth++;
     }
 
-    private void move(Signature call, ElementType t, long dest, long source, long count) {
-        // With no elements, it does not matter which buffers they are not in.
-        call.type(t).buffers(count == 0 ? 0 : dest, count == 0 ? 0 : source, count);
-        run(Form.BUFFERS, 0, 0, NO_ARRAY);
+    private void release() {
+        if (--depth == 0) {
+            allEntered = false;
+            caller.setRelease(0);
+        }
     }
 
-    /** Does the claimed call. What the other arguments mean depends on the form. */
-    private long run(Form form, long value, long capacity, Object array) {
-        try {
-            if (destroyed) {
-                throw new IllegalStateException("this team has been destroyed");
-            }
-            watch.enter();
+    /** Does the call that the signature describes. The last two arguments are for the listener. */
+    private void run(CollectiveRequest request, long bytes, int root) {
+        if (destroyed) {
+            throw new IllegalStateException("this team has been destroyed");
+        }
+        try (CallScope _ = depth == 1 ? listener.begin(signature.call(), bytes, root) : null) {
+            watch.enter(!allEntered);
             position.enter();
-            return attempt(form, value, capacity, array);
+            while (!attempt(request)) {
+                wire.abandon();
+            }
+            allEntered = true;
+        } catch (Fault fault) {
+            throw translate(fault);
         } finally {
             watch.leave();
-            BUSY.setRelease(this, false);
         }
     }
 
-    private long attempt(Form form, long value, long capacity, Object array) {
-        while (true) {
-            try {
-                wire.begin(position.tag(signature), position.round());
-                long result = form == Form.SYNC ? 0 : perform(form, value, capacity, array);
-                wire.agree();
-                position.succeed();
-                destroyed = form == Form.FAREWELL;
-                return result;
-            } catch (Watch.Restart e) {
+    /** Returns false if an interrupted member has withdrawn, so that the call must start again. */
+    private boolean attempt(CollectiveRequest request) {
+        try {
+            wire.begin(position.tag(signature), position.round());
+            request.run(signature);
+            wire.agree();
+            position.succeed();
+            return true;
+        } catch (Watch.Restart _) {
+            return false;
+        } catch (RuntimeException | Error e) {
+            if (watch.survives(e)) {
                 wire.abandon();
-            } catch (RuntimeException | Error e) {
-                if (watch.survives(e)) {
-                    wire.abandon();
-                }
-                throw e;
             }
+            throw e;
         }
     }
 
-    private long perform(Form form, long value, long capacity, Object array) {
-        switch (form) {
-            case VALUE -> {
-                return routines.onValue(signature, value);
-            }
-            case COLLECT -> {
-                return routines.collect(signature, value, capacity);
-            }
-            case BUFFERS -> routines.move(signature);
-            case ARRAY -> routines.reduceArray(signature, array);
-            case VALUES -> routines.allgatherValue(value, (long[]) array);
-            case FAREWELL -> routines.farewell();
-            case SYNC -> {}
-        }
-        return 0;
+    private RuntimeException translate(RuntimeException e) {
+        return e instanceof Fault fault ? seat.member().waiting().translate(fault) : e;
     }
 }

@@ -1,7 +1,7 @@
 package org.jshmem.collectives;
 
 /** A collective call and the arguments that must be the same on all PEs, as a few words that can be hashed and sent. */
-final class Signature {
+public final class Signature {
     static final int WORDS = 6;
 
     private static final Call[] CALLS = Call.values();
@@ -44,30 +44,30 @@ final class Signature {
         return type(ElementType.BYTE).op(Operator.SUM).root(0).buffers(0, 0, 0).strides(1, 1);
     }
 
-    Signature type(ElementType type) {
+    public Signature type(ElementType type) {
         this.type = type.ordinal();
         return this;
     }
 
-    ElementType type() {
+    public ElementType type() {
         return TYPES[type];
     }
 
-    Signature op(Operator op) {
+    public Signature op(Operator op) {
         this.op = op.ordinal();
         return this;
     }
 
-    Operator op() {
+    public Operator op() {
         return OPERATORS[op];
     }
 
-    Signature root(int root) {
+    public Signature root(int root) {
         this.root = root;
         return this;
     }
 
-    int root() {
+    public int root() {
         return root;
     }
 
@@ -89,27 +89,27 @@ final class Signature {
         return this;
     }
 
-    Call call() {
+    public Call call() {
         return CALLS[call];
     }
 
-    long count() {
+    public long count() {
         return count;
     }
 
-    long dest() {
+    public long dest() {
         return dest;
     }
 
-    long source() {
+    public long source() {
         return source;
     }
 
-    long destStride() {
+    public long destStride() {
         return destStride;
     }
 
-    long sourceStride() {
+    public long sourceStride() {
         return sourceStride;
     }
 

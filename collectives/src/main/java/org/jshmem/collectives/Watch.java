@@ -43,6 +43,7 @@ final class Watch implements Pacer, WaitReason {
     /** The thread that is in a call, or 0. A thread only compares it with its own id, so a stale value does no harm. */
     private long callerId;
 
+    private boolean interruptible;
     private boolean stalled;
     private long stalledSince;
     private long nextLook;
@@ -68,7 +69,8 @@ final class Watch implements Pacer, WaitReason {
     }
 
     /** Starts a call, or throws if an earlier one was given up halfway. */
-    void enter() {
+    void enter(boolean interruptible) {
+        this.interruptible = interruptible;
         callerId = Thread.currentThread().threadId();
         if (brokenBecause != null) {
             waiting.checkJob();
@@ -78,17 +80,22 @@ final class Watch implements Pacer, WaitReason {
 
     @Override
     public long idle(long state, int peer) {
-        try {
-            return waiting.idle(state, this, peer, 0);
-        } catch (Fault fault) {
-            // Peers may already have freed their gates when a team is being destroyed.
-            if (fault.kind() != Fault.Kind.INTERRUPTED || signature.call() == Call.DESTROY || !Thread.interrupted()) {
-                throw fault;
-            }
-            interrupt = fault;
-            yieldTo(fault);
-            return state;
+        return waiting.idle(state, this, peer, 0);
+    }
+
+    @Override
+    public void onInterrupt(Waiting pacer, long peer, long unused) {
+        if (!interruptible) {
+            return;
         }
+        Fault fault = waiting.interruption(this, peer, unused);
+        // Peers may already have freed their gates when a team is being destroyed.
+        if (signature.call() == Call.DESTROY) {
+            throw fault;
+        }
+        var _ = Thread.interrupted();
+        interrupt = fault;
+        yieldTo(fault);
     }
 
     @Override

@@ -59,8 +59,8 @@ final class Wording {
             case SPLIT_2D -> "split2d(xrange " + s.argument(0) + ")";
             case SPLIT -> "split(color, key)";
             case DESTROY -> "destroy()";
-            case CHECKPOINT_SAVE -> checkpoint("save", s);
-            case CHECKPOINT_RESTORE -> checkpoint("restore", s);
+            case CHECKPOINT_SAVE -> "Checkpoint.save()";
+            case CHECKPOINT_RESTORE -> "Checkpoint.restore()";
             case CHECKPOINT_DELETE -> "Checkpoint.delete()";
             case FINISH -> "finish()";
             case BROADCAST -> "broadcast(" + rooted + ")";
@@ -86,16 +86,6 @@ final class Wording {
     private static String malloc(Signature s) {
         return "malloc" + capitalised(ElementType.values()[(int) s.argument(0)]) + "(length " + s.argument(1)
                 + ", alignment " + s.argument(2) + ")";
-    }
-
-    /** Only a checkpoint's first step has arguments: the step, the number of arrays, and a digest of their shapes. */
-    private static String checkpoint(String verb, Signature s) {
-        if (s.argument(2) == 0) {
-            return "Checkpoint." + verb + "()";
-        }
-        return "Checkpoint." + verb + "(" + (s.call() == Call.CHECKPOINT_SAVE ? "step " + s.argument(0) : "")
-                + ") with " + s.argument(1) + (s.argument(1) == 1 ? " array" : " arrays")
-                + " (names, types and lengths hash to " + Long.toHexString(s.argument(2)) + ")";
     }
 
     private static String array(String type, long offset) {

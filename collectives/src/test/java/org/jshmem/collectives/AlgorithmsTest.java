@@ -151,7 +151,15 @@ class AlgorithmsTest {
                                         Math.scalb(random.nextGaussian(), random.nextInt(40)));
                     }
                     pe.heap().set(JAVA_LONG, buffer, Double.doubleToRawLongBits(Double.NaN) + pe.rank());
-                    pe.world().reduce(Operator.SUM, ElementType.DOUBLE, buffer, buffer, count);
+                    pe.world()
+                            .reduce(
+                                    Call.REDUCE,
+                                    Operator.SUM,
+                                    ElementType.DOUBLE,
+                                    buffer,
+                                    buffer,
+                                    count,
+                                    Group.NO_ROOT);
                     LongStream.of(pe.heap().asSlice(buffer, 8L * count).toArray(JAVA_LONG))
                             .forEach(bits::add);
                 }

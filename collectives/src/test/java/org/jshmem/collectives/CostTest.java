@@ -62,9 +62,9 @@ class CostTest {
             MessageCounter.Counts counts = MessageCounter.of(pe.spml());
             pe.world().sync(Call.BARRIER);
             assertThat(counts.takeFlushes()).isOne();
-            pe.world().reduce(SUM, LONG, buffer, buffer, 8);
+            pe.world().reduce(Call.REDUCE, SUM, LONG, buffer, buffer, 8, Group.NO_ROOT);
             assertThat(counts.takeFlushes()).isOne();
-            pe.world().broadcast(LONG, buffer, buffer, 8, 0);
+            pe.world().move(Call.BROADCAST, LONG, buffer, buffer, 8, 0);
             assertThat(counts.takeFlushes()).isOne();
         });
     }
@@ -165,15 +165,15 @@ class CostTest {
     private static void call(Group group, String name, long dest, long source, int count) {
         switch (name) {
             case "barrier" -> group.sync(Call.BARRIER);
-            case "bcast" -> group.broadcast(LONG, dest, source, count, 1);
-            case "reduce" -> group.reduceTo(SUM, LONG, dest, source, count, 1);
-            case "allreduce" -> group.reduce(SUM, LONG, dest, source, count);
-            case "allgather" -> group.fcollect(LONG, dest, source, count);
-            case "alltoall" -> group.alltoall(LONG, dest, source, count);
-            case "gather" -> group.gather(LONG, dest, source, count, 1);
-            case "scatter" -> group.scatter(LONG, dest, source, count, 1);
-            case "reduce_scatter" -> group.reduceScatter(SUM, LONG, dest, source, count);
-            default -> group.inscan(SUM, LONG, dest, source, count);
+            case "bcast" -> group.move(Call.BROADCAST, LONG, dest, source, count, 1);
+            case "reduce" -> group.reduce(Call.REDUCE_TO, SUM, LONG, dest, source, count, 1);
+            case "allreduce" -> group.reduce(Call.REDUCE, SUM, LONG, dest, source, count, Group.NO_ROOT);
+            case "allgather" -> group.move(Call.FCOLLECT, LONG, dest, source, count, Group.NO_ROOT);
+            case "alltoall" -> group.move(Call.ALLTOALL, LONG, dest, source, count, Group.NO_ROOT);
+            case "gather" -> group.move(Call.GATHER, LONG, dest, source, count, 1);
+            case "scatter" -> group.move(Call.SCATTER, LONG, dest, source, count, 1);
+            case "reduce_scatter" -> group.reduce(Call.REDUCE_SCATTER, SUM, LONG, dest, source, count, Group.NO_ROOT);
+            default -> group.reduce(Call.INSCAN, SUM, LONG, dest, source, count, Group.NO_ROOT);
         }
     }
 }

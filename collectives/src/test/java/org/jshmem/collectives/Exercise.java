@@ -44,13 +44,19 @@ final class Exercise {
     void rooted(int n, int root) {
         boolean isRoot = rank == root;
         for (long dest : new long[] {first, second}) {
-            check("broadcast", dest, n, n, () -> group.broadcast(INT, dest, second, n, root), i -> value(root, i));
+            check(
+                    "broadcast",
+                    dest,
+                    n,
+                    n,
+                    () -> group.move(Call.BROADCAST, INT, dest, second, n, root),
+                    i -> value(root, i));
             check(
                     "reduceTo",
                     dest,
                     n,
                     n,
-                    () -> group.reduceTo(Operator.SUM, INT, dest, second, n, root),
+                    () -> group.reduce(Call.REDUCE_TO, Operator.SUM, INT, dest, second, n, root),
                     i -> isRoot ? sum(size, i) : dest == second ? value(rank, i) : UNTOUCHED);
         }
         check(
@@ -58,37 +64,61 @@ final class Exercise {
                 first,
                 n,
                 n * size,
-                () -> group.gather(INT, first, second, n, root),
+                () -> group.move(Call.GATHER, INT, first, second, n, root),
                 i -> isRoot ? value(i / n, i % n) : UNTOUCHED);
         check(
                 "scatter",
                 first,
                 n * size,
                 n,
-                () -> group.scatter(INT, first, second, n, root),
+                () -> group.move(Call.SCATTER, INT, first, second, n, root),
                 i -> value(root, rank * n + i));
     }
 
     void unrooted(int n) {
         for (long dest : new long[] {first, second}) {
-            check("reduce", dest, n, n, () -> group.reduce(Operator.SUM, INT, dest, second, n), i -> sum(size, i));
-            check("inscan", dest, n, n, () -> group.inscan(Operator.SUM, INT, dest, second, n), i -> sum(rank + 1, i));
-            check("exscan", dest, n, n, () -> group.exscan(Operator.SUM, INT, dest, second, n), i -> sum(rank, i));
+            check(
+                    "reduce",
+                    dest,
+                    n,
+                    n,
+                    () -> group.reduce(Call.REDUCE, Operator.SUM, INT, dest, second, n, Group.NO_ROOT),
+                    i -> sum(size, i));
+            check(
+                    "inscan",
+                    dest,
+                    n,
+                    n,
+                    () -> group.reduce(Call.INSCAN, Operator.SUM, INT, dest, second, n, Group.NO_ROOT),
+                    i -> sum(rank + 1, i));
+            check(
+                    "exscan",
+                    dest,
+                    n,
+                    n,
+                    () -> group.reduce(Call.EXSCAN, Operator.SUM, INT, dest, second, n, Group.NO_ROOT),
+                    i -> sum(rank, i));
             check(
                     "reduceScatter",
                     dest,
                     n * size,
                     n,
-                    () -> group.reduceScatter(Operator.SUM, INT, dest, second, n),
+                    () -> group.reduce(Call.REDUCE_SCATTER, Operator.SUM, INT, dest, second, n, Group.NO_ROOT),
                     i -> sum(size, rank * n + i));
         }
-        check("fcollect", first, n, n * size, () -> group.fcollect(INT, first, second, n), i -> value(i / n, i % n));
+        check(
+                "fcollect",
+                first,
+                n,
+                n * size,
+                () -> group.move(Call.FCOLLECT, INT, first, second, n, Group.NO_ROOT),
+                i -> value(i / n, i % n));
         check(
                 "alltoall",
                 first,
                 n * size,
                 n * size,
-                () -> group.alltoall(INT, first, second, n),
+                () -> group.move(Call.ALLTOALL, INT, first, second, n, Group.NO_ROOT),
                 i -> value(i / n, rank * n + i % n));
         check(
                 "alltoalls",

@@ -80,7 +80,7 @@ class GroupTest {
             long buffer = pe.allocate(100_000);
             for (int round = 0; round < 100; round++) {
                 Group team = pe.split((pe.rank() + round) % 3 / 2);
-                team.reduce(SUM, LONG, buffer, buffer, 10_000);
+                team.reduce(Call.REDUCE, SUM, LONG, buffer, buffer, 10_000, Group.NO_ROOT);
                 assertThat(team.reduceValue(SUM, LONG, 1)).isEqualTo(team.size());
                 team.destroy();
                 assertThatIllegalStateException().isThrownBy(() -> team.sync(Call.SYNC));

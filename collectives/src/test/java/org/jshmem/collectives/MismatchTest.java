@@ -32,12 +32,20 @@ class MismatchTest {
 
             expect(() -> world.sync(odd ? Call.FINISH : Call.BARRIER), last + "finish()", "calls barrier()");
             expect(() -> world.agree(Call.MALLOC, 3, odd ? 20 : 10, 64, 0), last + "mallocLong(length 20", "length 10");
-            expect(() -> world.reduce(odd ? MAX : SUM, LONG, a, b, 1), last + "reduce(MAX", "reduce(SUM");
-            expect(() -> world.reduce(SUM, odd ? DOUBLE : LONG, a, b, COUNT), "dest double[]", "dest long[]");
-            expect(() -> world.broadcast(LONG, a, b, 1, odd ? 1 : 0), "root 1)", "root 0)");
-            expect(() -> world.gather(LONG, a, b, 1, odd ? 0 : pes - 1), "root " + (pes - 1), "root 0)");
-            expect(() -> world.scatter(LONG, a, b, odd ? 0 : COUNT, 0), "count 0,", "count " + COUNT);
-            expect(() -> world.inscan(SUM, LONG, odd ? a + 8 : a, b, 4), "0x" + Long.toHexString(a + 8));
+            expect(
+                    () -> world.reduce(Call.REDUCE, odd ? MAX : SUM, LONG, a, b, 1, Group.NO_ROOT),
+                    last + "reduce(MAX",
+                    "reduce(SUM");
+            expect(
+                    () -> world.reduce(Call.REDUCE, SUM, odd ? DOUBLE : LONG, a, b, COUNT, Group.NO_ROOT),
+                    "dest double[]",
+                    "dest long[]");
+            expect(() -> world.move(Call.BROADCAST, LONG, a, b, 1, odd ? 1 : 0), "root 1)", "root 0)");
+            expect(() -> world.move(Call.GATHER, LONG, a, b, 1, odd ? 0 : pes - 1), "root " + (pes - 1), "root 0)");
+            expect(() -> world.move(Call.SCATTER, LONG, a, b, odd ? 0 : COUNT, 0), "count 0,", "count " + COUNT);
+            expect(
+                    () -> world.reduce(Call.INSCAN, SUM, LONG, odd ? a + 8 : a, b, 4, Group.NO_ROOT),
+                    "0x" + Long.toHexString(a + 8));
             expect(() -> world.alltoalls(LONG, a, odd ? 2 : 1, b, 1, 3), "destStride 2", "destStride 1");
             expect(() -> world.reduceArray(SUM, LONG, new long[9], odd ? 9 : 8), "a long[9]", "a long[8]");
             expect(odd ? () -> world.reduceValue(SUM, LONG, 1) : () -> world.collect(LONG, a, 9, b, 1), "collect(");
@@ -53,7 +61,7 @@ class MismatchTest {
     void everyAlgorithmNoticesThatEachPeThinksItIsTheRoot(int lineup) {
         TestPe.run(3, lineup % 2 == 0 ? "shm" : "mixed", AlgorithmsTest.lineup(lineup), pe -> {
             long a = pe.allocate(64);
-            expect(() -> pe.world().broadcast(LONG, a, a, 1, pe.rank()), "broadcast(");
+            expect(() -> pe.world().move(Call.BROADCAST, LONG, a, a, 1, pe.rank()), "broadcast(");
             expect(() -> pe.world().reduceValue(pe.rank() == 1 ? MAX : SUM, LONG, 1), "reduce(MAX, a long)");
             assertThat(pe.world().reduceValue(SUM, LONG, 1)).isEqualTo(3);
         });

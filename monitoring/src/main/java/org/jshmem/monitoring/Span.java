@@ -1,6 +1,7 @@
 package org.jshmem.monitoring;
 
 import org.jshmem.collectives.Call;
+import org.jshmem.collectives.CallScope;
 import org.jshmem.monitoring.profile.Wait;
 import org.jshmem.monitoring.trace.Category;
 import org.jshmem.monitoring.trace.Event;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A collective or a wait in progress. The thread that began it closes it once, however it ends, and then uses the same
  * object for its next, so that monitoring makes no garbage.
  */
-public final class Span implements AutoCloseable {
+public final class Span implements CallScope {
     private Wait kind = Wait.COLLECTIVE;
 
     /** Null unless this is a collective, which the next three describe. */

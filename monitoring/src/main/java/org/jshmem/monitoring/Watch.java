@@ -1,6 +1,7 @@
 package org.jshmem.monitoring;
 
 import org.jshmem.collectives.Call;
+import org.jshmem.collectives.CallListener;
 import org.jshmem.monitoring.MonitoringSettings.Jfr;
 import org.jshmem.monitoring.profile.Wait;
 import org.jshmem.spml.Interposer;
@@ -40,25 +41,28 @@ public final class Watch {
     }
 
     /** Whether a span that began now might be of use. */
-    public boolean isActive() {
+    private boolean isActive() {
         // Counting the properties is quicker than finding one, and this is on every barrier's path.
         int properties = System.getProperties().size();
         return properties != propertiesWhenIdle && isActiveWith(properties);
     }
 
-    /**
-     * Begins a collective.
-     *
-     * @param bytes what goes to or comes from each other member
-     * @param root a rank in the team, or -1
-     */
-    public Span collective(Roster team, Call call, long bytes, int root) {
+    /** What a group tells of its calls. */
+    public CallListener listenerFor(Roster team) {
+        return (call, bytes, root) -> isActive() ? collective(team, call, bytes, root) : null;
+    }
+
+    /** Begins a collective. The last three arguments are {@link CallListener#begin}'s. */
+    Span collective(Roster team, Call call, long bytes, int root) {
         Runnable flightEnd = mayFly() ? FlightEvents.collective(rank, team, call, bytes, root) : null;
         return spare().of(team, call, bytes, root).begin(recorder, flightEnd);
     }
 
-    public Span waiting(Wait kind) {
-        return spare().of(kind).begin(recorder, mayFly() ? FlightEvents.waiting(rank, kind) : null);
+    /** Begins a wait. The span is null unless monitoring or Flight Recorder is on. */
+    public @Nullable Span waiting(Wait kind) {
+        return !isActive()
+                ? null
+                : spare().of(kind).begin(recorder, mayFly() ? FlightEvents.waiting(rank, kind) : null);
     }
 
     private Span spare() {

@@ -16,7 +16,7 @@ public interface Interposer extends Component {
     interface Tap {
         Endpoint wrap(Endpoint inner, Traffic traffic);
 
-        /** What may stand in for the wrapper where {@link Port#counted} is used; null if it must see every call. */
+        /** What may stand in for the wrapper for scalars on mapped heaps; null if it must see every call. */
         default @Nullable WordCounter wordCounter(Traffic traffic) {
             return null;
         }

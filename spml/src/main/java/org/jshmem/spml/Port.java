@@ -22,7 +22,7 @@ public final class Port {
 
     private volatile @Nullable String closedBecause;
 
-    /** With a counter, the heaps are reached only through {@link #counted}. */
+    /** With a counter, the heaps are reached only through this class. */
     Port(
             int[] worldPes,
             @Nullable MemorySegment[] heaps,
@@ -61,11 +61,17 @@ public final class Port {
     }
 
     public void store(int pe, long offset, int width, long bits) {
-        route(pe).store(worldPes[pe], offset, width, bits);
+        MemorySegment heap = counted(WordCounter.STORE, pe, width);
+        if (heap != null) {
+            Words.store(heap, offset, width, bits);
+        } else {
+            route(pe).store(worldPes[pe], offset, width, bits);
+        }
     }
 
     public long load(int pe, long offset, int width) {
-        return route(pe).load(worldPes[pe], offset, width);
+        MemorySegment heap = counted(WordCounter.LOAD, pe, width);
+        return heap != null ? Words.load(heap, offset, width) : route(pe).load(worldPes[pe], offset, width);
     }
 
     public void put(int pe, long offset, Object local, long at, long bytes) {
@@ -86,11 +92,19 @@ public final class Port {
     }
 
     public void update(int pe, long offset, int width, AtomicOp op, long operand) {
-        route(pe).update(worldPes[pe], offset, width, op, operand);
+        MemorySegment heap = counted(WordCounter.UPDATE, pe, width);
+        if (heap != null) {
+            Words.update(heap, offset, width, op, operand);
+        } else {
+            route(pe).update(worldPes[pe], offset, width, op, operand);
+        }
     }
 
     public long fetch(int pe, long offset, int width, AtomicOp op, long operand, long expected) {
-        return route(pe).fetch(worldPes[pe], offset, width, op, operand, expected);
+        MemorySegment heap = counted(WordCounter.FETCH, pe, width);
+        return heap != null
+                ? Words.fetch(heap, offset, width, op, operand, expected)
+                : route(pe).fetch(worldPes[pe], offset, width, op, operand, expected);
     }
 
     public void fetchNbi(
@@ -99,12 +113,12 @@ public final class Port {
     }
 
     /**
-     * What {@link #direct} is under monitoring: counts one scalar, and returns the heap to which the caller must apply
-     * it. Null means that nothing was counted.
+     * What {@link #direct} is under monitoring: counts one scalar, and returns the heap to apply it
+     * to. Null means that nothing was counted.
      *
      * @param access one of {@link WordCounter}'s constants
      */
-    public @Nullable MemorySegment counted(int access, int pe, int width) {
+    private @Nullable MemorySegment counted(int access, int pe, int width) {
         if (counter == null || pe < 0 || pe >= heaps.length) {
             return null;
         }

@@ -8,6 +8,11 @@ public interface WaitReason {
     /** Called again and again in a long wait. It may look for what will never come, and throw. */
     default void check(long a, long b) {}
 
+    /** Called again and again while the thread's interrupt is set, unless the wait {@linkplain #endsByItself ends by itself}. */
+    default void onInterrupt(Waiting waiting, long a, long b) {
+        throw waiting.translate(waiting.interruption(this, a, b));
+    }
+
     /** Whether the wait ends with no help from any program. It then outlasts interrupts: its request cannot be undone. */
     default boolean endsByItself() {
         return false;

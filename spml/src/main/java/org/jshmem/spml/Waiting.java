@@ -3,6 +3,7 @@ package org.jshmem.spml;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.jshmem.bootstrap.Ending;
 import org.jshmem.bootstrap.Job;
 import org.jshmem.mca.Fault;
@@ -35,6 +36,7 @@ public final class Waiting {
     private final YieldRecord yields = new YieldRecord();
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
     private volatile Progress[] transports = {};
+    private volatile Function<Fault, RuntimeException> translator = fault -> fault;
     private volatile boolean closed;
     private volatile long blindSpins;
     private volatile long lastTraffic;
@@ -52,6 +54,22 @@ public final class Waiting {
         return crowded;
     }
 
+    /** Gives faults their public form from here on. Until the API has called this, they are thrown as they are. */
+    public void translateWith(Function<Fault, RuntimeException> translator) {
+        this.translator = translator;
+    }
+
+    /** What to throw for a fault that arises while the program runs. */
+    public RuntimeException translate(Fault fault) {
+        return translator.apply(fault);
+    }
+
+    public Fault interruption(WaitReason reason, long a, long b) {
+        return new Fault(
+                Fault.Kind.INTERRUPTED,
+                "PE " + job.rank() + " was interrupted while it waited for " + reason.describe(a, b));
+    }
+
     /** Lets stall reports speak of collective calls. */
     public void reportCollectives(CollectiveStatus status) {
         stalls.reportCollectives(status);
@@ -66,9 +84,8 @@ public final class Waiting {
     }
 
     /**
-     * Lets a little time pass, and returns the state for the next call.
-     *
-     * @throws Fault when the job has ended or the thread is interrupted; the interrupt stays set
+     * Lets a little time pass, and returns the state for the next call. It throws a {@linkplain #translate translated}
+     * fault when the job has ended or the thread is interrupted; the interrupt stays set.
      */
     public long idle(long state, WaitReason reason, long a, long b) {
         if (state < blindSpins) {
@@ -94,7 +111,7 @@ public final class Waiting {
     public void checkJob() {
         Ending ending = job.ending();
         if (ending != null) {
-            throw ending.toFault();
+            throw translate(ending.toFault());
         }
     }
 
@@ -132,7 +149,9 @@ public final class Waiting {
                 throw new IllegalStateException(
                         "this PE left its job while the thread waited: join threads before finish()");
             }
-            checkInterrupt(reason, a, b);
+            if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
+                reason.onInterrupt(this, a, b);
+            }
             stalls.notice(waited, reason, a, b);
         }
         if (waited >= YIELD_NANOS) {
@@ -163,14 +182,6 @@ public final class Waiting {
             moved |= transport.poll();
         }
         return moved;
-    }
-
-    private void checkInterrupt(WaitReason reason, long a, long b) {
-        if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
-            throw new Fault(
-                    Fault.Kind.INTERRUPTED,
-                    "PE " + job.rank() + " was interrupted while it waited for " + reason.describe(a, b));
-        }
     }
 
     private void park(long nanos) {

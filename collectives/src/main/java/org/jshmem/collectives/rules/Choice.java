@@ -2,11 +2,10 @@ package org.jshmem.collectives.rules;
 
 import java.util.Objects;
 import org.jshmem.collectives.algorithms.Algorithm;
-import org.jshmem.collectives.algorithms.Algorithms;
 import org.jshmem.collectives.algorithms.Tuning;
 import org.jspecify.annotations.Nullable;
 
-/** A rule as it applies to one group. Its algorithm is made when it is first chosen. */
+/** A rule as it applies to one group. Its algorithm is looked up when it is first chosen. */
 public final class Choice {
     final Rule rule;
 
@@ -36,12 +35,12 @@ public final class Choice {
         return rule.minBytes() <= bytes && bytes <= rule.maxBytes();
     }
 
-    /** Makes the algorithm, and says whether this is its first use. */
+    /** Looks up the algorithm, and says whether this is its first use. */
     boolean prepare(Collective collective) {
         if (algorithm != null) {
             return false;
         }
-        algorithm = Algorithms.create(collective.label(), name);
+        algorithm = collective.algorithm(name);
         return true;
     }
 }

@@ -1,43 +1,29 @@
 package org.jshmem.collectives.rules;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
+import org.jshmem.collectives.algorithms.Algorithm;
+import org.jshmem.collectives.algorithms.AlgorithmRegistry;
+import org.jshmem.collectives.algorithms.AlgorithmRegistry.NamedAlgorithm;
 import org.jshmem.mca.Spelling;
 import org.jshmem.mca.Values;
 
-/**
- * Open MPI's collectives that we have, with its ids, and its algorithms in the order of their numbers. In these lists
- * {@code a>b} means that we have no {@code a}, and use {@code b} in its place.
- */
+/** The collectives that have algorithms to choose from, with Open MPI's ids. */
 public enum Collective {
-    ALLGATHER(
-            0,
-            "linear bruck recursive_doubling ring neighbor>ring two_proc>linear sparbit>bruck direct_messaging>linear",
-            true),
-    ALLREDUCE(
-            2,
-            "basic_linear nonoverlapping>basic_linear recursive_doubling ring segmented_ring>ring rabenseifner"
-                    + " allgather_reduce>recursive_doubling",
-            true),
-    ALLTOALL(3, "linear pairwise modified_bruck linear_sync>linear two_proc>pairwise", false),
-    BARRIER(6, "linear double_ring>tree recursive_doubling bruck two_proc>recursive_doubling tree", true),
-    BCAST(
-            7,
-            "basic_linear chain pipeline split_binary_tree>binary_tree binary_tree binomial knomial scatter_allgather"
-                    + " scatter_allgather_ring>scatter_allgather",
-            true),
-    GATHER(9, "basic_linear binomial linear_sync>basic_linear", false),
-    REDUCE(
-            11,
-            "linear chain pipeline binary>binomial binomial in_order_binary>binomial rabenseifner knomial>binomial",
-            true),
-    REDUCE_SCATTER(12, "non_overlapping>recursive_halving recursive_halving ring butterfly>recursive_halving", false),
-    SCAN(14, "linear recursive_doubling", false),
-    SCATTER(15, "basic_linear binomial linear_nb>basic_linear", false);
+    ALLGATHER(0, AlgorithmRegistry.ALLGATHER),
+    ALLREDUCE(2, AlgorithmRegistry.ALLREDUCE),
+    ALLTOALL(3, AlgorithmRegistry.ALLTOALL),
+    BARRIER(6, AlgorithmRegistry.BARRIER),
+    BCAST(7, AlgorithmRegistry.BCAST),
+    GATHER(9, AlgorithmRegistry.GATHER),
+    REDUCE(11, AlgorithmRegistry.REDUCE),
+    REDUCE_SCATTER(12, AlgorithmRegistry.REDUCE_SCATTER),
+    SCAN(14, AlgorithmRegistry.SCAN),
+    SCATTER(15, AlgorithmRegistry.SCATTER);
 
     /** Algorithm 0, which leaves the choice to the fixed rules. */
     public static final String IGNORE = "ignore";
@@ -45,17 +31,14 @@ public enum Collective {
     public static final String SHARED = "shared";
     public static final String HIERARCHICAL = "hierarchical";
 
-    /** The number of {@code shared}, far from Open MPI's; {@code hierarchical} has the next. */
-    private static final int OWN_NUMBERS = 100;
-
     private final int id;
-    private final String algorithms;
-    private final boolean hierarchical;
 
-    Collective(int id, String algorithms, boolean hierarchical) {
+    @SuppressWarnings("ImmutableEnumChecker") // The list cannot change, and algorithms keep no state.
+    private final List<NamedAlgorithm> algorithms;
+
+    Collective(int id, List<NamedAlgorithm> algorithms) {
         this.id = id;
         this.algorithms = algorithms;
-        this.hierarchical = hierarchical;
     }
 
     /** The name in settings and rules files. */
@@ -65,13 +48,15 @@ public enum Collective {
 
     /** The algorithms that we have. */
     public List<String> ours() {
-        List<String> ours = new ArrayList<>();
-        for (String name : numbered().values()) {
-            if (!name.equals(IGNORE) && nearest(name).equals(name)) {
-                ours.add(name);
-            }
-        }
-        return ours;
+        return algorithms.stream()
+                .filter(named -> named.algorithm() != null)
+                .map(NamedAlgorithm::name)
+                .toList();
+    }
+
+    /** One of {@link #ours}. */
+    public Algorithm algorithm(String name) {
+        return Objects.requireNonNull(named(name).algorithm());
     }
 
     int id() {
@@ -89,8 +74,7 @@ public enum Collective {
         Map<Integer, String> numbered = numbered();
         for (Map.Entry<Integer, String> entry : numbered.entrySet()) {
             if (entry.getValue().equals(name) || entry.getKey().toString().equals(name)) {
-                // A file may name it in 100,000 rules.
-                return entry.getValue().intern();
+                return entry.getValue();
             }
         }
         String hint =
@@ -111,20 +95,11 @@ public enum Collective {
 
     /** Ours that is most like a parsed one. */
     String nearest(String name) {
-        if (name.equals(HIERARCHICAL) && !hierarchical) {
-            return SHARED;
-        }
-        for (String entry : algorithms.split(" ")) {
-            int arrow = entry.indexOf('>');
-            if (arrow > 0 && entry.substring(0, arrow).equals(name)) {
-                return entry.substring(arrow + 1);
-            }
-        }
-        return name;
+        return name.equals(IGNORE) ? name : named(name).runsAs();
     }
 
     boolean hasHierarchical() {
-        return hierarchical;
+        return named(HIERARCHICAL).algorithm() != null;
     }
 
     /** The size by which Open MPI's rules files choose, given the bytes in one PE's buffer or block. */
@@ -139,11 +114,18 @@ public enum Collective {
     private Map<Integer, String> numbered() {
         Map<Integer, String> names = new LinkedHashMap<>();
         names.put(0, IGNORE);
-        for (String entry : algorithms.split(" ")) {
-            names.put(names.size(), entry.split(">")[0]);
+        for (NamedAlgorithm named : algorithms) {
+            names.put(named.number(), named.name());
         }
-        names.put(OWN_NUMBERS, SHARED);
-        names.put(OWN_NUMBERS + 1, HIERARCHICAL);
         return names;
+    }
+
+    private NamedAlgorithm named(String name) {
+        for (NamedAlgorithm named : algorithms) {
+            if (named.name().equals(name)) {
+                return named;
+            }
+        }
+        throw new IllegalArgumentException(label() + " has no algorithm " + name);
     }
 }

@@ -147,7 +147,7 @@ class LocksTest {
 
     /** No public call shows that a thread has its place in the queue, so this looks at its stack. */
     private static void awaitQueued(Thread thread) throws InterruptedException {
-        while (!Arrays.toString(thread.getStackTrace()).contains("SymmetricLock.idleThroughInterrupts")) {
+        while (!Arrays.toString(thread.getStackTrace()).matches(".*\\.idle\\([^)]*\\), [^,]*SymmetricLock.acquire.*")) {
             Thread.sleep(1);
         }
     }

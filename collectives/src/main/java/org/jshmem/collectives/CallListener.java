@@ -1,0 +1,15 @@
+package org.jshmem.collectives;
+
+import org.jspecify.annotations.Nullable;
+
+/** Is told of each call that the program makes on one group. */
+public interface CallListener {
+    /**
+     * Returns what to close when the call ends, or null if it is of no interest.
+     *
+     * @param bytes what goes to or comes from each other member
+     * @param root a rank in the group, or -1
+     */
+    @Nullable
+    CallScope begin(Call call, long bytes, int root);
+}
