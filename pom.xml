@@ -20,6 +20,7 @@
     <module>mca</module>
     <module>topology</module>
     <module>memheap</module>
+    <module>net</module>
     <module>bootstrap</module>
     <module>spml</module>
     <module>transport-shm</module>
@@ -29,6 +30,8 @@
     <module>shmem-api</module>
     <module>shmem-junit</module>
     <module>shmem-data</module>
+    <module>placement</module>
+    <module>report</module>
     <module>launcher</module>
     <module>samples</module>
     <module>benchmarks</module>
@@ -62,6 +65,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>memheap</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>net</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -107,6 +115,16 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>shmem-data</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>placement</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>report</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -450,6 +468,7 @@
                     <sourceFileExclude>module-info.java</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/checkpoint/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/values/**</sourceFileExclude>
+                    <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
                   </sourceFileExcludes>
                   <additionalDependencies>
                     <additionalDependency>
@@ -483,6 +502,7 @@
                     <excludes>
                       <exclude>org.jshmem.checkpoint</exclude>
                       <exclude>org.jshmem.values</exclude>
+                      <exclude>org.jshmem.runtime</exclude>
                     </excludes>
                     <onlyModified>true</onlyModified>
                     <ignoreMissingOldVersion>false</ignoreMissingOldVersion>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
-      <artifactId>mca</artifactId>
+      <artifactId>net</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -16,6 +16,14 @@
       <artifactId>shmem-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>placement</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>report</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

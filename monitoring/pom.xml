@@ -8,7 +8,7 @@
     <version>1.0.0</version>
   </parent>
   <artifactId>monitoring</artifactId>
-  <description>Traffic monitoring, profile and trace files, and the report</description>
+  <description>Traffic monitoring, and profile and trace files</description>
 
   <properties>
     <test.jvm.flags>--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</test.jvm.flags>
@@ -31,12 +31,6 @@
     <dependency>
       <groupId>org.jshmem</groupId>
       <artifactId>transport-tcp</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.22.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

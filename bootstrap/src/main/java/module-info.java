@@ -1,27 +1,30 @@
 /** How a PE joins a job: rank, size, exchange, abort and liveness. */
 module org.jshmem.bootstrap {
-    requires transitive org.jshmem.mca;
+    requires transitive org.jshmem.net;
     requires jdk.net;
     requires jdk.unsupported;
 
-    exports org.jshmem.bootstrap to
+    exports org.jshmem.bootstrap.job to
             org.jshmem.spml,
             org.jshmem.transport.shm,
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem,
+            org.jshmem.report,
+            org.jshmem.launcher;
+    exports org.jshmem.bootstrap.hub to
             org.jshmem.launcher;
 
-    uses org.jshmem.bootstrap.BootstrapComponent;
+    uses org.jshmem.bootstrap.job.BootstrapComponent;
 
-    provides org.jshmem.bootstrap.BootstrapComponent with
-            org.jshmem.bootstrap.LauncherComponent,
-            org.jshmem.bootstrap.PmiComponent,
-            org.jshmem.bootstrap.RendezvousComponent,
-            org.jshmem.bootstrap.ThreadsComponent;
+    provides org.jshmem.bootstrap.job.BootstrapComponent with
+            org.jshmem.bootstrap.hub.LauncherComponent,
+            org.jshmem.bootstrap.pmi.PmiComponent,
+            org.jshmem.bootstrap.rendezvous.RendezvousComponent,
+            org.jshmem.bootstrap.threads.ThreadsComponent;
     provides org.jshmem.mca.SettingGroup with
-            org.jshmem.bootstrap.BootstrapSettings,
-            org.jshmem.bootstrap.PlmSettings,
-            org.jshmem.bootstrap.RendezvousSettings;
+            org.jshmem.bootstrap.job.BootstrapSettings,
+            org.jshmem.bootstrap.job.LauncherSettings,
+            org.jshmem.bootstrap.rendezvous.RendezvousSettings;
 }

@@ -7,6 +7,8 @@ module org.jshmem.launcher {
     requires org.jshmem.bootstrap;
     requires org.jshmem.memheap;
     requires org.jshmem.monitoring;
+    requires org.jshmem.placement;
+    requires org.jshmem.report;
     requires org.jshmem.topology;
 
     opens org.jshmem.launcher to

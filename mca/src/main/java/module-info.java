@@ -5,6 +5,7 @@ module org.jshmem.mca {
     exports org.jshmem.mca to
             org.jshmem.topology,
             org.jshmem.memheap,
+            org.jshmem.net,
             org.jshmem.bootstrap,
             org.jshmem.spml,
             org.jshmem.transport.shm,
@@ -12,6 +13,36 @@ module org.jshmem.mca {
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem,
+            org.jshmem.placement,
+            org.jshmem.report,
+            org.jshmem.launcher;
+    exports org.jshmem.mca.errors to
+            org.jshmem.topology,
+            org.jshmem.memheap,
+            org.jshmem.net,
+            org.jshmem.bootstrap,
+            org.jshmem.spml,
+            org.jshmem.transport.shm,
+            org.jshmem.transport.tcp,
+            org.jshmem.collectives,
+            org.jshmem.monitoring,
+            org.jshmem,
+            org.jshmem.placement,
+            org.jshmem.report,
+            org.jshmem.launcher;
+    exports org.jshmem.mca.text to
+            org.jshmem.topology,
+            org.jshmem.memheap,
+            org.jshmem.net,
+            org.jshmem.bootstrap,
+            org.jshmem.spml,
+            org.jshmem.transport.shm,
+            org.jshmem.transport.tcp,
+            org.jshmem.collectives,
+            org.jshmem.monitoring,
+            org.jshmem,
+            org.jshmem.placement,
+            org.jshmem.report,
             org.jshmem.launcher;
 
     uses org.jshmem.mca.SettingGroup;

@@ -7,11 +7,13 @@ module org.jshmem.monitoring {
 
     exports org.jshmem.monitoring to
             org.jshmem,
+            org.jshmem.report,
             org.jshmem.launcher;
     exports org.jshmem.monitoring.profile to
-            org.jshmem;
-    exports org.jshmem.monitoring.report to
-            org.jshmem.launcher;
+            org.jshmem,
+            org.jshmem.report;
+    exports org.jshmem.monitoring.trace to
+            org.jshmem.report;
 
     provides org.jshmem.mca.SettingGroup with
             org.jshmem.monitoring.MonitoringSettings;

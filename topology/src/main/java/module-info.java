@@ -13,13 +13,10 @@ module org.jshmem.topology {
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem,
-            org.jshmem.launcher;
-    exports org.jshmem.topology.hosts to
-            org.jshmem.launcher;
-    exports org.jshmem.topology.placement to
+            org.jshmem.placement,
             org.jshmem.launcher;
 
     provides org.jshmem.mca.SettingGroup with
             org.jshmem.topology.TopologySettings,
-            org.jshmem.topology.placement.PlacementSettings;
+            org.jshmem.topology.PlacementSettings;
 }

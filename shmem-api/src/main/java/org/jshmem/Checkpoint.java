@@ -7,10 +7,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import org.jshmem.checkpoint.Folder;
+import org.jshmem.checkpoint.CheckpointFolder;
+import org.jshmem.checkpoint.CheckpointSteps;
 import org.jshmem.checkpoint.Manifest;
-import org.jshmem.checkpoint.Shape;
-import org.jshmem.collectives.Call;
+import org.jshmem.checkpoint.SavedArrayShape;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.runtime.Checks;
+import org.jshmem.runtime.PeRuntime;
 
 /**
  * Named symmetric arrays that are saved to a folder, and restored from it by a later run. All PEs add the same arrays
@@ -26,15 +29,15 @@ import org.jshmem.collectives.Call;
  * }
  */
 public final class Checkpoint {
-    private record Entry(Shape shape, SymmetricArray array) {}
+    private record CheckpointEntry(SavedArrayShape shape, SymmetricArray array) {}
 
-    private final Pe pe;
-    private final Folder folder;
-    private final Map<String, Entry> entries = new LinkedHashMap<>();
+    private final PeRuntime pe;
+    private final CheckpointFolder folder;
+    private final Map<String, CheckpointEntry> entries = new LinkedHashMap<>();
 
-    Checkpoint(Pe pe, Path folder) {
+    Checkpoint(PeRuntime pe, Path folder) {
         this.pe = pe;
-        this.folder = new Folder(folder.toAbsolutePath());
+        this.folder = new CheckpointFolder(folder.toAbsolutePath());
     }
 
     /**
@@ -46,9 +49,9 @@ public final class Checkpoint {
      * @throws IllegalArgumentException if the name is taken, or 1000 arrays have been added
      */
     public synchronized Checkpoint add(String name, SymmetricArray array) {
-        Shape shape = new Shape(name, Checks.notNull("array", array).block.type, array.length);
+        SavedArrayShape shape = new SavedArrayShape(name, Checks.notNull("array", array).block.type, array.length);
         var _ = array.range.offsetFor(pe, "array", 0, array.length);
-        Entry earlier = entries.get(name);
+        CheckpointEntry earlier = entries.get(name);
         if (earlier != null && earlier.array.block.live) {
             throw new IllegalArgumentException("name '" + name + "' already stands for a " + earlier.array);
         }
@@ -56,7 +59,7 @@ public final class Checkpoint {
             throw new IllegalArgumentException(
                     "array '" + name + "' is one too many: a checkpoint holds at most " + Manifest.MAX_ARRAYS);
         }
-        entries.put(name, new Entry(shape, array));
+        entries.put(name, new CheckpointEntry(shape, array));
         return this;
     }
 
@@ -68,7 +71,7 @@ public final class Checkpoint {
      * @throws ShmemException on every PE, if any cannot write its part; the job may carry on
      */
     public synchronized void save(long step) {
-        steps(Call.CHECKPOINT_SAVE).save(step, shapes(), memory());
+        steps(CollectiveCall.CHECKPOINT_SAVE).save(step, shapes(), memory());
     }
 
     /**
@@ -80,7 +83,7 @@ public final class Checkpoint {
      *     length differs, or a file is missing or damaged
      */
     public synchronized OptionalLong restore() {
-        return steps(Call.CHECKPOINT_RESTORE).restore(shapes(), memory());
+        return steps(CollectiveCall.CHECKPOINT_RESTORE).restore(shapes(), memory());
     }
 
     /**
@@ -89,7 +92,7 @@ public final class Checkpoint {
      * @throws ShmemException on every PE, if a file cannot be removed
      */
     public synchronized void delete() {
-        steps(Call.CHECKPOINT_DELETE).delete();
+        steps(CollectiveCall.CHECKPOINT_DELETE).delete();
     }
 
     @Override
@@ -97,13 +100,13 @@ public final class Checkpoint {
         return "checkpoint in " + folder.path();
     }
 
-    private CheckpointSteps steps(Call call) {
+    private CheckpointSteps steps(CollectiveCall call) {
         pe.checkOpen();
         return new CheckpointSteps(pe, folder, call);
     }
 
-    private List<Shape> shapes() {
-        return entries.values().stream().map(Entry::shape).toList();
+    private List<SavedArrayShape> shapes() {
+        return entries.values().stream().map(CheckpointEntry::shape).toList();
     }
 
     private Map<String, MemorySegment> memory() {

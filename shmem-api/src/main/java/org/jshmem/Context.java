@@ -1,5 +1,6 @@
 package org.jshmem;
 
+import org.jshmem.runtime.PeRuntime;
 import org.jshmem.spml.Port;
 
 /**
@@ -8,11 +9,11 @@ import org.jshmem.spml.Port;
  * not queue behind others. Thread-safe; nothing about it is collective.
  */
 public final class Context implements AutoCloseable {
-    final Pe pe;
+    final PeRuntime pe;
     final Port port;
     private final Team team;
 
-    Context(Pe pe, Team team, Port port) {
+    Context(PeRuntime pe, Team team, Port port) {
         this.pe = pe;
         this.team = team;
         this.port = port;

@@ -4,11 +4,12 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import org.jshmem.monitoring.profile.Flow;
-import org.jshmem.monitoring.profile.Histogram;
-import org.jshmem.monitoring.profile.Phase;
+import org.jshmem.monitoring.profile.PeerTraffic;
+import org.jshmem.monitoring.profile.PhaseProfile;
+import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
+import org.jshmem.runtime.PeRuntime;
 
 /**
  * What one PE had counted when {@link Monitor#counters()} was called. It never changes.
@@ -58,10 +59,10 @@ public final class Counters {
 
     private static final int ALL_PES = -1;
 
-    private final Pe owner;
-    private final Phase counts;
+    private final PeRuntime owner;
+    private final PhaseProfile counts;
 
-    Counters(Pe owner, Phase counts) {
+    Counters(PeRuntime owner, PhaseProfile counts) {
         this.owner = owner;
         this.counts = counts;
     }
@@ -191,16 +192,16 @@ public final class Counters {
         return pe;
     }
 
-    private Histogram sizes(Operation operation, int pe) {
-        var kind = org.jshmem.monitoring.profile.Operation.valueOf(operation.name());
+    private PowerOfTwoHistogram sizes(Operation operation, int pe) {
+        var kind = org.jshmem.monitoring.profile.OperationKind.valueOf(operation.name());
         return counts.flows().stream()
                 .filter(flow -> flow.operation() == kind && (pe == ALL_PES || flow.peer() == pe))
-                .map(Flow::sizes)
-                .reduce(Histogram.EMPTY, Histogram::plus);
+                .map(PeerTraffic::sizes)
+                .reduce(PowerOfTwoHistogram.EMPTY, PowerOfTwoHistogram::plus);
     }
 
-    private Histogram times(Wait wait) {
-        return counts.waitsIn(org.jshmem.monitoring.profile.Wait.valueOf(wait.name()));
+    private PowerOfTwoHistogram times(Wait wait) {
+        return counts.waitsIn(org.jshmem.monitoring.profile.WaitKind.valueOf(wait.name()));
     }
 
     private long total(Team team, ToLongFunction<TeamTotal> field) {
@@ -211,7 +212,9 @@ public final class Counters {
                 .sum();
     }
 
-    private static long[] buckets(Histogram sizes) {
-        return IntStream.range(0, Histogram.BUCKETS).mapToLong(sizes::count).toArray();
+    private static long[] buckets(PowerOfTwoHistogram sizes) {
+        return IntStream.range(0, PowerOfTwoHistogram.BUCKETS)
+                .mapToLong(sizes::count)
+                .toArray();
     }
 }

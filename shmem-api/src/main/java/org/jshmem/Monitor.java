@@ -2,8 +2,9 @@ package org.jshmem;
 
 import java.util.List;
 import java.util.Objects;
-import org.jshmem.monitoring.Recorder;
-import org.jshmem.monitoring.profile.Phase;
+import org.jshmem.monitoring.TrafficRecorder;
+import org.jshmem.monitoring.profile.PhaseProfile;
+import org.jshmem.runtime.PeRuntime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class Monitor {
     private static final int MAX_NAME_LENGTH = 200;
 
-    private final Pe pe;
-    private final @Nullable Recorder recorder;
+    private final PeRuntime pe;
+    private final @Nullable TrafficRecorder recorder;
 
-    Monitor(Pe pe) {
+    Monitor(PeRuntime pe) {
         this.pe = pe;
         this.recorder = pe.observer.recorder();
     }
@@ -93,7 +94,7 @@ public final class Monitor {
      * call. It may also be taken after {@link Shmem#finish}.
      */
     public Counters counters() {
-        return new Counters(pe, Phase.sum("", recorder == null ? List.of() : recorder.phases()));
+        return new Counters(pe, PhaseProfile.sum("", recorder == null ? List.of() : recorder.phases()));
     }
 
     /**
@@ -103,6 +104,6 @@ public final class Monitor {
      */
     public Counters counters(String phase) {
         Objects.requireNonNull(phase, "phase");
-        return new Counters(pe, recorder == null ? Phase.sum(phase, List.of()) : recorder.phase(phase));
+        return new Counters(pe, recorder == null ? PhaseProfile.sum(phase, List.of()) : recorder.phase(phase));
     }
 }

@@ -1,6 +1,6 @@
 package org.jshmem;
 
-import org.jshmem.collectives.Operator;
+import org.jshmem.collectives.ReduceOperator;
 
 /**
  * How a reduction or scan combines elements. Integers wrap on overflow, as in Java. They are signed, except in an array's
@@ -8,30 +8,30 @@ import org.jshmem.collectives.Operator;
  */
 public enum ReduceOp {
     /** The sum. */
-    SUM(Operator.SUM),
+    SUM(ReduceOperator.SUM),
     /** The product. */
-    PROD(Operator.PROD),
+    PROD(ReduceOperator.PROD),
     /** The smallest, as by {@link Math#min}. */
-    MIN(Operator.MIN),
+    MIN(ReduceOperator.MIN),
     /** The largest, as by {@link Math#max}. */
-    MAX(Operator.MAX),
+    MAX(ReduceOperator.MAX),
     /** Bitwise and; for integers only. */
-    AND(Operator.AND),
+    AND(ReduceOperator.AND),
     /** Bitwise or; for integers only. */
-    OR(Operator.OR),
+    OR(ReduceOperator.OR),
     /** Bitwise exclusive or; for integers only. */
-    XOR(Operator.XOR);
+    XOR(ReduceOperator.XOR);
 
-    final Operator operator;
+    final ReduceOperator operator;
 
-    ReduceOp(Operator operator) {
+    ReduceOp(ReduceOperator operator) {
         this.operator = operator;
     }
 
-    Operator unsignedOperator() {
+    ReduceOperator unsignedOperator() {
         return switch (this) {
-            case MIN -> Operator.MIN_UNSIGNED;
-            case MAX -> Operator.MAX_UNSIGNED;
+            case MIN -> ReduceOperator.MIN_UNSIGNED;
+            case MAX -> ReduceOperator.MAX_UNSIGNED;
             default -> operator;
         };
     }

@@ -6,13 +6,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jshmem.bootstrap.BootstrapSettings;
-import org.jshmem.bootstrap.Ending;
-import org.jshmem.collectives.Call;
+import org.jshmem.bootstrap.job.BootstrapSettings;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
 import org.jshmem.monitoring.profile.TeamName;
+import org.jshmem.runtime.BlockAllocator;
+import org.jshmem.runtime.McsQueue;
+import org.jshmem.runtime.PeRuntime;
 import org.jshmem.spml.Port;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +85,7 @@ public final class Shmem {
          * @param program what each PE runs
          */
         public void run(Program program) {
-            Startup.run(Map.copyOf(settings), Objects.requireNonNull(program, "program"));
+            JobStartup.run(Map.copyOf(settings), Objects.requireNonNull(program, "program"));
         }
 
         /**
@@ -91,11 +94,11 @@ public final class Shmem {
          * @return this PE's handle
          */
         public Shmem init() {
-            return Startup.init(Map.copyOf(settings));
+            return JobStartup.init(Map.copyOf(settings));
         }
     }
 
-    final Pe pe;
+    final PeRuntime pe;
     private final Port port;
     private final Team world;
     private final Team shared;
@@ -105,7 +108,7 @@ public final class Shmem {
     private final AtomicInteger depth = new AtomicInteger(1);
     private final AtomicInteger locksMade = new AtomicInteger();
 
-    Shmem(Pe pe) {
+    Shmem(PeRuntime pe) {
         this.pe = pe;
         this.port = pe.defaultPort;
         this.world = new Team(pe, pe.world, TeamName.WORLD);
@@ -148,7 +151,7 @@ public final class Shmem {
 
     /** {@return whether the calling thread belongs to a PE that has not finished} See {@code shmem_query_initialized}. */
     public static boolean isInitialized() {
-        return Startup.current() != null;
+        return JobStartup.current() != null;
     }
 
     /** {@return the version of OpenSHMEM that this library follows} See {@code shmem_info_get_version}. */
@@ -242,7 +245,7 @@ public final class Shmem {
      */
     public void globalExit(int status) {
         pe.checkOpen();
-        throw Endings.leave(pe.job, Ending.exit(pe.job.rank(), status));
+        throw FaultTranslator.leave(pe.job, JobEnding.exit(pe.job.rank(), status));
     }
 
     /**
@@ -253,7 +256,7 @@ public final class Shmem {
      * @throws HeapExhaustedException on every PE, if any has no room
      */
     public SymmetricByteArray mallocByte(long length) {
-        return mallocByte(length, Blocks.CACHE_LINE);
+        return mallocByte(length, BlockAllocator.CACHE_LINE);
     }
 
     /**
@@ -277,7 +280,7 @@ public final class Shmem {
      * @throws HeapExhaustedException on every PE, if any has no room
      */
     public SymmetricShortArray mallocShort(long length) {
-        return mallocShort(length, Blocks.CACHE_LINE);
+        return mallocShort(length, BlockAllocator.CACHE_LINE);
     }
 
     /**
@@ -301,7 +304,7 @@ public final class Shmem {
      * @throws HeapExhaustedException on every PE, if any has no room
      */
     public SymmetricIntArray mallocInt(long length) {
-        return mallocInt(length, Blocks.CACHE_LINE);
+        return mallocInt(length, BlockAllocator.CACHE_LINE);
     }
 
     /**
@@ -325,7 +328,7 @@ public final class Shmem {
      * @throws HeapExhaustedException on every PE, if any has no room
      */
     public SymmetricLongArray mallocLong(long length) {
-        return mallocLong(length, Blocks.CACHE_LINE);
+        return mallocLong(length, BlockAllocator.CACHE_LINE);
     }
 
     /**
@@ -349,7 +352,7 @@ public final class Shmem {
      * @throws HeapExhaustedException on every PE, if any has no room
      */
     public SymmetricFloatArray mallocFloat(long length) {
-        return mallocFloat(length, Blocks.CACHE_LINE);
+        return mallocFloat(length, BlockAllocator.CACHE_LINE);
     }
 
     /**
@@ -373,7 +376,7 @@ public final class Shmem {
      * @throws HeapExhaustedException on every PE, if any has no room
      */
     public SymmetricDoubleArray mallocDouble(long length) {
-        return mallocDouble(length, Blocks.CACHE_LINE);
+        return mallocDouble(length, BlockAllocator.CACHE_LINE);
     }
 
     /**
@@ -410,7 +413,14 @@ public final class Shmem {
     public SymmetricLock newLock(int homePe) {
         port.check(homePe);
         return new SymmetricLock(
-                pe.blocks.allocate(ElementType.LONG, McsQueue.LONGS, Blocks.CACHE_LINE, Call.NEW_LOCK, homePe, 0, 0),
+                pe.blocks.allocate(
+                        ElementType.LONG,
+                        McsQueue.LONGS,
+                        BlockAllocator.CACHE_LINE,
+                        CollectiveCall.NEW_LOCK,
+                        homePe,
+                        0,
+                        0),
                 homePe);
     }
 
@@ -445,9 +455,9 @@ public final class Shmem {
                     pe == myPe()
                             ? Locality.SELF
                             : this.pe
-                                    .member
+                                    .environment
                                     .site()
-                                    .localityMask(this.pe.member.sites().get(pe)));
+                                    .localityMask(this.pe.environment.sites().get(pe)));
             localities[pe] = known;
         }
         return known;

@@ -3,8 +3,12 @@ package org.jshmem;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Optional;
-import org.jshmem.collectives.Call;
-import org.jshmem.memheap.Mapping;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.memheap.HeapMapping;
+import org.jshmem.runtime.ArrayRange;
+import org.jshmem.runtime.Checks;
+import org.jshmem.runtime.SymmetricBlock;
+import org.jshmem.runtime.Transfers;
 import org.jshmem.spml.Port;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +37,7 @@ public abstract sealed class SymmetricArray {
                     SymmetricLongArray,
                     SymmetricFloatArray,
                     SymmetricDoubleArray {
-        Of(Block block, Port port, long offset, long length, boolean whole, boolean unsigned) {
+        Of(SymmetricBlock block, Port port, long offset, long length, boolean whole, boolean unsigned) {
             super(block, port, offset, length, whole, unsigned);
         }
     }
@@ -44,7 +48,7 @@ public abstract sealed class SymmetricArray {
     final ArrayRange range;
 
     // Copied here from the block and the PE, to keep the fast path's chains of loads short.
-    final Block block;
+    final SymmetricBlock block;
     final Port port;
     final @Nullable MemorySegment[] heaps;
     final MemorySegment memory;
@@ -53,7 +57,7 @@ public abstract sealed class SymmetricArray {
     final boolean whole;
     final boolean unsigned;
 
-    private SymmetricArray(Block block, Port port, long offset, long length, boolean whole, boolean unsigned) {
+    private SymmetricArray(SymmetricBlock block, Port port, long offset, long length, boolean whole, boolean unsigned) {
         this.range = new ArrayRange(block, port, offset, length, unsigned);
         this.block = block;
         this.port = port;
@@ -78,7 +82,7 @@ public abstract sealed class SymmetricArray {
      */
     public final void free() {
         requireWhole("freed");
-        block.pe.blocks.free(block, Call.FREE);
+        block.pe.blocks.free(block, CollectiveCall.FREE);
     }
 
     /**
@@ -88,7 +92,7 @@ public abstract sealed class SymmetricArray {
      *     for each PE that they show, which its slices share
      */
     public final MemorySegment localSegment() {
-        return window(block.pe.job.rank(), block.pe.member.heap().mapping());
+        return window(block.pe.job.rank(), block.pe.environment.heap().mapping());
     }
 
     /**
@@ -204,7 +208,7 @@ public abstract sealed class SymmetricArray {
 
     /** For org.jshmem.buffers: this PE's bytes, mapped while the result is reachable. The heap never reuses them. */
     final ByteBuffer pinnedBuffer() {
-        return pin(block.pe.job.rank(), block.pe.member.heap().mapping());
+        return pin(block.pe.job.rank(), block.pe.environment.heap().mapping());
     }
 
     /** The same for a PE that shares memory with this one. */
@@ -228,7 +232,7 @@ public abstract sealed class SymmetricArray {
         return new IndexOutOfBoundsException("index " + i + " is out of bounds for length " + length);
     }
 
-    final Block reallocated(long newLength) {
+    final SymmetricBlock reallocated(long newLength) {
         requireWhole("reallocated");
         return block.pe.blocks.reallocate(block, newLength);
     }
@@ -246,16 +250,16 @@ public abstract sealed class SymmetricArray {
         return segment.byteSize() / range.width();
     }
 
-    private Optional<Mapping> mapping(int pe) {
+    private Optional<HeapMapping> mapping(int pe) {
         block.checkLive();
         return block.pe.spml.mapping(port.worldPe(pe));
     }
 
-    private MemorySegment window(int worldPe, Mapping heap) {
+    private MemorySegment window(int worldPe, HeapMapping heap) {
         return ownPart(block.window(worldPe, heap));
     }
 
-    private ByteBuffer pin(int worldPe, Mapping heap) {
+    private ByteBuffer pin(int worldPe, HeapMapping heap) {
         if (length * range.width() > MAX_BUFFER_BYTES) {
             throw new IllegalArgumentException("array has " + length * range.width()
                     + " bytes, and a view takes at most " + MAX_BUFFER_BYTES + ": view a slice");

@@ -5,11 +5,15 @@ import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
-import org.jshmem.collectives.Call;
-import org.jshmem.monitoring.Span;
-import org.jshmem.monitoring.profile.Wait;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.monitoring.TimedCall;
+import org.jshmem.monitoring.profile.WaitKind;
+import org.jshmem.runtime.ElementWaits;
+import org.jshmem.runtime.McsQueue;
+import org.jshmem.runtime.PeRuntime;
+import org.jshmem.runtime.SymmetricBlock;
 import org.jshmem.spml.WaitReason;
-import org.jshmem.spml.Waiting;
+import org.jshmem.spml.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +33,11 @@ public final class SymmetricLock implements Lock {
         }
 
         @Override
-        public void onInterrupt(Waiting waiting, long ahead, long unused) {}
+        public void onInterrupt(Waiter waiter, long ahead, long unused) {}
     };
 
-    private final Pe pe;
-    private final Block block;
+    private final PeRuntime pe;
+    private final SymmetricBlock block;
     private final McsQueue queue;
 
     /** This PE's threads in order of asking. The first has the PE's place in the queue of PEs. */
@@ -42,7 +46,7 @@ public final class SymmetricLock implements Lock {
     private volatile @Nullable Thread first;
     private volatile @Nullable Thread owner;
 
-    SymmetricLock(Block block, int home) {
+    SymmetricLock(SymmetricBlock block, int home) {
         this.pe = block.pe;
         this.block = block;
         this.queue = new McsQueue(block, home);
@@ -55,13 +59,13 @@ public final class SymmetricLock implements Lock {
      */
     @Override
     public void lock() {
-        acquire(Waits.FOREVER, false);
+        acquire(ElementWaits.FOREVER, false);
     }
 
     /** Waits for the lock, until this thread is interrupted ({@code shmem_set_lock}). */
     @Override
     public void lockInterruptibly() throws InterruptedException {
-        tryLock(Waits.FOREVER, TimeUnit.NANOSECONDS);
+        tryLock(ElementWaits.FOREVER, TimeUnit.NANOSECONDS);
     }
 
     /** Takes the lock if nobody holds it or waits for it ({@code shmem_test_lock}, but true means success). */
@@ -132,21 +136,21 @@ public final class SymmetricLock implements Lock {
         if (owner != null) {
             throw new IllegalStateException("this PE holds the lock: unlock it before free()");
         }
-        for (long state = Waiting.START; first != null; ) {
-            state = pe.waiting.idle(state, REASON, -1, 0);
+        for (long state = Waiter.START; first != null; ) {
+            state = pe.waiter.idle(state, REASON, -1, 0);
         }
-        pe.blocks.free(block, Call.FREE_LOCK);
+        pe.blocks.free(block, CollectiveCall.FREE_LOCK);
     }
 
     /** Returns false if the time ran out, or on an interrupt that counts; that stays set. */
     private boolean acquire(long limit, boolean interruptible) {
         Thread self = enterLine();
-        long start = limit == Waits.FOREVER ? 0 : System.nanoTime();
+        long start = limit == ElementWaits.FOREVER ? 0 : System.nanoTime();
         boolean interrupted = Thread.interrupted();
         boolean queued = false;
         int ahead = -1;
-        try (Span _ = pe.observer.waiting(Wait.LOCK)) {
-            for (long state = Waiting.START; ; ) {
+        try (TimedCall _ = pe.observer.waiting(WaitKind.LOCK)) {
+            for (long state = Waiter.START; ; ) {
                 if (!queued && self.equals(first)) {
                     ahead = queue.join();
                     queued = true;
@@ -156,11 +160,12 @@ public final class SymmetricLock implements Lock {
                     return true;
                 }
                 interrupted |= Thread.interrupted();
-                if ((interrupted && interruptible) || (limit != Waits.FOREVER && System.nanoTime() - start >= limit)) {
+                if ((interrupted && interruptible)
+                        || (limit != ElementWaits.FOREVER && System.nanoTime() - start >= limit)) {
                     leaveLine(self, queued ? standIn() : null);
                     return false;
                 }
-                state = pe.waiting.idle(state, REASON_DESPITE_INTERRUPTS, ahead, 0);
+                state = pe.waiter.idle(state, REASON_DESPITE_INTERRUPTS, ahead, 0);
             }
         } catch (ShmemException e) {
             leaveLine(self, null);
@@ -178,11 +183,11 @@ public final class SymmetricLock implements Lock {
                 .name("jshmem-lock")
                 .unstarted(() -> {
                     try {
-                        for (long state = Waiting.START; !queue.isGranted(); ) {
-                            state = pe.waiting.idle(state, REASON, -1, 0);
+                        for (long state = Waiter.START; !queue.isGranted(); ) {
+                            state = pe.waiter.idle(state, REASON, -1, 0);
                         }
                         queue.leave();
-                    } catch (ShmemException | Endings.Exit | IllegalStateException _) {
+                    } catch (ShmemException | FaultTranslator.ThreadPeExit | IllegalStateException _) {
                         // The job is over, and its cause is reported elsewhere.
                     } finally {
                         leaveLine(Thread.currentThread(), null);

@@ -1,16 +1,18 @@
 package org.jshmem;
 
-import static org.jshmem.collectives.Group.NO_ROOT;
+import static org.jshmem.collectives.CollectiveGroup.NO_ROOT;
 
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jshmem.collectives.Call;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.collectives.Group;
-import org.jshmem.collectives.Operator;
-import org.jshmem.monitoring.Roster;
+import org.jshmem.collectives.ReduceOperator;
+import org.jshmem.monitoring.MonitoredTeam;
 import org.jshmem.monitoring.profile.TeamName;
+import org.jshmem.runtime.Checks;
+import org.jshmem.runtime.PeRuntime;
 
 /**
  * An ordered set of PEs, numbered from 0 ({@code shmem_team_t}).
@@ -35,19 +37,19 @@ public final class Team {
      */
     public record Grid(Team x, Team y) {}
 
-    private final Pe pe;
-    private final Group group;
+    private final PeRuntime pe;
+    private final CollectiveGroup group;
     private final int[] worldPes;
-    private final Roster roster;
+    private final MonitoredTeam roster;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean destroyed;
 
     /** The kind is one of {@link TeamName}'s constants. */
-    Team(Pe pe, Group group, String kind) {
+    Team(PeRuntime pe, CollectiveGroup group, String kind) {
         this.pe = pe;
         this.group = group;
         this.worldPes = group.worldPes();
-        this.roster = new Roster(kind, worldPes, group.rank());
+        this.roster = new MonitoredTeam(kind, worldPes, group.rank());
         group.setListener(pe.observer.listenerFor(roster));
     }
 
@@ -152,7 +154,7 @@ public final class Team {
      * Collective.
      */
     public void sync() {
-        sync(Call.SYNC);
+        sync(CollectiveCall.SYNC);
     }
 
     /**
@@ -162,7 +164,7 @@ public final class Team {
     public void barrier() {
         checkUsable();
         pe.quiet(pe.defaultPort);
-        sync(Call.BARRIER);
+        sync(CollectiveCall.BARRIER);
     }
 
     /**
@@ -179,7 +181,7 @@ public final class Team {
             SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, count, count, true);
-        group.move(Call.BROADCAST, dest.block.type, dest.offset, source.offset, count, root);
+        group.move(CollectiveCall.BROADCAST, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -195,7 +197,7 @@ public final class Team {
             SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, Checks.product(count, group.size()), source, count, count, false);
-        group.move(Call.GATHER, dest.block.type, dest.offset, source.offset, count, root);
+        group.move(CollectiveCall.GATHER, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -211,7 +213,7 @@ public final class Team {
             SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
         checkRoot(root);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
-        group.move(Call.SCATTER, dest.block.type, dest.offset, source.offset, count, root);
+        group.move(CollectiveCall.SCATTER, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -240,7 +242,7 @@ public final class Team {
      */
     public <E extends Number> void fcollect(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, Checks.product(count, group.size()), source, count, count, false);
-        group.move(Call.FCOLLECT, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+        group.move(CollectiveCall.FCOLLECT, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -254,7 +256,7 @@ public final class Team {
      */
     public <E extends Number> void alltoall(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
         check(dest, Checks.product(count, group.size()), source, Checks.product(count, group.size()), count, false);
-        group.move(Call.ALLTOALL, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+        group.move(CollectiveCall.ALLTOALL, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -294,9 +296,9 @@ public final class Team {
      */
     public <E extends Number> void reduce(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest, source);
+        ReduceOperator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
-        group.reduce(Call.REDUCE, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+        group.reduce(CollectiveCall.REDUCE, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -312,10 +314,10 @@ public final class Team {
      */
     public <E extends Number> void reduceTo(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
-        Operator operator = operator(op, dest, source);
+        ReduceOperator operator = operator(op, dest, source);
         checkRoot(root);
         check(dest, count, source, count, count, true);
-        group.reduce(Call.REDUCE_TO, operator, dest.block.type, dest.offset, source.offset, count, root);
+        group.reduce(CollectiveCall.REDUCE_TO, operator, dest.block.type, dest.offset, source.offset, count, root);
     }
 
     /**
@@ -330,9 +332,10 @@ public final class Team {
      */
     public <E extends Number> void reduceScatter(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest, source);
+        ReduceOperator operator = operator(op, dest, source);
         check(dest, count, source, Checks.product(count, group.size()), count, false);
-        group.reduce(Call.REDUCE_SCATTER, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+        group.reduce(
+                CollectiveCall.REDUCE_SCATTER, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -347,9 +350,9 @@ public final class Team {
      */
     public <E extends Number> void inscan(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest, source);
+        ReduceOperator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
-        group.reduce(Call.INSCAN, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+        group.reduce(CollectiveCall.INSCAN, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -364,9 +367,9 @@ public final class Team {
      */
     public <E extends Number> void exscan(
             ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
-        Operator operator = operator(op, dest, source);
+        ReduceOperator operator = operator(op, dest, source);
         check(dest, count, source, count, count, true);
-        group.reduce(Call.EXSCAN, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+        group.reduce(CollectiveCall.EXSCAN, operator, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
     }
 
     /**
@@ -449,7 +452,7 @@ public final class Team {
      * @return the result; on PE 0, the operation's identity
      */
     public long exscan(ReduceOp op, long value) {
-        Operator operator = operator(op, ElementType.LONG);
+        ReduceOperator operator = operator(op, ElementType.LONG);
         return group.exscanValue(operator, value);
     }
 
@@ -482,11 +485,11 @@ public final class Team {
         return "team of " + worldPes.length + " PEs, in which this is PE " + group.rank();
     }
 
-    private long reduceBits(Operator operator, ElementType type, long bits) {
+    private long reduceBits(ReduceOperator operator, ElementType type, long bits) {
         return group.reduceValue(operator, type, bits);
     }
 
-    private void reduceArray(Operator operator, ElementType type, Object values, int length) {
+    private void reduceArray(ReduceOperator operator, ElementType type, Object values, int length) {
         group.reduceArray(operator, type, values, length);
     }
 
@@ -495,7 +498,7 @@ public final class Team {
         return group.broadcastValue(type, bits, root);
     }
 
-    private void sync(Call call) {
+    private void sync(CollectiveCall call) {
         checkUsable();
         group.sync(call);
     }
@@ -504,13 +507,13 @@ public final class Team {
         contexts.remove(closed);
     }
 
-    Roster roster() {
+    MonitoredTeam roster() {
         return roster;
     }
 
-    private Splits splits() {
+    private TeamSplits splits() {
         checkUsable();
-        return new Splits(pe, group);
+        return new TeamSplits(pe, group);
     }
 
     private void check(
@@ -539,8 +542,8 @@ public final class Team {
         var _ = source.range.offsetFor(pe, "source", 0, sourceCount);
     }
 
-    private Operator operator(ReduceOp op, SymmetricArray dest, SymmetricArray source) {
-        Operator signed = operator(op, Checks.notNull("dest", dest).block.type);
+    private ReduceOperator operator(ReduceOp op, SymmetricArray dest, SymmetricArray source) {
+        ReduceOperator signed = operator(op, Checks.notNull("dest", dest).block.type);
         if (dest.unsigned != Checks.notNull("source", source).unsigned && signed != op.unsignedOperator()) {
             throw new IllegalArgumentException("op " + op + " depends on the sign, but only "
                     + (dest.unsigned ? "dest" : "source") + " is unsigned: call unsigned() on both, or on neither");
@@ -548,12 +551,12 @@ public final class Team {
         return dest.unsigned ? op.unsignedOperator() : signed;
     }
 
-    private Operator unsignedOperator(ReduceOp op) {
+    private ReduceOperator unsignedOperator(ReduceOp op) {
         checkUsable();
         return Checks.notNull("op", op).unsignedOperator();
     }
 
-    private Operator operator(ReduceOp op, ElementType type) {
+    private ReduceOperator operator(ReduceOp op, ElementType type) {
         checkUsable();
         if ((type == ElementType.FLOAT || type == ElementType.DOUBLE)
                 && (op == ReduceOp.AND || op == ReduceOp.OR || op == ReduceOp.XOR)) {

@@ -5,12 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jshmem.bootstrap.Ending;
-import org.jshmem.bootstrap.Job;
-import org.jshmem.bootstrap.MemoryReserve;
-import org.jshmem.mca.Fault;
+import org.jshmem.bootstrap.job.Job;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.bootstrap.job.MemoryReserve;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
 import org.jshmem.memheap.ProcessLimits;
+import org.jshmem.runtime.PeRuntime;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job whose PEs are threads of this JVM, and ends all of them when one fails. */
@@ -20,15 +21,15 @@ final class ThreadPes {
     /** After a failure, PEs get this long to leave by themselves, and as long again once interrupted. */
     private static final Duration GRACE = Duration.ofMillis(700);
 
-    private final Startup.Joined joined;
+    private final JobStartup.JoinedJob joined;
     private final Settings settings;
     private final Shmem.Program program;
     private final List<Thread> threads = new ArrayList<>();
-    private final Queue<Pe> started = new ConcurrentLinkedQueue<>();
+    private final Queue<PeRuntime> started = new ConcurrentLinkedQueue<>();
     private @Nullable Throwable firstFailure;
     private boolean interrupted;
 
-    ThreadPes(Startup.Joined joined, Shmem.Program program) {
+    ThreadPes(JobStartup.JoinedJob joined, Shmem.Program program) {
         this.joined = joined;
         this.program = program;
         long heapFileBytes = ProcessLimits.current().heapFileBytes(joined.jobs().size());
@@ -43,14 +44,14 @@ final class ThreadPes {
                 threads.add(startPe(job));
             }
         } catch (OutOfMemoryError e) {
-            fail(any, Ending.failure(-1, "cannot start thread " + threads.size() + ": lower shmem_pes", ""), e);
+            fail(any, JobEnding.failure(-1, "cannot start thread " + threads.size() + ": lower shmem_pes", ""), e);
         }
         while (any.ending() == null && !awaitAll(GLANCE)) {
             if (interrupted) {
-                any.end(Ending.failure(-1, "the thread that called Shmem.run was interrupted", ""));
+                any.end(JobEnding.failure(-1, "the thread that called Shmem.run was interrupted", ""));
             }
         }
-        Ending ending = any.ending();
+        JobEnding ending = any.ending();
         if (ending != null) {
             stopAll();
         }
@@ -63,7 +64,7 @@ final class ThreadPes {
     }
 
     /** Our own exceptions already name the PE and the cause; any other is wrapped to say which PE threw it. */
-    static ShmemException thrownByRun(Ending ending, @Nullable Throwable failure) {
+    static ShmemException thrownByRun(JobEnding ending, @Nullable Throwable failure) {
         if (failure instanceof ShmemException own) {
             return own;
         }
@@ -75,8 +76,8 @@ final class ThreadPes {
     /** A daemon, so that a PE stuck in the program's own code cannot keep the JVM alive after a failure. */
     private Thread startPe(Job job) {
         // Made now, since it is for when describing a failure fails too, as it may once memory has run out.
-        Ending lastResort =
-                Ending.failure(job.rank(), "PE " + job.rank() + " failed, and so did the report of why", "");
+        JobEnding lastResort =
+                JobEnding.failure(job.rank(), "PE " + job.rank() + " failed, and so did the report of why", "");
         return Thread.ofPlatform()
                 .daemon()
                 .name("PE " + job.rank())
@@ -87,23 +88,24 @@ final class ThreadPes {
     private void runPe(Job job) {
         String host = joined.site().hostName();
         try {
-            Pe pe = Pe.start(job, settings, joined.site(), fault -> Endings.translate(fault, job));
+            PeRuntime pe =
+                    PeRuntime.start(job, settings, joined.site(), fault -> FaultTranslator.translate(fault, job));
             started.add(pe);
             Shmem shmem = new Shmem(pe);
-            Startup.bindToThread(shmem);
+            JobStartup.bindToThread(shmem);
             program.run(shmem);
             shmem.finishRun();
             if (pe.isOpen()) {
                 throw new IllegalStateException("the program returned after an init() that has no finish()");
             }
         } catch (Fault fault) {
-            fail(job, Endings.refused(job.rank(), host, fault), Endings.translate(fault, null));
+            fail(job, FaultTranslator.refused(job.rank(), host, fault), FaultTranslator.translate(fault, null));
         } catch (Throwable failure) {
-            fail(job, Endings.thrown(job.rank(), host, failure), failure);
+            fail(job, FaultTranslator.thrown(job.rank(), host, failure), failure);
         }
     }
 
-    private synchronized void fail(Job job, Ending ending, Throwable failure) {
+    private synchronized void fail(Job job, JobEnding ending, Throwable failure) {
         if (job.ending() == null) {
             job.end(ending);
             if (ending.equals(job.ending())) {
@@ -118,11 +120,11 @@ final class ThreadPes {
 
     private void stopAll() {
         if (!awaitAll(GRACE)) {
-            started.forEach(Pe::retire);
+            started.forEach(PeRuntime::retire);
             threads.forEach(Thread::interrupt);
             awaitAll(GRACE);
         }
-        started.forEach(Pe::abandon);
+        started.forEach(PeRuntime::abandon);
     }
 
     private boolean awaitAll(Duration limit) {

@@ -5,7 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jshmem.Shmem;
-import org.jshmem.benchmarks.summary.Summary;
+import org.jshmem.benchmarks.summary.ComparisonSummary;
 import org.jshmem.benchmarks.sweep.CollectiveSweep;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "jshmem bench",
         description = "Measure puts, gets, atomics and collectives, on 2 PEs unless -n says otherwise.",
-        subcommands = {SizeSweep.class, CollectiveSweep.class, Summary.class},
+        subcommands = {SizeSweep.class, CollectiveSweep.class, ComparisonSummary.class},
         sortOptions = false,
         footer = {
             "%nIt also takes the options of 'jshmem run', such as -n, -D and --host.",
@@ -38,7 +38,7 @@ public final class Bench implements Runnable {
     private List<Workload> workloads = new ArrayList<>();
 
     @Mixin
-    private Method method = new Method();
+    private MeasurementOptions method = new MeasurementOptions();
 
     @Option(
             names = {"-h", "--help"},

@@ -1,6 +1,6 @@
 package org.jshmem.benchmarks;
 
-import static org.jshmem.benchmarks.Meter.require;
+import static org.jshmem.benchmarks.LoopTimer.require;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

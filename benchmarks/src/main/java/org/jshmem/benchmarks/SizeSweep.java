@@ -1,6 +1,6 @@
 package org.jshmem.benchmarks;
 
-import static org.jshmem.benchmarks.Meter.require;
+import static org.jshmem.benchmarks.LoopTimer.require;
 
 import java.util.Arrays;
 import java.util.function.LongConsumer;
@@ -24,13 +24,13 @@ final class SizeSweep implements Runnable {
     private long maxBytes = 1 << 26;
 
     @Mixin
-    private Method method = new Method();
+    private MeasurementOptions method = new MeasurementOptions();
 
     @Override
     public void run() {
         method.run(meter -> {
             Shmem shmem = meter.shmem();
-            Method.checkRange(shmem, "--max-bytes", maxBytes, Long.BYTES, 1 << 30);
+            MeasurementOptions.checkRange(shmem, "--max-bytes", maxBytes, Long.BYTES, 1 << 30);
             int peer = meter.peer();
             SymmetricLongArray remote = shmem.mallocLong(maxBytes / Long.BYTES);
             long[] local = new long[shmem.myPe() == 0 ? (int) remote.length() : 0];
@@ -55,7 +55,7 @@ final class SizeSweep implements Runnable {
         });
     }
 
-    private static void measure(Meter meter, String name, int words, LongConsumer loop) {
+    private static void measure(LoopTimer meter, String name, int words, LongConsumer loop) {
         long bytes = (long) words * Long.BYTES;
         long count = Math.max(1, Math.min(MAX_COUNT, BYTES_PER_ROUND / bytes) / meter.peerScale());
         LongConsumer part = meter.shmem().myPe() == 0 ? loop : _ -> {};

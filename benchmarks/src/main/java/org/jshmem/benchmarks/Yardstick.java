@@ -1,6 +1,6 @@
 package org.jshmem.benchmarks;
 
-import static org.jshmem.benchmarks.Meter.require;
+import static org.jshmem.benchmarks.LoopTimer.require;
 
 import java.util.function.LongConsumer;
 import org.jshmem.Compare;

@@ -11,5 +11,5 @@ public interface CallListener {
      * @param root a rank in the group, or -1
      */
     @Nullable
-    CallScope begin(Call call, long bytes, int root);
+    CallScope begin(CollectiveCall call, long bytes, int root);
 }

@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jshmem.collectives.rules.Collective;
-import org.jshmem.collectives.wire.Scratch;
+import org.jshmem.collectives.messaging.ScratchSpace;
+import org.jshmem.collectives.rules.CollectiveKind;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -26,12 +26,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every algorithm against a sequential answer. One job forces the n-th algorithm of every collective. */
 class AlgorithmsTest {
     private static final List<String> TRANSPORTS = List.of("shm", "mixed", "tcp");
-    private static final int LINEUPS =
-            Stream.of(Collective.values()).mapToInt(c -> c.ours().size()).max().orElseThrow();
+    private static final int LINEUPS = Stream.of(CollectiveKind.values())
+            .mapToInt(c -> c.ours().size())
+            .max()
+            .orElseThrow();
 
     static List<String> lineup(int index) {
         List<String> settings = new ArrayList<>(List.of("coll_tuned_use_dynamic_rules=1"));
-        for (Collective collective : Collective.values()) {
+        for (CollectiveKind collective : CollectiveKind.values()) {
             List<String> names = collective.ours();
             settings.add("coll_tuned_" + collective.label() + "_algorithm=" + names.get(index % names.size()));
         }
@@ -65,7 +67,8 @@ class AlgorithmsTest {
     @MethodSource("someJobs")
     void givesTheSequentialAnswer(int lineup, int pes, String transport) {
         List<String> settings = lineup(lineup);
-        for (Collective collective : EnumSet.complementOf(EnumSet.of(Collective.BARRIER, Collective.SCAN))) {
+        for (CollectiveKind collective :
+                EnumSet.complementOf(EnumSet.of(CollectiveKind.BARRIER, CollectiveKind.SCAN))) {
             // Not a whole number of elements.
             settings.add("coll_tuned_" + collective.label() + "_algorithm_segmentsize=150");
             settings.add("coll_tuned_" + collective.label() + "_algorithm_chain_fanout=3");
@@ -78,7 +81,7 @@ class AlgorithmsTest {
         // With small inboxes, the longest count goes by posted addresses.
         settings.add("coll_tuned_pre_allocate_memory_comm_size_limit=0");
         TestPe.run(pes, transport, settings, pe -> {
-            Exercise exercise = new Exercise(pe, pe.world(), 101);
+            CollectiveExercise exercise = new CollectiveExercise(pe, pe.world(), 101);
             IntStream.of(0, 1, Math.max(1, pes - 1), 101).distinct().forEach(exercise::everything);
         });
     }
@@ -93,9 +96,9 @@ class AlgorithmsTest {
     @ParameterizedTest
     @MethodSource("lineups")
     void worksOnMoreThanItsScratchSpaceHolds(int lineup) {
-        int count = (int) (Scratch.LIMIT / Integer.BYTES) + 13;
+        int count = (int) (ScratchSpace.LIMIT / Integer.BYTES) + 13;
         TestPe.run(3, lineup % 2 == 0 ? "shm" : "mixed", lineup(lineup), pe -> {
-            Exercise exercise = new Exercise(pe, pe.world(), count);
+            CollectiveExercise exercise = new CollectiveExercise(pe, pe.world(), count);
             exercise.rooted(count, lineup % 3);
             exercise.unrooted(count);
         });
@@ -106,8 +109,8 @@ class AlgorithmsTest {
     @MethodSource("lineups")
     void worksOnATeamWhoseHostsInterleave(int lineup) {
         TestPe.run(5, "mixed", lineup(lineup), pe -> {
-            Group team = pe.world().split(Call.SPLIT, new int[] {3, 0, 4, 2, 1});
-            Exercise exercise = new Exercise(pe, team, 3000);
+            CollectiveGroup team = pe.world().split(CollectiveCall.SPLIT, new int[] {3, 0, 4, 2, 1});
+            CollectiveExercise exercise = new CollectiveExercise(pe, team, 3000);
             exercise.everything(2);
             exercise.everything(3000);
         });
@@ -125,7 +128,7 @@ class AlgorithmsTest {
     })
     void theFixedRulesCoverEverySize(int pes, String transport, String component) {
         TestPe.run(pes, transport, List.of("coll=" + component), pe -> {
-            Exercise exercise = new Exercise(pe, pe.world(), 1 << 17);
+            CollectiveExercise exercise = new CollectiveExercise(pe, pe.world(), 1 << 17);
             for (int count = 2; count <= 1 << 17; count *= 4) {
                 exercise.rooted(count, count % pes);
                 exercise.unrooted(count);
@@ -153,18 +156,18 @@ class AlgorithmsTest {
                     pe.heap().set(JAVA_LONG, buffer, Double.doubleToRawLongBits(Double.NaN) + pe.rank());
                     pe.world()
                             .reduce(
-                                    Call.REDUCE,
-                                    Operator.SUM,
+                                    CollectiveCall.REDUCE,
+                                    ReduceOperator.SUM,
                                     ElementType.DOUBLE,
                                     buffer,
                                     buffer,
                                     count,
-                                    Group.NO_ROOT);
+                                    CollectiveGroup.NO_ROOT);
                     LongStream.of(pe.heap().asSlice(buffer, 8L * count).toArray(JAVA_LONG))
                             .forEach(bits::add);
                 }
                 long nan = bits.set(0, 0L) ^ Long.rotateLeft(bits.set(3, 0L), 17);
-                assertThat(pe.world().allgatherValue(Call.SPLIT, nan)).containsOnly(nan);
+                assertThat(pe.world().allgatherValue(CollectiveCall.SPLIT, nan)).containsOnly(nan);
                 results.add(bits);
             });
         }
@@ -179,7 +182,7 @@ class AlgorithmsTest {
             TestPe.run(pes, lineup == 4 ? "shm" : "mixed", lineup(lineup), pe -> {
                 for (long round = 1; round <= 100; round++) {
                     arrivals.incrementAndGet();
-                    pe.world().sync(Call.BARRIER);
+                    pe.world().sync(CollectiveCall.BARRIER);
                     assertThat(arrivals.get()).isGreaterThanOrEqualTo(round * pes);
                 }
             });

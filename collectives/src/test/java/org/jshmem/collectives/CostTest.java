@@ -2,7 +2,7 @@ package org.jshmem.collectives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jshmem.collectives.ElementType.LONG;
-import static org.jshmem.collectives.Operator.SUM;
+import static org.jshmem.collectives.ReduceOperator.SUM;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
-import org.jshmem.collectives.wire.Layout;
+import org.jshmem.collectives.messaging.GroupBlockLayout;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,11 +60,11 @@ class CostTest {
         TestPe.run(2, "tcp", List.of(MessageCounter.ENABLE), pe -> {
             long buffer = pe.allocate(64);
             MessageCounter.Counts counts = MessageCounter.of(pe.spml());
-            pe.world().sync(Call.BARRIER);
+            pe.world().sync(CollectiveCall.BARRIER);
             assertThat(counts.takeFlushes()).isOne();
-            pe.world().reduce(Call.REDUCE, SUM, LONG, buffer, buffer, 8, Group.NO_ROOT);
+            pe.world().reduce(CollectiveCall.REDUCE, SUM, LONG, buffer, buffer, 8, CollectiveGroup.NO_ROOT);
             assertThat(counts.takeFlushes()).isOne();
-            pe.world().move(Call.BROADCAST, LONG, buffer, buffer, 8, 0);
+            pe.world().move(CollectiveCall.BROADCAST, LONG, buffer, buffer, 8, 0);
             assertThat(counts.takeFlushes()).isOne();
         });
     }
@@ -93,17 +93,17 @@ class CostTest {
         List<String> settings =
                 List.of("coll_tuned_use_dynamic_rules=1", "coll_tuned_barrier_algorithm=shared", MessageCounter.ENABLE);
         TestPe.run(pes, "shm", settings, pe -> {
-            pe.world().sync(Call.BARRIER);
+            pe.world().sync(CollectiveCall.BARRIER);
             assertThat(MessageCounter.of(pe.spml()).takeMessages())
-                    .isEqualTo(pe.spml().member().waiting().crowded() ? 0 : steps);
+                    .isEqualTo(pe.spml().environment().waiter().crowded() ? 0 : steps);
         });
     }
 
     @Test
     void aTeamOf256NeedsLittleMemory() {
-        assertThat(Layout.of(256, false).bytes()).isLessThan(70 << 10);
+        assertThat(GroupBlockLayout.of(256, false).bytes()).isLessThan(70 << 10);
         for (int pes = 1; pes <= 32; pes++) {
-            assertThat(Layout.of(pes, true).bytes()).isLessThan(88 << 10);
+            assertThat(GroupBlockLayout.of(pes, true).bytes()).isLessThan(88 << 10);
         }
     }
 
@@ -134,7 +134,7 @@ class CostTest {
             long source = pe.allocate(1 << 17);
             // First uses allocate, and so does the JDK's own code until it is compiled.
             long least = Long.MAX_VALUE;
-            for (int round = 0; round < 1000 && pe.world().reduceValue(Operator.MAX, LONG, least) > 0; round++) {
+            for (int round = 0; round < 1000 && pe.world().reduceValue(ReduceOperator.MAX, LONG, least) > 0; round++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 for (String name : names) {
                     call(pe.world(), name, dest, source, 1);
@@ -162,18 +162,20 @@ class CostTest {
         return most;
     }
 
-    private static void call(Group group, String name, long dest, long source, int count) {
+    private static void call(CollectiveGroup group, String name, long dest, long source, int count) {
         switch (name) {
-            case "barrier" -> group.sync(Call.BARRIER);
-            case "bcast" -> group.move(Call.BROADCAST, LONG, dest, source, count, 1);
-            case "reduce" -> group.reduce(Call.REDUCE_TO, SUM, LONG, dest, source, count, 1);
-            case "allreduce" -> group.reduce(Call.REDUCE, SUM, LONG, dest, source, count, Group.NO_ROOT);
-            case "allgather" -> group.move(Call.FCOLLECT, LONG, dest, source, count, Group.NO_ROOT);
-            case "alltoall" -> group.move(Call.ALLTOALL, LONG, dest, source, count, Group.NO_ROOT);
-            case "gather" -> group.move(Call.GATHER, LONG, dest, source, count, 1);
-            case "scatter" -> group.move(Call.SCATTER, LONG, dest, source, count, 1);
-            case "reduce_scatter" -> group.reduce(Call.REDUCE_SCATTER, SUM, LONG, dest, source, count, Group.NO_ROOT);
-            default -> group.reduce(Call.INSCAN, SUM, LONG, dest, source, count, Group.NO_ROOT);
+            case "barrier" -> group.sync(CollectiveCall.BARRIER);
+            case "bcast" -> group.move(CollectiveCall.BROADCAST, LONG, dest, source, count, 1);
+            case "reduce" -> group.reduce(CollectiveCall.REDUCE_TO, SUM, LONG, dest, source, count, 1);
+            case "allreduce" ->
+                group.reduce(CollectiveCall.REDUCE, SUM, LONG, dest, source, count, CollectiveGroup.NO_ROOT);
+            case "allgather" -> group.move(CollectiveCall.FCOLLECT, LONG, dest, source, count, CollectiveGroup.NO_ROOT);
+            case "alltoall" -> group.move(CollectiveCall.ALLTOALL, LONG, dest, source, count, CollectiveGroup.NO_ROOT);
+            case "gather" -> group.move(CollectiveCall.GATHER, LONG, dest, source, count, 1);
+            case "scatter" -> group.move(CollectiveCall.SCATTER, LONG, dest, source, count, 1);
+            case "reduce_scatter" ->
+                group.reduce(CollectiveCall.REDUCE_SCATTER, SUM, LONG, dest, source, count, CollectiveGroup.NO_ROOT);
+            default -> group.reduce(CollectiveCall.INSCAN, SUM, LONG, dest, source, count, CollectiveGroup.NO_ROOT);
         }
     }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.jshmem.collectives.ElementType.DOUBLE;
 import static org.jshmem.collectives.ElementType.LONG;
-import static org.jshmem.collectives.Operator.MIN;
-import static org.jshmem.collectives.Operator.SUM;
+import static org.jshmem.collectives.ReduceOperator.MIN;
+import static org.jshmem.collectives.ReduceOperator.SUM;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import org.jshmem.mca.Fault;
-import org.jshmem.memheap.Region;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.memheap.HeapRegion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,9 +27,9 @@ class GroupTest {
     @CsvSource({"1,shm", "2,tcp", "5,shm", "5,mixed"})
     void worksOnPlainValues(int pes, String transport) {
         TestPe.run(pes, transport, pe -> {
-            Group world = pe.world();
+            CollectiveGroup world = pe.world();
             int rank = pe.rank();
-            assertThat(world.agree(Call.MALLOC, 1, 2, 3, -rank - 5)).isEqualTo(-5);
+            assertThat(world.agree(CollectiveCall.MALLOC, 1, 2, 3, -rank - 5)).isEqualTo(-5);
             assertThat(world.reduceValue(SUM, LONG, rank + 1)).isEqualTo(pes * (pes + 1) / 2);
             assertThat(world.reduceValue(MIN, DOUBLE, Double.doubleToLongBits(-rank - 0.5)))
                     .isEqualTo(Double.doubleToLongBits(0.5 - pes));
@@ -49,11 +49,11 @@ class GroupTest {
     @Test
     void theSharedGroupIsThePesThatMapEachOther() {
         TestPe.run(5, "mixed", pe -> {
-            Group shared = pe.collectives().shared();
+            CollectiveGroup shared = pe.collectives().shared();
             int first = pe.rank() / 2 * 2;
             assertThat(shared.worldPes())
                     .isEqualTo(IntStream.range(first, Math.min(5, first + 2)).toArray());
-            new Exercise(pe, shared, 9).everything(9);
+            new CollectiveExercise(pe, shared, 9).everything(9);
         });
     }
 
@@ -79,11 +79,11 @@ class GroupTest {
         TestPe.run(3, transport, List.of("memheap_pool_size=1m"), pe -> {
             long buffer = pe.allocate(100_000);
             for (int round = 0; round < 100; round++) {
-                Group team = pe.split((pe.rank() + round) % 3 / 2);
-                team.reduce(Call.REDUCE, SUM, LONG, buffer, buffer, 10_000, Group.NO_ROOT);
+                CollectiveGroup team = pe.split((pe.rank() + round) % 3 / 2);
+                team.reduce(CollectiveCall.REDUCE, SUM, LONG, buffer, buffer, 10_000, CollectiveGroup.NO_ROOT);
                 assertThat(team.reduceValue(SUM, LONG, 1)).isEqualTo(team.size());
                 team.destroy();
-                assertThatIllegalStateException().isThrownBy(() -> team.sync(Call.SYNC));
+                assertThatIllegalStateException().isThrownBy(() -> team.sync(CollectiveCall.SYNC));
             }
         });
     }
@@ -91,11 +91,11 @@ class GroupTest {
     @Test
     void aSplitThatOnePeHasNoMemoryForFailsOnAll() {
         TestPe.run(3, "shm", List.of("memheap_pool_size=1m"), pe -> {
-            Region pool = pe.spml().member().heap().pool();
+            HeapRegion pool = pe.spml().environment().heap().pool();
             long hog = pool.allocate(pe.rank() == 1 ? 800_000 : 64, 64);
             for (int i = 0; i < 20; i++) {
                 Fault fault = catchThrowableOfType(Fault.class, () -> pe.split(pe.rank() == 2 ? -1 : 0));
-                assertThat(fault.kind()).isEqualTo(Fault.Kind.HEAP_EXHAUSTED);
+                assertThat(fault.kind()).isEqualTo(Fault.FaultKind.HEAP_EXHAUSTED);
                 assertThat(fault).hasMessageContaining("memheap_pool_size");
             }
             pool.free(hog);
@@ -109,7 +109,7 @@ class GroupTest {
         TestPe.run(3, transport, pe -> {
             List<FutureTask<Void>> tasks = new ArrayList<>();
             for (int i = 0; i < 3; i++) {
-                Exercise exercise = new Exercise(pe, pe.split(0), 4000);
+                CollectiveExercise exercise = new CollectiveExercise(pe, pe.split(0), 4000);
                 tasks.add(new FutureTask<>(() -> IntStream.of(1, 4000, 7).forEach(exercise::everything), null));
             }
             tasks.forEach(
@@ -149,7 +149,7 @@ class GroupTest {
         TestPe.run(5, "shm", pe -> {
             for (int i = 0; i < 10_000; i++) {
                 arrivals.incrementAndGet();
-                pe.world().sync(Call.BARRIER);
+                pe.world().sync(CollectiveCall.BARRIER);
             }
             assertThat(arrivals).hasValue(50_000);
         });

@@ -10,16 +10,16 @@ import org.jshmem.mca.SettingGroup;
 import org.jshmem.mca.Settings;
 import org.jshmem.spml.Endpoint;
 import org.jshmem.spml.Interposer;
-import org.jshmem.spml.Member;
+import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.Spml;
-import org.jshmem.spml.Traffic;
+import org.jshmem.spml.TrafficClass;
 
 /** Counts one PE's messages. Each ends in a store to a counter, and a post has its address before that. */
 public final class MessageCounter implements Interposer, SettingGroup {
     static final String ENABLE = "coll_test_count_messages=true";
     private static final Setting<Boolean> ENABLED = Setting.flag("coll_test_count_messages", false, "For tests.");
 
-    static final class Counts implements Interposer.Tap {
+    static final class Counts implements Interposer.OpenInterposer {
         private final Set<Integer> targets = new HashSet<>();
         private int messages;
         private int flushes;
@@ -42,7 +42,7 @@ public final class MessageCounter implements Interposer, SettingGroup {
         }
 
         @Override
-        public Endpoint wrap(Endpoint inner, Traffic traffic) {
+        public Endpoint wrap(Endpoint inner, TrafficClass traffic) {
             Class<?>[] type = {Endpoint.class};
             return (Endpoint) Proxy.newProxyInstance(getClass().getClassLoader(), type, (_, method, arguments) -> {
                 switch (method.getName()) {
@@ -81,7 +81,7 @@ public final class MessageCounter implements Interposer, SettingGroup {
     }
 
     @Override
-    public Tap open(Member me, List<String> transports) {
+    public OpenInterposer open(PeEnvironment me, List<String> transports) {
         return new Counts();
     }
 

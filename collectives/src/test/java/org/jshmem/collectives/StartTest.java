@@ -13,12 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.jshmem.bootstrap.Job;
-import org.jshmem.bootstrap.ThreadJobs;
-import org.jshmem.mca.Fault;
+import org.jshmem.bootstrap.job.Job;
+import org.jshmem.bootstrap.threads.ThreadJobState;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
 import org.jshmem.spml.Spml;
-import org.jshmem.topology.Site;
+import org.jshmem.topology.PeSite;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,7 +126,7 @@ class StartTest {
     /** What each PE says when it starts with its own value of a setting. */
     private static List<String> startWith(String setting, List<?> values) {
         List<CompletableFuture<String>> outcomes = new ArrayList<>();
-        for (Job job : ThreadJobs.create(values.size())) {
+        for (Job job : ThreadJobState.create(values.size())) {
             Settings settings = Settings.of(Map.of(
                     "coll_tuned_use_dynamic_rules",
                     "1",
@@ -140,9 +140,9 @@ class StartTest {
 
     private static String start(Job job, Settings settings) {
         try {
-            Spml spml = Spml.start(job, settings, Site.settle(settings));
+            Spml spml = Spml.start(job, settings, PeSite.settle(settings));
             try {
-                Collectives.start(spml);
+                PredefinedGroups.start(spml);
                 return "started";
             } finally {
                 spml.finish();
@@ -162,7 +162,7 @@ class StartTest {
         System.setErr(new PrintStream(said, true, UTF_8));
         try {
             TestPe.run(3, "mixed", settings, pe -> {
-                Exercise exercise = new Exercise(pe, pe.world(), 500);
+                CollectiveExercise exercise = new CollectiveExercise(pe, pe.world(), 500);
                 exercise.everything(2);
                 exercise.everything(500);
             });

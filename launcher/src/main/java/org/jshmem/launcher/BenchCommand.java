@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jshmem.launcher.program.Installation;
-import org.jshmem.launcher.program.Program;
+import org.jshmem.launcher.program.UserProgram;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench",
         description = "Measure puts, gets, atomics and collectives.",
-        modelTransformer = BenchCommand.Parsing.class)
+        modelTransformer = BenchCommand.BenchParsing.class)
 final class BenchCommand implements Callable<Integer> {
     private static final String MAIN_CLASS = "org.jshmem.benchmarks.Bench";
 
@@ -30,10 +30,10 @@ final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        return job.run(_ -> Program.ofClass(Installation.tools(), MAIN_CLASS, words), Optional.empty());
+        return job.run(_ -> UserProgram.ofClass(Installation.tools(), MAIN_CLASS, words), Optional.empty());
     }
 
-    static final class Parsing implements IModelTransformer {
+    static final class BenchParsing implements IModelTransformer {
         @Override
         public CommandSpec transform(CommandSpec spec) {
             // Here --format is the benchmarks', so there is no dry run.

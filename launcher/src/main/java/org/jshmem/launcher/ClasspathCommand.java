@@ -1,7 +1,7 @@
 package org.jshmem.launcher;
 
 import org.jshmem.launcher.program.Installation;
-import org.jshmem.launcher.program.Program;
+import org.jshmem.launcher.program.UserProgram;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,6 +15,6 @@ import picocli.CommandLine.Command;
 final class ClasspathCommand implements Runnable {
     @Override
     public void run() {
-        System.out.println(Program.join(Installation.library()));
+        System.out.println(UserProgram.join(Installation.library()));
     }
 }

@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jshmem.launcher.program.Installation;
-import org.jshmem.mca.Fault;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
-import org.jshmem.mca.Spelling;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.Spelling;
+import org.jshmem.mca.text.TextFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         description = "List each setting with its value, origin and help.",
         footer = {"%nExample:", "  jshmem info spml -Dspml=tcp"})
 final class InfoCommand implements Runnable {
-    private enum Format {
+    private enum InfoFormat {
         TEXT,
         TSV,
         MARKDOWN
@@ -34,7 +34,7 @@ final class InfoCommand implements Runnable {
             names = "--format",
             paramLabel = "FORM",
             description = "text (the default), tsv (name, value, origin, help), or markdown (the reference page).")
-    private Format format = Format.TEXT;
+    private InfoFormat format = InfoFormat.TEXT;
 
     @Parameters(paramLabel = "WORD", description = "List only the settings whose names contain one of these.")
     private List<String> words = new ArrayList<>();

@@ -15,14 +15,14 @@ import org.jshmem.launcher.job.Launcher;
 import org.jshmem.launcher.node.OutputFolder;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.placement.PlacementOptions;
-import org.jshmem.launcher.program.Program;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.Log;
+import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.mca.Settings;
-import org.jshmem.mca.TextFile;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
+import org.jshmem.placement.policies.PlacementRequest;
 import org.jshmem.topology.Topology;
-import org.jshmem.topology.placement.PlacementRequest;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -31,7 +31,7 @@ final class JobOptions {
     /** Finds or compiles the program. */
     @FunctionalInterface
     interface ProgramSource {
-        Program prepare(Workspace workspace) throws IOException;
+        UserProgram prepare(Workspace workspace) throws IOException;
     }
 
     @Mixin
@@ -92,7 +92,7 @@ final class JobOptions {
             if (placement.dryRun()) {
                 return launcher.dryRun(placements -> placement.printDryRun(placements, writer(System.out)));
             }
-            Program program = source.prepare(workspace);
+            UserProgram program = source.prepare(workspace);
             return launcher.run(
                     new JobRequest(program, settings, flags, variables, output, limit, maxRestarts),
                     placements -> placement.reportBindings(placements, writer(System.err)));
@@ -116,7 +116,7 @@ final class JobOptions {
 
     private Duration limit() {
         try {
-            return Values.duration(timeout);
+            return ValueFormats.duration(timeout);
         } catch (IllegalArgumentException e) {
             throw Fault.badInput(
                     "Bad value '" + TextFile.excerpt(timeout) + "' for --timeout: " + e.getMessage() + ".");

@@ -6,18 +6,18 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.jshmem.bootstrap.Secret;
+import org.jshmem.launcher.node.BackgroundThreads;
 import org.jshmem.launcher.node.JvmOptions;
 import org.jshmem.launcher.node.StandardStreams;
-import org.jshmem.launcher.node.Threads;
 import org.jshmem.launcher.node.UserEnvironment;
 import org.jshmem.launcher.placement.TopoCommand;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.report.ReportCommand;
-import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
-import org.jshmem.mca.Spelling;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.Spelling;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.net.JobSecret;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,7 +55,7 @@ public final class Jshmem {
         System.setErr(new PrintStream(StandardStreams.ERR, true, System.err.charset()));
         JvmOptions.of(UserEnvironment.get(), List.of()).setLauncherProperties();
         if (args.length > 0 && args[0].equals("run")) {
-            Threads.start("jshmem-preload", Jshmem::preload);
+            BackgroundThreads.start("jshmem-preload", Jshmem::preload);
         }
         try {
             System.exit(execute(args));
@@ -69,7 +69,7 @@ public final class Jshmem {
     /** Opens the jars and seeds the random numbers on another core, while this one parses the command line. */
     private static void preload() {
         var _ = Settings.of(Map.of());
-        var _ = Secret.nonce();
+        var _ = JobSecret.nonce();
     }
 
     static int execute(String... args) {
@@ -181,7 +181,7 @@ public final class Jshmem {
                             + System.getProperty("native.encoding")
                             + "). Rename it, or set LC_ALL to the locale that it was named in.");
         }
-        return fault.kind() == Fault.Kind.BAD_INPUT ? BAD_INPUT : FAILED;
+        return fault.kind() == Fault.FaultKind.BAD_INPUT ? BAD_INPUT : FAILED;
     }
 
     /** In the plain locale of many containers, a JVM can name only files whose names are ASCII. */

@@ -13,11 +13,11 @@ import org.jshmem.launcher.node.PeCommand;
 import org.jshmem.launcher.node.StartupCache;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.program.Installation;
-import org.jshmem.launcher.program.Program;
-import org.jshmem.mca.Fault;
+import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.mca.errors.Fault;
 import picocli.CommandLine.Command;
 
-/** Records which classes a {@link Rehearsal} loads, in the launcher and in a PE, and has the JDK cache each set. */
+/** Records which classes a {@link CacheTrainingRun} loads, in the launcher and in a PE, and has the JDK cache each set. */
 @Command(
         name = "prepare",
         description = "Build the caches that shorten start-up, for this installation and JDK.",
@@ -41,12 +41,12 @@ final class PrepareCommand implements Callable<Integer> {
                             log,
                             launcher,
                             StartupCache.recording(launcherRecord),
-                            Rehearsal.class.getName(),
+                            CacheTrainingRun.class.getName(),
                             "" + scratch),
                     log);
 
             List<String> pe = new ArrayList<>(PeCommand.ACCESS);
-            pe.addAll(List.of("-cp", Program.join(Installation.around(List.of()))));
+            pe.addAll(List.of("-cp", UserProgram.join(Installation.around(List.of()))));
             Process one =
                     java(log, launcher, StartupCache.creating(launcherRecord, scratch.resolve(StartupCache.LAUNCHER)));
             Process other =
@@ -75,9 +75,9 @@ final class PrepareCommand implements Callable<Integer> {
 
     private static Path anyPeRecord(Path scratch) throws IOException {
         try (Stream<Path> files = Files.list(scratch)) {
-            return files.filter(file -> String.valueOf(file.getFileName()).startsWith(Rehearsal.PE_RECORD))
+            return files.filter(file -> String.valueOf(file.getFileName()).startsWith(CacheTrainingRun.PE_RECORD))
                     .findAny()
-                    .orElseThrow(() -> new Fault(Fault.Kind.SYSTEM, "This JDK makes no ahead-of-time caches."));
+                    .orElseThrow(() -> new Fault(Fault.FaultKind.SYSTEM, "This JDK makes no ahead-of-time caches."));
         }
     }
 
@@ -99,7 +99,8 @@ final class PrepareCommand implements Callable<Integer> {
     private static void await(Process process, Path log) throws IOException, InterruptedException {
         if (process.waitFor() != 0) {
             throw new Fault(
-                    Fault.Kind.SYSTEM, "Cannot build the caches; JSHMEM works without them.\n" + Files.readString(log));
+                    Fault.FaultKind.SYSTEM,
+                    "Cannot build the caches; JSHMEM works without them.\n" + Files.readString(log));
         }
     }
 }

@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jshmem.launcher.node.Workspace;
-import org.jshmem.launcher.program.Program;
 import org.jshmem.launcher.program.Sample;
 import org.jshmem.launcher.program.SourceCompiler;
+import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.launcher.report.Profiling;
-import org.jshmem.mca.Fault;
+import org.jshmem.mca.errors.Fault;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
@@ -29,7 +29,7 @@ import picocli.CommandLine.Spec;
         name = "run",
         description = "Run a program on several PEs, on this host or on many.",
         customSynopsis = "jshmem run [-n N] [options] (App.java | -cp PATH Main | -jar app.jar | --sample NAME) [args]",
-        modelTransformer = RunCommand.Parsing.class,
+        modelTransformer = RunCommand.RunParsing.class,
         preprocessor = ForeignOptions.class,
         sortOptions = false,
         footer = {
@@ -48,7 +48,7 @@ final class RunCommand implements Callable<Integer> {
             description = "The program's jars and folders. JSHMEM's own are added.")
     private String classPath = System.getenv().getOrDefault("CLASSPATH", "");
 
-    @Option(names = "-jar", paramLabel = "FILE", parameterConsumer = TheRest.class, description = "Run a jar.")
+    @Option(names = "-jar", paramLabel = "FILE", parameterConsumer = ProgramWords.class, description = "Run a jar.")
     private List<String> jarAndArguments = List.of();
 
     @Option(names = "--sample", paramLabel = "NAME", description = "Run a sample; 'jshmem samples' lists them.")
@@ -83,13 +83,13 @@ final class RunCommand implements Callable<Integer> {
         return status;
     }
 
-    private Program program(Workspace workspace) throws IOException {
+    private UserProgram program(Workspace workspace) throws IOException {
         if (!jarAndArguments.isEmpty()) {
             if (sample != null || spec.commandLine().getParseResult().hasMatchedOption("-cp")) {
                 throw Fault.badInput("-jar goes with neither -cp nor --sample. To add jars, write -cp app.jar:more.jar "
                         + "and the main class.");
             }
-            return Program.ofJar(Path.of(jarAndArguments.getFirst()), rest(jarAndArguments));
+            return UserProgram.ofJar(Path.of(jarAndArguments.getFirst()), rest(jarAndArguments));
         }
         if (sample != null) {
             return Sample.named(sample).program(words);
@@ -100,10 +100,10 @@ final class RunCommand implements Callable<Integer> {
         String name = words.getFirst();
         if (name.toLowerCase(Locale.ROOT).endsWith(".java")) {
             return new SourceCompiler(
-                            Path.of(name), classPath.isEmpty() ? List.of() : Program.parseClassPath(classPath))
+                            Path.of(name), classPath.isEmpty() ? List.of() : UserProgram.parseClassPath(classPath))
                     .compile(workspace.resolve("classes"), job.enablesPreview(), rest(words));
         }
-        return Program.ofClass(Program.parseClassPath(classPath), name, rest(words));
+        return UserProgram.ofClass(UserProgram.parseClassPath(classPath), name, rest(words));
     }
 
     private static List<String> rest(List<String> words) {
@@ -111,7 +111,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** From the first word that is not ours, all words are the program's. */
-    static final class Parsing implements IModelTransformer {
+    static final class RunParsing implements IModelTransformer {
         @Override
         public CommandSpec transform(CommandSpec spec) {
             spec.parser().stopAtPositional(true).unmatchedOptionsArePositionalParams(true);
@@ -120,7 +120,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** As with {@code java}, the words after a jar are its own, whatever they look like. */
-    static final class TheRest implements IParameterConsumer {
+    static final class ProgramWords implements IParameterConsumer {
         @Override
         public void consumeParameters(Stack<String> args, ArgSpec option, CommandSpec command) {
             option.setValue(List.copyOf(args.reversed()));

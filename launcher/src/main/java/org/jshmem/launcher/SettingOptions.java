@@ -8,9 +8,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jshmem.mca.Log;
 import org.jshmem.mca.Settings;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.errors.Log;
+import org.jshmem.mca.text.TextFile;
 import picocli.CommandLine.Option;
 
 /** The two ways to give a setting on the command line. */

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
-import org.jshmem.bootstrap.PlmSettings;
+import org.jshmem.bootstrap.job.LauncherSettings;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
@@ -27,6 +27,6 @@ class SettingOptionsTest {
     private static String timeout(Map<String, String> variables, String... words) {
         return CommandLine.populateCommand(new SettingOptions(), words)
                 .load(variables)
-                .text(PlmSettings.TIMEOUT);
+                .text(LauncherSettings.TIMEOUT);
     }
 }

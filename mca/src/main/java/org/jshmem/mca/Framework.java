@@ -3,6 +3,10 @@ package org.jshmem.mca;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
+import org.jshmem.mca.text.Spelling;
+import org.jshmem.mca.text.TextFile;
 
 /**
  * One concern with several components, and the two settings that every framework has.
@@ -10,14 +14,14 @@ import java.util.List;
  * @param selector named after the framework
  * @param verbose {@code <framework>_base_verbose}
  */
-public record Framework(Setting<Selector> selector, Setting<Integer> verbose) {
+public record Framework(Setting<ComponentSelector> selector, Setting<Integer> verbose) {
     /** Declares a framework, given what its components are called in help, such as "transports". */
     public static Framework named(String name, String components) {
         return new Framework(
                 Setting.of(
                                 name,
                                 "",
-                                Selector::parse,
+                                ComponentSelector::parse,
                                 "The " + components + " to use (a,b) or to avoid (^a,b); empty admits all.")
                         .sameOnAllPes(),
                 Setting.integer(
@@ -39,7 +43,7 @@ public record Framework(Setting<Selector> selector, Setting<Integer> verbose) {
      * @throws Fault when the list includes a name that no component has
      */
     public <C extends Component> List<C> admit(Iterable<C> installed, Settings settings, Log log) {
-        Selector list = settings.get(selector);
+        ComponentSelector list = settings.get(selector);
         List<String> known = new ArrayList<>();
         List<C> admitted = new ArrayList<>();
         for (C component : installed) {

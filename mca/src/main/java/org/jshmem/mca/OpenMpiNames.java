@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jshmem.mca.text.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the parts of a settings file that are meant for Open MPI from misspellings of ours. */
@@ -25,7 +26,7 @@ final class OpenMpiNames {
     private OpenMpiNames() {}
 
     /** Whether an unknown name in lower case is more likely Open MPI's than a slip for one of ours. */
-    static boolean isForeign(String name, Catalog catalog) {
+    static boolean isForeign(String name, SettingCatalog catalog) {
         String[] words = name.split("_", -1);
         if (name.matches("(bootstrap|monitoring|spml_shm|spml_tcp)_.*")) {
             return false;

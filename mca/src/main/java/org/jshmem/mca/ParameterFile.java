@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jshmem.mca.text.TextFile;
 
 /**
  * Open MPI's parameter file: {@code name = value} or {@code --mca name value} lines. A value is the rest of its line, any
@@ -16,10 +17,10 @@ final class ParameterFile {
 
     private ParameterFile() {}
 
-    static void read(Path path, BiConsumer<String, Settings.Given> sink) {
+    static void read(Path path, BiConsumer<String, Settings.GivenValue> sink) {
         TextFile file = TextFile.read(path, "settings file", MAX_BYTES);
         int commentStart = 0;
-        for (TextFile.Line line : file.lines()) {
+        for (TextFile.TextLine line : file.lines()) {
             String text = line.text();
             while (commentStart != 0 || text.startsWith("/*")) {
                 int end = text.indexOf("*/", commentStart == 0 ? 2 : 0);
@@ -48,7 +49,7 @@ final class ParameterFile {
                 throw file.fault(line.number(), "expected 'name = value', but found '" + TextFile.excerpt(text) + "'.");
             }
             String value = unquote(text.substring(equals + 1).strip());
-            sink.accept(text.substring(0, equals).strip(), new Settings.Given(value, path + ":" + line.number()));
+            sink.accept(text.substring(0, equals).strip(), new Settings.GivenValue(value, path + ":" + line.number()));
         }
         if (commentStart != 0) {
             throw file.fault(commentStart, "this comment is never closed. End it with */.");

@@ -3,6 +3,7 @@ package org.jshmem.mca;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import org.jshmem.mca.text.ValueFormats;
 
 /**
  * One setting's name, type, default and help.
@@ -29,26 +30,30 @@ public record Setting<T>(
     }
 
     public static Setting<Boolean> flag(String name, boolean defaultValue, String help) {
-        return of(name, Boolean.toString(defaultValue), Values::flag, help);
+        return of(name, Boolean.toString(defaultValue), ValueFormats::flag, help);
     }
 
     public static Setting<Integer> integer(String name, int defaultValue, int min, int max, String help) {
-        return of(name, Integer.toString(defaultValue), text -> (int) Values.integer(text, min, max), help);
+        return of(name, Integer.toString(defaultValue), text -> (int) ValueFormats.integer(text, min, max), help);
     }
 
     /** A number of bytes, such as {@code 64k}. */
     public static Setting<Long> size(String name, String defaultText, long min, long max, String help) {
-        return of(name, defaultText, text -> Values.integer(text, min, max), help);
+        return of(name, defaultText, text -> ValueFormats.integer(text, min, max), help);
     }
 
     /** Seconds, or a number with {@code ms}, {@code s}, {@code m} or {@code h}. */
     public static Setting<Duration> duration(String name, String defaultText, String help) {
-        return of(name, defaultText, Values::duration, help);
+        return of(name, defaultText, ValueFormats::duration, help);
     }
 
     /** One of an enum's constants, by its name in any letter case or by its position. */
     public static <E extends Enum<E>> Setting<E> choice(String name, E defaultValue, String help) {
-        return of(name, Values.name(defaultValue), text -> Values.choice(text, defaultValue.getDeclaringClass()), help);
+        return of(
+                name,
+                ValueFormats.name(defaultValue),
+                text -> ValueFormats.choice(text, defaultValue.getDeclaringClass()),
+                help);
     }
 
     /** A component's priority; a negative one makes it decline. */

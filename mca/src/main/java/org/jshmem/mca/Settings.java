@@ -14,6 +14,8 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
 
 /**
  * The checked value of every setting. Strongest first: explicit values (the builder, {@code --mca}), system properties,
@@ -27,17 +29,17 @@ public final class Settings {
     private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$(?:(\\w+)|\\{(\\w+)})");
 
     /** A value as the user spelt it, and where. */
-    record Given(String text, String origin) {}
+    record GivenValue(String text, String origin) {}
 
-    private final Catalog catalog;
-    private final Map<String, Given> given = new HashMap<>();
+    private final SettingCatalog catalog;
+    private final Map<String, GivenValue> given = new HashMap<>();
 
     private final String home;
 
     /** The names in the file whose lines are for Open MPI alone. */
     private final Set<String> skipped = new LinkedHashSet<>();
 
-    private Settings(Catalog catalog, String home) {
+    private Settings(SettingCatalog catalog, String home) {
         this.catalog = catalog;
         this.home = home;
     }
@@ -61,12 +63,12 @@ public final class Settings {
             properties.put(name, System.getProperty(name, ""));
         }
         Path file = Path.of(home(System.getenv()), ".jshmem", "mca-params.conf");
-        return read(Catalog.installed(), file, variables, properties);
+        return read(SettingCatalog.installed(), file, variables, properties);
     }
 
     /** The given values over the defaults, whatever this JVM's surroundings say. */
     public static Settings of(Map<String, String> explicit) {
-        return new Settings(Catalog.installed(), home(System.getenv())).with(explicit, "the program");
+        return new Settings(SettingCatalog.installed(), home(System.getenv())).with(explicit, "the program");
     }
 
     /** The variable that sets a setting. */
@@ -74,7 +76,8 @@ public final class Settings {
         return VARIABLE_PREFIX + name.toUpperCase(Locale.ROOT);
     }
 
-    static Settings read(Catalog catalog, Path file, Map<String, String> variables, Map<String, String> properties) {
+    static Settings read(
+            SettingCatalog catalog, Path file, Map<String, String> variables, Map<String, String> properties) {
         Settings settings = new Settings(catalog, home(variables));
         if (Files.exists(file)) {
             ParameterFile.read(file, (name, value) -> settings.setFromFile(name, value, variables));
@@ -83,17 +86,17 @@ public final class Settings {
             for (String variable : setting.variables().reversed()) {
                 String text = variables.get(variable);
                 if (text != null) {
-                    settings.set(setting.name(), new Given(text, "the variable " + variable));
+                    settings.set(setting.name(), new GivenValue(text, "the variable " + variable));
                 }
             }
         }
         variables.forEach((variable, text) -> {
             if (variable.startsWith(VARIABLE_PREFIX)) {
                 settings.setIfOurs(
-                        variable.substring(VARIABLE_PREFIX.length()), new Given(text, "the variable " + variable));
+                        variable.substring(VARIABLE_PREFIX.length()), new GivenValue(text, "the variable " + variable));
             }
         });
-        properties.forEach((name, text) -> settings.setIfOurs(name, new Given(text, "-D" + name)));
+        properties.forEach((name, text) -> settings.setIfOurs(name, new GivenValue(text, "-D" + name)));
         return settings;
     }
 
@@ -102,14 +105,14 @@ public final class Settings {
         Settings copy = new Settings(catalog, home);
         copy.skipped.addAll(skipped);
         copy.given.putAll(given);
-        values.forEach((name, text) -> copy.set(name, new Given(text, origin)));
+        values.forEach((name, text) -> copy.set(name, new GivenValue(text, origin)));
         return copy;
     }
 
     /** These settings as a JVM with more {@code -D} properties would see them: other programs' names are skipped. */
     public Settings withProperties(Map<String, String> properties) {
         Settings copy = with(Map.of(), "");
-        properties.forEach((name, text) -> copy.setIfOurs(name, new Given(text, "-D" + name)));
+        properties.forEach((name, text) -> copy.setIfOurs(name, new GivenValue(text, "-D" + name)));
         return copy;
     }
 
@@ -119,13 +122,13 @@ public final class Settings {
     }
 
     public String text(Setting<?> setting) {
-        Given value = given.get(setting.name());
+        GivenValue value = given.get(setting.name());
         return value == null ? setting.defaultText() : value.text();
     }
 
     /** Where the value came from, such as "-Dspml" or "default". */
     public String origin(Setting<?> setting) {
-        Given value = given.get(setting.name());
+        GivenValue value = given.get(setting.name());
         return value == null ? DEFAULT_ORIGIN : value.origin();
     }
 
@@ -169,7 +172,7 @@ public final class Settings {
     }
 
     /** The file may be a copy of a site's file for Open MPI, and no shell has seen its paths. */
-    private void setFromFile(String spelt, Given value, Map<String, String> variables) {
+    private void setFromFile(String spelt, GivenValue value, Map<String, String> variables) {
         String name = spelt.toLowerCase(Locale.ROOT);
         String text = OpenMpiNames.usablePart(name, value.text());
         if (text == null
@@ -187,16 +190,16 @@ public final class Settings {
                     .replaceAll(found -> Matcher.quoteReplacement(
                             variables.getOrDefault(found.group(found.group(1) != null ? 1 : 2), found.group())));
         }
-        set(spelt, new Given(text, value.origin()));
+        set(spelt, new GivenValue(text, value.origin()));
     }
 
-    private void setIfOurs(String name, Given value) {
+    private void setIfOurs(String name, GivenValue value) {
         if (catalog.claims(name.toLowerCase(Locale.ROOT))) {
             set(name, value);
         }
     }
 
-    private void set(String name, Given value) {
+    private void set(String name, GivenValue value) {
         Setting<?> setting = catalog.find(name.toLowerCase(Locale.ROOT));
         if (setting == null) {
             throw Fault.badInput("Unknown setting '" + TextFile.excerpt(name) + "' (from " + value.origin() + ")."
@@ -210,6 +213,6 @@ public final class Settings {
             throw Fault.badInput("Bad value '" + TextFile.excerpt(text) + "' for " + setting.name() + " (from "
                     + value.origin() + "): " + e.getMessage());
         }
-        given.put(setting.name(), new Given(text, value.origin()));
+        given.put(setting.name(), new GivenValue(text, value.origin()));
     }
 }

@@ -23,7 +23,8 @@ class FrameworkTest {
     }
 
     private static String admit(String list) {
-        Catalog catalog = new Catalog(List.<SettingGroup>of(() -> List.of(SPML.selector(), SPML.verbose())));
+        SettingCatalog catalog =
+                new SettingCatalog(List.<SettingGroup>of(() -> List.of(SPML.selector(), SPML.verbose())));
         Settings settings = Settings.read(catalog, Path.of("no such file"), Map.of(), Map.of("spml", list));
         List<Fixed> installed = List.of(new Fixed("tcp", 20), new Fixed("off", -1), new Fixed("shm", 100));
         return SPML.admit(installed, settings, SPML.log(settings, "test")).stream()

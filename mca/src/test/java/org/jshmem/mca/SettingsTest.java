@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jshmem.mca.errors.Fault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +20,8 @@ class SettingsTest {
     private static final Setting<Integer> PRIORITY = Setting.priority("spml", "tcp", 20);
     private static final Setting<String> SIZE =
             Setting.text("shmem_size", "", "help").alsoFrom("SHMEM_SIZE", "SMA_SIZE");
-    private static final Catalog CATALOG = new Catalog(List.<SettingGroup>of(() -> List.of(PRIORITY, SIZE)));
+    private static final SettingCatalog CATALOG =
+            new SettingCatalog(List.<SettingGroup>of(() -> List.of(PRIORITY, SIZE)));
 
     @TempDir
     Path folder;

@@ -22,7 +22,7 @@ class SiteFileTest {
                     .split(" "))
             .<Setting<?>>map(name -> Setting.text(name, "", "help"))
             .toList();
-    private static final Catalog CATALOG = new Catalog(List.<SettingGroup>of(() -> OURS));
+    private static final SettingCatalog CATALOG = new SettingCatalog(List.<SettingGroup>of(() -> OURS));
 
     @TempDir
     Path folder;

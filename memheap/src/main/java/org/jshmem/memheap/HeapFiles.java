@@ -16,8 +16,8 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jshmem.mca.Quietly;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Quietly;
 
 /**
  * Heap files while they have names, which is only during start-up. The owner holds a lock on its file, and the kernel
@@ -29,7 +29,7 @@ public final class HeapFiles {
     /** Closing any descriptor of a file drops the whole process's lock, so a JVM never probes its own files. */
     private static final String OWN_PREFIX = PREFIX + randomName() + "-";
 
-    record Created(Path path, FileChannel channel) {}
+    record CreatedHeapFile(Path path, FileChannel channel) {}
 
     private HeapFiles() {}
 
@@ -44,7 +44,7 @@ public final class HeapFiles {
         }
     }
 
-    static Created create(Path folder) throws IOException {
+    static CreatedHeapFile create(Path folder) throws IOException {
         FileAttribute<?>[] ownerOnly =
                 folder.getFileSystem().supportedFileAttributeViews().contains("posix")
                         ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(Set.of(OWNER_READ, OWNER_WRITE))}
@@ -62,7 +62,7 @@ public final class HeapFiles {
             }
             // Another job's sweep may have come between the creation and the lock.
             if (Files.exists(path)) {
-                return new Created(path, channel);
+                return new CreatedHeapFile(path, channel);
             }
             channel.close();
         }

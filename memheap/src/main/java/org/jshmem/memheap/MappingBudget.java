@@ -7,7 +7,7 @@ import java.io.FileReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import org.jshmem.mca.Fault;
+import org.jshmem.mca.errors.Fault;
 
 /**
  * Keeps segments and views from using up the mappings that Linux allows a process. The JVM aborts when it cannot map
@@ -50,7 +50,7 @@ final class MappingBudget {
         long left = limit - Math.min(limit / 8, MAX_RESERVE) - used;
         if (left <= 0) {
             throw new Fault(
-                    Fault.Kind.SYSTEM,
+                    Fault.FaultKind.SYSTEM,
                     "Cannot give another segment or view: each array's takes a memory mapping, and this process has "
                             + used + " of the " + limit + " that vm.max_map_count allows. The JVM needs the rest.\n"
                             + "Use slices of one large array, free arrays that are done, or raise vm.max_map_count.");

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.mca.Settings;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.text.ValueFormats;
 
 /**
  * The soft limits that {@code ulimit} sets, which a process hands on to its children. Each is {@link #NONE} if unset or
@@ -61,7 +61,7 @@ public record ProcessLimits(long addressSpace, long data, long fileSize, long th
     }
 
     private static String advice(String option, long bytes) {
-        return bytes == NONE ? "" : " 'ulimit " + option + "' allows only " + Values.bytes(bytes) + " here.";
+        return bytes == NONE ? "" : " 'ulimit " + option + "' allows only " + ValueFormats.bytes(bytes) + " here.";
     }
 
     private static long soft(List<String> lines, String name) {

@@ -8,11 +8,11 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Threshold;
-import org.jshmem.collectives.Call;
-import org.jshmem.monitoring.profile.Wait;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.monitoring.profile.WaitKind;
 import org.jspecify.annotations.Nullable;
 
-/** The Flight Recorder events. Only this class names JFR's, so that none of them loads before a recording runs. */
+/** The Flight TrafficRecorder events. Only this class names JFR's, so that none of them loads before a recording runs. */
 final class FlightEvents {
     @Name("org.jshmem.Collective")
     @Label("Collective")
@@ -54,10 +54,10 @@ final class FlightEvents {
     private FlightEvents() {}
 
     /** Begins an event and returns what ends it, unless no recording wants it. */
-    static @Nullable Runnable collective(int pe, Roster team, Call call, long bytes, int root) {
+    static @Nullable Runnable collective(int pe, MonitoredTeam team, CollectiveCall call, long bytes, int root) {
         CollectiveEvent event = new CollectiveEvent();
         event.pe = pe;
-        event.routine = Routines.name(call);
+        event.routine = CallNames.name(call);
         event.team = team.label;
         event.bytes = bytes;
         event.root = team.worldRoot(root);
@@ -65,10 +65,10 @@ final class FlightEvents {
     }
 
     /** The same for a wait. */
-    static @Nullable Runnable waiting(int pe, Wait kind) {
+    static @Nullable Runnable waiting(int pe, WaitKind kind) {
         WaitEvent event = new WaitEvent();
         event.pe = pe;
-        event.routine = Routines.name(kind);
+        event.routine = CallNames.name(kind);
         return begin(event);
     }
 

@@ -2,9 +2,9 @@ package org.jshmem.monitoring;
 
 import java.util.Arrays;
 import java.util.List;
-import org.jshmem.mca.Values;
-import org.jshmem.monitoring.profile.Operation;
-import org.jshmem.monitoring.trace.Category;
+import org.jshmem.mca.text.ValueFormats;
+import org.jshmem.monitoring.profile.OperationKind;
+import org.jshmem.monitoring.trace.EventCategory;
 import org.jshmem.monitoring.trace.TraceWriter;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Endpoint;
@@ -12,23 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts, and perhaps traces, each operation that another endpoint has accepted. */
 final class MonitoredEndpoint implements Endpoint {
-    private static final int PUT = Operation.PUT.ordinal();
-    private static final int PUT_SIGNAL = Operation.PUT_SIGNAL.ordinal();
-    private static final int GET = Operation.GET.ordinal();
-    private static final int GET_NBI = Operation.GET_NBI.ordinal();
-    private static final int ATOMIC = Operation.ATOMIC.ordinal();
-    private static final int FETCHING_ATOMIC = Operation.FETCHING_ATOMIC.ordinal();
-    private static final int FETCHING_ATOMIC_NBI = Operation.FETCHING_ATOMIC_NBI.ordinal();
-    private static final int INTERNAL = Operation.INTERNAL.ordinal();
+    private static final int PUT = OperationKind.PUT.ordinal();
+    private static final int PUT_SIGNAL = OperationKind.PUT_SIGNAL.ordinal();
+    private static final int GET = OperationKind.GET.ordinal();
+    private static final int GET_NBI = OperationKind.GET_NBI.ordinal();
+    private static final int ATOMIC = OperationKind.ATOMIC.ordinal();
+    private static final int FETCHING_ATOMIC = OperationKind.FETCHING_ATOMIC.ordinal();
+    private static final int FETCHING_ATOMIC_NBI = OperationKind.FETCHING_ATOMIC_NBI.ordinal();
+    private static final int INTERNAL = OperationKind.INTERNAL.ordinal();
     private static final List<String> NAMES =
-            Arrays.stream(Operation.values()).map(Values::name).toList();
+            Arrays.stream(OperationKind.values()).map(ValueFormats::name).toList();
 
     private final Endpoint inner;
-    private final Recorder recorder;
+    private final TrafficRecorder recorder;
     private final boolean internal;
     private final @Nullable TraceWriter trace;
 
-    MonitoredEndpoint(Endpoint inner, Recorder recorder, boolean internal, @Nullable TraceWriter trace) {
+    MonitoredEndpoint(Endpoint inner, TrafficRecorder recorder, boolean internal, @Nullable TraceWriter trace) {
         this.inner = inner;
         this.recorder = recorder;
         this.internal = internal;
@@ -133,11 +133,12 @@ final class MonitoredEndpoint implements Endpoint {
     }
 
     private void end(long start, int operation, int pe, long bytes) {
-        Tally tally = recorder.counting();
-        if (tally != null) {
-            tally.count(internal ? INTERNAL : operation, pe, bytes);
+        PhaseCounters counters = recorder.counting();
+        if (counters != null) {
+            counters.count(internal ? INTERNAL : operation, pe, bytes);
             if (trace != null) {
-                trace.append(Category.OPERATION, NAMES.get(operation), "", pe, bytes, start, System.nanoTime() - start);
+                trace.append(
+                        EventCategory.OPERATION, NAMES.get(operation), "", pe, bytes, start, System.nanoTime() - start);
             }
         }
     }

@@ -3,7 +3,7 @@ package org.jshmem.monitoring;
 import java.util.List;
 import org.jshmem.mca.Settings;
 import org.jshmem.spml.Interposer;
-import org.jshmem.spml.Member;
+import org.jshmem.spml.PeEnvironment;
 
 /** Outranks every transport when monitoring is on, and declines when it is off. */
 public final class MonitoringComponent implements Interposer {
@@ -20,12 +20,12 @@ public final class MonitoringComponent implements Interposer {
                 ? settings.get(MonitoringSettings.ENABLE)
                 : !settings.get(MonitoringSettings.FILENAME).isEmpty()
                         || settings.get(MonitoringSettings.TRACE)
-                        || settings.get(MonitoringSettings.OUTPUT) != MonitoringSettings.Output.NONE;
+                        || settings.get(MonitoringSettings.OUTPUT) != MonitoringSettings.OutputMode.NONE;
         return enabled ? Integer.MAX_VALUE : -1;
     }
 
     @Override
-    public Tap open(Member me, List<String> transports) {
-        return Recorder.open(me, transports);
+    public OpenInterposer open(PeEnvironment me, List<String> transports) {
+        return TrafficRecorder.open(me, transports);
     }
 }

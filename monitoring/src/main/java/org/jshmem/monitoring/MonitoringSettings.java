@@ -9,15 +9,15 @@ import org.jshmem.monitoring.trace.TraceWriter;
 /** The settings of this module. */
 public final class MonitoringSettings implements SettingGroup {
     /** Where Open MPI's text goes at the end, in the order of its numbers. */
-    enum Output {
+    enum OutputMode {
         NONE,
         STDOUT,
         STDERR,
         FILE
     }
 
-    /** When collectives and long waits are offered to Flight Recorder. */
-    enum Jfr {
+    /** When collectives and long waits are offered to Flight TrafficRecorder. */
+    enum JfrMode {
         AUTO,
         ALWAYS,
         NEVER
@@ -34,9 +34,9 @@ public final class MonitoringSettings implements SettingGroup {
             MonitoringSettings::fileName,
             "At the end each PE writes NAME.<rank>.prof, in Open MPI's format, and NAME.<rank>.jprof, for"
                     + " 'jshmem report'. The folder must exist.");
-    static final Setting<Output> OUTPUT = Setting.choice(
+    static final Setting<OutputMode> OUTPUT = Setting.choice(
             "monitoring_enable_output",
-            Output.NONE,
+            OutputMode.NONE,
             "Where each PE's profile in Open MPI's format goes at the end: none (0), stdout (1), stderr (2), or file"
                     + " (3), which writes the files even with no monitoring_filename.");
     public static final Setting<Boolean> TRACE = Setting.flag(
@@ -53,9 +53,9 @@ public final class MonitoringSettings implements SettingGroup {
             TraceWriter.MIN_BYTES,
             TraceWriter.MAX_BYTES,
             "The most bytes of one PE's trace, at 48 an event. A full trace keeps the latest events.");
-    static final Setting<Jfr> JFR = Setting.choice(
+    static final Setting<JfrMode> JFR = Setting.choice(
             "monitoring_jfr",
-            Jfr.AUTO,
+            JfrMode.AUTO,
             "Flight Recorder events for collectives and long waits: auto (once a recording uses the disk, as they do"
                     + " by default), always or never.");
 

@@ -23,7 +23,7 @@ public final class Buffers {
      * @param array an array or slice of any type
      */
     public static AtomicBuffer agrona(SymmetricArray array) {
-        return AgronaViews.of(() -> Pins.local(array));
+        return AgronaViews.of(() -> PinnedBuffers.local(array));
     }
 
     /**
@@ -34,7 +34,7 @@ public final class Buffers {
      * @throws IllegalArgumentException for a PE that only the network reaches
      */
     public static AtomicBuffer agrona(SymmetricArray array, int pe) {
-        return AgronaViews.of(() -> Pins.of(array, pe));
+        return AgronaViews.of(() -> PinnedBuffers.of(array, pe));
     }
 
     /**
@@ -44,7 +44,7 @@ public final class Buffers {
      * @param array an array or slice of any type
      */
     public static Bytes<?> chronicle(SymmetricArray array) {
-        return ChronicleViews.of(() -> Pins.local(array));
+        return ChronicleViews.of(() -> PinnedBuffers.local(array));
     }
 
     /**
@@ -55,6 +55,6 @@ public final class Buffers {
      * @throws IllegalArgumentException for a PE that only the network reaches
      */
     public static Bytes<?> chronicle(SymmetricArray array, int pe) {
-        return ChronicleViews.of(() -> Pins.of(array, pe));
+        return ChronicleViews.of(() -> PinnedBuffers.of(array, pe));
     }
 }

@@ -9,7 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jshmem.mca.Fault;
+import org.jshmem.mca.errors.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps two jobs from changing one folder at once, when each would sweep away the other's unfinished save. */
@@ -17,7 +17,7 @@ public final class FolderLock implements AutoCloseable {
     private final Path file;
     private @Nullable FileChannel channel;
 
-    public FolderLock(Folder folder) {
+    public FolderLock(CheckpointFolder folder) {
         this.file = folder.path().resolve("jshmem.lock");
     }
 

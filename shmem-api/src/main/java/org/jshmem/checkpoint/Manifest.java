@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 import java.util.zip.CRC32C;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.TextFile;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
 
 /**
  * The record that makes a save count.
@@ -33,7 +33,7 @@ import org.jshmem.mca.Values;
  *
  * @param save a random number that names the save's folder, and stands in each of its files
  */
-public record Manifest(long save, long step, int pes, List<Shape> arrays) {
+public record Manifest(long save, long step, int pes, List<SavedArrayShape> arrays) {
     public static final int MAX_ARRAYS = 1000;
 
     static final int VERSION = 1;
@@ -47,11 +47,11 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
     public static Manifest parse(TextFile file) {
         List<String> lines = StreamSupport.stream(file.lines().spliterator(), false)
                 .limit(MAX_LINES + 1)
-                .map(TextFile.Line::text)
+                .map(TextFile.TextLine::text)
                 .toList();
         Matcher first = FIRST_LINE.matcher(lines.isEmpty() ? "" : lines.getFirst());
         if (!first.matches()) {
-            throw Damage.of(file.name(), "it does not start with 'jshmem-checkpoint' and a version");
+            throw DamagedFile.of(file.name(), "it does not start with 'jshmem-checkpoint' and a version");
         }
         if (Integer.parseInt(first.group(1)) != VERSION) {
             throw Fault.badInput(
@@ -59,11 +59,11 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
                             + VERSION + ". Use the release that wrote it, or a later one.");
         }
         if (lines.size() > MAX_LINES) {
-            throw Damage.of(file.name(), "it has more lines than " + MAX_ARRAYS + " arrays take");
+            throw DamagedFile.of(file.name(), "it has more lines than " + MAX_ARRAYS + " arrays take");
         }
         List<String> body = lines.subList(0, lines.size() - 1);
         if (!lines.getLast().equals(checksumLine(String.join("\n", body) + "\n"))) {
-            throw Damage.of(file.name(), "its checksum is wrong");
+            throw DamagedFile.of(file.name(), "its checksum is wrong");
         }
         try {
             return new Manifest(
@@ -72,7 +72,7 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
                     Integer.parseInt(value(body.get(3), "pes")),
                     body.stream().skip(FIRST_ARRAY_LINE).map(Manifest::shape).toList());
         } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
-            throw Damage.of(file.name(), "a line is missing or malformed");
+            throw DamagedFile.of(file.name(), "a line is missing or malformed");
         }
     }
 
@@ -100,18 +100,18 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
     }
 
     /** Requires a job to have the PE count and the arrays, in any order, that were saved. */
-    public void requireFits(int jobPes, List<Shape> added) {
+    public void requireFits(int jobPes, List<SavedArrayShape> added) {
         if (jobPes != pes) {
             throw Fault.badInput("it was saved by " + pes + " PEs, but this job has " + jobPes + ". Run on " + pes
                     + " PEs, or use another folder to start afresh.");
         }
-        Map<String, Shape> unclaimed = new LinkedHashMap<>();
+        Map<String, SavedArrayShape> unclaimed = new LinkedHashMap<>();
         arrays.forEach(saved -> unclaimed.put(saved.name(), saved));
-        for (Shape shape : added) {
-            Shape saved = unclaimed.remove(shape.name());
+        for (SavedArrayShape shape : added) {
+            SavedArrayShape saved = unclaimed.remove(shape.name());
             if (saved == null) {
                 throw misfit("it has no array '" + shape.name() + "'; its arrays are "
-                        + arrays.stream().map(Shape::name).toList());
+                        + arrays.stream().map(SavedArrayShape::name).toList());
             }
             if (!saved.equals(shape)) {
                 throw misfit("array '" + shape.name() + "' was saved as " + saved.declaration() + ", but is now "
@@ -127,18 +127,18 @@ public record Manifest(long save, long step, int pes, List<Shape> arrays) {
         return Fault.badInput(difference + ". Add the arrays that were saved, or use another folder to start afresh.");
     }
 
-    private static String arrayLines(List<Shape> arrays) {
+    private static String arrayLines(List<SavedArrayShape> arrays) {
         return arrays.stream()
-                .map(shape -> "array " + Values.name(shape.type()) + " " + shape.length() + " "
+                .map(shape -> "array " + ValueFormats.name(shape.type()) + " " + shape.length() + " "
                         + URLEncoder.encode(shape.name(), UTF_8) + "\n")
                 .collect(Collectors.joining());
     }
 
-    private static Shape shape(String line) {
+    private static SavedArrayShape shape(String line) {
         String[] words = value(line, "array").split(" ", 4);
-        return new Shape(
+        return new SavedArrayShape(
                 URLDecoder.decode(words[2], UTF_8),
-                Values.choice(words[0], ElementType.class),
+                ValueFormats.choice(words[0], ElementType.class),
                 Long.parseLong(words[1]));
     }
 

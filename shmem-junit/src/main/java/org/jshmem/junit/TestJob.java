@@ -28,7 +28,7 @@ record TestJob(String name, Shmem.Builder builder, Duration limit) {
         Thread runner = Thread.ofPlatform().daemon().name("jshmem-test").start(job);
         try {
             while (!ends(job)) {
-                if (!Debugger.isAttached()) {
+                if (!DebuggerDetection.isAttached()) {
                     throw new AssertionFailedError(
                             name + " did not end within " + limit.toSeconds() + " s." + stacks(pes, runner));
                 }

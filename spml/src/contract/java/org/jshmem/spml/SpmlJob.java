@@ -5,44 +5,44 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
-import org.jshmem.bootstrap.Ending;
-import org.jshmem.bootstrap.Job;
-import org.jshmem.bootstrap.ThreadJobs;
+import org.jshmem.bootstrap.job.Job;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.bootstrap.threads.ThreadJobState;
 import org.jshmem.mca.Settings;
-import org.jshmem.topology.Site;
+import org.jshmem.topology.PeSite;
 
 /** Runs a test body on thread PEs, below the API. The first failure ends the job and is rethrown. */
 public final class SpmlJob {
     /** One PE's part. */
-    public interface Body {
+    public interface SpmlBody {
         void run(Spml spml) throws Exception;
     }
 
     private SpmlJob() {}
 
-    public static void run(int pes, Map<String, String> settings, Body body) {
+    public static void run(int pes, Map<String, String> settings, SpmlBody body) {
         Settings parsed = Settings.of(settings);
-        Site site = Site.settle(parsed);
-        run(ThreadJobs.create(pes), _ -> job -> Spml.start(job, parsed, site), body);
+        PeSite site = PeSite.settle(parsed);
+        run(ThreadJobState.create(pes), _ -> job -> Spml.start(job, parsed, site), body);
     }
 
     /** A barrier that uses no transport. */
     public static void meet(Spml spml) {
-        spml.member().job().exchange("");
+        spml.environment().job().exchange("");
     }
 
     /** Collective: the offset of a new symmetric block. */
     public static long allocate(Spml spml, long bytes) {
-        long offset = spml.member().heap().symmetric().allocate(bytes, 64);
+        long offset = spml.environment().heap().symmetric().allocate(bytes, 64);
         meet(spml);
         return offset;
     }
 
-    interface Starter {
+    interface SpmlStarter {
         Spml start(Job job);
     }
 
-    static void run(List<Job> jobs, IntFunction<Starter> starters, Body body) {
+    static void run(List<Job> jobs, IntFunction<SpmlStarter> starters, SpmlBody body) {
         ConcurrentLinkedQueue<Throwable> failures = new ConcurrentLinkedQueue<>();
         List<Thread> threads = new ArrayList<>();
         for (Job job : jobs) {
@@ -55,7 +55,7 @@ public final class SpmlJob {
                     spml.finish();
                 } catch (Throwable e) {
                     failures.add(e);
-                    job.end(Ending.failure(job.rank(), "PE " + job.rank() + " threw " + e, ""));
+                    job.end(JobEnding.failure(job.rank(), "PE " + job.rank() + " threw " + e, ""));
                     if (spml != null) {
                         spml.close();
                     }
@@ -67,7 +67,7 @@ public final class SpmlJob {
                 thread.join();
             }
         } catch (InterruptedException e) {
-            jobs.getFirst().end(Ending.failure(-1, "the test ran out of time", ""));
+            jobs.getFirst().end(JobEnding.failure(-1, "the test ran out of time", ""));
             throw new AssertionError("the job hung", e);
         }
         switch (failures.peek()) {

@@ -30,28 +30,28 @@ public abstract class TransportContract {
     private static final int PES = 3;
 
     /** One PE's part, with the default port, the next PE and the previous one. */
-    protected interface Part {
+    protected interface ContractBody {
         void run(Spml spml, Port port, int next, int previous) throws Exception;
     }
 
     /** The name of the component under test. */
     protected abstract String transport();
 
-    protected final void onRing(Part part) {
+    protected final void onRing(ContractBody part) {
         SpmlJob.run(PES, Map.of("spml", transport()), spml -> {
-            int me = spml.member().rank();
-            part.run(spml, spml.open(Traffic.DEFAULT), (me + 1) % PES, (me + PES - 1) % PES);
+            int me = spml.environment().rank();
+            part.run(spml, spml.open(TrafficClass.DEFAULT), (me + 1) % PES, (me + PES - 1) % PES);
         });
     }
 
     protected static MemorySegment heap(Spml spml) {
-        return spml.member().heap().memory();
+        return spml.environment().heap().memory();
     }
 
     protected static long awaitAtLeast(Spml spml, long offset, long value) {
         long seen;
-        for (long state = Waiting.START; (seen = Words.load(heap(spml), offset, 8)) < value; ) {
-            state = spml.member().waiting().idle(state, (_, _) -> "a flag", 0, 0);
+        for (long state = Waiter.START; (seen = WordAccess.load(heap(spml), offset, 8)) < value; ) {
+            state = spml.environment().waiter().idle(state, (_, _) -> "a flag", 0, 0);
         }
         return seen;
     }
@@ -66,7 +66,7 @@ public abstract class TransportContract {
     void reachesPeersByNameAndItselfDirectly() {
         onRing((spml, _, next, _) -> {
             assertThat(spml.transport(next)).isEqualTo(transport());
-            assertThat(spml.transport(spml.member().rank())).isEqualTo("self");
+            assertThat(spml.transport(spml.environment().rank())).isEqualTo("self");
         });
     }
 
@@ -90,7 +90,7 @@ public abstract class TransportContract {
         onRing((spml, port, next, previous) -> {
             for (int length : new int[] {0, 1, 7, 8, 9, 4063, 4081, 65_537, 262_129, 3_000_001}) {
                 long offset = allocate(spml, length + 16) + 3;
-                byte[] sent = noise(length + 5, spml.member().rank());
+                byte[] sent = noise(length + 5, spml.environment().rank());
                 port.put(next, offset, sent, 5, length);
                 port.quiet();
                 meet(spml);
@@ -197,11 +197,11 @@ public abstract class TransportContract {
             long flag = allocate(spml, 8);
             for (int round = 1; round <= 20; round++) {
                 port.store(next, flag, 8, round);
-                while (Words.load(heap(spml), flag, 8) < round) {
+                while (WordAccess.load(heap(spml), flag, 8) < round) {
                     Thread.sleep(1);
                 }
             }
-            assertThat(Words.load(heap(spml), flag, 8)).isEqualTo(20);
+            assertThat(WordAccess.load(heap(spml), flag, 8)).isEqualTo(20);
         });
     }
 
@@ -237,7 +237,7 @@ public abstract class TransportContract {
             int bytes = 24 << 20;
             long source = allocate(spml, bytes);
             long dest = allocate(spml, 3L * bytes);
-            heap(spml).asSlice(source, bytes).fill((byte) (spml.member().rank() + 1));
+            heap(spml).asSlice(source, bytes).fill((byte) (spml.environment().rank() + 1));
             meet(spml);
             port.getNbi(next, source, heap(spml), dest, bytes);
             port.put(next, dest + bytes, heap(spml), source, bytes);
@@ -257,7 +257,7 @@ public abstract class TransportContract {
             long counter = allocate(spml, 8);
             List<Callable<Void>> tasks = new ArrayList<>();
             for (int t = 0; t < threads; t++) {
-                Port own = t % 2 == 0 ? port : spml.open(Traffic.CONTEXT);
+                Port own = t % 2 == 0 ? port : spml.open(TrafficClass.CONTEXT);
                 tasks.add(() -> {
                     long last = -1;
                     for (int i = 0; i < rounds; i++) {
@@ -270,7 +270,7 @@ public abstract class TransportContract {
                     return null;
                 });
             }
-            try (ExecutorService pool = spml.member().rank() == 1
+            try (ExecutorService pool = spml.environment().rank() == 1
                     ? Executors.newVirtualThreadPerTaskExecutor()
                     : Executors.newCachedThreadPool()) {
                 for (Future<Void> task : pool.invokeAll(tasks)) {
@@ -324,11 +324,11 @@ public abstract class TransportContract {
     void aPortUsesItsOwnNumbersAndRefusesOthers() {
         onRing((spml, _, next, previous) -> {
             long word = allocate(spml, 8);
-            Port port = spml.open(Traffic.CONTEXT, new int[] {next});
-            port.store(0, word, 8, spml.member().rank());
+            Port port = spml.open(TrafficClass.CONTEXT, new int[] {next});
+            port.store(0, word, 8, spml.environment().rank());
             port.quiet();
             meet(spml);
-            assertThat(Words.load(heap(spml), word, 8)).isEqualTo(previous);
+            assertThat(WordAccess.load(heap(spml), word, 8)).isEqualTo(previous);
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> port.load(1, word, 8))
                     .withMessageContaining("pe 1");

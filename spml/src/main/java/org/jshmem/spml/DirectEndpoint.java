@@ -16,29 +16,29 @@ public final class DirectEndpoint implements Endpoint {
 
     @Override
     public void store(int pe, long offset, int width, long bits) {
-        Words.store(heap(pe), offset, width, bits);
+        WordAccess.store(heap(pe), offset, width, bits);
     }
 
     @Override
     public long load(int pe, long offset, int width) {
-        return Words.load(heap(pe), offset, width);
+        return WordAccess.load(heap(pe), offset, width);
     }
 
     @Override
     public void put(int pe, long offset, Object local, long at, long bytes) {
-        Locals.read(local, at, heap(pe), offset, bytes);
+        LocalBuffers.read(local, at, heap(pe), offset, bytes);
     }
 
     @Override
     public void putSignal(
             int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
         put(pe, offset, local, at, bytes);
-        Words.update(heap(pe), signal, Long.BYTES, op, value);
+        WordAccess.update(heap(pe), signal, Long.BYTES, op, value);
     }
 
     @Override
     public void get(int pe, long offset, Object local, long at, long bytes) {
-        Locals.write(heap(pe), offset, local, at, bytes);
+        LocalBuffers.write(heap(pe), offset, local, at, bytes);
         // A blocking get is complete before anything that follows it.
         VarHandle.acquireFence();
     }
@@ -50,18 +50,18 @@ public final class DirectEndpoint implements Endpoint {
 
     @Override
     public void update(int pe, long offset, int width, AtomicOp op, long operand) {
-        Words.update(heap(pe), offset, width, op, operand);
+        WordAccess.update(heap(pe), offset, width, op, operand);
     }
 
     @Override
     public long fetch(int pe, long offset, int width, AtomicOp op, long operand, long expected) {
-        return Words.fetch(heap(pe), offset, width, op, operand, expected);
+        return WordAccess.fetch(heap(pe), offset, width, op, operand, expected);
     }
 
     @Override
     public void fetchNbi(
             int pe, long offset, int width, AtomicOp op, long operand, long expected, Object local, long at) {
-        Locals.store(local, at, width, fetch(pe, offset, width, op, operand, expected));
+        LocalBuffers.store(local, at, width, fetch(pe, offset, width, op, operand, expected));
     }
 
     @Override

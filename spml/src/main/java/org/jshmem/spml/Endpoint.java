@@ -2,7 +2,7 @@ package org.jshmem.spml;
 
 /**
  * One context's way to the peers of one transport. Thread-safe. PEs are world ranks, offsets count bytes in the
- * target's heap, and a local side is as {@link Locals} describes. Callers have checked all of them.
+ * target's heap, and a local side is as {@link LocalBuffers} describes. Callers have checked all of them.
  *
  * <p>Puts, stores and updates to one PE take effect in the order of their calls once a release fence lies between
  * them, so an endpoint has no fence of its own. They may be held back for about a millisecond, or until a flush. Gets

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Interposer extends Component {
     /** Opens on one PE, given the name of the transport that won each peer. */
-    Tap open(Member me, List<String> transports);
+    OpenInterposer open(PeEnvironment me, List<String> transports);
 
     /** An open interposer. While there is one, {@link Port#direct} is null for every PE. */
-    interface Tap {
-        Endpoint wrap(Endpoint inner, Traffic traffic);
+    interface OpenInterposer {
+        Endpoint wrap(Endpoint inner, TrafficClass traffic);
 
         /** What may stand in for the wrapper for scalars on mapped heaps; null if it must see every call. */
-        default @Nullable WordCounter wordCounter(Traffic traffic) {
+        default @Nullable WordCounter wordCounter(TrafficClass traffic) {
             return null;
         }
 

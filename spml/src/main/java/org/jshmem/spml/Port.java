@@ -57,13 +57,13 @@ public final class Port {
 
     public static @Nullable MemorySegment direct(@Nullable MemorySegment[] table, int pe) {
         MemorySegment heap = pe >= 0 && pe < table.length ? table[pe] : null;
-        return heap == null ? null : Words.exact(heap);
+        return heap == null ? null : WordAccess.exact(heap);
     }
 
     public void store(int pe, long offset, int width, long bits) {
         MemorySegment heap = counted(WordCounter.STORE, pe, width);
         if (heap != null) {
-            Words.store(heap, offset, width, bits);
+            WordAccess.store(heap, offset, width, bits);
         } else {
             route(pe).store(worldPes[pe], offset, width, bits);
         }
@@ -71,7 +71,7 @@ public final class Port {
 
     public long load(int pe, long offset, int width) {
         MemorySegment heap = counted(WordCounter.LOAD, pe, width);
-        return heap != null ? Words.load(heap, offset, width) : route(pe).load(worldPes[pe], offset, width);
+        return heap != null ? WordAccess.load(heap, offset, width) : route(pe).load(worldPes[pe], offset, width);
     }
 
     public void put(int pe, long offset, Object local, long at, long bytes) {
@@ -94,7 +94,7 @@ public final class Port {
     public void update(int pe, long offset, int width, AtomicOp op, long operand) {
         MemorySegment heap = counted(WordCounter.UPDATE, pe, width);
         if (heap != null) {
-            Words.update(heap, offset, width, op, operand);
+            WordAccess.update(heap, offset, width, op, operand);
         } else {
             route(pe).update(worldPes[pe], offset, width, op, operand);
         }
@@ -103,7 +103,7 @@ public final class Port {
     public long fetch(int pe, long offset, int width, AtomicOp op, long operand, long expected) {
         MemorySegment heap = counted(WordCounter.FETCH, pe, width);
         return heap != null
-                ? Words.fetch(heap, offset, width, op, operand, expected)
+                ? WordAccess.fetch(heap, offset, width, op, operand, expected)
                 : route(pe).fetch(worldPes[pe], offset, width, op, operand, expected);
     }
 

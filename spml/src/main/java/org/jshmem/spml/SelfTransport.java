@@ -2,15 +2,15 @@ package org.jshmem.spml;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
-import org.jshmem.memheap.Mapping;
+import org.jshmem.memheap.HeapMapping;
 import org.jspecify.annotations.Nullable;
 
 /** How a PE reaches itself, whatever the {@code spml} list says. */
 final class SelfTransport implements Transport {
-    private final Mapping mapping;
+    private final HeapMapping mapping;
     private final Endpoint endpoint;
 
-    SelfTransport(Member me) {
+    SelfTransport(PeEnvironment me) {
         mapping = me.heap().mapping();
         @Nullable MemorySegment[] heaps = new MemorySegment[me.size()];
         heaps[me.rank()] = mapping.memory();
@@ -28,12 +28,12 @@ final class SelfTransport implements Transport {
     }
 
     @Override
-    public Optional<Mapping> mapping(int pe) {
+    public Optional<HeapMapping> mapping(int pe) {
         return Optional.of(mapping);
     }
 
     @Override
-    public Endpoint endpoint(Traffic traffic) {
+    public Endpoint endpoint(TrafficClass traffic) {
         return endpoint;
     }
 

@@ -9,26 +9,26 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
-import org.jshmem.bootstrap.Job;
-import org.jshmem.mca.Log;
+import org.jshmem.bootstrap.job.Job;
 import org.jshmem.mca.Settings;
-import org.jshmem.memheap.Heap;
+import org.jshmem.mca.errors.Log;
 import org.jshmem.memheap.HeapFiles;
-import org.jshmem.memheap.Mapping;
-import org.jshmem.memheap.Mappings;
-import org.jshmem.spml.Selection.Route;
-import org.jshmem.topology.Site;
+import org.jshmem.memheap.HeapMapping;
+import org.jshmem.memheap.PeHeap;
+import org.jshmem.memheap.SharedHeapMappings;
+import org.jshmem.spml.TransportSelection.Route;
+import org.jshmem.topology.PeSite;
 import org.jspecify.annotations.Nullable;
 
 /** One PE's heap and its way to every other PE's. Thread-safe. */
 public final class Spml {
-    private final Member me;
+    private final PeEnvironment me;
     private final List<Route> routes;
     private final List<Transport> transports;
-    private final List<Interposer.Tap> taps = new ArrayList<>();
+    private final List<Interposer.OpenInterposer> taps = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Spml(Member me, List<Route> routes) {
+    private Spml(PeEnvironment me, List<Route> routes) {
         this.me = me;
         this.routes = routes;
         this.transports = routes.stream().map(Route::transport).distinct().toList();
@@ -38,18 +38,18 @@ public final class Spml {
      * Collective: creates the heap and chooses transports. Call it on the thread that will run the program. If it
      * throws, it has released what it opened, and the caller ends the job.
      */
-    public static Spml start(Job job, Settings settings, Site site) {
+    public static Spml start(Job job, Settings settings, PeSite site) {
         return start(job, settings, site, ServiceLoader.load(TransportComponent.class, Spml.class.getClassLoader()));
     }
 
-    static Spml start(Job job, Settings settings, Site site, Iterable<TransportComponent> installed) {
+    static Spml start(Job job, Settings settings, PeSite site, Iterable<TransportComponent> installed) {
         Log log = SpmlSettings.FRAMEWORK.log(settings, "PE " + job.rank());
         List<Interposer> interposers = interposers(settings, log);
         List<TransportComponent> admitted = SpmlSettings.FRAMEWORK.admit(installed, settings, log);
-        Member me = prepare(job, settings, site);
+        PeEnvironment me = prepare(job, settings, site);
         Spml spml = null;
         try {
-            spml = new Spml(me, Selection.choose(me, admitted, log));
+            spml = new Spml(me, TransportSelection.choose(me, admitted, log));
             me.heap().unlink();
             for (Interposer interposer : interposers) {
                 spml.taps.add(interposer.open(
@@ -65,19 +65,20 @@ public final class Spml {
         }
     }
 
-    private static Member prepare(Job job, Settings settings, Site site) {
+    private static PeEnvironment prepare(Job job, Settings settings, PeSite site) {
         if (job.ownsProcess() || job.rank() == 0) {
             HeapFiles.sweep(settings);
         }
         Duration patience = settings.get(SpmlSettings.STALL_TIMEOUT);
         job.watchExchanges(patience);
-        Census census = Census.take(job, settings, site);
-        Stalls stalls = new Stalls(job, patience);
-        job.onInquiry(stalls::activity);
-        Mappings mappings = (Mappings) job.colocated().computeIfAbsent(Mappings.class, _ -> new Mappings());
-        Heap heap =
-                Heap.create(settings, census.symmetricBytes(settings, job.rank() == 0), census.pesOnHost(), mappings);
-        return new Member(job, settings, census.sites(), heap, new Waiting(job, census.crowded(), stalls));
+        SiteExchange census = SiteExchange.take(job, settings, site);
+        StallReporter stallReporter = new StallReporter(job, patience);
+        job.onInquiry(stallReporter::activity);
+        SharedHeapMappings mappings = (SharedHeapMappings)
+                job.colocated().computeIfAbsent(SharedHeapMappings.class, _ -> new SharedHeapMappings());
+        PeHeap heap =
+                PeHeap.create(settings, census.symmetricBytes(settings, job.rank() == 0), census.pesOnHost(), mappings);
+        return new PeEnvironment(job, settings, census.sites(), heap, new Waiter(job, census.crowded(), stallReporter));
     }
 
     private static List<Interposer> interposers(Settings settings, Log log) {
@@ -95,7 +96,7 @@ public final class Spml {
         return enabled;
     }
 
-    public Member member() {
+    public PeEnvironment environment() {
         return me;
     }
 
@@ -105,22 +106,22 @@ public final class Spml {
     }
 
     /** A PE's heap if it is mapped into this JVM, whether or not traffic is monitored. Both ends see it alike. */
-    public Optional<Mapping> mapping(int worldPe) {
+    public Optional<HeapMapping> mapping(int worldPe) {
         return routes.get(worldPe).transport().mapping(worldPe);
     }
 
     /** The open interposers: none unless traffic is monitored. */
-    public List<Interposer.Tap> taps() {
+    public List<Interposer.OpenInterposer> taps() {
         return List.copyOf(taps);
     }
 
     /** A new port to all PEs. */
-    public Port open(Traffic traffic) {
+    public Port open(TrafficClass traffic) {
         return open(traffic, IntStream.range(0, me.size()).toArray());
     }
 
     /** A new port whose PE {@code i} is {@code worldPes[i]}. It keeps the array. */
-    public Port open(Traffic traffic, int[] worldPes) {
+    public Port open(TrafficClass traffic, int[] worldPes) {
         IdentityHashMap<Transport, Endpoint> endpoints = new IdentityHashMap<>();
         @Nullable MemorySegment[] direct = new MemorySegment[worldPes.length];
         WordCounter counter = taps.size() == 1 ? taps.getFirst().wordCounter(traffic) : null;
@@ -128,7 +129,7 @@ public final class Spml {
         for (int pe = 0; pe < worldPes.length; pe++) {
             byPe[pe] = endpoints.computeIfAbsent(routes.get(worldPes[pe]).transport(), t -> endpoint(t, traffic));
             if (taps.isEmpty() || counter != null) {
-                direct[pe] = mapping(worldPes[pe]).map(Mapping::memory).orElse(null);
+                direct[pe] = mapping(worldPes[pe]).map(HeapMapping::memory).orElse(null);
             }
         }
         return new Port(worldPes, direct, counter, byPe, List.copyOf(endpoints.values()));
@@ -150,19 +151,19 @@ public final class Spml {
     /** Closes at once, as after a failure. */
     public void close() {
         if (closed.compareAndSet(false, true)) {
-            me.waiting().close();
+            me.waiter().close();
             try {
                 transports.forEach(Transport::close);
-                taps.forEach(Interposer.Tap::close);
+                taps.forEach(Interposer.OpenInterposer::close);
             } finally {
                 me.heap().close();
             }
         }
     }
 
-    private Endpoint endpoint(Transport transport, Traffic traffic) {
+    private Endpoint endpoint(Transport transport, TrafficClass traffic) {
         Endpoint endpoint = transport.endpoint(traffic);
-        for (Interposer.Tap tap : taps) {
+        for (Interposer.OpenInterposer tap : taps) {
             endpoint = tap.wrap(endpoint, traffic);
         }
         return endpoint;

@@ -1,7 +1,7 @@
 package org.jshmem.spml;
 
 import java.util.Optional;
-import org.jshmem.memheap.Mapping;
+import org.jshmem.memheap.HeapMapping;
 
 /** One PE's open instance of a transport. Calls come in the order of this file. */
 public interface Transport {
@@ -15,11 +15,11 @@ public interface Transport {
     default void start() {}
 
     /** A peer's heap, if it is mapped into this JVM. */
-    default Optional<Mapping> mapping(int pe) {
+    default Optional<HeapMapping> mapping(int pe) {
         return Optional.empty();
     }
 
-    Endpoint endpoint(Traffic traffic);
+    Endpoint endpoint(TrafficClass traffic);
 
     /** This PE has left the job's last barrier, so a peer that goes away has not failed. */
     default void expectClose() {}

@@ -9,8 +9,8 @@ public interface WaitReason {
     default void check(long a, long b) {}
 
     /** Called again and again while the thread's interrupt is set, unless the wait {@linkplain #endsByItself ends by itself}. */
-    default void onInterrupt(Waiting waiting, long a, long b) {
-        throw waiting.translate(waiting.interruption(this, a, b));
+    default void onInterrupt(Waiter waiter, long a, long b) {
+        throw waiter.translate(waiter.interruption(this, a, b));
     }
 
     /** Whether the wait ends with no help from any program. It then outlasts interrupts: its request cannot be undone. */

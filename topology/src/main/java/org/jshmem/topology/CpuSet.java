@@ -2,7 +2,7 @@ package org.jshmem.topology;
 
 import java.util.BitSet;
 import java.util.stream.IntStream;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable set of small numbers: CPUs or NUMA nodes as the kernel counts them. It prints as {@code 0-3,8}. */

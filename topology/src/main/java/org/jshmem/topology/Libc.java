@@ -66,7 +66,7 @@ final class Libc {
     @SuppressWarnings("restricted")
     private static MethodHandle function(String name, FunctionDescriptor type, Linker.Option... options)
             throws IOException {
-        if (!Binder.onLinux()) {
+        if (!BindingMethod.onLinux()) {
             throw new IOException("only Linux supports it");
         }
         try {

@@ -12,26 +12,27 @@ final class LinuxDiscovery {
     private LinuxDiscovery() {}
 
     /** Empty when the files describe no CPU. */
-    static Optional<Topology> read(SystemFiles files, Binder binder) {
+    static Optional<Topology> read(SystemFiles files, BindingMethod binder) {
         CpuSet online = SysfsCpus.described(files, SysfsCpus.online(files));
         if (online.isEmpty()) {
             return Optional.empty();
         }
         String cpuinfo = files.text("/proc/cpuinfo");
-        List<Part> parts = new ArrayList<>();
-        for (Part part : SysfsCpus.around(files, online, online)) {
-            parts.addAll(part.level() == Level.CORE && pairsCores(cpuinfo) ? split(files, part) : List.of(part));
+        List<TopologyPart> parts = new ArrayList<>();
+        for (TopologyPart part : SysfsCpus.around(files, online, online)) {
+            parts.addAll(
+                    part.level() == TopologyLevel.CORE && pairsCores(cpuinfo) ? split(files, part) : List.of(part));
         }
-        Allowance allowance = new Allowance(files);
+        AllowedResources allowance = new AllowedResources(files);
         SysfsNodes nodes = new SysfsNodes(files);
-        List<Part> nodeParts = nodes.parts(online);
+        List<TopologyPart> nodeParts = nodes.parts(online);
         parts.addAll(nodeParts);
 
         // The kernel never lists a node without memory as allowed, yet its CPUs are as good as any.
         CpuSet allowedNodes = allowance.nodes(nodes.ids()).or(nodes.withoutMemory(nodeParts));
         // Sorted before anything is taken away, so that a restriction never reorders what is left.
-        List<Part> sorted = LogicalOrder.sort(parts, SysfsCpus.groups(files, online)).stream()
-                .filter(part -> part.level() != Level.NUMA || allowedNodes.contains(part.id()))
+        List<TopologyPart> sorted = LogicalOrder.sort(parts, SysfsCpus.groups(files, online)).stream()
+                .filter(part -> part.level() != TopologyLevel.NUMA || allowedNodes.contains(part.id()))
                 .toList();
         long memory = HostMemory.fromFiles(files);
         Topology whole = new Topology(
@@ -53,9 +54,10 @@ final class LinuxDiscovery {
                 && List.of("21", "22").contains(SystemFiles.field(start, "cpu family"));
     }
 
-    private static List<Part> split(SystemFiles files, Part unit) {
-        List<Part> cores = unit.cpus().stream()
-                .mapToObj(cpu -> new Part(Level.CORE, CpuSet.of(cpu), SysfsCpus.label(files, cpu, "core_id"), 0))
+    private static List<TopologyPart> split(SystemFiles files, TopologyPart unit) {
+        List<TopologyPart> cores = unit.cpus().stream()
+                .mapToObj(cpu ->
+                        new TopologyPart(TopologyLevel.CORE, CpuSet.of(cpu), SysfsCpus.label(files, cpu, "core_id"), 0))
                 .toList();
         return cores.getFirst().id() == cores.getLast().id() ? List.of(unit) : cores;
     }
@@ -68,7 +70,7 @@ final class LinuxDiscovery {
                 .orElse("");
     }
 
-    private static List<NetworkDevice> devices(SystemFiles files, List<Part> nodes) {
+    private static List<NetworkDevice> devices(SystemFiles files, List<TopologyPart> nodes) {
         List<NetworkDevice> devices = new ArrayList<>();
         for (String folder : DEVICE_FOLDERS) {
             for (String name : files.names(folder)) {
@@ -82,13 +84,13 @@ final class LinuxDiscovery {
     }
 
     /** A virtio device hangs below the PCI device that knows the node; older kernels give only the nearby CPUs. */
-    private static int node(SystemFiles files, String hardware, List<Part> nodes) {
+    private static int node(SystemFiles files, String hardware, List<TopologyPart> nodes) {
         long id = files.number(hardware + (files.exists(hardware + "/numa_node") ? "/numa_node" : "/../numa_node"));
         if (id >= 0) {
             return (int) id;
         }
         CpuSet near = files.set(hardware + "/local_cpulist", hardware + "/local_cpus");
-        List<Part> touched =
+        List<TopologyPart> touched =
                 nodes.stream().filter(node -> node.cpus().intersects(near)).toList();
         return touched.size() == 1 ? touched.getFirst().id() : -1;
     }

@@ -12,8 +12,14 @@ import java.util.Map;
 /** Puts parts in hwloc's logical order: depth first through the tree that their CPUs form, lowest CPU first. */
 final class LogicalOrder {
     /** When firmware describes two parts that overlap without nesting, the one listed first here is believed. */
-    private static final List<Level> TRUST =
-            List.of(Level.HWTHREAD, Level.CORE, Level.PACKAGE, Level.NUMA, Level.L1CACHE, Level.L2CACHE, Level.L3CACHE);
+    private static final List<TopologyLevel> TRUST = List.of(
+            TopologyLevel.HWTHREAD,
+            TopologyLevel.CORE,
+            TopologyLevel.PACKAGE,
+            TopologyLevel.NUMA,
+            TopologyLevel.L1CACHE,
+            TopologyLevel.L2CACHE,
+            TopologyLevel.L3CACHE);
 
     /** For each CPU, the sets that hold it. */
     private final Map<Integer, List<CpuSet>> ancestors = new HashMap<>();
@@ -25,11 +31,11 @@ final class LogicalOrder {
      *
      * @param groups further sets of CPUs that belong together
      */
-    static List<Part> sort(List<Part> parts, List<CpuSet> groups) {
+    static List<TopologyPart> sort(List<TopologyPart> parts, List<CpuSet> groups) {
         LogicalOrder tree = new LogicalOrder();
-        List<Part> kept = new ArrayList<>();
-        for (Level level : TRUST) {
-            for (Part part : parts) {
+        List<TopologyPart> kept = new ArrayList<>();
+        for (TopologyLevel level : TRUST) {
+            for (TopologyPart part : parts) {
                 if (part.level() == level && (tree.insert(part.cpus()) || !level.isCache())) {
                     kept.add(part);
                 }
@@ -40,8 +46,8 @@ final class LogicalOrder {
         }
         // Parts that start at the same CPU nest, so the larger comes first.
         Map<Integer, int[]> paths = tree.paths();
-        IdentityHashMap<Part, int[]> keys = new IdentityHashMap<>();
-        for (Part part : kept) {
+        IdentityHashMap<TopologyPart, int[]> keys = new IdentityHashMap<>();
+        for (TopologyPart part : kept) {
             int[] start = {Integer.MAX_VALUE};
             for (int cpu : part.cpus().toArray()) {
                 int[] path = requireNonNull(paths.get(cpu));

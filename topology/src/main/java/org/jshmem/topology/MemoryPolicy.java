@@ -4,15 +4,15 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.Log;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
 import org.jshmem.topology.TopologySettings.FailureAction;
 
 /** The {@code local_only} memory policy. */
 final class MemoryPolicy {
     private MemoryPolicy() {}
 
-    static void keepLocal(SystemFiles files, Site site, FailureAction onFailure) {
+    static void keepLocal(SystemFiles files, PeSite site, FailureAction onFailure) {
         CpuSet nodes = localNodes(files, site.cpus());
         try {
             if (nodes.isEmpty()) {
@@ -26,7 +26,7 @@ final class MemoryPolicy {
             switch (onFailure) {
                 case SILENT -> {}
                 case WARN -> Log.warn(problem);
-                case ERROR -> throw new Fault(Fault.Kind.SYSTEM, problem, e);
+                case ERROR -> throw new Fault(Fault.FaultKind.SYSTEM, problem, e);
             }
         }
     }
@@ -34,11 +34,11 @@ final class MemoryPolicy {
     /** To the CPUs of a node without memory, the nearest nodes that have some are local. */
     static CpuSet localNodes(SystemFiles files, CpuSet cpus) {
         SysfsNodes nodes = new SysfsNodes(files);
-        List<Part> own = nodes.parts(cpus);
+        List<TopologyPart> own = nodes.parts(cpus);
         CpuSet empty = nodes.withoutMemory(nodes.parts(SysfsCpus.online(files)));
-        CpuSet usable = new Allowance(files).nodes(nodes.ids()).minus(empty);
+        CpuSet usable = new AllowedResources(files).nodes(nodes.ids()).minus(empty);
         CpuSet local = CpuSet.EMPTY;
-        for (Part node : own) {
+        for (TopologyPart node : own) {
             local = local.or(empty.contains(node.id()) ? nearest(nodes, node.id(), usable) : CpuSet.of(node.id()));
         }
         return local.and(usable);

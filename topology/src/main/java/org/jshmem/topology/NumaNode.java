@@ -3,7 +3,7 @@ package org.jshmem.topology;
 import java.util.List;
 
 /**
- * A NUMA node's memory. Nodes that have CPUs are {@link Part}s as well, under the same id.
+ * A NUMA node's memory. Nodes that have CPUs are {@link TopologyPart}s as well, under the same id.
  *
  * @param distances to each of {@link Topology#nodes}, in that order; 10 is a node's distance to itself
  */

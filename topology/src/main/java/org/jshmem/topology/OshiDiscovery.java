@@ -19,13 +19,13 @@ final class OshiDiscovery {
 
     private OshiDiscovery() {}
 
-    static Topology read(SystemFiles files, Binder binder) {
+    static Topology read(SystemFiles files, BindingMethod binder) {
         // The native-free implementation serves Linux only, and spares it JNA's warning.
         var nativeFree = new oshi.nativefree.SystemInfo();
         HardwareAbstractionLayer hardware =
                 nativeFree.isAvailable() ? nativeFree.getHardware() : new SystemInfo().getHardware();
         CentralProcessor processor = hardware.getProcessor();
-        List<Part> parts = parts(processor.getLogicalProcessors());
+        List<TopologyPart> parts = parts(processor.getLogicalProcessors());
         Topology whole = new Topology(
                 processor.getProcessorIdentifier().getName().strip(),
                 Math.min(hardware.getMemory().getTotal(), HostMemory.fromFiles(files)),
@@ -35,29 +35,29 @@ final class OshiDiscovery {
                         .map(device -> new NetworkDevice(device.getName(), -1, false))
                         .toList(),
                 binder);
-        return whole.within(new Allowance(files).cpus(whole.cpus()));
+        return whole.within(new AllowedResources(files).cpus(whole.cpus()));
     }
 
-    static List<Part> parts(List<LogicalProcessor> processors) {
+    static List<TopologyPart> parts(List<LogicalProcessor> processors) {
         ToIntFunction<LogicalProcessor> packageId = LogicalProcessor::getPhysicalPackageNumber;
         ToIntFunction<LogicalProcessor> coreId = LogicalProcessor::getPhysicalProcessorNumber;
-        List<Part> parts = new ArrayList<>();
-        parts.addAll(group(processors, Level.PACKAGE, packageId, _ -> 0));
-        parts.addAll(group(processors, Level.NUMA, LogicalProcessor::getNumaNode, _ -> 0));
-        parts.addAll(group(processors, Level.CORE, coreId, packageId));
-        parts.addAll(group(processors, Level.HWTHREAD, OshiDiscovery::number, _ -> 0));
+        List<TopologyPart> parts = new ArrayList<>();
+        parts.addAll(group(processors, TopologyLevel.PACKAGE, packageId, _ -> 0));
+        parts.addAll(group(processors, TopologyLevel.NUMA, LogicalProcessor::getNumaNode, _ -> 0));
+        parts.addAll(group(processors, TopologyLevel.CORE, coreId, packageId));
+        parts.addAll(group(processors, TopologyLevel.HWTHREAD, OshiDiscovery::number, _ -> 0));
         return LogicalOrder.sort(parts, List.of());
     }
 
     /** One part for each id within each scope. */
-    private static List<Part> group(
+    private static List<TopologyPart> group(
             List<LogicalProcessor> processors,
-            Level level,
+            TopologyLevel level,
             ToIntFunction<LogicalProcessor> id,
             ToIntFunction<LogicalProcessor> scope) {
         Function<LogicalProcessor, List<Integer>> key = cpu -> List.of(scope.applyAsInt(cpu), id.applyAsInt(cpu));
         return processors.stream().collect(groupingBy(key)).values().stream()
-                .map(members -> new Part(
+                .map(members -> new TopologyPart(
                         level,
                         CpuSet.of(
                                 members.stream().mapToInt(OshiDiscovery::number).toArray()),
@@ -66,10 +66,10 @@ final class OshiDiscovery {
                 .toList();
     }
 
-    private static List<NumaNode> nodes(List<Part> parts) {
+    private static List<NumaNode> nodes(List<TopologyPart> parts) {
         int[] ids = parts.stream()
-                .filter(part -> part.level() == Level.NUMA)
-                .mapToInt(Part::id)
+                .filter(part -> part.level() == TopologyLevel.NUMA)
+                .mapToInt(TopologyPart::id)
                 .sorted()
                 .toArray();
         return IntStream.of(ids)

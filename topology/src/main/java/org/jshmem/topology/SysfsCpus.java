@@ -13,13 +13,13 @@ final class SysfsCpus {
 
     private static final String[] CORE_FILES = {"core_cpus", "thread_siblings"};
     private static final String[] GROUP_FILES = {"cluster_cpus", "die_cpus", "book_siblings", "drawer_siblings"};
-    private static final Level[] CACHES = {Level.L1CACHE, Level.L2CACHE, Level.L3CACHE};
+    private static final TopologyLevel[] CACHES = {TopologyLevel.L1CACHE, TopologyLevel.L2CACHE, TopologyLevel.L3CACHE};
 
     private final SystemFiles files;
     private final CpuSet online;
-    private final List<Part> parts = new ArrayList<>();
+    private final List<TopologyPart> parts = new ArrayList<>();
     /** By level, the CPUs that already have a part. */
-    private final CpuSet[] covered = new CpuSet[Level.values().length];
+    private final CpuSet[] covered = new CpuSet[TopologyLevel.values().length];
 
     private SysfsCpus(SystemFiles files, CpuSet online) {
         this.files = files;
@@ -49,7 +49,7 @@ final class SysfsCpus {
     }
 
     /** Every package, core, hardware thread and data cache that holds one of {@code cpus}. */
-    static List<Part> around(SystemFiles files, CpuSet cpus, CpuSet online) {
+    static List<TopologyPart> around(SystemFiles files, CpuSet cpus, CpuSet online) {
         SysfsCpus reader = new SysfsCpus(files, online);
         for (int cpu : cpus.toArray()) {
             reader.read(cpu);
@@ -78,17 +78,17 @@ final class SysfsCpus {
     }
 
     private void read(int cpu) {
-        add(Level.HWTHREAD, cpu, CpuSet.EMPTY, cpu, 0);
-        if (lacks(Level.PACKAGE, cpu)) {
+        add(TopologyLevel.HWTHREAD, cpu, CpuSet.EMPTY, cpu, 0);
+        if (lacks(TopologyLevel.PACKAGE, cpu)) {
             int id = label(files, cpu, "physical_package_id");
             CpuSet siblings = siblings(cpu, PACKAGE_FILES);
-            add(Level.PACKAGE, cpu, siblings.isEmpty() ? labelled(id) : siblings, id, 0);
+            add(TopologyLevel.PACKAGE, cpu, siblings.isEmpty() ? labelled(id) : siblings, id, 0);
         }
         // The threads of a core share all of its caches, except on a few chips where the first level is private.
-        if (lacks(Level.CORE, cpu)) {
-            add(Level.CORE, cpu, siblings(cpu, CORE_FILES), label(files, cpu, "core_id"), 0);
+        if (lacks(TopologyLevel.CORE, cpu)) {
+            add(TopologyLevel.CORE, cpu, siblings(cpu, CORE_FILES), label(files, cpu, "core_id"), 0);
             readCaches(cpu);
-        } else if (lacks(Level.L1CACHE, cpu)) {
+        } else if (lacks(TopologyLevel.L1CACHE, cpu)) {
             readCaches(cpu);
         }
     }
@@ -135,15 +135,15 @@ final class SysfsCpus {
         return CpuSet.EMPTY;
     }
 
-    private boolean lacks(Level level, int cpu) {
+    private boolean lacks(TopologyLevel level, int cpu) {
         return !covered[level.ordinal()].contains(cpu);
     }
 
     /** Whatever the firmware claims, a part holds the CPU that named it, and no CPU is in two parts of one level. */
-    private void add(Level level, int cpu, CpuSet claimed, int id, long bytes) {
+    private void add(TopologyLevel level, int cpu, CpuSet claimed, int id, long bytes) {
         CpuSet cpus = claimed.and(online).minus(covered[level.ordinal()]).or(CpuSet.of(cpu));
         covered[level.ordinal()] = covered[level.ordinal()].or(cpus);
-        parts.add(new Part(level, cpus, id, bytes));
+        parts.add(new TopologyPart(level, cpus, id, bytes));
     }
 
     private static String folder(int cpu) {

@@ -16,19 +16,21 @@ record SysfsNodes(SystemFiles files) {
     }
 
     /** The nodes that have some of these CPUs. Where firmware gives a CPU to several, the first keeps it. */
-    List<Part> parts(CpuSet online) {
-        List<Part> parts = new ArrayList<>();
+    List<TopologyPart> parts(CpuSet online) {
+        List<TopologyPart> parts = new ArrayList<>();
         CpuSet left = online;
         CpuSet ids = ids();
         for (int id : ids.toArray()) {
             CpuSet cpus =
                     files.set(folder(id) + "cpulist", folder(id) + "cpumap").and(left);
             if (!cpus.isEmpty()) {
-                parts.add(new Part(Level.NUMA, cpus, id, bytes(id)));
+                parts.add(new TopologyPart(TopologyLevel.NUMA, cpus, id, bytes(id)));
                 left = left.minus(cpus);
             }
         }
-        return parts.isEmpty() ? List.of(new Part(Level.NUMA, online, ids.lowest(), bytes(ids.lowest()))) : parts;
+        return parts.isEmpty()
+                ? List.of(new TopologyPart(TopologyLevel.NUMA, online, ids.lowest(), bytes(ids.lowest())))
+                : parts;
     }
 
     /** The memory of the given nodes, with the distances among them. */
@@ -50,10 +52,10 @@ record SysfsNodes(SystemFiles files) {
     }
 
     /** The ids of those of these nodes that have no memory. */
-    CpuSet withoutMemory(List<Part> nodes) {
+    CpuSet withoutMemory(List<TopologyPart> nodes) {
         CpuSet withMemory = files.list(FOLDER + "/has_memory");
         return CpuSet.of(nodes.stream()
-                .mapToInt(Part::id)
+                .mapToInt(TopologyPart::id)
                 .filter(id -> withMemory.isEmpty() ? kibibytes(id) == 0 : !withMemory.contains(id))
                 .toArray());
     }

@@ -19,8 +19,8 @@ import java.util.List;
  * <p>Every PE runs this at start-up. It and its callers on that path therefore avoid lambdas, streams and regular
  * expressions, each of which takes longer to load than all of the reading takes.
  */
-record SystemFiles(File root) {
-    static final SystemFiles LIVE = new SystemFiles(new File("/"));
+public record SystemFiles(File root) {
+    public static final SystemFiles LIVE = new SystemFiles(new File("/"));
 
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_DIGITS = 18;
@@ -30,7 +30,7 @@ record SystemFiles(File root) {
     }
 
     /** The first megabyte, stripped. */
-    String text(String path) {
+    public String text(String path) {
         File file = new File(root, path);
         if (!file.isFile()) {
             return "";
@@ -83,7 +83,7 @@ record SystemFiles(File root) {
     }
 
     /** A folder's entries, sorted. */
-    List<String> names(String folder) {
+    public List<String> names(String folder) {
         String[] names = new File(root, folder).list();
         if (names == null) {
             return List.of();
@@ -107,7 +107,7 @@ record SystemFiles(File root) {
     }
 
     /** What follows {@code key} and any colon on the first line that starts with that key, or nothing. */
-    static String field(String text, String key) {
+    public static String field(String text, String key) {
         for (String line : text.split("\n")) {
             if (line.startsWith(key)) {
                 String rest = line.substring(key.length());

@@ -2,7 +2,7 @@ package org.jshmem.topology;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.jshmem.mca.Fault;
+import org.jshmem.mca.errors.Fault;
 
 /**
  * One machine, as far as a process may use it: its online CPUs within the cgroup and the inherited affinity.
@@ -16,10 +16,10 @@ public record Topology(
         String model,
         long memoryBytes,
         int cpuQuota,
-        List<Part> parts,
+        List<TopologyPart> parts,
         List<NumaNode> nodes,
         List<NetworkDevice> devices,
-        Binder binder) {
+        BindingMethod binder) {
 
     public static final int NO_QUOTA = Integer.MAX_VALUE;
 
@@ -27,10 +27,10 @@ public record Topology(
     public Topology(
             String model,
             long memoryBytes,
-            List<Part> parts,
+            List<TopologyPart> parts,
             List<NumaNode> nodes,
             List<NetworkDevice> devices,
-            Binder binder) {
+            BindingMethod binder) {
         this(model, memoryBytes, NO_QUOTA, parts, nodes, devices, binder);
     }
 
@@ -46,7 +46,7 @@ public record Topology(
     }
 
     static Topology discover(SystemFiles files) {
-        Binder binder = Binder.ofThisHost();
+        BindingMethod binder = BindingMethod.ofThisHost();
         return LinuxDiscovery.read(files, binder).orElseGet(() -> OshiDiscovery.read(files, binder));
     }
 
@@ -56,30 +56,30 @@ public record Topology(
      * @throws Fault when the folder holds no such copy
      */
     public static Topology read(Path sysroot) {
-        return LinuxDiscovery.read(new SystemFiles(sysroot.toFile()), Binder.TASKSET)
+        return LinuxDiscovery.read(new SystemFiles(sysroot.toFile()), BindingMethod.TASKSET)
                 .orElseThrow(() -> Fault.badInput("Found no usable CPU under " + sysroot + SysfsCpus.FOLDER
                         + ". Name a folder that holds a copy of a Linux machine's sys and proc folders."));
     }
 
     /** The parts of one level; a position in this list is that part's logical index. */
-    public List<Part> parts(Level level) {
+    public List<TopologyPart> parts(TopologyLevel level) {
         return parts.stream().filter(part -> part.level() == level).toList();
     }
 
     /** The parts of one level that hold some of these CPUs. */
-    public List<Part> parts(Level level, CpuSet cpus) {
+    public List<TopologyPart> parts(TopologyLevel level, CpuSet cpus) {
         return parts(level).stream()
                 .filter(part -> part.cpus().intersects(cpus))
                 .toList();
     }
 
     public CpuSet cpus() {
-        return parts(Level.PACKAGE).stream().map(Part::cpus).reduce(CpuSet.EMPTY, CpuSet::or);
+        return parts(TopologyLevel.PACKAGE).stream().map(TopologyPart::cpus).reduce(CpuSet.EMPTY, CpuSet::or);
     }
 
     /** The same machine with only some of its CPUs. */
     public Topology within(CpuSet allowed) {
-        List<Part> kept = parts.stream()
+        List<TopologyPart> kept = parts.stream()
                 .filter(part -> part.cpus().intersects(allowed))
                 .map(part -> part.within(allowed))
                 .toList();

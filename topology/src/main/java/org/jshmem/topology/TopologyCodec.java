@@ -8,8 +8,8 @@ import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
 
 /**
  * A topology as one line. Spaces separate the sections, semicolons their items, and colons an item's fields.
@@ -45,7 +45,7 @@ final class TopologyCodec {
         String problem = "A host sent a topology that this release cannot read: '" + TextFile.excerpt(text)
                 + "'. Install the same release of JSHMEM on every host.";
         if (sections.length != 9 || !sections[0].equals(VERSION) || !sections[8].equals(END)) {
-            throw new Fault(Fault.Kind.SYSTEM, problem);
+            throw new Fault(Fault.FaultKind.SYSTEM, problem);
         }
         try {
             return new Topology(
@@ -55,15 +55,15 @@ final class TopologyCodec {
                     split(sections[5], TopologyCodec::part),
                     split(sections[6], TopologyCodec::node),
                     split(sections[7], TopologyCodec::device),
-                    Binder.valueOf(sections[1]));
+                    BindingMethod.valueOf(sections[1]));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw new Fault(Fault.Kind.SYSTEM, problem, e);
+            throw new Fault(Fault.FaultKind.SYSTEM, problem, e);
         }
     }
 
-    private static Part part(String[] fields) {
-        return new Part(
-                Level.values()[Integer.parseInt(fields[0])],
+    private static TopologyPart part(String[] fields) {
+        return new TopologyPart(
+                TopologyLevel.values()[Integer.parseInt(fields[0])],
                 CpuSet.parse(fields[1]),
                 Integer.parseInt(fields[2]),
                 Long.parseLong(fields[3]));

@@ -2,17 +2,17 @@ package org.jshmem.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.jshmem.topology.Level.CORE;
-import static org.jshmem.topology.Level.HWTHREAD;
-import static org.jshmem.topology.Level.L1CACHE;
-import static org.jshmem.topology.Level.L2CACHE;
-import static org.jshmem.topology.Level.L3CACHE;
-import static org.jshmem.topology.Level.NUMA;
-import static org.jshmem.topology.Level.PACKAGE;
+import static org.jshmem.topology.TopologyLevel.CORE;
+import static org.jshmem.topology.TopologyLevel.HWTHREAD;
+import static org.jshmem.topology.TopologyLevel.L1CACHE;
+import static org.jshmem.topology.TopologyLevel.L2CACHE;
+import static org.jshmem.topology.TopologyLevel.L3CACHE;
+import static org.jshmem.topology.TopologyLevel.NUMA;
+import static org.jshmem.topology.TopologyLevel.PACKAGE;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.jshmem.mca.Fault;
+import org.jshmem.mca.errors.Fault;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,7 +110,7 @@ class DiscoveryTest {
         sys.packages("0-3").cores("0 1 2 3");
         sys.node(2, "2-3", "10 12 80").node(33, "0-1", "12 10 70").node(250, "", "80 70 10");
         Topology topology = Topology.read(sys.root());
-        assertThat(topology.parts(NUMA)).extracting(Part::id).containsExactly(33, 2);
+        assertThat(topology.parts(NUMA)).extracting(TopologyPart::id).containsExactly(33, 2);
         assertThat(topology.nodes()).extracting(NumaNode::bytes).containsExactly(1L << 20, 1L << 20, 1L << 20);
         assertThat(topology.distance(33, 250)).isEqualTo(70);
     }
@@ -239,13 +239,13 @@ class DiscoveryTest {
 
     @Test
     void oshiCoreNumbersRepeatAcrossPackages() {
-        List<Part> parts = OshiDiscovery.parts(List.of(
+        List<TopologyPart> parts = OshiDiscovery.parts(List.of(
                 new LogicalProcessor(0, 0, 0, 0, 0),
                 new LogicalProcessor(1, 0, 0, 0, 0),
                 new LogicalProcessor(0, 0, 1, 1, 1)));
         assertThat(parts)
                 .filteredOn(part -> part.level() == CORE)
-                .extracting(Part::cpus)
+                .extracting(TopologyPart::cpus)
                 .containsExactly(CpuSet.of(0, 1), CpuSet.of(64));
     }
 }

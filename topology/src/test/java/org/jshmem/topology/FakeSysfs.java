@@ -85,7 +85,7 @@ record FakeSysfs(Path root) {
     }
 
     /** What discovery finds of one level, in logical order. */
-    String found(Level level) {
+    String found(TopologyLevel level) {
         return Topology.read(root).parts(level).stream()
                 .map(part -> part.cpus().toString())
                 .collect(joining(" "));

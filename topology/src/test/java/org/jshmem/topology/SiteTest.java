@@ -32,8 +32,8 @@ class SiteTest {
             0-255   | 0-255   | 0x00F | true
             """)
     void givesOpenMpisMask(String mine, String theirs, int mask, boolean compete) {
-        Site one = on(mine);
-        Site other = on(theirs);
+        PeSite one = on(mine);
+        PeSite other = on(theirs);
         assertThat(one.localityMask(other)).isEqualTo(mask).isEqualTo(other.localityMask(one));
         assertThat(one.sharesCpusWith(other)).isEqualTo(compete);
     }
@@ -42,14 +42,14 @@ class SiteTest {
     void allThatTheCgroupAllowsIsUnboundUnlessAskedFor() {
         sys.file("sys/fs/cgroup/cpuset.cpus.effective", "0-1");
         assertThat(on("0-1").isBound()).isFalse();
-        assertThat(Site.observe(sys.files(), true).isBound()).isTrue();
+        assertThat(PeSite.observe(sys.files(), true).isBound()).isTrue();
         assertThat(on("1").isBound()).isTrue();
         assertThat(on("1").cpuCount()).isEqualTo(1);
     }
 
     @Test
     void containersShareCpusButNotAHost() {
-        Site first = on("0");
+        PeSite first = on("0");
         sys.file("proc/sys/kernel/hostname", "container");
         assertThat(on("0").localityMask(first)).isEqualTo(0x8000);
         assertThat(on("0").sharesCpusWith(first)).isTrue();
@@ -57,7 +57,7 @@ class SiteTest {
 
     @Test
     void anEqualNameIsNotAnEqualHost() {
-        Site first = on("0");
+        PeSite first = on("0");
         sys.file("proc/sys/kernel/random/boot_id", "boot-2");
         assertThat(on("0").localityMask(first)).isEqualTo(0x8000);
         assertThat(on("0").sharesCpusWith(first)).isFalse();
@@ -67,7 +67,7 @@ class SiteTest {
     void worksWithoutProcAndSys(@TempDir Path empty) {
         SystemFiles nothing =
                 new FakeSysfs(empty).file("proc/sys/kernel/hostname", "mac").files();
-        Site site = Site.decode(Site.observe(nothing, false).encode());
+        PeSite site = PeSite.decode(PeSite.observe(nothing, false).encode());
         assertThat(site.cpuCount()).isEqualTo(Runtime.getRuntime().availableProcessors());
         assertThat(site.memoryBytes()).isBetween(1L << 20, Long.MAX_VALUE - 1);
         assertThat(site.localityMask(site)).isEqualTo(0x00F);
@@ -121,7 +121,7 @@ class SiteTest {
             sys.file("sys/fs/cgroup/" + pod + "/memory.max", 1000).file("sys/fs/cgroup/" + pod + "/cpu.max", "1 1");
             sys.file("sys/fs/cgroup/" + pod + "/pe/memory.max", 1000);
         }
-        Site first = in("/a/pe");
+        PeSite first = in("/a/pe");
         assertThat(in("/a").kernel()).isEqualTo(first.kernel());
         assertThat(in("/a").sharesCpusWith(first)).isTrue();
         assertThat(in("/b/pe").kernel()).isNotEqualTo(first.kernel());
@@ -135,21 +135,22 @@ class SiteTest {
     @Test
     void podsThatEachSeeTheirGroupAsTheRootAreToldApart(@TempDir Path elsewhere) {
         FakeSysfs other = new FakeSysfs(elsewhere).file("proc/sys/kernel/random/boot_id", "boot-1");
-        Site second = Site.observe(other.file("sys/fs/cgroup/memory.max", 1000).files(), false);
+        PeSite second =
+                PeSite.observe(other.file("sys/fs/cgroup/memory.max", 1000).files(), false);
         sys.file("sys/fs/cgroup/memory.max", 1000);
         assertThat(in("/").bootId()).isEqualTo(second.bootId());
         assertThat(in("/").sameKernel(second)).isFalse();
     }
 
-    private Site in(String cgroup) {
+    private PeSite in(String cgroup) {
         sys.file("proc/self/cgroup", "0::" + cgroup);
         return on("0-7");
     }
 
     /** A PE with this affinity, as its peers see it. */
-    private Site on(String cpus) {
-        Site site = Site.observe(sys.affinity(cpus).files(), false);
-        assertThat(Site.decode(site.encode())).isEqualTo(site);
+    private PeSite on(String cpus) {
+        PeSite site = PeSite.observe(sys.affinity(cpus).files(), false);
+        assertThat(PeSite.decode(site.encode())).isEqualTo(site);
         return site;
     }
 }

@@ -13,21 +13,21 @@ final class SizePlot {
 
     private SizePlot() {}
 
-    static String of(List<Row> rows) {
+    static String of(List<ComparisonRow> rows) {
         Svg svg = new Svg();
         svg.heading(12, 22, "Bandwidth in GB/s, by size");
         svg.key(2 * PANEL_WIDTH - 220, 22, Svg.BLUE, "JSHMEM");
         svg.key(2 * PANEL_WIDTH - 130, 22, Svg.ORANGE, "best Open MPI");
         int panels = 0;
-        for (List<Row> panel : Row.group(rows, SizePlot::title)) {
+        for (List<ComparisonRow> panel : ComparisonRow.group(rows, SizePlot::title)) {
             draw(svg, panel, panels % 2 * PANEL_WIDTH, TOP + panels / 2 * PANEL_HEIGHT);
             panels++;
         }
         return svg.finish(2 * PANEL_WIDTH, TOP + Math.ceilDiv(panels, 2) * PANEL_HEIGHT);
     }
 
-    private static void draw(Svg svg, List<Row> panel, int left, int top) {
-        List<Row> rows = panel.stream()
+    private static void draw(Svg svg, List<ComparisonRow> panel, int left, int top) {
+        List<ComparisonRow> rows = panel.stream()
                 .sorted(Comparator.comparingLong(row -> bytes(row.ours())))
                 .toList();
         long least = bytes(rows.getFirst().ours());
@@ -44,16 +44,22 @@ final class SizePlot {
         }
         for (double tick : y.ticks(10)) {
             svg.line(x.from(), y.at(tick), x.to(), y.at(tick), Svg.GRID, 1);
-            svg.text(x.from() - 5, y.at(tick) + 4, "end", Tables.number(tick));
+            svg.text(x.from() - 5, y.at(tick) + 4, "end", ComparisonTables.number(tick));
         }
-        curve(svg, rows, Row::rival, x, y, Svg.ORANGE);
-        curve(svg, rows, Row::ours, x, y, Svg.BLUE);
+        curve(svg, rows, ComparisonRow::rival, x, y, Svg.ORANGE);
+        curve(svg, rows, ComparisonRow::ours, x, y, Svg.BLUE);
     }
 
-    private static void curve(Svg svg, List<Row> rows, Function<Row, Run> side, Svg.Axis x, Svg.Axis y, String colour) {
+    private static void curve(
+            Svg svg,
+            List<ComparisonRow> rows,
+            Function<ComparisonRow, MeasuredRun> side,
+            Svg.Axis x,
+            Svg.Axis y,
+            String colour) {
         for (int i = 1; i < rows.size(); i++) {
-            Run a = side.apply(rows.get(i - 1));
-            Run b = side.apply(rows.get(i));
+            MeasuredRun a = side.apply(rows.get(i - 1));
+            MeasuredRun b = side.apply(rows.get(i));
             svg.line(
                     x.at((double) bytes(a)),
                     y.at(bandwidth(a)),
@@ -64,15 +70,15 @@ final class SizePlot {
         }
     }
 
-    private static String title(Row row) {
+    private static String title(ComparisonRow row) {
         return row.ours().name().split("/")[0] + " over " + row.ours().transport();
     }
 
-    private static long bytes(Run run) {
+    private static long bytes(MeasuredRun run) {
         return Long.parseLong(run.name().split("/")[1]);
     }
 
-    private static double bandwidth(Run run) {
+    private static double bandwidth(MeasuredRun run) {
         return (double) bytes(run) / run.value();
     }
 

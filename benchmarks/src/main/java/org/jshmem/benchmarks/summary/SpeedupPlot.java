@@ -12,14 +12,17 @@ final class SpeedupPlot {
 
     private SpeedupPlot() {}
 
-    static String of(List<Row> rows) {
-        Collection<List<Row>> sections = Row.group(rows, row -> row.ours().section());
-        int lines = Row.group(
+    static String of(List<ComparisonRow> rows) {
+        Collection<List<ComparisonRow>> sections =
+                ComparisonRow.group(rows, row -> row.ours().section());
+        int lines = ComparisonRow.group(
                         rows, row -> List.of(row.ours().section(), row.ours().name()))
                 .size();
         int bottom = TOP + LINE * (lines + sections.size());
         Svg.Axis axis = Svg.Axis.around(
-                DoubleStream.concat(rows.stream().mapToDouble(Row::speedup), DoubleStream.of(1)), 160, WIDTH - 50);
+                DoubleStream.concat(rows.stream().mapToDouble(ComparisonRow::speedup), DoubleStream.of(1)),
+                160,
+                WIDTH - 50);
 
         Svg svg = new Svg();
         svg.heading(12, 22, "Speed-up of JSHMEM over the best Open MPI (right of 1x is faster)");
@@ -27,16 +30,17 @@ final class SpeedupPlot {
         svg.key(WIDTH - 65, 22, Svg.ORANGE, "TCP");
         for (double tick : axis.ticks(10)) {
             svg.line(axis.at(tick), TOP, axis.at(tick), bottom, Svg.GRID, 1);
-            svg.text(axis.at(tick), TOP - 6, "middle", Tables.number(tick) + "x");
+            svg.text(axis.at(tick), TOP - 6, "middle", ComparisonTables.number(tick) + "x");
         }
         double y = TOP - LINE / 2.0;
-        for (List<Row> section : sections) {
+        for (List<ComparisonRow> section : sections) {
             y += LINE;
             svg.heading(12, y + 8, section.getFirst().ours().section());
-            for (List<Row> line : Row.group(section, row -> row.ours().name())) {
+            for (List<ComparisonRow> line :
+                    ComparisonRow.group(section, row -> row.ours().name())) {
                 y += LINE;
                 svg.text(24, y + 4, "start", line.getFirst().ours().name());
-                for (Row row : line) {
+                for (ComparisonRow row : line) {
                     bar(svg, axis, y, row);
                 }
             }
@@ -45,12 +49,12 @@ final class SpeedupPlot {
         return svg.finish(WIDTH, bottom + 12);
     }
 
-    private static void bar(Svg svg, Svg.Axis axis, double middle, Row row) {
+    private static void bar(Svg svg, Svg.Axis axis, double middle, ComparisonRow row) {
         boolean shm = row.ours().transport().equals("shm");
         boolean faster = row.speedup() >= 1;
         double y = middle + (shm ? -5.5 : 5.5);
         double x = axis.at(row.speedup());
         svg.line(axis.at(1), y, x, y, shm ? Svg.BLUE : Svg.ORANGE, 10);
-        svg.text(x + (faster ? 4 : -4), y + 4, faster ? "start" : "end", Tables.number(row.speedup()) + "x");
+        svg.text(x + (faster ? 4 : -4), y + 4, faster ? "start" : "end", ComparisonTables.number(row.speedup()) + "x");
     }
 }

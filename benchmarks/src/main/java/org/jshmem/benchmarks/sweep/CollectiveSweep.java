@@ -13,8 +13,8 @@ import java.util.stream.LongStream;
 import org.jshmem.Shmem;
 import org.jshmem.Team;
 import org.jshmem.benchmarks.Bench;
-import org.jshmem.collectives.rules.Collective;
-import org.jshmem.collectives.rules.Trial;
+import org.jshmem.collectives.rules.AlgorithmTrial;
+import org.jshmem.collectives.rules.CollectiveKind;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -34,17 +34,17 @@ public final class CollectiveSweep implements Runnable {
     private static final long NAP_NANOS = 15_000_000;
     private static final int MAX_NAPS = 200;
 
-    private record Entrant(String name, Team team, long calls) {}
+    private record SweptAlgorithm(String name, Team team, long calls) {}
 
     @Parameters(
             paramLabel = "COLLECTIVE",
             split = ",",
             description = "Any of allgather, allreduce, alltoall, barrier, bcast, gather, reduce, reduce_scatter, scan"
                     + " and scatter. All by default.")
-    private List<Collective> collectives = new ArrayList<>();
+    private List<CollectiveKind> collectives = new ArrayList<>();
 
     @Option(names = "--format", paramLabel = "FORM", description = "table (the default), or tsv: name, value, unit.")
-    private Timings.Format format = Timings.Format.TABLE;
+    private Timings.TimingsFormat format = Timings.TimingsFormat.TABLE;
 
     @Option(
             names = "--max-bytes",
@@ -69,7 +69,7 @@ public final class CollectiveSweep implements Runnable {
             if (maxBytes < Double.BYTES || maxBytes > 1 << 30 || rounds < 1 || micros < 1) {
                 Bench.refuse(shmem, "--max-bytes must be from 8 to 1073741824, and --rounds and --micros at least 1.");
             }
-            for (Collective collective : collectives.isEmpty() ? List.of(Collective.values()) : collectives) {
+            for (CollectiveKind collective : collectives.isEmpty() ? List.of(CollectiveKind.values()) : collectives) {
                 Timings timings = sweep(shmem, collective);
                 if (shmem.myPe() == 0) {
                     String job = shmem.nPes() + " PEs, " + shmem.shared().nPes() + " of them on PE 0's memory";
@@ -79,17 +79,17 @@ public final class CollectiveSweep implements Runnable {
         });
     }
 
-    private Timings sweep(Shmem shmem, Collective collective) {
-        long[] sizes = collective == Collective.BARRIER
+    private Timings sweep(Shmem shmem, CollectiveKind collective) {
+        long[] sizes = collective == CollectiveKind.BARRIER
                 ? new long[] {0}
                 : LongStream.iterate(Double.BYTES, size -> size <= maxBytes, size -> 4 * size)
                         .toArray();
         List<String> names = new ArrayList<>(List.of(Timings.DEFAULT));
         names.addAll(collective.ours());
         // Neither is itself here: shared needs one host, and hierarchical several.
-        names.remove(shmem.shared().nPes() == shmem.nPes() ? Collective.HIERARCHICAL : Collective.SHARED);
+        names.remove(shmem.shared().nPes() == shmem.nPes() ? CollectiveKind.HIERARCHICAL : CollectiveKind.SHARED);
         Timings timings = new Timings(collective.label(), sizes, names);
-        Loop loop = new Loop(shmem, collective, sizes[sizes.length - 1]);
+        CollectiveLoop loop = new CollectiveLoop(shmem, collective, sizes[sizes.length - 1]);
         for (int pass = 0; pass < WARMUP_PASSES; pass++) {
             for (long size : sizes) {
                 round(shmem, loop, names, size, (_, _) -> {});
@@ -110,24 +110,25 @@ public final class CollectiveSweep implements Runnable {
         return timings;
     }
 
-    private void round(Shmem shmem, Loop loop, List<String> names, long size, ObjDoubleConsumer<String> results) {
-        List<Entrant> entrants = new ArrayList<>();
+    private void round(
+            Shmem shmem, CollectiveLoop loop, List<String> names, long size, ObjDoubleConsumer<String> results) {
+        List<SweptAlgorithm> entrants = new ArrayList<>();
         for (String name : names) {
             Team team = newTeam(shmem, loop.collective(), name);
-            entrants.add(new Entrant(name, team, loop.callsIn(team, size, micros * 1000L)));
+            entrants.add(new SweptAlgorithm(name, team, loop.callsIn(team, size, micros * 1000L)));
         }
         for (int pass = 0; pass < PASSES; pass++) {
-            for (Entrant entrant : entrants) {
+            for (SweptAlgorithm entrant : entrants) {
                 results.accept(entrant.name, loop.nanosPerCall(entrant.team, size, entrant.calls));
             }
         }
         entrants.forEach(entrant -> entrant.team.destroy());
     }
 
-    private static Team newTeam(Shmem shmem, Collective collective, String name) {
+    private static Team newTeam(Shmem shmem, CollectiveKind collective, String name) {
         Supplier<Team> all =
                 () -> shmem.world().splitStrided(0, 1, shmem.nPes()).orElseThrow();
-        return name.equals(Timings.DEFAULT) ? all.get() : new Trial(collective, name).on(all);
+        return name.equals(Timings.DEFAULT) ? all.get() : new AlgorithmTrial(collective, name).on(all);
     }
 
     /** Sleeps until this JVM's compilers are done. With a PE on every core, a compiler at work slows them many times. */

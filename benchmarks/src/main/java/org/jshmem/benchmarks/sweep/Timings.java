@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 final class Timings {
     static final String DEFAULT = "default";
 
-    enum Format {
+    enum TimingsFormat {
         TABLE,
         TSV
     }
@@ -42,8 +42,8 @@ final class Timings {
                 * median(IntStream.range(0, own.size()).mapToDouble(pass -> own.get(pass) / standard.get(pass)));
     }
 
-    void print(Format format, String job) {
-        if (format == Format.TSV) {
+    void print(TimingsFormat format, String job) {
+        if (format == TimingsFormat.TSV) {
             printTsv();
         } else {
             printTable(job);

@@ -1,11 +1,11 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
 
 /** Segments flow down a binary tree. */
 final class BinaryTreeBroadcast implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Trees.broadcast(crew.all(), r, Tree.KARY, 2);
+    public void run(GroupViews views, AlgorithmArguments r) {
+        TreeSteps.broadcast(views.all(), r, TreeShape.KARY, 2);
     }
 }

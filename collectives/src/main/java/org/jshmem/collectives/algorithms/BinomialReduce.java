@@ -1,11 +1,11 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
 
 /** The number of PEs that hold partial results halves with each step. */
 final class BinomialReduce implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Trees.reduce(crew.all(), r, Tree.KNOMIAL, 2);
+    public void run(GroupViews views, AlgorithmArguments r) {
+        TreeSteps.reduce(views.all(), r, TreeShape.KNOMIAL, 2);
     }
 }

@@ -1,16 +1,16 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Scratch;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
+import org.jshmem.collectives.messaging.ScratchSpace;
 
 /** Each block travels by one hop for each bit of its distance, packed with all that take the same hop. */
 final class BruckAlltoall implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
         int size = pes.size();
-        long step = r.segment(pes, Scratch.share(2 * size));
+        long step = r.segment(pes, ScratchSpace.share(2 * size));
         for (long done = 0; done < r.bytes; done += step) {
             long length = Math.min(step, r.bytes - done);
             // Slot i holds the block whose whole journey is i places long.
@@ -27,7 +27,7 @@ final class BruckAlltoall implements Algorithm {
         }
     }
 
-    private static void hop(Circle pes, long slots, long length, int bit) {
+    private static void hop(RankGroup pes, long slots, long length, int bit) {
         int size = pes.size();
         long out = slots + size * length;
         long packed = 0;

@@ -1,11 +1,11 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
 
 /** Segments flow down several chains that start at the root. */
 final class ChainBroadcast implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Trees.broadcast(crew.all(), r, Tree.CHAINS, r.tuning.chains());
+    public void run(GroupViews views, AlgorithmArguments r) {
+        TreeSteps.broadcast(views.all(), r, TreeShape.CHAINS, r.tuning.chains());
     }
 }

@@ -1,11 +1,11 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
 
 /** Segments flow up several chains that end at the root. */
 final class ChainReduce implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Trees.reduce(crew.all(), r, Tree.CHAINS, r.tuning.chains());
+    public void run(GroupViews views, AlgorithmArguments r) {
+        TreeSteps.reduce(views.all(), r, TreeShape.CHAINS, r.tuning.chains());
     }
 }

@@ -1,13 +1,13 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
 
 /** Each PE sends its block straight to every other. */
 final class LinearAllgather implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
         for (int i = 1; i < pes.size(); i++) {
             int from = pes.after(-i);
             pes.post(from, r.dest + r.blocks.start(from), r.blocks.bytes(from));

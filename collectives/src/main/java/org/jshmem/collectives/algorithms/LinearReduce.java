@@ -1,13 +1,13 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
 
 /** The root combines each PE's data in turn. */
 final class LinearReduce implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
-        Trees.reduce(pes, r, Tree.CHAINS, pes.size());
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
+        TreeSteps.reduce(pes, r, TreeShape.CHAINS, pes.size());
     }
 }

@@ -1,17 +1,17 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Scratch;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
+import org.jshmem.collectives.messaging.ScratchSpace;
 
 /** Each PE gets the reduction of all before it from its neighbour, adds its own data, and passes that on. */
 final class LinearScan implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
         int rank = pes.rank();
         boolean last = rank == pes.size() - 1;
-        long step = r.segment(pes, Scratch.LIMIT);
+        long step = r.segment(pes, ScratchSpace.LIMIT);
         for (long done = 0; done < r.bytes; done += step) {
             long length = Math.min(step, r.bytes - done);
             long dest = r.dest + done;

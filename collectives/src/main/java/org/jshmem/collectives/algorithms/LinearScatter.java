@@ -1,13 +1,13 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
 
 /** The root sends each PE its block. */
 final class LinearScatter implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
         if (pes.rank() != r.root) {
             pes.receive(r.root, r.dest, r.bytes);
             return;

@@ -1,11 +1,11 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
 
 /** Segments flow from each PE to the next. */
 final class PipelineBroadcast implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Trees.broadcast(crew.all(), r, Tree.CHAINS, 1);
+    public void run(GroupViews views, AlgorithmArguments r) {
+        TreeSteps.broadcast(views.all(), r, TreeShape.CHAINS, 1);
     }
 }

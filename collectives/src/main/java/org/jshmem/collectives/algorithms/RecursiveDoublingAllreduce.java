@@ -1,15 +1,15 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Scratch;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
+import org.jshmem.collectives.messaging.ScratchSpace;
 
 /** Pairs of PEs swap and combine all they have along each dimension of a hypercube. */
 final class RecursiveDoublingAllreduce implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
-        long step = r.segment(pes, Scratch.LIMIT);
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
+        long step = r.segment(pes, ScratchSpace.LIMIT);
         if (r.bytes <= step && pes.waiveBarrier(r.bytes)) {
             allreduce(pes, r.dest, r.source, r.bytes, pes.work(r.bytes));
             return;
@@ -20,21 +20,21 @@ final class RecursiveDoublingAllreduce implements Algorithm {
     }
 
     /** Keeps partial results in {@code work}, which may be dest. */
-    static void allreduce(Circle pes, long dest, long source, long bytes, long work) {
-        if (Cube.sitsOut(pes)) {
+    static void allreduce(RankGroup pes, long dest, long source, long bytes, long work) {
+        if (Hypercube.sitsOut(pes)) {
             pes.send(pes.rank() + 1, source, bytes);
             pes.receive(pes.rank() + 1, dest, bytes);
             return;
         }
         long partial = source;
-        if (Cube.standsIn(pes)) {
+        if (Hypercube.standsIn(pes)) {
             pes.receiveCombined(pes.rank() - 1, work, source, bytes);
             partial = work;
         }
-        int corner = Cube.corner(pes, pes.rank());
-        int corners = Cube.corners(pes);
+        int corner = Hypercube.corner(pes, pes.rank());
+        int corners = Hypercube.corners(pes);
         for (int span = 1; span < corners; span *= 2) {
-            int peer = Cube.rank(pes, corner ^ span);
+            int peer = Hypercube.rank(pes, corner ^ span);
             pes.postOperand(peer, bytes);
             pes.send(peer, partial, bytes);
             if (2 * span < corners) {
@@ -46,7 +46,7 @@ final class RecursiveDoublingAllreduce implements Algorithm {
             }
         }
         pes.copy(dest, partial, bytes);
-        if (Cube.standsIn(pes)) {
+        if (Hypercube.standsIn(pes)) {
             pes.send(pes.rank() - 1, dest, bytes);
         }
     }

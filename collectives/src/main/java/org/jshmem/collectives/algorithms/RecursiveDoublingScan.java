@@ -1,21 +1,21 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Scratch;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
+import org.jshmem.collectives.messaging.ScratchSpace;
 
 /** Each PE sends what it has reduced so far to the PEs 1, 2, 4 and so on places after it. */
 final class RecursiveDoublingScan implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
-        long step = r.segment(pes, Scratch.LIMIT);
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
+        long step = r.segment(pes, ScratchSpace.LIMIT);
         for (long done = 0; done < r.bytes; done += step) {
             scan(pes, r.dest + done, r.source + done, Math.min(step, r.bytes - done), r.exclusive);
         }
     }
 
-    private static void scan(Circle pes, long dest, long source, long bytes, boolean exclusive) {
+    private static void scan(RankGroup pes, long dest, long source, long bytes, boolean exclusive) {
         int rank = pes.rank();
         long through = source;
         for (int distance = 1; distance < pes.size(); distance *= 2) {

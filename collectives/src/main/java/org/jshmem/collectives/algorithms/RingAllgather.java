@@ -1,14 +1,14 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
 
 /** Each block goes round the ring. */
 final class RingAllgather implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Circle pes = crew.all();
+    public void run(GroupViews views, AlgorithmArguments r) {
+        RankGroup pes = views.all();
         pes.copy(r.dest + r.blocks.start(pes.rank()), r.source, r.bytes);
-        Ring.allgather(pes, r.dest, r.blocks);
+        RingSteps.allgather(pes, r.dest, r.blocks);
     }
 }

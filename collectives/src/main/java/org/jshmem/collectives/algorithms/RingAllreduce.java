@@ -1,32 +1,32 @@
 package org.jshmem.collectives.algorithms;
 
-import org.jshmem.collectives.wire.Circle;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Scratch;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.RankGroup;
+import org.jshmem.collectives.messaging.ScratchSpace;
 
 /** Each block goes round the ring twice: first gathering every PE's data, then bringing the result. */
 final class RingAllreduce implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        allreduce(crew.all(), r, r.source);
+    public void run(GroupViews views, AlgorithmArguments r) {
+        allreduce(views.all(), r, r.source);
     }
 
-    static void allreduce(Circle pes, Request r, long source) {
+    static void allreduce(RankGroup pes, AlgorithmArguments r, long source) {
         if (pes.size() == 1) {
             pes.copy(r.dest, source, r.bytes);
             return;
         }
-        long step = r.segment(pes, Scratch.LIMIT) * pes.size();
+        long step = r.segment(pes, ScratchSpace.LIMIT) * pes.size();
         for (long done = 0; done < r.bytes; done += step) {
-            Blocks blocks = r.blocks.split(Math.min(step, r.bytes - done), pes);
+            BufferBlocks blocks = r.blocks.split(Math.min(step, r.bytes - done), pes);
             for (int hop = 1; hop < pes.size(); hop++) {
                 int out = pes.after(-hop);
                 int in = pes.after(-hop - 1);
                 long partial = (hop == 1 ? source : r.dest) + done + blocks.start(out);
                 long at = done + blocks.start(in);
-                Ring.passAndCombine(pes, partial, blocks.bytes(out), r.dest + at, source + at, blocks.bytes(in));
+                RingSteps.passAndCombine(pes, partial, blocks.bytes(out), r.dest + at, source + at, blocks.bytes(in));
             }
-            Ring.allgather(pes, r.dest + done, blocks);
+            RingSteps.allgather(pes, r.dest + done, blocks);
         }
     }
 }

@@ -1,8 +1,8 @@
 package org.jshmem.collectives.algorithms;
 
 import org.jshmem.collectives.kernels.Accumulator;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Host;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.HostGroup;
 
 /** Each PE reduces a slice of all sources straight into every dest. A few elements it reduces whole, for itself. */
 final class SharedAllreduce implements Algorithm {
@@ -10,10 +10,10 @@ final class SharedAllreduce implements Algorithm {
     private static final int FEW_BYTES = 1024;
 
     @Override
-    public void run(Crew crew, Request r) {
-        Host host = crew.host();
+    public void run(GroupViews views, AlgorithmArguments r) {
+        HostGroup host = views.host();
         if (r.bytes > FEW_BYTES || !host.pin(r.source, r.bytes)) {
-            Slices.reduce(host, r.dest, r.source, r.bytes, 0, host.size());
+            HostSlices.reduce(host, r.dest, r.source, r.bytes, 0, host.size());
             return;
         }
         Accumulator sum = host.reduction().accumulator();

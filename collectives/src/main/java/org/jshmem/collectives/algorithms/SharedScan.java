@@ -1,17 +1,17 @@
 package org.jshmem.collectives.algorithms;
 
 import org.jshmem.collectives.kernels.Accumulator;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Host;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.HostGroup;
 
 /** Each PE scans a slice of all sources straight into every dest. */
 final class SharedScan implements Algorithm {
     @Override
-    public void run(Crew crew, Request r) {
-        Host host = crew.host();
+    public void run(GroupViews views, AlgorithmArguments r) {
+        HostGroup host = views.host();
         host.expose(r.dest, r.source);
-        long limit = Slices.start(host, r.bytes, host.rank() + 1);
-        for (long at = Slices.start(host, r.bytes, host.rank()); at < limit; at += Accumulator.BLOCK_BYTES) {
+        long limit = HostSlices.start(host, r.bytes, host.rank() + 1);
+        for (long at = HostSlices.start(host, r.bytes, host.rank()); at < limit; at += Accumulator.BLOCK_BYTES) {
             int length = Accumulator.block(at, limit);
             Accumulator sum = host.reduction().accumulator();
             sum.load(host.memory(0), host.source(0) + at, length);
@@ -28,7 +28,7 @@ final class SharedScan implements Algorithm {
     }
 
     /** Turns a block of an inclusive scan into that of an exclusive one. Doing it afterwards also works in place. */
-    private static void shift(Host host, long at, int bytes) {
+    private static void shift(HostGroup host, long at, int bytes) {
         for (int pe = host.size() - 1; pe > 0; pe--) {
             host.copy(pe, host.dest(pe) + at, pe - 1, host.dest(pe - 1) + at, bytes);
         }

@@ -2,7 +2,7 @@ package org.jshmem.collectives.kernels;
 
 import java.lang.foreign.MemorySegment;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.collectives.Operator;
+import org.jshmem.collectives.ReduceOperator;
 
 /**
  * One block of a reduction, held in a Java array. The JIT does not vectorise a loop over segments that might overlap,
@@ -31,10 +31,10 @@ public interface Accumulator {
     void load(MemorySegment from, long at, int bytes);
 
     /** Starts a block with the value that the operator leaves others unchanged by. */
-    void loadIdentity(Operator op, int bytes);
+    void loadIdentity(ReduceOperator op, int bytes);
 
     /** Combines as many elements as the block has into it. */
-    void fold(Operator op, MemorySegment from, long at);
+    void fold(ReduceOperator op, MemorySegment from, long at);
 
     /** Gives all NaNs the same bits. Which NaN a sum of two yields depends on their order, and on the JIT. */
     default void unifyNans() {}

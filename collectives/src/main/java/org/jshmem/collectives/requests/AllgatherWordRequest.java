@@ -2,7 +2,7 @@ package org.jshmem.collectives.requests;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import org.jshmem.collectives.Signature;
+import org.jshmem.collectives.CallSignature;
 
 /** Gives every member all members' words. It serves splits, which allocate anyway, so each call makes its own. */
 public final class AllgatherWordRequest extends CollectiveRequest {
@@ -20,7 +20,7 @@ public final class AllgatherWordRequest extends CollectiveRequest {
     }
 
     @Override
-    public void run(Signature s) {
+    public void run(CallSignature s) {
         long pairs = allgatherPair(value, 0);
         for (int pe = 0; pe < size; pe++) {
             values[pe] = heap.get(JAVA_LONG, pairs + 2L * WORD * pe);

@@ -1,10 +1,10 @@
 package org.jshmem.collectives.requests;
 
 import java.util.Objects;
-import org.jshmem.collectives.Signature;
-import org.jshmem.collectives.rules.Collective;
-import org.jshmem.collectives.wire.Scratch;
-import org.jshmem.spml.Locals;
+import org.jshmem.collectives.CallSignature;
+import org.jshmem.collectives.messaging.ScratchSpace;
+import org.jshmem.collectives.rules.CollectiveKind;
+import org.jshmem.spml.LocalBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces a Java array of 8-byte elements in place, a piece at a time through scratch space. */
@@ -22,17 +22,17 @@ public final class ArrayReduceRequest extends CollectiveRequest {
     }
 
     @Override
-    public void run(Signature s) {
+    public void run(CallSignature s) {
         Object array = Objects.requireNonNull(this.array);
         long bytes = s.count() * WORD;
         reduction.select(s.type(), s.op());
-        for (long done = 0; done < bytes; done += Scratch.LIMIT) {
-            long length = Math.min(Scratch.LIMIT, bytes - done);
+        for (long done = 0; done < bytes; done += ScratchSpace.LIMIT) {
+            long length = Math.min(ScratchSpace.LIMIT, bytes - done);
             long staged = scratch.staging(length);
-            Locals.read(array, done, heap, staged, length);
+            LocalBuffers.read(array, done, heap, staged, length);
             arguments.set(staged, staged, length, 0, false);
-            runAlgorithm(Collective.ALLREDUCE, length);
-            Locals.write(heap, staged, array, done, length);
+            runAlgorithm(CollectiveKind.ALLREDUCE, length);
+            LocalBuffers.write(heap, staged, array, done, length);
         }
     }
 }

@@ -5,10 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import org.jshmem.collectives.Call;
-import org.jshmem.collectives.Signature;
-import org.jshmem.collectives.rules.Collective;
-import org.jshmem.collectives.wire.Scratch;
+import org.jshmem.collectives.CallSignature;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.collectives.messaging.ScratchSpace;
+import org.jshmem.collectives.rules.CollectiveKind;
 
 /** A call on symmetric buffers, all of whose arguments are in its signature. */
 public final class BufferRequest extends CollectiveRequest {
@@ -17,36 +17,36 @@ public final class BufferRequest extends CollectiveRequest {
     }
 
     @Override
-    public void run(Signature s) {
+    public void run(CallSignature s) {
         long bytes = s.count() * s.type().bytes();
         reduction.select(s.type(), s.op());
-        arguments.set(s.dest(), s.source(), bytes, s.root(), s.call() == Call.EXSCAN);
+        arguments.set(s.dest(), s.source(), bytes, s.root(), s.call() == CollectiveCall.EXSCAN);
         switch (s.call()) {
-            case REDUCE -> runAlgorithm(Collective.ALLREDUCE, bytes);
-            case BROADCAST -> runAlgorithm(Collective.BCAST, bytes);
-            case GATHER -> runAlgorithm(Collective.GATHER, bytes);
-            case SCATTER -> runAlgorithm(Collective.SCATTER, bytes);
-            case ALLTOALL -> runAlgorithm(Collective.ALLTOALL, bytes);
+            case REDUCE -> runAlgorithm(CollectiveKind.ALLREDUCE, bytes);
+            case BROADCAST -> runAlgorithm(CollectiveKind.BCAST, bytes);
+            case GATHER -> runAlgorithm(CollectiveKind.GATHER, bytes);
+            case SCATTER -> runAlgorithm(CollectiveKind.SCATTER, bytes);
+            case ALLTOALL -> runAlgorithm(CollectiveKind.ALLTOALL, bytes);
             case ALLTOALLS -> alltoalls(s);
-            case REDUCE_TO -> runAlgorithm(Collective.REDUCE, bytes);
-            case REDUCE_SCATTER -> runAlgorithm(Collective.REDUCE_SCATTER, bytes);
-            case INSCAN, EXSCAN -> runAlgorithm(Collective.SCAN, bytes);
+            case REDUCE_TO -> runAlgorithm(CollectiveKind.REDUCE, bytes);
+            case REDUCE_SCATTER -> runAlgorithm(CollectiveKind.REDUCE_SCATTER, bytes);
+            case INSCAN, EXSCAN -> runAlgorithm(CollectiveKind.SCAN, bytes);
             case FCOLLECT -> {
                 arguments.blocks().even(bytes);
-                runAlgorithm(Collective.ALLGATHER, bytes);
+                runAlgorithm(CollectiveKind.ALLGATHER, bytes);
             }
             default -> throw new IllegalArgumentException(s.call() + " has no buffers");
         }
     }
 
     /** Packs some elements of each block, exchanges them as a plain all-to-all, and unpacks them. */
-    private void alltoalls(Signature s) {
+    private void alltoalls(CallSignature s) {
         int width = s.type().bytes();
         if (s.destStride() == 1 && s.sourceStride() == 1) {
-            runAlgorithm(Collective.ALLTOALL, s.count() * width);
+            runAlgorithm(CollectiveKind.ALLTOALL, s.count() * width);
             return;
         }
-        long step = Scratch.share(2 * size) / width;
+        long step = ScratchSpace.share(2 * size) / width;
         for (long done = 0; done < s.count(); done += step) {
             long count = Math.min(step, s.count() - done);
             long block = count * width;
@@ -57,7 +57,7 @@ public final class BufferRequest extends CollectiveRequest {
                 copyStrided(packed + pe * block, 1, from, s.sourceStride(), count, width);
             }
             arguments.set(arrived, packed, block, 0, false);
-            runAlgorithm(Collective.ALLTOALL, block);
+            runAlgorithm(CollectiveKind.ALLTOALL, block);
             for (int pe = 0; pe < size; pe++) {
                 long to = s.dest() + (pe * s.count() + done) * s.destStride() * width;
                 copyStrided(to, s.destStride(), arrived + pe * block, 1, count, width);

@@ -2,8 +2,8 @@ package org.jshmem.collectives.requests;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import org.jshmem.collectives.Signature;
-import org.jshmem.collectives.rules.Collective;
+import org.jshmem.collectives.CallSignature;
+import org.jshmem.collectives.rules.CollectiveKind;
 
 /** Concatenates blocks of any lengths. The members first learn each other's counts and capacities. */
 public final class CollectRequest extends CollectiveRequest {
@@ -36,7 +36,7 @@ public final class CollectRequest extends CollectiveRequest {
     }
 
     @Override
-    public void run(Signature s) {
+    public void run(CallSignature s) {
         int width = s.type().bytes();
         long pairs = allgatherPair(count, destCapacity);
         long[] starts = arguments.blocks().list(size);
@@ -53,7 +53,7 @@ public final class CollectRequest extends CollectiveRequest {
         overlaps = s.dest() < s.source() + longest * width && s.source() < s.dest() + total * width;
         if (total <= capacity && !overlaps) {
             arguments.set(s.dest(), s.source(), count * width, 0, false);
-            runAlgorithm(Collective.ALLGATHER, Math.ceilDiv(total * width, size));
+            runAlgorithm(CollectiveKind.ALLGATHER, Math.ceilDiv(total * width, size));
         }
     }
 }

@@ -3,54 +3,54 @@ package org.jshmem.collectives.requests;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import org.jshmem.collectives.CallSignature;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.collectives.Operator;
-import org.jshmem.collectives.Signature;
-import org.jshmem.collectives.algorithms.Request;
-import org.jshmem.collectives.kernels.Reduction;
-import org.jshmem.collectives.rules.Choice;
-import org.jshmem.collectives.rules.Collective;
-import org.jshmem.collectives.rules.Decisions;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Scratch;
-import org.jshmem.collectives.wire.Wire;
+import org.jshmem.collectives.ReduceOperator;
+import org.jshmem.collectives.algorithms.AlgorithmArguments;
+import org.jshmem.collectives.kernels.CurrentReduction;
+import org.jshmem.collectives.messaging.GroupMessenger;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.ScratchSpace;
+import org.jshmem.collectives.rules.AlgorithmChoice;
+import org.jshmem.collectives.rules.AlgorithmChooser;
+import org.jshmem.collectives.rules.CollectiveKind;
 
 /** One form of collective call, as one group does it. */
 public abstract class CollectiveRequest {
     static final int WORD = Long.BYTES;
 
     final MemorySegment heap;
-    final Scratch scratch;
-    final Crew crew;
-    final Reduction reduction;
-    final Request arguments;
+    final ScratchSpace scratch;
+    final GroupViews views;
+    final CurrentReduction reduction;
+    final AlgorithmArguments arguments;
     final int size;
-    private final Wire wire;
-    private final Decisions decisions;
+    private final GroupMessenger messenger;
+    private final AlgorithmChooser chooser;
 
     CollectiveRequest(GroupResources resources) {
         this.heap = resources.heap;
         this.scratch = resources.scratch;
-        this.crew = resources.crew;
+        this.views = resources.views;
         this.reduction = resources.reduction;
         this.arguments = resources.arguments;
-        this.size = crew.all().size();
-        this.wire = resources.wire;
-        this.decisions = resources.decisions;
+        this.size = views.all().size();
+        this.messenger = resources.messenger;
+        this.chooser = resources.chooser;
     }
 
     /** Does this PE's part. After another PE's interrupt it is run again, until all PEs have entered the call. */
-    public abstract void run(Signature s);
+    public abstract void run(CallSignature s);
 
     /** Runs the algorithm that the rules choose for blocks of so many bytes. */
-    final void runAlgorithm(Collective collective, long bytes) {
+    final void runAlgorithm(CollectiveKind collective, long bytes) {
         if (bytes > 0) {
-            Choice choice = decisions.choose(collective, bytes, reduction.width());
+            AlgorithmChoice choice = chooser.choose(collective, bytes, reduction.width());
             arguments.tune(choice.tuning());
-            wire.limitRequests(choice.tuning().maxRequests());
-            choice.algorithm().run(crew, arguments);
+            messenger.limitRequests(choice.tuning().maxRequests());
+            choice.algorithm().run(views, arguments);
         }
-        wire.agree();
+        messenger.agree();
     }
 
     /** Gathers two words from every member, and says where they now are, by rank. */
@@ -59,10 +59,10 @@ public abstract class CollectiveRequest {
         long dest = source + 2 * WORD;
         heap.set(JAVA_LONG, source, first);
         heap.set(JAVA_LONG, source + WORD, second);
-        reduction.select(ElementType.LONG, Operator.SUM);
+        reduction.select(ElementType.LONG, ReduceOperator.SUM);
         arguments.set(dest, source, 2 * WORD, 0, false);
         arguments.blocks().even(2 * WORD);
-        runAlgorithm(Collective.ALLGATHER, 2 * WORD);
+        runAlgorithm(CollectiveKind.ALLGATHER, 2 * WORD);
         return dest;
     }
 }

@@ -1,7 +1,7 @@
 package org.jshmem.collectives.requests;
 
-import org.jshmem.collectives.Signature;
-import org.jshmem.collectives.wire.Circle;
+import org.jshmem.collectives.CallSignature;
+import org.jshmem.collectives.messaging.RankGroup;
 
 /** A barrier that leaves nothing to be read in any member's block, as a central counter would. */
 public final class DestroyRequest extends CollectiveRequest {
@@ -10,8 +10,8 @@ public final class DestroyRequest extends CollectiveRequest {
     }
 
     @Override
-    public void run(Signature s) {
-        Circle all = crew.all();
+    public void run(CallSignature s) {
+        RankGroup all = views.all();
         if (all.waiveBarrier(0)) {
             all.disseminate();
         }

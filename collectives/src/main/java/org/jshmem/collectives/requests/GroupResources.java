@@ -2,38 +2,38 @@ package org.jshmem.collectives.requests;
 
 import java.lang.foreign.MemorySegment;
 import org.jshmem.collectives.algorithms.Algorithm;
-import org.jshmem.collectives.algorithms.Request;
-import org.jshmem.collectives.kernels.Reduction;
-import org.jshmem.collectives.rules.Collective;
-import org.jshmem.collectives.rules.Decisions;
-import org.jshmem.collectives.wire.Crew;
-import org.jshmem.collectives.wire.Pacer;
-import org.jshmem.collectives.wire.Scratch;
-import org.jshmem.collectives.wire.Seat;
-import org.jshmem.collectives.wire.Wire;
+import org.jshmem.collectives.algorithms.AlgorithmArguments;
+import org.jshmem.collectives.kernels.CurrentReduction;
+import org.jshmem.collectives.messaging.GroupMember;
+import org.jshmem.collectives.messaging.GroupMessenger;
+import org.jshmem.collectives.messaging.GroupViews;
+import org.jshmem.collectives.messaging.PeerWait;
+import org.jshmem.collectives.messaging.ScratchSpace;
+import org.jshmem.collectives.rules.AlgorithmChooser;
+import org.jshmem.collectives.rules.CollectiveKind;
 
 /** What all requests of one group work with. */
 public final class GroupResources {
     final MemorySegment heap;
-    final Decisions decisions;
-    final Scratch scratch;
-    final Wire wire;
-    final Crew crew;
-    final Reduction reduction = new Reduction();
-    final Request arguments = new Request();
+    final AlgorithmChooser chooser;
+    final ScratchSpace scratch;
+    final GroupMessenger messenger;
+    final GroupViews views;
+    final CurrentReduction reduction = new CurrentReduction();
+    final AlgorithmArguments arguments = new AlgorithmArguments();
     private final Algorithm barrier;
 
-    public GroupResources(Seat seat, Pacer pacer, Decisions decisions) {
-        this.heap = seat.heap();
-        this.decisions = decisions;
-        this.scratch = new Scratch(seat);
-        this.barrier = decisions.choose(Collective.BARRIER, 0, 0).algorithm();
-        this.wire = new Wire(seat, pacer, this::barrier);
-        this.crew = new Crew(seat, wire, reduction, scratch);
+    public GroupResources(GroupMember member, PeerWait peerWait, AlgorithmChooser chooser) {
+        this.heap = member.heap();
+        this.chooser = chooser;
+        this.scratch = new ScratchSpace(member);
+        this.barrier = chooser.choose(CollectiveKind.BARRIER, 0, 0).algorithm();
+        this.messenger = new GroupMessenger(member, peerWait, this::barrier);
+        this.views = new GroupViews(member, messenger, reduction, scratch);
     }
 
-    public Wire wire() {
-        return wire;
+    public GroupMessenger messenger() {
+        return messenger;
     }
 
     public void release() {
@@ -41,6 +41,6 @@ public final class GroupResources {
     }
 
     private void barrier() {
-        barrier.run(crew, arguments);
+        barrier.run(views, arguments);
     }
 }

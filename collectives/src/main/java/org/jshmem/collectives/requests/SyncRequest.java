@@ -1,6 +1,6 @@
 package org.jshmem.collectives.requests;
 
-import org.jshmem.collectives.Signature;
+import org.jshmem.collectives.CallSignature;
 
 /** A call that only waits for all members. The barrier that ends every call does that. */
 public final class SyncRequest extends CollectiveRequest {
@@ -9,5 +9,5 @@ public final class SyncRequest extends CollectiveRequest {
     }
 
     @Override
-    public void run(Signature s) {}
+    public void run(CallSignature s) {}
 }

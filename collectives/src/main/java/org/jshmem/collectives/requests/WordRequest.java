@@ -2,14 +2,14 @@ package org.jshmem.collectives.requests;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import org.jshmem.collectives.Signature;
+import org.jshmem.collectives.CallSignature;
 import org.jshmem.collectives.algorithms.Algorithm;
-import org.jshmem.collectives.algorithms.Tuning;
-import org.jshmem.collectives.rules.Collective;
+import org.jshmem.collectives.algorithms.AlgorithmTuning;
+import org.jshmem.collectives.rules.CollectiveKind;
 
 /** A call on one word. One that is not on a value of the program's takes a vote. */
 public final class WordRequest extends CollectiveRequest {
-    private final Algorithm vote = Collective.ALLREDUCE.algorithm("recursive_doubling");
+    private final Algorithm vote = CollectiveKind.ALLREDUCE.algorithm("recursive_doubling");
     private long bits;
     private long result;
 
@@ -27,19 +27,19 @@ public final class WordRequest extends CollectiveRequest {
     }
 
     @Override
-    public void run(Signature s) {
+    public void run(CallSignature s) {
         long source = scratch.staging(2 * WORD);
         long dest = source + WORD;
         heap.set(JAVA_LONG, source, bits);
         reduction.select(s.type(), s.op());
         arguments.set(dest, source, WORD, s.root(), true);
         switch (s.call()) {
-            case REDUCE_VALUE -> runAlgorithm(Collective.ALLREDUCE, WORD);
-            case EXSCAN_VALUE -> runAlgorithm(Collective.SCAN, WORD);
-            case BROADCAST_VALUE -> runAlgorithm(Collective.BCAST, WORD);
+            case REDUCE_VALUE -> runAlgorithm(CollectiveKind.ALLREDUCE, WORD);
+            case EXSCAN_VALUE -> runAlgorithm(CollectiveKind.SCAN, WORD);
+            case BROADCAST_VALUE -> runAlgorithm(CollectiveKind.BCAST, WORD);
             default -> {
-                arguments.tune(Tuning.NONE);
-                vote.run(crew, arguments);
+                arguments.tune(AlgorithmTuning.NONE);
+                vote.run(views, arguments);
             }
         }
         result = heap.get(JAVA_LONG, dest);

@@ -5,8 +5,8 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import org.jshmem.collectives.algorithms.Tuning;
-import org.jshmem.mca.TextFile;
+import org.jshmem.collectives.algorithms.AlgorithmTuning;
+import org.jshmem.mca.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClassicRules {
     private final TextFile file;
-    private final Numbers numbers;
+    private final ClassicRulesTokens numbers;
     private final List<RuleSet> sets = new ArrayList<>();
     private final List<String> skipped = new ArrayList<>();
 
     private ClassicRules(TextFile file) {
         this.file = file;
-        this.numbers = new Numbers(file);
+        this.numbers = new ClassicRulesTokens(file);
     }
 
     static RulesFile parse(TextFile file) {
@@ -49,7 +49,7 @@ final class ClassicRules {
             throw numbers.fault(name + " (" + id + ") has rules already. Keep all of them in one place.");
         }
         seen.set(id);
-        Collective collective = RulesFile.collective(id).orElse(null);
+        CollectiveKind collective = RulesFile.collective(id).orElse(null);
         if (collective == null) {
             skipped.add(name);
         }
@@ -60,7 +60,7 @@ final class ClassicRules {
             if (pes <= last) {
                 throw numbers.fault("team size " + pes + " follows " + last + ". List team sizes in ascending order.");
             }
-            List<Rule> rules = readRules(collective);
+            List<AlgorithmRule> rules = readRules(collective);
             if (collective != null) {
                 sets.add(new RuleSet(
                         collective, last < 0 ? 0 : pes, Long.MAX_VALUE, RuleSet.RankDistribution.ANY, rules));
@@ -71,8 +71,8 @@ final class ClassicRules {
         Collections.reverse(sets.subList(first, sets.size()));
     }
 
-    private List<Rule> readRules(@Nullable Collective collective) {
-        List<Rule> rules = new ArrayList<>();
+    private List<AlgorithmRule> readRules(@Nullable CollectiveKind collective) {
+        List<AlgorithmRule> rules = new ArrayList<>();
         long last = -1;
         for (long left = numbers.next("the number of rules", Integer.MAX_VALUE); left > 0; left--) {
             long minBytes = numbers.next("a rule's message size", Long.MAX_VALUE);
@@ -87,20 +87,20 @@ final class ClassicRules {
             }
             last = minBytes;
             String algorithm = readAlgorithm(collective);
-            int fanout = (int) numbers.next("a fan-out", Forcing.MAX_FANOUT);
+            int fanout = (int) numbers.next("a fan-out", ForcedAlgorithmSettings.MAX_FANOUT);
             long segment = numbers.next("a segment size", Long.MAX_VALUE);
             boolean limited = numbers.version() > 1 && numbers.lineContinues();
             int requests = limited ? (int) numbers.next("a maximum of requests", Integer.MAX_VALUE) : 0;
-            Tuning tuning = new Tuning(fanout, segment, requests);
-            rules.add(new Rule(minBytes, Long.MAX_VALUE, algorithm, tuning, file.name(), line));
+            AlgorithmTuning tuning = new AlgorithmTuning(fanout, segment, requests);
+            rules.add(new AlgorithmRule(minBytes, Long.MAX_VALUE, algorithm, tuning, file.name(), line));
         }
         return List.copyOf(rules.reversed());
     }
 
-    private String readAlgorithm(@Nullable Collective collective) {
+    private String readAlgorithm(@Nullable CollectiveKind collective) {
         String number = Long.toString(numbers.next("an algorithm's number", Integer.MAX_VALUE));
         try {
-            return collective == null ? Collective.IGNORE : collective.parse(number);
+            return collective == null ? CollectiveKind.IGNORE : collective.parse(number);
         } catch (IllegalArgumentException e) {
             throw numbers.fault("there is no algorithm " + number + " for "
                     + Objects.requireNonNull(collective).label() + ": " + e.getMessage());

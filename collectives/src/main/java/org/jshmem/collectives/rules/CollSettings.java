@@ -40,8 +40,8 @@ public final class CollSettings implements SettingGroup {
                 DYNAMIC,
                 RULES_FILE,
                 PREALLOCATE_LIMIT));
-        for (Collective collective : Collective.values()) {
-            all.addAll(new Forcing(collective).settings());
+        for (CollectiveKind collective : CollectiveKind.values()) {
+            all.addAll(new ForcedAlgorithmSettings(collective).settings());
         }
         return all;
     }

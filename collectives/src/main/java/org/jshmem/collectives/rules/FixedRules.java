@@ -1,12 +1,12 @@
 package org.jshmem.collectives.rules;
 
-import static org.jshmem.collectives.rules.Collective.HIERARCHICAL;
-import static org.jshmem.collectives.rules.Collective.SHARED;
+import static org.jshmem.collectives.rules.CollectiveKind.HIERARCHICAL;
+import static org.jshmem.collectives.rules.CollectiveKind.SHARED;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jshmem.collectives.algorithms.Tuning;
-import org.jshmem.collectives.wire.Shape;
+import org.jshmem.collectives.algorithms.AlgorithmTuning;
+import org.jshmem.collectives.messaging.HostLayout;
 
 /**
  * The tuned component's own choices, by locality, team size and the bytes in one PE's buffer or block.
@@ -16,27 +16,27 @@ final class FixedRules {
     private static final long KIB = 1 << 10;
     private static final int FEW_PES = 8;
 
-    private final List<Rule> rules = new ArrayList<>();
+    private final List<AlgorithmRule> rules = new ArrayList<>();
 
     private FixedRules() {}
 
-    static List<Rule> of(Collective collective, Shape shape) {
+    static List<AlgorithmRule> of(CollectiveKind collective, HostLayout hostLayout) {
         FixedRules table = new FixedRules();
-        if (shape.hosts() == 1) {
-            return shape.crowded()
-                    ? table.withinCrowdedHost(collective, shape.size())
-                    : table.withinHost(collective, shape.size());
+        if (hostLayout.hosts() == 1) {
+            return hostLayout.crowded()
+                    ? table.withinCrowdedHost(collective, hostLayout.size())
+                    : table.withinHost(collective, hostLayout.size());
         }
-        if (shape.hosts() < shape.size() && collective.hasHierarchical()) {
-            return table.withLeaders(collective, shape.size());
+        if (hostLayout.hosts() < hostLayout.size() && collective.hasHierarchical()) {
+            return table.withLeaders(collective, hostLayout.size());
         }
-        return shape.size() <= FEW_PES
-                ? table.fewAcrossHosts(collective, shape.size())
+        return hostLayout.size() <= FEW_PES
+                ? table.fewAcrossHosts(collective, hostLayout.size())
                 : table.manyAcrossHosts(collective);
     }
 
     /** Small messages save {@code shared} its second barrier, so long as a PE has few to send. */
-    private List<Rule> withinHost(Collective collective, int pes) {
+    private List<AlgorithmRule> withinHost(CollectiveKind collective, int pes) {
         long small = pes > FEW_PES ? 0 : 2 * KIB / pes;
         return switch (collective) {
             case BARRIER -> then(SHARED);
@@ -50,7 +50,7 @@ final class FixedRules {
     }
 
     /** Each wait costs a turn on a CPU, which is worth copying many more bytes to avoid. */
-    private List<Rule> withinCrowdedHost(Collective collective, int pes) {
+    private List<AlgorithmRule> withinCrowdedHost(CollectiveKind collective, int pes) {
         long small = pes > FEW_PES ? 0 : 16 * KIB / pes;
         return switch (collective) {
             case BARRIER, REDUCE_SCATTER -> then(SHARED);
@@ -66,7 +66,7 @@ final class FixedRules {
     }
 
     /** With so few PEs that leaders save hardly a message, their extra steps within each host pay only for bulk. */
-    private List<Rule> withLeaders(Collective collective, int pes) {
+    private List<AlgorithmRule> withLeaders(CollectiveKind collective, int pes) {
         if (pes > 4) {
             return then(HIERARCHICAL);
         }
@@ -78,7 +78,7 @@ final class FixedRules {
         };
     }
 
-    private List<Rule> fewAcrossHosts(Collective collective, int pes) {
+    private List<AlgorithmRule> fewAcrossHosts(CollectiveKind collective, int pes) {
         return switch (collective) {
             case BARRIER -> then("recursive_doubling");
             case ALLREDUCE -> upTo(256 * KIB, "recursive_doubling").then("ring");
@@ -94,7 +94,7 @@ final class FixedRules {
     }
 
     /** The fewest steps for small sizes, and the fewest bytes for large ones. */
-    private List<Rule> manyAcrossHosts(Collective collective) {
+    private List<AlgorithmRule> manyAcrossHosts(CollectiveKind collective) {
         return switch (collective) {
             case BARRIER -> then("bruck");
             case ALLREDUCE ->
@@ -116,12 +116,12 @@ final class FixedRules {
         if (maxBytes > 0) {
             String origin =
                     maxBytes == Long.MAX_VALUE ? "the fixed rules" : "the fixed rule for up to " + maxBytes + " bytes";
-            rules.add(new Rule(0, maxBytes, algorithm, Tuning.NONE, origin));
+            rules.add(new AlgorithmRule(0, maxBytes, algorithm, AlgorithmTuning.NONE, origin));
         }
         return this;
     }
 
-    private List<Rule> then(String algorithm) {
+    private List<AlgorithmRule> then(String algorithm) {
         return upTo(Long.MAX_VALUE, algorithm).rules;
     }
 }

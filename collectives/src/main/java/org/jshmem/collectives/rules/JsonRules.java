@@ -14,12 +14,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jshmem.collectives.algorithms.Tuning;
+import org.jshmem.collectives.algorithms.AlgorithmTuning;
 import org.jshmem.collectives.rules.RuleSet.RankDistribution;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.Spelling;
-import org.jshmem.mca.TextFile;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.Spelling;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +104,7 @@ final class JsonRules {
         require(JsonToken.START_OBJECT, "an object { } with a key per collective");
         Set<String> seen = new HashSet<>();
         for (String name; (name = nextKey(RulesFile.NAMES, seen)) != null; ) {
-            Optional<Collective> collective = RulesFile.collective(RulesFile.NAMES.indexOf(name));
+            Optional<CollectiveKind> collective = RulesFile.collective(RulesFile.NAMES.indexOf(name));
             require(JsonToken.START_ARRAY, "a list [ ] of team sizes");
             if (collective.isEmpty()) {
                 skipped.add(name);
@@ -117,13 +117,13 @@ final class JsonRules {
         }
     }
 
-    private RuleSet readSet(Collective collective) throws IOException {
+    private RuleSet readSet(CollectiveKind collective) throws IOException {
         require(JsonToken.START_OBJECT, "an object { } with \"rules\"");
         int line = line();
         long min = 0;
         long max = Long.MAX_VALUE;
         RankDistribution distribution = RankDistribution.ANY;
-        List<Rule> rules = new ArrayList<>();
+        List<AlgorithmRule> rules = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (String key; (key = nextKey(TEAM_KEYS, seen)) != null; ) {
             switch (key) {
@@ -142,7 +142,7 @@ final class JsonRules {
         return new RuleSet(collective, min, max, distribution, rules);
     }
 
-    private Optional<Rule> readRule(Collective collective) throws IOException {
+    private Optional<AlgorithmRule> readRule(CollectiveKind collective) throws IOException {
         require(JsonToken.START_OBJECT, "an object { } with \"alg\"");
         int line = line();
         long min = 0;
@@ -157,7 +157,7 @@ final class JsonRules {
                 case "msg_size_min" -> min = messageSize(key);
                 case "msg_size_max" -> max = messageSize(key);
                 case "seg_size" -> segment = Math.max(0, number(key));
-                case "faninout" -> fanout = Math.clamp(number(key), 0, Forcing.MAX_FANOUT);
+                case "faninout" -> fanout = Math.clamp(number(key), 0, ForcedAlgorithmSettings.MAX_FANOUT);
                 case "reqs" -> requests = Math.clamp(number(key), 0, Integer.MAX_VALUE);
                 case "alg" -> algorithm = algorithm(key, collective);
                 default -> {
@@ -166,10 +166,10 @@ final class JsonRules {
             }
         }
         checkWhole(line, seen, "alg", "msg_size", min, max);
-        Tuning tuning = new Tuning(fanout, segment, requests);
+        AlgorithmTuning tuning = new AlgorithmTuning(fanout, segment, requests);
         return algorithm.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Rule(min, max, algorithm.get(), tuning, file.name(), line));
+                : Optional.of(new AlgorithmRule(min, max, algorithm.get(), tuning, file.name(), line));
     }
 
     /** Moves to the value of an object's next key; null at its end. */
@@ -189,7 +189,7 @@ final class JsonRules {
         return key;
     }
 
-    private Optional<String> algorithm(String key, Collective collective) throws IOException {
+    private Optional<String> algorithm(String key, CollectiveKind collective) throws IOException {
         String name = json.currentToken().isNumeric() ? Long.toString(number(key)) : scalar(key);
         try {
             return Optional.of(collective.parse(name));
@@ -223,7 +223,7 @@ final class JsonRules {
     private long number(String key) throws IOException {
         String text = scalar(key);
         try {
-            return text.equals("inf") ? Long.MAX_VALUE : Values.integer(text, Long.MIN_VALUE, Long.MAX_VALUE);
+            return text.equals("inf") ? Long.MAX_VALUE : ValueFormats.integer(text, Long.MIN_VALUE, Long.MAX_VALUE);
         } catch (IllegalArgumentException e) {
             double value = json.currentToken().isNumeric() ? json.getDoubleValue() : Double.NaN;
             if (value == Math.rint(value)) {

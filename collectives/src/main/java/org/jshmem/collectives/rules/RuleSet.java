@@ -1,10 +1,11 @@
 package org.jshmem.collectives.rules;
 
 import java.util.List;
-import org.jshmem.collectives.wire.Shape;
+import org.jshmem.collectives.messaging.HostLayout;
 
 /** A file's rules for one collective on teams within a range of sizes, both ends included. The first that fits wins. */
-record RuleSet(Collective collective, long minPes, long maxPes, RankDistribution distribution, List<Rule> rules) {
+record RuleSet(
+        CollectiveKind collective, long minPes, long maxPes, RankDistribution distribution, List<AlgorithmRule> rules) {
     /** How a team must be spread over hosts: Open MPI's {@code comm_rank_distribution}. */
     enum RankDistribution {
         ANY,
@@ -12,7 +13,7 @@ record RuleSet(Collective collective, long minPes, long maxPes, RankDistribution
         SINGLE_NODE
     }
 
-    boolean fits(Shape team) {
+    boolean fits(HostLayout team) {
         return minPes <= team.size()
                 && team.size() <= maxPes
                 && switch (distribution) {

@@ -8,9 +8,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32;
-import org.jshmem.collectives.wire.Shape;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.TextFile;
+import org.jshmem.collectives.messaging.HostLayout;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
 
 /**
  * What a rules file says.
@@ -39,7 +39,7 @@ record RulesFile(List<RuleSet> sets, List<String> skipped, List<String> warnings
     }
 
     static RulesFile parse(TextFile file) {
-        for (TextFile.Line line : file.lines()) {
+        for (TextFile.TextLine line : file.lines()) {
             // JSON inside a Markdown fence should be refused as JSON, not for its numbers.
             if (!line.text().startsWith("#") && !line.text().startsWith("```")) {
                 return "{[/".indexOf(line.text().charAt(0)) >= 0 ? JsonRules.parse(file) : ClassicRules.parse(file);
@@ -49,11 +49,11 @@ record RulesFile(List<RuleSet> sets, List<String> skipped, List<String> warnings
     }
 
     /** Ours with one of Open MPI's ids. */
-    static Optional<Collective> collective(int id) {
-        return Arrays.stream(Collective.values()).filter(c -> c.id() == id).findFirst();
+    static Optional<CollectiveKind> collective(int id) {
+        return Arrays.stream(CollectiveKind.values()).filter(c -> c.id() == id).findFirst();
     }
 
-    List<Rule> rules(Collective collective, Shape team) {
+    List<AlgorithmRule> rules(CollectiveKind collective, HostLayout team) {
         for (RuleSet set : sets) {
             if (set.collective() == collective && set.fits(team)) {
                 return set.rules();
@@ -69,7 +69,7 @@ record RulesFile(List<RuleSet> sets, List<String> skipped, List<String> warnings
             digest.update(List.of(set.collective(), set.minPes(), set.maxPes(), set.distribution())
                     .toString()
                     .getBytes(UTF_8));
-            for (Rule rule : set.rules()) {
+            for (AlgorithmRule rule : set.rules()) {
                 digest.update(List.of(rule.minBytes(), rule.maxBytes(), rule.algorithm(), rule.tuning())
                         .toString()
                         .getBytes(UTF_8));

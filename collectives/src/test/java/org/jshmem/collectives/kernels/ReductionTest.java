@@ -7,8 +7,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.collectives.Operator;
-import org.jshmem.spml.Words;
+import org.jshmem.collectives.ReduceOperator;
+import org.jshmem.spml.WordAccess;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -19,14 +19,14 @@ class ReductionTest {
 
     static Stream<Arguments> pairs() {
         return Stream.of(ElementType.values())
-                .flatMap(type -> Stream.of(Operator.values())
-                        .filter(op -> !isReal(type) || op.compareTo(Operator.AND) < 0)
+                .flatMap(type -> Stream.of(ReduceOperator.values())
+                        .filter(op -> !isReal(type) || op.compareTo(ReduceOperator.AND) < 0)
                         .map(op -> Arguments.of(type, op)));
     }
 
     @ParameterizedTest
     @MethodSource("pairs")
-    void combinesAsJavaDoesAndHasAnIdentity(ElementType type, Operator op) {
+    void combinesAsJavaDoesAndHasAnIdentity(ElementType type, ReduceOperator op) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment heap = arena.allocate(4L * BYTES, 8);
             int width = type.bytes();
@@ -34,9 +34,9 @@ class ReductionTest {
             for (long at = 0; at < 2 * BYTES; at += width) {
                 double real =
                         random.nextBoolean() ? random.nextGaussian() : ODD_REALS[random.nextInt(ODD_REALS.length)];
-                Words.store(heap, at, width, isReal(type) ? bits(type, real) : random.nextLong());
+                WordAccess.store(heap, at, width, isReal(type) ? bits(type, real) : random.nextLong());
             }
-            Reduction reduction = new Reduction();
+            CurrentReduction reduction = new CurrentReduction();
             reduction.select(type, op);
             reduction.fillIdentity(heap, 3 * BYTES, BYTES);
             reduction.combine(heap, 3 * BYTES, 3 * BYTES, 0, BYTES, true);
@@ -44,17 +44,17 @@ class ReductionTest {
             reduction.combine(heap, 2 * BYTES + width, width, BYTES + width, BYTES - width, true);
 
             for (long at = 0; at < BYTES; at += width) {
-                long a = Words.load(heap, at, width);
-                long expected = apply(type, op, a, Words.load(heap, BYTES + at, width));
-                assertThat(Words.load(heap, 2 * BYTES + at, width))
+                long a = WordAccess.load(heap, at, width);
+                long expected = apply(type, op, a, WordAccess.load(heap, BYTES + at, width));
+                assertThat(WordAccess.load(heap, 2 * BYTES + at, width))
                         .isEqualTo((expected << (-8 * width)) >> (-8 * width));
-                boolean minusZero = isReal(type) && a == bits(type, -0.0) && op == Operator.SUM;
-                assertThat(Words.load(heap, 3 * BYTES + at, width)).isEqualTo(minusZero ? 0 : a);
+                boolean minusZero = isReal(type) && a == bits(type, -0.0) && op == ReduceOperator.SUM;
+                assertThat(WordAccess.load(heap, 3 * BYTES + at, width)).isEqualTo(minusZero ? 0 : a);
             }
         }
     }
 
-    private static long apply(ElementType type, Operator op, long a, long b) {
+    private static long apply(ElementType type, ReduceOperator op, long a, long b) {
         double x = real(type, a);
         double y = real(type, b);
         return switch (op) {

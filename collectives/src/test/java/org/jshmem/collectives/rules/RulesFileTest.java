@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.jshmem.collectives.algorithms.Tuning;
-import org.jshmem.collectives.wire.Shape;
-import org.jshmem.mca.Fault;
+import org.jshmem.collectives.algorithms.AlgorithmTuning;
+import org.jshmem.collectives.messaging.HostLayout;
 import org.jshmem.mca.Settings;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,30 +56,30 @@ class RulesFileTest {
 
     @Test
     void aClassicFileGivesTheLastTeamSizeAndRuleThatFit() throws IOException {
-        assertThat(choose(CLASSIC, Collective.BCAST, 8, 65535)).isEqualTo("binomial 0 0 0 :5");
-        assertThat(choose(CLASSIC, Collective.BCAST, 63, 65536)).isEqualTo("pipeline 0 8192 0 :6");
-        assertThat(choose(CLASSIC, Collective.BCAST, 64, 65536)).isEqualTo("chain 5 0 0 :8");
-        assertThat(choose(CLASSIC, Collective.BCAST, 2, 8))
+        assertThat(choose(CLASSIC, CollectiveKind.BCAST, 8, 65535)).isEqualTo("binomial 0 0 0 :5");
+        assertThat(choose(CLASSIC, CollectiveKind.BCAST, 63, 65536)).isEqualTo("pipeline 0 8192 0 :6");
+        assertThat(choose(CLASSIC, CollectiveKind.BCAST, 64, 65536)).isEqualTo("chain 5 0 0 :8");
+        assertThat(choose(CLASSIC, CollectiveKind.BCAST, 2, 8))
                 .as("the first, if none fits")
                 .endsWith(":5");
-        assertThat(choose(CLASSIC, Collective.ALLGATHER, 4, 1024)).isEqualTo("ring 0 0 0 :12");
-        assertThat(choose(CLASSIC, Collective.ALLGATHER, 4, 1023)).contains("the fixed rule");
-        assertThat(choose(CLASSIC, Collective.REDUCE, 8, 8)).contains("the fixed rule");
+        assertThat(choose(CLASSIC, CollectiveKind.ALLGATHER, 4, 1024)).isEqualTo("ring 0 0 0 :12");
+        assertThat(choose(CLASSIC, CollectiveKind.ALLGATHER, 4, 1023)).contains("the fixed rule");
+        assertThat(choose(CLASSIC, CollectiveKind.REDUCE, 8, 8)).contains("the fixed rule");
     }
 
     @Test
     void version2MayLimitRequests() throws IOException {
         String text = "rule-file-version-2\n1\n3 1\n2 2\n0 1 0 0 7\n800 2 0 0\n";
-        assertThat(choose(text, Collective.ALLTOALL, 2, 8)).isEqualTo("linear 0 0 7 :5");
-        assertThat(choose(text, Collective.ALLTOALL, 2, 400)).isEqualTo("pairwise 0 0 0 :6");
+        assertThat(choose(text, CollectiveKind.ALLTOALL, 2, 8)).isEqualTo("linear 0 0 7 :5");
+        assertThat(choose(text, CollectiveKind.ALLTOALL, 2, 400)).isEqualTo("pairwise 0 0 0 :6");
     }
 
     @Test
     void aJsonFileGivesTheFirstTeamSizeAndRuleThatFit() throws IOException {
-        assertThat(choose(JSON, Collective.BCAST, 8, 65536)).isEqualTo("pipeline 0 8192 0 :4");
-        assertThat(choose(JSON, Collective.BCAST, 64, 100)).isEqualTo("chain 5 0 3 :5");
-        assertThat(choose(JSON, Collective.BCAST, 64, 101)).contains("the fixed rule");
-        assertThat(choose(JSON, Collective.BCAST, 65, 101)).isEqualTo("knomial 0 0 0 :6");
+        assertThat(choose(JSON, CollectiveKind.BCAST, 8, 65536)).isEqualTo("pipeline 0 8192 0 :4");
+        assertThat(choose(JSON, CollectiveKind.BCAST, 64, 100)).isEqualTo("chain 5 0 3 :5");
+        assertThat(choose(JSON, CollectiveKind.BCAST, 64, 101)).contains("the fixed rule");
+        assertThat(choose(JSON, CollectiveKind.BCAST, 65, 101)).isEqualTo("knomial 0 0 0 :6");
         assertThat(parse(JSON).skipped()).containsExactly("alltoallv");
     }
 
@@ -103,7 +103,7 @@ class RulesFileTest {
                   {"comm_rank_distribution": "any", "rules": [{"alg": "knomial"}]}]}}""");
 
         assertThat(Stream.of(new int[] {7, 7, 7}, new int[] {1, 2, 3}, new int[] {1, 1, 2})
-                        .map(hosts -> file.rules(Collective.BCAST, new Shape(hosts, false))
+                        .map(hosts -> file.rules(CollectiveKind.BCAST, new HostLayout(hosts, false))
                                 .getFirst()
                                 .algorithm()))
                 .containsExactly("chain", "pipeline", "knomial");
@@ -116,7 +116,7 @@ class RulesFileTest {
                 {"collectives": {"reducescatterblock": [], "reducescatter": [
                   {"comm_size_min": 0, "rules": [{"msg_size_min": 0, "msg_size_max": "Inf", "alg": 3, "segsize": 512}]}]}}""";
 
-        assertThat(choose(text, Collective.REDUCE_SCATTER, 4, 8)).isEqualTo("ring 0 512 0 :2");
+        assertThat(choose(text, CollectiveKind.REDUCE_SCATTER, 4, 8)).isEqualTo("ring 0 512 0 :2");
         assertThat(parse(text).skipped()).containsExactly("reduce_scatter_block");
     }
 
@@ -128,8 +128,8 @@ class RulesFileTest {
                   {"msg_size_max": 1e3, "alg": 2.0, "faninout": 1000000, "seg_size": -1, "reqs": -1, "bine_imp": "x"},
                   {"msg_size_max": -1, "alg": 3, "seg_size": 8192.0}]}]}}""";
 
-        assertThat(choose(text, Collective.BCAST, 4, 1000)).isEqualTo("chain 65536 0 0 :3");
-        assertThat(choose(text, Collective.BCAST, 4, 1001)).isEqualTo("pipeline 0 8192 0 :4");
+        assertThat(choose(text, CollectiveKind.BCAST, 4, 1000)).isEqualTo("chain 65536 0 0 :3");
+        assertThat(choose(text, CollectiveKind.BCAST, 4, 1001)).isEqualTo("pipeline 0 8192 0 :4");
     }
 
     @Test
@@ -141,7 +141,7 @@ class RulesFileTest {
                   {"alg": 1, "msg_size_min": 9, "msg_size_max": 8},
                   {"alg": "knomial"}]}]}}""";
 
-        assertThat(choose(text, Collective.BCAST, 4, 8)).isEqualTo("knomial 0 0 0 :5");
+        assertThat(choose(text, CollectiveKind.BCAST, 4, 8)).isEqualTo("knomial 0 0 0 :5");
         assertThat(parse(text).warnings())
                 .satisfiesExactly(
                         warning -> assertThat(warning).startsWith("rules:1: comm_size_min 1 is above"),
@@ -206,26 +206,26 @@ class RulesFileTest {
 
     @Test
     void everyNameOfOpenMpisLeadsToAnAlgorithmOfOurs() {
-        Map<Collective, Integer> counts = Map.of(
-                Collective.ALLGATHER,
+        Map<CollectiveKind, Integer> counts = Map.of(
+                CollectiveKind.ALLGATHER,
                 8,
-                Collective.ALLREDUCE,
+                CollectiveKind.ALLREDUCE,
                 7,
-                Collective.ALLTOALL,
+                CollectiveKind.ALLTOALL,
                 5,
-                Collective.BARRIER,
+                CollectiveKind.BARRIER,
                 6,
-                Collective.BCAST,
+                CollectiveKind.BCAST,
                 9,
-                Collective.GATHER,
+                CollectiveKind.GATHER,
                 3,
-                Collective.REDUCE,
+                CollectiveKind.REDUCE,
                 8,
-                Collective.REDUCE_SCATTER,
+                CollectiveKind.REDUCE_SCATTER,
                 4,
-                Collective.SCAN,
+                CollectiveKind.SCAN,
                 2,
-                Collective.SCATTER,
+                CollectiveKind.SCATTER,
                 3);
         counts.forEach((collective, count) -> {
             for (int number = 1; number <= count; number++) {
@@ -235,7 +235,7 @@ class RulesFileTest {
             assertThatThrownBy(() -> collective.parse(Integer.toString(count + 1)))
                     .hasMessageContaining("expected one");
         });
-        assertThat(Collective.REDUCE.parse("In-Order_Binary")).isEqualTo(Collective.REDUCE.parse("6"));
+        assertThat(CollectiveKind.REDUCE.parse("In-Order_Binary")).isEqualTo(CollectiveKind.REDUCE.parse("6"));
     }
 
     private static RulesFile parse(String text) {
@@ -243,13 +243,14 @@ class RulesFileTest {
     }
 
     /** The algorithm, fan-out, segment size, requests and origin, for PEs on hosts of their own. */
-    private String choose(String text, Collective collective, int pes, long bytes) throws IOException {
+    private String choose(String text, CollectiveKind collective, int pes, long bytes) throws IOException {
         String file = Files.writeString(folder.resolve("rules"), text).toString();
         Settings settings =
                 Settings.of(Map.of("coll_tuned_use_dynamic_rules", "1", "coll_tuned_dynamic_rules_filename", file));
-        Shape shape = new Shape(IntStream.range(0, pes).toArray(), false);
-        Choice choice = Selection.read(settings, 1).decide(shape, false).choose(collective, bytes, 8);
-        Tuning tuning = choice.tuning();
+        HostLayout hostLayout = new HostLayout(IntStream.range(0, pes).toArray(), false);
+        AlgorithmChoice choice =
+                CollectiveComponents.read(settings, 1).decide(hostLayout, false).choose(collective, bytes, 8);
+        AlgorithmTuning tuning = choice.tuning();
         return "%s %d %d %d %s"
                 .formatted(
                         choice.name, tuning.fanout(), tuning.segmentBytes(), tuning.maxRequests(), choice.rule.origin())

@@ -7,18 +7,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jshmem.bootstrap.Hub;
+import org.jshmem.bootstrap.hub.Hub;
 import org.jshmem.launcher.node.JvmOptions;
-import org.jshmem.launcher.node.Launch;
-import org.jshmem.launcher.node.Locales;
+import org.jshmem.launcher.node.NodeLaunch;
 import org.jshmem.launcher.node.OutputFolder;
+import org.jshmem.launcher.node.PeLocale;
 import org.jshmem.launcher.node.UserEnvironment;
-import org.jshmem.launcher.program.Program;
+import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
 import org.jshmem.memheap.ProcessLimits;
-import org.jshmem.topology.placement.JvmBinding;
-import org.jshmem.topology.placement.Placement;
+import org.jshmem.placement.policies.JvmBinding;
+import org.jshmem.placement.policies.Placement;
 
 /**
  * All that the user asked of a job.
@@ -28,7 +28,7 @@ import org.jshmem.topology.placement.Placement;
  * @param timeout for all attempts together; zero is none
  */
 public record JobRequest(
-        Program program,
+        UserProgram program,
         Settings settings,
         List<String> jvmFlags,
         Map<String, String> variables,
@@ -37,7 +37,7 @@ public record JobRequest(
         int maxRestarts) {
 
     /** One host's share of a job in which no heap file may be larger than given. */
-    Launch launch(List<Placement> placements, Hub hub, long heapFileBytes) {
+    NodeLaunch launch(List<Placement> placements, Hub hub, long heapFileBytes) {
         Map<String, String> given = new HashMap<>();
         for (Setting<?> setting : settings.all()) {
             if (settings.isSet(setting)) {
@@ -49,17 +49,17 @@ public record JobRequest(
         ProcessLimits.poolSetting(settings, heapFileBytes)
                 .forEach((name, value) -> environment.put(Settings.variable(name), value));
         JvmOptions chosen = JvmOptions.of(environment, jvmFlags);
-        List<Launch.Pe> pes = new ArrayList<>();
+        List<NodeLaunch.PeLaunch> pes = new ArrayList<>();
         for (Placement pe : placements) {
             JvmBinding binding = JvmBinding.of(pe);
             List<String> flags = new ArrayList<>(chosen.withoutOverridden(binding.jvmFlags()));
-            if (!pe.host().local() && variables.keySet().stream().noneMatch(Locales::isVariable)) {
-                flags.addAll(chosen.withoutOverridden(Locales.jvmFlags()));
+            if (!pe.host().local() && variables.keySet().stream().noneMatch(PeLocale::isVariable)) {
+                flags.addAll(chosen.withoutOverridden(PeLocale.jvmFlags()));
             }
             flags.addAll(jvmFlags);
-            pes.add(new Launch.Pe(pe.rank(), binding.prefix(), flags, environment)
+            pes.add(new NodeLaunch.PeLaunch(pe.rank(), binding.prefix(), flags, environment)
                     .withVariables(hub.environment(pe.rank())));
         }
-        return new Launch(program, Path.of("").toAbsolutePath(), given, output, pes);
+        return new NodeLaunch(program, Path.of("").toAbsolutePath(), given, output, pes);
     }
 }

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jshmem.mca.Fault;
+import org.jshmem.mca.errors.Fault;
 import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public final class LocalNode implements Node {
     private final boolean ownStdin;
     private final Listener listener;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
-    private final List<Pump> pumps = new ArrayList<>();
+    private final List<StreamForwarder> pumps = new ArrayList<>();
     private volatile OutputStream stdin = OutputStream.nullOutputStream();
     private volatile boolean allEnded;
     private @Nullable Thread feeder;
@@ -41,31 +41,33 @@ public final class LocalNode implements Node {
     }
 
     @Override
-    public void start(Launch launch) {
+    public void start(NodeLaunch launch) {
         List<Thread> watchers = new ArrayList<>();
         PeCommand command = prepare(launch);
-        boolean inherits = ownStdin && Stdin.suitsAPe();
-        for (Launch.Pe pe : launch.pes()) {
+        boolean inherits = ownStdin && StdinReader.suitsAPe();
+        for (NodeLaunch.PeLaunch pe : launch.pes()) {
             Process process = spawn(command.of(pe, inherits ? Redirect.INHERIT : Redirect.PIPE), launch, pe);
             if (pe.rank() == 0) {
                 stdin = process.getOutputStream();
                 if (ownStdin && !inherits) {
-                    feeder = Threads.start("jshmem-stdin", () -> Stdin.copyTo(stdin));
+                    feeder = BackgroundThreads.start("jshmem-stdin", () -> StdinReader.copyTo(stdin));
                 }
             }
-            pumps.add(new Pump(process.getInputStream(), bytes -> listener.output(pe.rank(), Channel.OUT, bytes)));
-            pumps.add(new Pump(process.getErrorStream(), bytes -> listener.output(pe.rank(), Channel.ERR, bytes)));
-            watchers.add(Threads.start("jshmem-exit", () -> listener.exited(pe.rank(), process.waitFor())));
+            pumps.add(new StreamForwarder(
+                    process.getInputStream(), bytes -> listener.output(pe.rank(), Channel.OUT, bytes)));
+            pumps.add(new StreamForwarder(
+                    process.getErrorStream(), bytes -> listener.output(pe.rank(), Channel.ERR, bytes)));
+            watchers.add(BackgroundThreads.start("jshmem-exit", () -> listener.exited(pe.rank(), process.waitFor())));
         }
-        Threads.start("jshmem-node", () -> {
+        BackgroundThreads.start("jshmem-node", () -> {
             for (Thread watcher : watchers) {
                 watcher.join();
             }
             workspace.offspring().end();
             allEnded = true;
-            Janitor.sweepHeaps(launch.settings().getOrDefault(Janitor.HEAP_FOLDER, ""));
+            HostCleaner.sweepHeaps(launch.settings().getOrDefault(HostCleaner.HEAP_FOLDER, ""));
             List<Thread> drains = pumps.stream()
-                    .map(pump -> Threads.start("jshmem-drain", pump::drain))
+                    .map(pump -> BackgroundThreads.start("jshmem-drain", pump::drain))
                     .toList();
             for (Thread drain : drains) {
                 drain.join();
@@ -88,7 +90,7 @@ public final class LocalNode implements Node {
                 .toList();
         switch (name) {
             case "KILL" -> {
-                running.forEach(Janitor::killTree);
+                running.forEach(HostCleaner::killTree);
                 if (!processes.isEmpty() && !allEnded) {
                     workspace.offspring().kill();
                 }
@@ -116,22 +118,22 @@ public final class LocalNode implements Node {
         }
     }
 
-    private PeCommand prepare(Launch launch) {
+    private PeCommand prepare(NodeLaunch launch) {
         try {
             return new PeCommand(launch, workspace);
         } catch (IOException e) {
-            throw new Fault(Fault.Kind.SYSTEM, "Cannot link the program into the job's folder: " + e, e);
+            throw new Fault(Fault.FaultKind.SYSTEM, "Cannot link the program into the job's folder: " + e, e);
         }
     }
 
-    private Process spawn(ProcessBuilder builder, Launch launch, Launch.Pe pe) {
+    private Process spawn(ProcessBuilder builder, NodeLaunch launch, NodeLaunch.PeLaunch pe) {
         try {
             Process process = builder.start();
             processes.add(process);
             workspace.entrust(process.toHandle(), launch.settings());
             return process;
         } catch (IOException e) {
-            throw new Fault(Fault.Kind.SYSTEM, "Cannot start PE " + pe.rank() + ": " + e.getMessage(), e);
+            throw new Fault(Fault.FaultKind.SYSTEM, "Cannot start PE " + pe.rank() + ": " + e.getMessage(), e);
         }
     }
 

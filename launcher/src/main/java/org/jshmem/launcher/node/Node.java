@@ -28,7 +28,7 @@ public interface Node extends AutoCloseable {
         ERR
     }
 
-    void start(Launch launch);
+    void start(NodeLaunch launch);
 
     /** Sends a signal, such as "TERM", to the PEs that still run. "KILL" takes all that they started too. */
     void signal(String name);

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
-import org.jshmem.launcher.program.Program;
+import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.memheap.ProcessLimits;
 
 /** The command line of a PE's JVM. The user's options win over ours. */
@@ -29,25 +29,25 @@ public final class PeCommand {
     /** The JVM's own warnings would go to stdout, among the program's results. */
     private static final List<String> WARNINGS = List.of("-Xlog:disable", "-Xlog:all=warning,aot*=off,cds*=off:stderr");
 
-    private final Launch launch;
-    private final Offspring offspring;
+    private final NodeLaunch launch;
+    private final DescendantProcesses offspring;
     private final ProcessLimits limits = ProcessLimits.current();
     private final String classPath;
     private final boolean asciiLocale;
 
     /** Works out what the PEs of one host have in common. */
-    PeCommand(Launch launch, Workspace workspace) throws IOException {
+    PeCommand(NodeLaunch launch, Workspace workspace) throws IOException {
         this.launch = launch;
         offspring = workspace.offspring();
         List<Path> entries = new ArrayList<>();
         for (Path entry : Installation.around(launch.program().classPath())) {
             entries.add(workspace.nameForClassPath(entry));
         }
-        classPath = Program.join(entries);
-        asciiLocale = Locales.isAscii(launch.pes().getFirst().environment());
+        classPath = UserProgram.join(entries);
+        asciiLocale = PeLocale.isAscii(launch.pes().getFirst().environment());
     }
 
-    ProcessBuilder of(Launch.Pe pe, Redirect input) {
+    ProcessBuilder of(NodeLaunch.PeLaunch pe, Redirect input) {
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> variables = builder.environment();
         UserEnvironment.restore(variables);
@@ -66,8 +66,8 @@ public final class PeCommand {
         return builder.redirectInput(pe.rank() == 0 ? input : Redirect.from(new File("/dev/null")));
     }
 
-    private List<String> words(Launch.Pe pe, Map<String, String> variables) {
-        Program program = launch.program();
+    private List<String> words(NodeLaunch.PeLaunch pe, Map<String, String> variables) {
+        UserProgram program = launch.program();
         List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream())
                 .toList();
         JvmOptions chosen = JvmOptions.of(variables, given);

@@ -36,6 +36,6 @@ public final class UserEnvironment {
 
     /** Whether the launcher's value holds even if that is none, whatever a host's login scripts set. */
     static boolean isSameOnAllHosts(String name) {
-        return Locales.isVariable(name) || name.startsWith("SHMEM_") || name.startsWith("SMA_");
+        return PeLocale.isVariable(name) || name.startsWith("SHMEM_") || name.startsWith("SMA_");
     }
 }

@@ -16,14 +16,14 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
-import org.jshmem.launcher.program.Program;
-import org.jshmem.mca.Fault;
+import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.mca.errors.Fault;
 
 /**
  * A job's private folder on one host, and the guard that cleans up if this process is killed.
  *
  * <p>The guard is a shell that waits on a pipe from us. Closing the workspace sends it a line, and it leaves. If the
- * pipe just ends, we died, and it becomes the {@link Janitor}.
+ * pipe just ends, we died, and it becomes the {@link HostCleaner}.
  */
 public final class Workspace implements AutoCloseable {
     private static final String GUARD = "trap '' INT TERM HUP QUIT; read -r _ || exec \"$@\"";
@@ -36,10 +36,10 @@ public final class Workspace implements AutoCloseable {
             "-XX:CompressedClassSpaceSize=32m");
 
     private final Path folder;
-    private final Offspring offspring;
+    private final DescendantProcesses offspring;
     private final Process guard;
 
-    private Workspace(Path folder, Offspring offspring, Process guard) {
+    private Workspace(Path folder, DescendantProcesses offspring, Process guard) {
         this.offspring = offspring;
         this.folder = folder;
         this.guard = guard;
@@ -51,7 +51,7 @@ public final class Workspace implements AutoCloseable {
         return create(Stream.of(parent, System.getProperty("java.io.tmpdir", ""))
                 .filter(name -> !name.isEmpty())
                 .map(Path::of)
-                .filter(path -> suitsClassPath(path) && Program.loadsClasses(path))
+                .filter(path -> suitsClassPath(path) && UserProgram.loadsClasses(path))
                 .findFirst()
                 .orElse(Path.of("/tmp")));
     }
@@ -59,12 +59,13 @@ public final class Workspace implements AutoCloseable {
     static Workspace create(Path parent) {
         if (!parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             throw new Fault(
-                    Fault.Kind.SYSTEM,
+                    Fault.FaultKind.SYSTEM,
                     "Starting PEs as processes needs a POSIX system. On Windows use WSL, or run them as threads:"
                             + " 'jshmem classpath --help' shows how.");
         }
         // Not createTempDirectory, whose SecureRandom is slow to start. Creation fails if the name is taken.
-        Offspring offspring = new Offspring(ThreadLocalRandom.current().nextLong(1L << 62, Long.MAX_VALUE));
+        DescendantProcesses offspring =
+                new DescendantProcesses(ThreadLocalRandom.current().nextLong(1L << 62, Long.MAX_VALUE));
         Path folder = parent.resolve("jshmem-job-" + Long.toHexString(offspring.job()))
                 .toAbsolutePath();
         try {
@@ -73,19 +74,19 @@ public final class Workspace implements AutoCloseable {
             return new Workspace(folder, offspring, startGuard(folder, offspring));
         } catch (IOException e) {
             throw new Fault(
-                    Fault.Kind.SYSTEM,
+                    Fault.FaultKind.SYSTEM,
                     "Cannot set up the job's folder (" + e + "). Point TMPDIR at a folder that you can write to.",
                     e);
         }
     }
 
-    private static Process startGuard(Path folder, Offspring offspring) throws IOException {
+    private static Process startGuard(Path folder, DescendantProcesses offspring) throws IOException {
         // In a session of its own, it outlives a kill of our whole process group.
-        List<String> words = new ArrayList<>(Offspring.isOnPath("setsid") ? List.of("setsid") : List.of());
+        List<String> words = new ArrayList<>(DescendantProcesses.isOnPath("setsid") ? List.of("setsid") : List.of());
         words.addAll(List.of(
                 "/bin/sh", "-c", GUARD, "jshmem-guard", Installation.java().toString()));
         words.addAll(SMALL_JVM);
-        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Janitor.class.getName()));
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), HostCleaner.class.getName()));
         words.addAll(List.of(folder.toString(), Long.toString(offspring.job())));
         return new ProcessBuilder(words)
                 .redirectOutput(Redirect.DISCARD)
@@ -97,7 +98,7 @@ public final class Workspace implements AutoCloseable {
         return !path.toAbsolutePath().toString().contains(File.pathSeparator);
     }
 
-    Offspring offspring() {
+    DescendantProcesses offspring() {
         return offspring;
     }
 
@@ -115,16 +116,16 @@ public final class Workspace implements AutoCloseable {
 
     /** Notes a process for the janitor to kill, and the settings that say where it keeps its heap. */
     void entrust(ProcessHandle process, Map<String, String> settings) throws IOException {
-        Files.writeString(folder.resolve(Janitor.PROCESSES), Janitor.identify(process) + "\n", CREATE, APPEND);
-        if (settings.containsKey(Janitor.HEAP_FOLDER)) {
-            Files.writeString(folder.resolve(Janitor.HEAP_FOLDER), settings.get(Janitor.HEAP_FOLDER));
+        Files.writeString(folder.resolve(HostCleaner.PROCESSES), HostCleaner.identify(process) + "\n", CREATE, APPEND);
+        if (settings.containsKey(HostCleaner.HEAP_FOLDER)) {
+            Files.writeString(folder.resolve(HostCleaner.HEAP_FOLDER), settings.get(HostCleaner.HEAP_FOLDER));
         }
     }
 
     @Override
     public void close() {
         try (OutputStream pipe = guard.getOutputStream()) {
-            Janitor.delete(folder);
+            HostCleaner.delete(folder);
             pipe.write('\n');
         } catch (IOException e) {
             // Without its line, the guard tries again.

@@ -1,9 +1,9 @@
 package org.jshmem.launcher.placement;
 
 import java.util.function.Function;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.TextFile;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
 
 /** Turns a parser's complaint into a message that names the option. */
 final class OptionValues {
@@ -19,6 +19,6 @@ final class OptionValues {
     }
 
     static <E extends Enum<E>> E choice(String option, String text, Class<E> type) {
-        return parse(option, text, word -> Values.choice(word, type));
+        return parse(option, text, word -> ValueFormats.choice(word, type));
     }
 }

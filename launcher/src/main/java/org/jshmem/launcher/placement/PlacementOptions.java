@@ -7,25 +7,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
-import org.jshmem.topology.Site;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.placement.hosts.HostList;
+import org.jshmem.placement.hosts.HostSources;
+import org.jshmem.placement.hosts.SmallHeap;
+import org.jshmem.placement.policies.MapPolicy;
+import org.jshmem.placement.policies.Placement;
+import org.jshmem.placement.policies.PlacementPolicies;
+import org.jshmem.placement.policies.PlacementRequest;
+import org.jshmem.topology.PeSite;
+import org.jshmem.topology.PlacementSettings;
 import org.jshmem.topology.Topology;
-import org.jshmem.topology.hosts.HostList;
-import org.jshmem.topology.hosts.HostSources;
-import org.jshmem.topology.hosts.SmallHeap;
-import org.jshmem.topology.placement.MapPolicy;
-import org.jshmem.topology.placement.Placement;
-import org.jshmem.topology.placement.PlacementRequest;
-import org.jshmem.topology.placement.PlacementSettings;
-import org.jshmem.topology.placement.Policies;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of {@code run} that say where PEs go, and that show it. */
 public final class PlacementOptions {
-    private enum Format {
+    private enum PlacementFormat {
         TABLE,
         TSV,
         SVG
@@ -89,18 +89,18 @@ public final class PlacementOptions {
         }
         var _ = format();
         reportBindings |= settings.get(PlacementSettings.REPORT_BINDINGS);
-        Policies policies = policyOptions.policies(settings, rankfile != null);
+        PlacementPolicies policies = policyOptions.policies(settings, rankfile != null);
         MapPolicy map = policies.map();
-        Optional<Path> ranks = file(map, MapPolicy.Kind.RANKFILE, rankfile, "--rankfile");
-        if (map.kind() == MapPolicy.Kind.RANKFILE && ranks.isEmpty()) {
+        Optional<Path> ranks = file(map, MapPolicy.MapKind.RANKFILE, rankfile, "--rankfile");
+        if (map.kind() == MapPolicy.MapKind.RANKFILE && ranks.isEmpty()) {
             throw Fault.badInput("--map-by rankfile needs the file. Write --rankfile FILE instead.");
         }
         HostList list = new HostSources(
                         environment,
-                        file(map, MapPolicy.Kind.SEQ, hostfile, "--hostfile"),
+                        file(map, MapPolicy.MapKind.SEQ, hostfile, "--hostfile"),
                         hosts.isEmpty() ? Optional.empty() : Optional.of(String.join(",", hosts)),
                         ranks,
-                        Site.localHostName())
+                        PeSite.localHostName())
                 .read();
         return new PlacementRequest(list, pes == null ? OptionalInt.empty() : OptionalInt.of(pes), policies);
     }
@@ -118,7 +118,7 @@ public final class PlacementOptions {
         out.print(SmallHeap.orRefuse(() -> switch (format()) {
             case TABLE -> PlacementText.table(placements);
             case TSV -> PlacementText.tsv(placements);
-            case SVG -> Picture.of(placements);
+            case SVG -> TopologyPicture.of(placements);
         }));
         out.flush();
     }
@@ -135,12 +135,12 @@ public final class PlacementOptions {
         }
     }
 
-    private Format format() {
-        return format == null ? Format.TABLE : OptionValues.choice("--format", format, Format.class);
+    private PlacementFormat format() {
+        return format == null ? PlacementFormat.TABLE : OptionValues.choice("--format", format, PlacementFormat.class);
     }
 
     /** Open MPI 5 names these files inside --map-by. */
-    private static Optional<Path> file(MapPolicy map, MapPolicy.Kind kind, @Nullable Path given, String option) {
+    private static Optional<Path> file(MapPolicy map, MapPolicy.MapKind kind, @Nullable Path given, String option) {
         Optional<Path> inPolicy = map.value(MapPolicy.Modifier.FILE)
                 .filter(_ -> map.kind() == kind)
                 .map(Path::of);

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jshmem.placement.policies.Placement;
 import org.jshmem.topology.CpuSet;
-import org.jshmem.topology.Level;
-import org.jshmem.topology.Part;
 import org.jshmem.topology.Topology;
-import org.jshmem.topology.placement.Placement;
+import org.jshmem.topology.TopologyLevel;
+import org.jshmem.topology.TopologyPart;
 
 /** Placements as text. */
 final class PlacementText {
@@ -30,9 +30,9 @@ final class PlacementText {
             rows.add(List.of(
                     Integer.toString(pe.rank()),
                     pe.host().label(),
-                    numbers(pe, Level.PACKAGE),
-                    numbers(pe, Level.NUMA),
-                    numbers(pe, Level.CORE),
+                    numbers(pe, TopologyLevel.PACKAGE),
+                    numbers(pe, TopologyLevel.NUMA),
+                    numbers(pe, TopologyLevel.CORE),
                     cpus(pe)));
         }
         String format = IntStream.range(0, rows.getFirst().size())
@@ -61,11 +61,12 @@ final class PlacementText {
     private static String binding(Topology topology, CpuSet bound) {
         List<String> entries = new ArrayList<>();
         StringBuilder picture = new StringBuilder();
-        List<Part> packages = topology.parts(Level.PACKAGE);
+        List<TopologyPart> packages = topology.parts(TopologyLevel.PACKAGE);
         int coreIndex = 0;
         for (int socket = 0; socket < packages.size(); socket++) {
             List<String> cores = new ArrayList<>();
-            for (Part core : topology.parts(Level.CORE, packages.get(socket).cpus())) {
+            for (TopologyPart core :
+                    topology.parts(TopologyLevel.CORE, packages.get(socket).cpus())) {
                 int[] threads = core.cpus().toArray();
                 CpuSet taken = CpuSet.of(IntStream.range(0, threads.length)
                         .filter(i -> bound.contains(threads[i]))
@@ -88,11 +89,11 @@ final class PlacementText {
     }
 
     /** The parts that a PE is bound to, by the numbers that {@code topo} shows. */
-    private static String numbers(Placement pe, Level level) {
-        List<Part> parts = pe.topology().parts(level);
+    private static String numbers(Placement pe, TopologyLevel level) {
+        List<TopologyPart> parts = pe.topology().parts(level);
         CpuSet numbers = CpuSet.of(IntStream.range(0, parts.size())
                 .filter(i -> parts.get(i).cpus().intersects(pe.cpus().orElse(CpuSet.EMPTY)))
-                .map(i -> level == Level.NUMA ? parts.get(i).id() : i)
+                .map(i -> level == TopologyLevel.NUMA ? parts.get(i).id() : i)
                 .toArray());
         return numbers.isEmpty() ? "-" : numbers.toString();
     }

@@ -4,16 +4,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jshmem.mca.Fault;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.placement.policies.BindPolicy;
+import org.jshmem.placement.policies.MapPolicy;
+import org.jshmem.placement.policies.MapPolicy.Modifier;
+import org.jshmem.placement.policies.PlacementPolicies;
+import org.jshmem.placement.policies.RankPolicy;
+import org.jshmem.topology.PlacementSettings;
 import org.jshmem.topology.TopologySettings;
-import org.jshmem.topology.placement.BindPolicy;
-import org.jshmem.topology.placement.MapPolicy;
-import org.jshmem.topology.placement.MapPolicy.Modifier;
-import org.jshmem.topology.placement.PlacementSettings;
-import org.jshmem.topology.placement.Policies;
-import org.jshmem.topology.placement.RankPolicy;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -82,7 +82,7 @@ final class PolicyOptions {
             hidden = true)
     private @Nullable String cpusPerPe;
 
-    Policies policies(Settings settings, boolean hasRankfile) {
+    PlacementPolicies policies(Settings settings, boolean hasRankfile) {
         MapPolicy map = basePolicy(settings, hasRankfile);
         map = add(map, "--nooversubscribe", Modifier.NOOVERSUBSCRIBE, noOversubscribe ? "" : null);
         map = add(map, "--nolocal", Modifier.NOLOCAL, noLocal ? "" : null);
@@ -90,7 +90,7 @@ final class PolicyOptions {
         map = add(map, "--cpu-list", Modifier.PE_LIST, cpuList);
         map = add(map, "--cpus-per-proc", Modifier.PE, cpusPerPe);
         String device = settings.get(PlacementSettings.DEVICE);
-        if (map.kind() == MapPolicy.Kind.DIST && !map.has(Modifier.DEVICE) && !device.isEmpty()) {
+        if (map.kind() == MapPolicy.MapKind.DIST && !map.has(Modifier.DEVICE) && !device.isEmpty()) {
             map = map.with(Modifier.DEVICE, device);
         }
         if (!settings.get(TopologySettings.BIND_CPUS).isEmpty()) {
@@ -99,9 +99,9 @@ final class PolicyOptions {
                             + ") is for one JVM, and the launcher sets it for each PE. Use --cpu-list or --bind-to instead.");
         }
         // A file's lines outrank the user's lasting defaults.
-        boolean byLine = map.kind() == MapPolicy.Kind.RANKFILE || map.kind() == MapPolicy.Kind.SEQ;
+        boolean byLine = map.kind() == MapPolicy.MapKind.RANKFILE || map.kind() == MapPolicy.MapKind.SEQ;
         Settings defaults = byLine ? null : settings;
-        return new Policies(
+        return new PlacementPolicies(
                 map,
                 read("--rank-by", rankBy, defaults, PlacementSettings.RANKING, RankPolicy::parse),
                 read("--bind-to", bindTo, hasRankfile ? null : settings, PlacementSettings.BINDING, BindPolicy::parse)
@@ -132,7 +132,7 @@ final class PolicyOptions {
         }
         MapPolicy own = options.values().iterator().next();
         MapPolicy given = mapBy == null ? MapPolicy.DEFAULT : OptionValues.parse("--map-by", mapBy, MapPolicy::parse);
-        if (given.kind() != MapPolicy.Kind.DEFAULT && !(hasRankfile && given.kind() == MapPolicy.Kind.RANKFILE)) {
+        if (given.kind() != MapPolicy.MapKind.DEFAULT && !(hasRankfile && given.kind() == MapPolicy.MapKind.RANKFILE)) {
             options.put("--map-by " + given, given);
         }
         if (options.size() > 1) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jshmem.topology.Site;
+import org.jshmem.topology.PeSite;
 import org.jshmem.topology.Topology;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
         description = "Show this machine's packages, NUMA nodes, caches, cores and network devices.",
         footer = {"%nExample:", "  jshmem topo --format svg > machine.svg"})
 public final class TopoCommand implements Callable<Integer> {
-    private enum Format {
+    private enum TopologyFormat {
         TREE,
         TSV,
         SVG
@@ -41,15 +41,15 @@ public final class TopoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Format chosen = OptionValues.choice("--format", format, Format.class);
+        TopologyFormat chosen = OptionValues.choice("--format", format, TopologyFormat.class);
         Topology topology = sysroot == null ? Topology.discover() : Topology.read(sysroot);
-        String name = sysroot == null ? Site.localHostName() : "Machine";
+        String name = sysroot == null ? PeSite.localHostName() : "Machine";
         PrintWriter out = requireNonNull(spec).commandLine().getOut();
         out.print(
                 switch (chosen) {
                     case TREE -> TopologyText.tree(name, topology);
                     case TSV -> TopologyText.tsv(topology);
-                    case SVG -> Picture.of(name, topology);
+                    case SVG -> TopologyPicture.of(name, topology);
                 });
         out.flush();
         return 0;

@@ -5,18 +5,18 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jshmem.mca.Values;
-import org.jshmem.topology.Level;
+import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.topology.NumaNode;
-import org.jshmem.topology.Part;
 import org.jshmem.topology.Topology;
+import org.jshmem.topology.TopologyLevel;
+import org.jshmem.topology.TopologyPart;
 
 /** A topology as text. */
 final class TopologyText {
     private TopologyText() {}
 
     static String tsv(Topology topology) {
-        return Stream.of(Level.values())
+        return Stream.of(TopologyLevel.values())
                 .flatMap(level -> topology.parts(level).stream())
                 .map(part -> part.level() + "\t" + part.cpus() + "\n")
                 .collect(joining());
@@ -24,7 +24,7 @@ final class TopologyText {
 
     static String tree(String name, Topology topology) {
         StringBuilder text = new StringBuilder(name + ": " + summary(topology) + "\n");
-        for (Branch root : Branch.roots(topology)) {
+        for (TopologyTreeNode root : TopologyTreeNode.roots(topology)) {
             append(text, root, "  ");
         }
         extras(topology).forEach(line -> text.append("  ").append(line).append('\n'));
@@ -37,11 +37,11 @@ final class TopologyText {
     /** One line, such as "2 packages, 16 cores, 32 CPUs, 64 GiB, Some Processor". */
     static String summary(Topology topology) {
         List<String> facts = new ArrayList<>(List.of(
-                count(topology, Level.PACKAGE, "package"),
-                count(topology, Level.CORE, "core"),
-                count(topology, Level.HWTHREAD, "CPU")));
+                count(topology, TopologyLevel.PACKAGE, "package"),
+                count(topology, TopologyLevel.CORE, "core"),
+                count(topology, TopologyLevel.HWTHREAD, "CPU")));
         if (topology.memoryBytes() > 0) {
-            facts.add(Values.bytes(topology.memoryBytes()));
+            facts.add(ValueFormats.bytes(topology.memoryBytes()));
         }
         if (!topology.model().isEmpty()) {
             facts.add(topology.model());
@@ -51,11 +51,13 @@ final class TopologyText {
 
     /** What has no place in the tree of CPUs: memory without any, and network hardware. */
     static List<String> extras(Topology topology) {
-        List<Integer> inTree = topology.parts(Level.NUMA).stream().map(Part::id).toList();
+        List<Integer> inTree = topology.parts(TopologyLevel.NUMA).stream()
+                .map(TopologyPart::id)
+                .toList();
         return Stream.concat(
                         topology.nodes().stream()
                                 .filter(node -> !inTree.contains(node.id()))
-                                .map(node -> "NUMA node " + node.id() + " (" + Values.bytes(node.bytes())
+                                .map(node -> "NUMA node " + node.id() + " (" + ValueFormats.bytes(node.bytes())
                                         + ", memory only)"),
                         topology.devices().stream()
                                 .filter(device -> !device.virtual())
@@ -65,14 +67,14 @@ final class TopologyText {
     }
 
     /** A part that holds just one other shares its line, and a core lists its CPUs. */
-    private static void append(StringBuilder text, Branch first, String indent) {
-        Branch branch = first;
+    private static void append(StringBuilder text, TopologyTreeNode first, String indent) {
+        TopologyTreeNode branch = first;
         text.append(indent).append(branch.title());
-        while (branch.level() != Level.CORE && branch.children().size() == 1) {
+        while (branch.level() != TopologyLevel.CORE && branch.children().size() == 1) {
             branch = branch.children().getFirst();
             text.append(" + ").append(branch.title());
         }
-        if (branch.level() == Level.CORE) {
+        if (branch.level() == TopologyLevel.CORE) {
             text.append(branch.part().cpus().size() == 1 ? ": CPU " : ": CPUs ")
                     .append(branch.part().cpus())
                     .append('\n');
@@ -92,7 +94,7 @@ final class TopologyText {
         return text.append('\n').toString();
     }
 
-    private static String count(Topology topology, Level level, String noun) {
+    private static String count(Topology topology, TopologyLevel level, String noun) {
         int count = topology.parts(level).size();
         return count + " " + noun + (count == 1 ? "" : "s");
     }

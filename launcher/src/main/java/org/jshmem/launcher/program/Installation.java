@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 /** The JDK and the JSHMEM files that this process runs on. */
 public final class Installation {
     /** On the launcher's class path, but not on a user's: a user's own copy of a sample or of picocli must win. */
-    private static final List<String> TOOLS = List.of("launcher", "picocli", "samples", "benchmarks");
+    private static final List<String> TOOLS =
+            List.of("launcher", "placement", "report", "picocli", "samples", "benchmarks");
 
     private Installation() {}
 
@@ -26,7 +27,7 @@ public final class Installation {
     }
 
     private static List<Path> classPath() {
-        return Program.parseClassPath(System.getProperty("java.class.path"));
+        return UserProgram.parseClassPath(System.getProperty("java.class.path"));
     }
 
     /** What a user's program compiles and runs with. */

@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.Spelling;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.Spelling;
+import org.jshmem.mca.text.TextFile;
 
 /** One of the programs that come with JSHMEM. */
 public record Sample(String name, String mainClass, String description) {
@@ -17,7 +17,8 @@ public record Sample(String name, String mainClass, String description) {
     public static List<Sample> all() {
         try (InputStream in = ClassLoader.getSystemResourceAsStream(LIST)) {
             if (in == null) {
-                throw new Fault(Fault.Kind.SYSTEM, "This installation lacks the samples' jar. Install JSHMEM again.");
+                throw new Fault(
+                        Fault.FaultKind.SYSTEM, "This installation lacks the samples' jar. Install JSHMEM again.");
             }
             return new String(in.readAllBytes(), UTF_8)
                     .lines()
@@ -40,7 +41,7 @@ public record Sample(String name, String mainClass, String description) {
                         + " 'jshmem samples' lists them."));
     }
 
-    public Program program(List<String> arguments) {
-        return new Program(Installation.tools(), List.of(), mainClass, arguments);
+    public UserProgram program(List<String> arguments) {
+        return new UserProgram(Installation.tools(), List.of(), mainClass, arguments);
     }
 }

@@ -20,8 +20,8 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.TextFile;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
 
 /** Compiles a source file once for all PEs, with the files beside it that it uses, as {@code java App.java} would. */
 public final class SourceCompiler {
@@ -38,7 +38,7 @@ public final class SourceCompiler {
     public SourceCompiler(Path file, List<Path> classPath) {
         this.file = file;
         this.classPath = classPath;
-        this.source = new Source(file, TextFile.readVerbatim(file, "source file", MAX_BYTES));
+        this.source = new SourceFile(file, TextFile.readVerbatim(file, "source file", MAX_BYTES));
     }
 
     /**
@@ -46,7 +46,7 @@ public final class SourceCompiler {
      *
      * @throws Fault with the compiler's messages
      */
-    public Program compile(Path classes, boolean preview, List<String> arguments) throws IOException {
+    public UserProgram compile(Path classes, boolean preview, List<String> arguments) throws IOException {
         CompilationUnitTree outline = task(List.of()).parse().iterator().next();
         String prefix = outline.getPackageName() == null ? "" : outline.getPackageName() + ".";
         List<String> declared = outline.getTypeDecls().stream()
@@ -76,7 +76,7 @@ public final class SourceCompiler {
                 .orElseThrow(() -> Fault.badInput(file + " has no main method. Add one, such as: void main() { ... }"));
         List<Path> entries =
                 Stream.concat(Stream.of(classes), classPath.stream()).toList();
-        return new Program(entries, List.of(), mainClass, arguments);
+        return new UserProgram(entries, List.of(), mainClass, arguments);
     }
 
     private JavacTask task(List<String> options) {
@@ -113,11 +113,11 @@ public final class SourceCompiler {
     }
 
     /** Text whose public class may have any name. */
-    private static final class Source extends SimpleJavaFileObject {
+    private static final class SourceFile extends SimpleJavaFileObject {
         private final Path file;
         private final String text;
 
-        Source(Path file, String text) {
+        SourceFile(Path file, String text) {
             super(file.toUri(), Kind.SOURCE);
             this.file = file;
             this.text = text;

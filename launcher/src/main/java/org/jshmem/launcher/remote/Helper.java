@@ -13,15 +13,15 @@ import java.util.NoSuchElementException;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import org.jshmem.launcher.node.Launch;
+import org.jshmem.launcher.node.BackgroundThreads;
 import org.jshmem.launcher.node.LocalNode;
 import org.jshmem.launcher.node.Node;
-import org.jshmem.launcher.node.Threads;
+import org.jshmem.launcher.node.NodeLaunch;
 import org.jshmem.launcher.node.Workspace;
-import org.jshmem.launcher.program.Program;
-import org.jshmem.launcher.remote.Frame.Kind;
-import org.jshmem.mca.Fault;
+import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
 import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
 
@@ -30,13 +30,13 @@ public final class Helper implements Node.Listener {
     private static final Duration HEARTBEAT = Duration.ofMillis(500);
     private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(1);
 
-    private final Link link;
+    private final HelperChannel link;
     private final Workspace workspace;
     private final Path outputFolder;
     private final LocalNode node;
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
 
-    private Helper(Link link, Workspace workspace) {
+    private Helper(HelperChannel link, Workspace workspace) {
         this.link = link;
         this.workspace = workspace;
         outputFolder = workspace.resolve("output");
@@ -46,31 +46,31 @@ public final class Helper implements Node.Listener {
     /** Serves one launch, and returns the exit status. */
     public static int serve(InputStream in, OutputStream out) throws InterruptedException {
         Workspace workspace = Workspace.create();
-        Helper helper = new Helper(new Link(in, out, System.err::println), workspace);
-        Threads.start("jshmem-link", helper::converse);
+        Helper helper = new Helper(new HelperChannel(in, out, System.err::println), workspace);
+        BackgroundThreads.start("jshmem-link", helper::converse);
         if (!helper.finished.join()) {
             // The workspace is left open: its guard sweeps once we and the PEs are gone.
             helper.node.stopWithin(TIME_FOR_HOOKS);
             return 1;
         }
         workspace.close();
-        helper.tell(Frame.of(Kind.DONE));
+        helper.tell(HelperMessage.of(HelperMessageKind.DONE));
         return 0;
     }
 
     private void converse() {
         try {
-            Threads.start("jshmem-heartbeat", () -> {
+            BackgroundThreads.start("jshmem-heartbeat", () -> {
                 while (!finished.isDone()) {
                     Thread.sleep(HEARTBEAT);
-                    tell(Frame.of(Kind.ALIVE));
+                    tell(HelperMessage.of(HelperMessageKind.ALIVE));
                 }
             });
             node.start(receiveLaunch());
             while (true) {
-                Frame frame = next();
+                HelperMessage frame = next();
                 switch (frame.kind()) {
-                    case STDIN -> Threads.start("jshmem-stdin", () -> feed(frame.data()));
+                    case STDIN -> BackgroundThreads.start("jshmem-stdin", () -> feed(frame.data()));
                     case SIGNAL -> node.signal(frame.text());
                     default -> throw new IOException("the launcher sent " + frame.kind() + " out of turn");
                 }
@@ -81,32 +81,32 @@ public final class Helper implements Node.Listener {
     }
 
     /** Takes the offer, asks for the files that this host lacks, and returns the launch as it applies here. */
-    private Launch receiveLaunch() throws IOException {
-        Offer offer = Offer.decode(next().data(), Files.createDirectory(outputFolder));
-        Launch launch = offer.launch();
-        Program program = launch.program();
+    private NodeLaunch receiveLaunch() throws IOException {
+        LaunchEncoding offer = LaunchEncoding.decode(next().data(), Files.createDirectory(outputFolder));
+        NodeLaunch launch = offer.launch();
+        UserProgram program = launch.program();
         Path carried = workspace.resolve("carried");
         List<Path> classPath = new ArrayList<>(program.classPath());
         StringJoiner lacking = new StringJoiner(" ");
         for (int i = 0; i < classPath.size(); i++) {
-            if (!Cargo.fingerprint(classPath.get(i), program)
+            if (!FileTransfer.fingerprint(classPath.get(i), program)
                     .equals(offer.fingerprints().get(i))) {
                 lacking.add(Integer.toString(i));
                 classPath.set(i, carried.resolve(carriedName(i, classPath.get(i))));
             }
         }
-        link.send(Frame.of(Kind.NEED, 0, lacking.toString()));
-        try (Cargo cargo = new Cargo(carried)) {
-            for (Frame frame = next(); frame.kind() != Kind.START; frame = next()) {
-                cargo.receive(frame);
+        link.send(HelperMessage.of(HelperMessageKind.NEED, 0, lacking.toString()));
+        try (FileTransfer transfer = new FileTransfer(carried)) {
+            for (HelperMessage frame = next(); frame.kind() != HelperMessageKind.START; frame = next()) {
+                transfer.receive(frame);
             }
         }
         Map<String, String> inherited = asVariables(launch.settings());
-        List<Launch.Pe> pes = launch.pes().stream()
-                .map(pe ->
-                        new Launch.Pe(pe.rank(), pe.prefix(), pe.jvmFlags(), inherited).withVariables(pe.environment()))
+        List<NodeLaunch.PeLaunch> pes = launch.pes().stream()
+                .map(pe -> new NodeLaunch.PeLaunch(pe.rank(), pe.prefix(), pe.jvmFlags(), inherited)
+                        .withVariables(pe.environment()))
                 .toList();
-        return new Launch(
+        return new NodeLaunch(
                 program.withClassPath(classPath), launch.directory(), launch.settings(), launch.output(), pes);
     }
 
@@ -121,8 +121,8 @@ public final class Helper implements Node.Listener {
                 .collect(Collectors.toMap(entry -> Settings.variable(entry.getKey()), Map.Entry::getValue));
     }
 
-    private Frame next() throws IOException {
-        Frame frame = link.receive();
+    private HelperMessage next() throws IOException {
+        HelperMessage frame = link.receive();
         if (frame == null) {
             throw new IOException("the launcher has gone");
         }
@@ -136,7 +136,7 @@ public final class Helper implements Node.Listener {
             } else {
                 node.stdin().write(bytes);
                 node.stdin().flush();
-                tell(Frame.of(Kind.TAKEN));
+                tell(HelperMessage.of(HelperMessageKind.TAKEN));
             }
         } catch (IOException e) {
             // PE 0 reads no more. Without an answer, the launcher sends no more.
@@ -145,23 +145,25 @@ public final class Helper implements Node.Listener {
 
     @Override
     public void reached(Topology topology, ProcessLimits limits) {
-        tell(Frame.of(Kind.HELLO, Link.PROTOCOL, new Hello(topology, limits).encode()));
+        tell(HelperMessage.of(
+                HelperMessageKind.HELLO, HelperChannel.PROTOCOL, new HelperGreeting(topology, limits).encode()));
     }
 
     @Override
     public void output(int rank, Node.Channel channel, byte[] bytes) {
-        tell(new Frame(channel == Node.Channel.OUT ? Kind.STDOUT : Kind.STDERR, rank, bytes));
+        tell(new HelperMessage(
+                channel == Node.Channel.OUT ? HelperMessageKind.STDOUT : HelperMessageKind.STDERR, rank, bytes));
     }
 
     @Override
     public void exited(int rank, int status) {
-        tell(Frame.of(Kind.EXITED, rank, Integer.toString(status)));
+        tell(HelperMessage.of(HelperMessageKind.EXITED, rank, Integer.toString(status)));
     }
 
     @Override
     public void done() {
         try {
-            Cargo.send(link, outputFolder, Path.of(""), Long.MAX_VALUE);
+            FileTransfer.send(link, outputFolder, Path.of(""), Long.MAX_VALUE);
             finished.complete(true);
         } catch (IOException e) {
             lost("cannot send the output files back: " + e.getMessage());
@@ -170,11 +172,11 @@ public final class Helper implements Node.Listener {
 
     @Override
     public void lost(String why) {
-        tell(Frame.of(Kind.FAILED, 0, why));
+        tell(HelperMessage.of(HelperMessageKind.FAILED, 0, why));
         finished.complete(false);
     }
 
-    private void tell(Frame frame) {
+    private void tell(HelperMessage frame) {
         try {
             link.send(frame);
         } catch (IOException e) {

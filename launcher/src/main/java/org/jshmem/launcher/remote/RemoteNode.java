@@ -14,18 +14,18 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.jshmem.bootstrap.PlmSettings;
-import org.jshmem.launcher.node.Launch;
+import org.jshmem.bootstrap.job.LauncherSettings;
+import org.jshmem.launcher.node.BackgroundThreads;
 import org.jshmem.launcher.node.Node;
-import org.jshmem.launcher.node.Pump;
-import org.jshmem.launcher.node.Stdin;
-import org.jshmem.launcher.node.Threads;
+import org.jshmem.launcher.node.NodeLaunch;
+import org.jshmem.launcher.node.StdinReader;
+import org.jshmem.launcher.node.StreamForwarder;
 import org.jshmem.launcher.node.UserEnvironment;
-import org.jshmem.launcher.program.Program;
-import org.jshmem.launcher.remote.Frame.Kind;
-import org.jshmem.mca.Fault;
+import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.Settings;
-import org.jshmem.topology.hosts.Host;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.placement.hosts.JobHost;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's end of a {@link Helper}. */
@@ -36,8 +36,8 @@ public final class RemoteNode implements Node {
     private final String host;
     private final String agentName;
     private final Process agent;
-    private final Link link;
-    private final Pump complaints;
+    private final HelperChannel link;
+    private final StreamForwarder complaints;
     private final Listener listener;
     private final CompletableFuture<String> lacking = new CompletableFuture<>();
     private final Semaphore stdinTaken = new Semaphore(0);
@@ -49,7 +49,7 @@ public final class RemoteNode implements Node {
 
     private volatile boolean reached;
     private volatile Duration patience;
-    private volatile @Nullable Cargo returned;
+    private volatile @Nullable FileTransfer returned;
     /** New for each wait on the link, and null while the user's own output holds us up. */
     private volatile @Nullable Object wait;
 
@@ -60,32 +60,32 @@ public final class RemoteNode implements Node {
         this.patience = patience;
         this.listener = listener;
         agentName = command.getFirst();
-        ProcessBuilder builder = new ProcessBuilder(Agent.shielded(command));
+        ProcessBuilder builder = new ProcessBuilder(RemoteStartCommand.shielded(command));
         UserEnvironment.restore(builder.environment());
         agent = builder.start();
         Consumer<String> noise = line -> {
-            if (!line.equals(Agent.NO_BINDING_NOTICE)) {
+            if (!line.equals(RemoteStartCommand.NO_BINDING_NOTICE)) {
                 remarks.accept(host + ": " + line);
             }
         };
-        link = new Link(agent.getInputStream(), agent.getOutputStream(), noise);
-        complaints = new Pump(
+        link = new HelperChannel(agent.getInputStream(), agent.getOutputStream(), noise);
+        complaints = new StreamForwarder(
                 agent.getErrorStream(),
                 bytes -> new String(bytes, UTF_8).lines().forEach(noise));
     }
 
     /** Starts a helper. Whatever the agent and the host's login scripts print goes to {@code remarks}. */
-    public static RemoteNode connect(Host host, Settings settings, Listener listener, Consumer<String> remarks) {
-        List<String> command = Agent.command(host, settings, System.getenv());
+    public static RemoteNode connect(JobHost host, Settings settings, Listener listener, Consumer<String> remarks) {
+        List<String> command = RemoteStartCommand.command(host, settings, System.getenv());
         try {
             RemoteNode node =
-                    new RemoteNode(host.label(), command, settings.get(PlmSettings.TIMEOUT), listener, remarks);
-            Threads.start("jshmem-link", node::listen);
-            Threads.start("jshmem-silence", node::watchForSilence);
+                    new RemoteNode(host.label(), command, settings.get(LauncherSettings.TIMEOUT), listener, remarks);
+            BackgroundThreads.start("jshmem-link", node::listen);
+            BackgroundThreads.start("jshmem-silence", node::watchForSilence);
             return node;
         } catch (IOException e) {
             throw new Fault(
-                    Fault.Kind.SYSTEM,
+                    Fault.FaultKind.SYSTEM,
                     "Cannot run " + command.getFirst() + " to reach " + host.name()
                             + ". Install it, or name another command in plm_rsh_agent.",
                     e);
@@ -93,8 +93,8 @@ public final class RemoteNode implements Node {
     }
 
     @Override
-    public void start(Launch launch) {
-        launch.output().ifPresent(folder -> returned = new Cargo(folder.path()));
+    public void start(NodeLaunch launch) {
+        launch.output().ifPresent(folder -> returned = new FileTransfer(folder.path()));
         sender.execute(() -> {
             try {
                 deliver(launch);
@@ -104,22 +104,22 @@ public final class RemoteNode implements Node {
         });
     }
 
-    private void deliver(Launch launch) throws IOException {
-        Program program = launch.program();
+    private void deliver(NodeLaunch launch) throws IOException {
+        UserProgram program = launch.program();
         List<String> fingerprints = program.classPath().stream()
-                .map(entry -> Cargo.fingerprint(entry, program))
+                .map(entry -> FileTransfer.fingerprint(entry, program))
                 .toList();
-        link.send(new Frame(Kind.OFFER, 0, new Offer(launch, fingerprints).encode()));
+        link.send(new HelperMessage(HelperMessageKind.OFFER, 0, new LaunchEncoding(launch, fingerprints).encode()));
         List<String> wanted = List.of(lacking.join().split(" "));
         for (int i = 0; i < fingerprints.size(); i++) {
             Path entry = program.classPath().get(i);
             if (wanted.contains(Integer.toString(i)) && entry.toFile().exists()) {
-                Cargo.send(link, entry, Helper.carriedName(i, entry), Cargo.MAX_ENTRY_BYTES);
+                FileTransfer.send(link, entry, Helper.carriedName(i, entry), FileTransfer.MAX_ENTRY_BYTES);
             }
         }
-        link.send(Frame.of(Kind.START));
+        link.send(HelperMessage.of(HelperMessageKind.START));
         if (launch.pes().stream().anyMatch(pe -> pe.rank() == 0)) {
-            var _ = closed.thenRun(Threads.start("jshmem-stdin", this::forwardStdin)::interrupt);
+            var _ = closed.thenRun(BackgroundThreads.start("jshmem-stdin", this::forwardStdin)::interrupt);
         }
     }
 
@@ -128,7 +128,7 @@ public final class RemoteNode implements Node {
         if (name.equals("KILL")) {
             patience = PATIENCE_AFTER_KILL;
         }
-        sender.execute(() -> tell(Frame.of(Kind.SIGNAL, 0, name)));
+        sender.execute(() -> tell(HelperMessage.of(HelperMessageKind.SIGNAL, 0, name)));
     }
 
     /** The helper takes the end of its stdin as the order to kill its PEs and clean up. */
@@ -152,14 +152,14 @@ public final class RemoteNode implements Node {
     }
 
     private void forwardStdin() throws InterruptedException {
-        for (byte[] bytes = Stdin.take(); bytes.length > 0; bytes = Stdin.take()) {
-            tell(new Frame(Kind.STDIN, 0, bytes));
+        for (byte[] bytes = StdinReader.take(); bytes.length > 0; bytes = StdinReader.take()) {
+            tell(new HelperMessage(HelperMessageKind.STDIN, 0, bytes));
             stdinTaken.acquire();
         }
-        tell(Frame.of(Kind.STDIN));
+        tell(HelperMessage.of(HelperMessageKind.STDIN));
     }
 
-    private void tell(Frame frame) {
+    private void tell(HelperMessage frame) {
         try {
             link.send(frame);
         } catch (IOException e) {
@@ -171,7 +171,7 @@ public final class RemoteNode implements Node {
         try {
             while (!over.get()) {
                 wait = new Object();
-                Frame frame = link.receive();
+                HelperMessage frame = link.receive();
                 wait = null;
                 if (frame == null) {
                     explainEnd();
@@ -184,14 +184,14 @@ public final class RemoteNode implements Node {
         }
     }
 
-    private void handle(Frame frame) throws IOException {
+    private void handle(HelperMessage frame) throws IOException {
         switch (frame.kind()) {
             case HELLO -> {
-                if (frame.number() != Link.PROTOCOL) {
+                if (frame.number() != HelperChannel.PROTOCOL) {
                     throw new IOException("it has another release of JSHMEM; install the same one on all hosts");
                 }
                 reached = true;
-                Hello hello = Hello.decode(frame.text());
+                HelperGreeting hello = HelperGreeting.decode(frame.text());
                 listener.reached(hello.topology(), hello.limits());
             }
             case NEED -> lacking.complete(frame.text());
@@ -207,12 +207,12 @@ public final class RemoteNode implements Node {
         }
     }
 
-    private Cargo returnedFiles() throws IOException {
-        Cargo cargo = returned;
-        if (cargo == null) {
+    private FileTransfer returnedFiles() throws IOException {
+        FileTransfer transfer = returned;
+        if (transfer == null) {
             throw new IOException("its helper sent a file that nobody asked for");
         }
-        return cargo;
+        return transfer;
     }
 
     private void finish() throws IOException {

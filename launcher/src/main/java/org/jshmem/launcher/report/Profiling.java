@@ -10,17 +10,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.launcher.node.OutputFolder;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.Log;
 import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
 import org.jshmem.monitoring.MonitoringSettings;
-import org.jshmem.monitoring.report.Report;
-import org.jshmem.monitoring.report.Run;
-import org.jshmem.monitoring.report.RunFiles;
+import org.jshmem.report.RecordedRun;
+import org.jshmem.report.Report;
+import org.jshmem.report.RunFiles;
 
 /** One {@code jshmem run --profile DIR}: what the job needs beforehand, and the report afterwards. */
 public final class Profiling {
-    private static final String NAME = Run.USUAL_NAME;
+    private static final String NAME = RecordedRun.USUAL_NAME;
 
     private final Path folder;
     private final Map<Path, FileTime> before;
@@ -65,9 +65,9 @@ public final class Profiling {
             return;
         }
         try {
-            Run run = Run.read(new RunFiles(folder.resolve(NAME), fresh));
+            RecordedRun run = RecordedRun.read(new RunFiles(folder.resolve(NAME), fresh));
             System.err.println();
-            ReportCommand.show(Report.write(run, EnumSet.allOf(Report.Format.class), folder), System.err);
+            ReportCommand.show(Report.write(run, EnumSet.allOf(Report.ReportFormat.class), folder), System.err);
         } catch (Fault fault) {
             Log.warn("There is no report. " + fault.getMessage());
         }

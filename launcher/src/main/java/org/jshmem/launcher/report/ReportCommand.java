@@ -6,12 +6,12 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.Log;
-import org.jshmem.monitoring.report.Report;
-import org.jshmem.monitoring.report.Report.Format;
-import org.jshmem.monitoring.report.Run;
-import org.jshmem.monitoring.report.RunFiles;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
+import org.jshmem.report.RecordedRun;
+import org.jshmem.report.Report;
+import org.jshmem.report.Report.ReportFormat;
+import org.jshmem.report.RunFiles;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,7 +44,7 @@ public final class ReportCommand implements Runnable {
             split = ",",
             paramLabel = "FORM",
             description = "Only these of summary, html, csv and perfetto. Default: all that the run has data for.")
-    private @Nullable Set<Format> formats;
+    private @Nullable Set<ReportFormat> formats;
 
     public ReportCommand() {}
 
@@ -64,14 +64,14 @@ public final class ReportCommand implements Runnable {
                         + " in one folder.");
             }
         }
-        Run run = Run.read(files);
+        RecordedRun run = RecordedRun.read(files);
         if (formats != null) {
             requireData(run, formats);
         }
         Path folder = output != null
                 ? output
                 : Objects.requireNonNullElse(files.name().getParent(), Path.of(""));
-        show(Report.write(run, formats != null ? formats : EnumSet.allOf(Format.class), folder), System.out);
+        show(Report.write(run, formats != null ? formats : EnumSet.allOf(ReportFormat.class), folder), System.out);
     }
 
     static void show(Report report, PrintStream out) {
@@ -84,11 +84,11 @@ public final class ReportCommand implements Runnable {
         }
     }
 
-    private static void requireData(Run run, Set<Format> formats) {
-        if (formats.contains(Format.PERFETTO) && run.traces().isEmpty()) {
+    private static void requireData(RecordedRun run, Set<ReportFormat> formats) {
+        if (formats.contains(ReportFormat.PERFETTO) && run.traces().isEmpty()) {
             throw Fault.badInput(run.path() + " has no trace to export. Run the program with -Dmonitoring_trace=1.");
         }
-        if ((formats.contains(Format.HTML) || formats.contains(Format.CSV))
+        if ((formats.contains(ReportFormat.HTML) || formats.contains(ReportFormat.CSV))
                 && run.profiles().isEmpty()) {
             throw Fault.badInput(run.path() + " has no counts, since no PE lived to write its profile."
                     + " '--format perfetto' exports its traces.");

@@ -12,8 +12,8 @@ public final class OpenMpiFormat {
     private static final int HISTOGRAM_COLUMNS = 66;
 
     private final StringBuilder text = new StringBuilder();
-    private final Origin origin;
-    private final Phase total;
+    private final FileOrigin origin;
+    private final PhaseProfile total;
 
     private OpenMpiFormat(Profile profile) {
         this.origin = profile.origin();
@@ -30,40 +30,40 @@ public final class OpenMpiFormat {
 
     private void pointToPoint() {
         text.append("# POINT TO POINT\n");
-        List<Flow> internal = flows(Operation.INTERNAL);
+        List<PeerTraffic> internal = flows(OperationKind.INTERNAL);
         // We have no two-sided messages, but profile2mat.pl writes its osc and coll matrices only if it sees an E line.
-        Histogram toSelf = internal.stream()
+        PowerOfTwoHistogram toSelf = internal.stream()
                 .filter(flow -> flow.peer() == origin.rank())
-                .map(Flow::sizes)
-                .reduce(Histogram.EMPTY, Histogram::plus);
-        line("E", origin.rank(), Histogram.EMPTY, columns(toSelf));
-        for (Flow flow : internal) {
+                .map(PeerTraffic::sizes)
+                .reduce(PowerOfTwoHistogram.EMPTY, PowerOfTwoHistogram::plus);
+        line("E", origin.rank(), PowerOfTwoHistogram.EMPTY, columns(toSelf));
+        for (PeerTraffic flow : internal) {
             line("I", flow.peer(), flow.sizes(), flow.peer() == origin.rank() ? "" : columns(flow.sizes()));
         }
     }
 
     private void oneSided() {
         text.append("# OSC\n");
-        Map<Integer, Histogram> sent = new TreeMap<>();
-        Map<Integer, Histogram> received = new TreeMap<>();
-        for (Flow flow : total.flows()) {
-            Histogram sizes = flow.sizes();
+        Map<Integer, PowerOfTwoHistogram> sent = new TreeMap<>();
+        Map<Integer, PowerOfTwoHistogram> received = new TreeMap<>();
+        for (PeerTraffic flow : total.flows()) {
+            PowerOfTwoHistogram sizes = flow.sizes();
             switch (flow.operation()) {
-                case PUT, PUT_SIGNAL, ATOMIC -> sent.merge(flow.peer(), sizes, Histogram::plus);
+                case PUT, PUT_SIGNAL, ATOMIC -> sent.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
                 case GET, GET_NBI -> {
-                    sent.merge(flow.peer(), Histogram.of(sizes.count(), 0), Histogram::plus);
-                    received.merge(flow.peer(), sizes, Histogram::plus);
+                    sent.merge(flow.peer(), PowerOfTwoHistogram.of(sizes.count(), 0), PowerOfTwoHistogram::plus);
+                    received.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
                 }
                 case FETCHING_ATOMIC, FETCHING_ATOMIC_NBI -> {
-                    sent.merge(flow.peer(), sizes, Histogram::plus);
-                    received.merge(flow.peer(), sizes, Histogram::plus);
+                    sent.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
+                    received.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
                 }
                 case COLLECTIVE, INTERNAL -> {}
             }
         }
         sent.forEach((peer, sizes) -> {
             line("S", peer, sizes, "");
-            Histogram back = received.get(peer);
+            PowerOfTwoHistogram back = received.get(peer);
             if (back != null) {
                 line("R", peer, back, "");
             }
@@ -72,7 +72,7 @@ public final class OpenMpiFormat {
 
     private void collectives() {
         text.append("# COLLECTIVES\n");
-        flows(Operation.COLLECTIVE).forEach(flow -> line("C", flow.peer(), flow.sizes(), ""));
+        flows(OperationKind.COLLECTIVE).forEach(flow -> line("C", flow.peer(), flow.sizes(), ""));
         Map<TeamName, List<TeamTotal>> byTeam = total.teams().stream()
                 .collect(Collectors.groupingBy(TeamTotal::team, LinkedHashMap::new, Collectors.toList()));
         byTeam.forEach((team, totals) -> {
@@ -80,9 +80,9 @@ public final class OpenMpiFormat {
                     .mapToObj(Integer::toString)
                     .collect(Collectors.joining(","));
             text.append("D\t" + communicator(team) + "\tprocs: " + members + "\n");
-            teamLine("O2A", Shape.ONE_TO_ALL, totals);
-            teamLine("A2O", Shape.ALL_TO_ONE, totals);
-            teamLine("A2A", Shape.ALL_TO_ALL, totals);
+            teamLine("O2A", CollectivePattern.ONE_TO_ALL, totals);
+            teamLine("A2O", CollectivePattern.ALL_TO_ONE, totals);
+            teamLine("A2A", CollectivePattern.ALL_TO_ALL, totals);
         });
     }
 
@@ -94,17 +94,17 @@ public final class OpenMpiFormat {
         };
     }
 
-    private List<Flow> flows(Operation operation) {
+    private List<PeerTraffic> flows(OperationKind operation) {
         return total.flows().stream()
                 .filter(flow -> flow.operation() == operation)
                 .toList();
     }
 
-    private void line(String tag, int peer, Histogram sizes, String rest) {
+    private void line(String tag, int peer, PowerOfTwoHistogram sizes, String rest) {
         text.append(tag + "\t" + origin.rank() + "\t" + peer + volume(sizes.sum(), sizes.count()) + rest + "\n");
     }
 
-    private void teamLine(String tag, Shape shape, List<TeamTotal> totals) {
+    private void teamLine(String tag, CollectivePattern shape, List<TeamTotal> totals) {
         long bytes = 0;
         long messages = 0;
         for (TeamTotal routine : totals) {
@@ -120,7 +120,7 @@ public final class OpenMpiFormat {
         return "\t" + bytes + " bytes\t" + messages + " msgs sent";
     }
 
-    private static String columns(Histogram sizes) {
+    private static String columns(PowerOfTwoHistogram sizes) {
         return IntStream.range(0, HISTOGRAM_COLUMNS)
                 .mapToObj(bucket -> Long.toString(sizes.count(bucket)))
                 .collect(Collectors.joining(",", "\t", ""));

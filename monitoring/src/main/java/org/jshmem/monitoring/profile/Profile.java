@@ -11,15 +11,15 @@ import java.util.List;
  * @param phases in the order of their first use
  */
 public record Profile(
-        Origin origin, List<String> hosts, List<String> transports, boolean finished, List<Phase> phases) {
+        FileOrigin origin, List<String> hosts, List<String> transports, boolean finished, List<PhaseProfile> phases) {
     /** All phases together. */
-    public Phase total() {
-        return Phase.sum("", phases);
+    public PhaseProfile total() {
+        return PhaseProfile.sum("", phases);
     }
 
     /** One phase, which is empty if this PE never entered it. */
-    public Phase phase(String name) {
-        return Phase.sum(
+    public PhaseProfile phase(String name) {
+        return PhaseProfile.sum(
                 name, phases.stream().filter(phase -> phase.name().equals(name)).toList());
     }
 }

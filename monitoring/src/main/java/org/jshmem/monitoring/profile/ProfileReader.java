@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.TextFile;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code .jprof} file of this release or an earlier one. Lines and trailing fields it does not know are skipped. */
@@ -36,8 +36,8 @@ public final class ProfileReader {
      */
     public record Contents(Profile profile, long openMpiLines) {}
 
-    private final List<Phase> phases = new ArrayList<>();
-    private @Nullable Origin origin;
+    private final List<PhaseProfile> phases = new ArrayList<>();
+    private @Nullable FileOrigin origin;
     private String[] hosts = {};
     private String[] transports = {};
     private long openMpiLines;
@@ -45,7 +45,7 @@ public final class ProfileReader {
     private final String name;
 
     /** The latest line. It is parsed once another follows, since the last may be cut short. */
-    private TextFile.@Nullable Line latest;
+    private TextFile.@Nullable TextLine latest;
 
     private ProfileReader(String name) {
         this.name = name;
@@ -64,7 +64,7 @@ public final class ProfileReader {
         return reader.end();
     }
 
-    private void next(TextFile.Line line) {
+    private void next(TextFile.TextLine line) {
         if (latest == null) {
             checkVersion(line);
         } else {
@@ -98,11 +98,11 @@ public final class ProfileReader {
         return new Contents(new Profile(origin, List.of(hosts), List.of(transports), finished, phases), openMpiLines);
     }
 
-    private Fault fault(TextFile.Line line, String problem) {
+    private Fault fault(TextFile.TextLine line, String problem) {
         return Fault.badInput(name + ":" + line.number() + ": " + problem);
     }
 
-    private void checkVersion(TextFile.Line line) {
+    private void checkVersion(TextFile.TextLine line) {
         String[] fields = fields(line);
         if (fields.length < 2 || !fields[0].equals(ProfileWriter.MAGIC) || !fields[1].matches("\\d{1,9}")) {
             throw fault(line, "this is not a JSHMEM profile, or it is cut short.");
@@ -115,7 +115,7 @@ public final class ProfileReader {
         }
     }
 
-    private static String[] fields(TextFile.Line line) {
+    private static String[] fields(TextFile.TextLine line) {
         String[] fields = SPACE.split(line.text(), MAX_FIELDS);
         fields[0] = fields[0].toLowerCase(Locale.ROOT);
         return fields;
@@ -130,9 +130,11 @@ public final class ProfileReader {
             case "phase" -> beginPhase(fields);
             case "flow" -> {
                 int peer = Objects.checkIndex(Integer.parseInt(fields[1]), origin().size());
-                phase().flows().add(new Flow(peer, Values.choice(fields[2], Operation.class), histogram(fields[3])));
+                phase().flows()
+                        .add(new PeerTraffic(
+                                peer, ValueFormats.choice(fields[2], OperationKind.class), histogram(fields[3])));
             }
-            case "wait" -> phase().waits().put(Values.choice(fields[1], Wait.class), histogram(fields[2]));
+            case "wait" -> phase().waits().put(ValueFormats.choice(fields[1], WaitKind.class), histogram(fields[2]));
             case "team" -> phase().teams().add(teamTotal(fields));
             default -> {}
         }
@@ -142,7 +144,7 @@ public final class ProfileReader {
         if (origin != null) {
             throw new IllegalArgumentException("a second 'pe' line: each PE's profile needs a file of its own");
         }
-        origin = new Origin(
+        origin = new FileOrigin(
                 HexFormat.fromHexDigitsToLong(fields[3]),
                 Integer.parseInt(fields[1]),
                 Integer.parseInt(fields[2]),
@@ -155,8 +157,12 @@ public final class ProfileReader {
         if (phases.size() == MAX_PHASES) {
             throw new IllegalArgumentException("a profile has at most " + MAX_PHASES + " phases");
         }
-        phases.add(new Phase(
-                decode(fields[1]), number(fields[2]), new ArrayList<>(), new EnumMap<>(Wait.class), new ArrayList<>()));
+        phases.add(new PhaseProfile(
+                decode(fields[1]),
+                number(fields[2]),
+                new ArrayList<>(),
+                new EnumMap<>(WaitKind.class),
+                new ArrayList<>()));
     }
 
     private void assign(String[] byRank, String[] fields) {
@@ -174,37 +180,37 @@ public final class ProfileReader {
         return new TeamTotal(
                 new TeamName(decode(fields[1]), members),
                 decode(fields[3]),
-                Values.choice(fields[4], Shape.class),
+                ValueFormats.choice(fields[4], CollectivePattern.class),
                 number(fields[5]),
                 number(fields[6]),
                 number(fields[7]),
                 number(fields[8]));
     }
 
-    private Origin origin() {
+    private FileOrigin origin() {
         if (origin == null) {
             throw new IllegalArgumentException("the 'pe' line must come first");
         }
         return origin;
     }
 
-    private Phase phase() {
+    private PhaseProfile phase() {
         if (phases.isEmpty()) {
             throw new IllegalArgumentException("a 'phase' line must come first");
         }
         return phases.getLast();
     }
 
-    private static Histogram histogram(String text) {
-        long[] pairs = new long[2 * Histogram.BUCKETS];
+    private static PowerOfTwoHistogram histogram(String text) {
+        long[] pairs = new long[2 * PowerOfTwoHistogram.BUCKETS];
         for (String bucket :
-                text.equals(ProfileWriter.NOTHING) ? new String[0] : text.split(",", Histogram.BUCKETS + 1)) {
+                text.equals(ProfileWriter.NOTHING) ? new String[0] : text.split(",", PowerOfTwoHistogram.BUCKETS + 1)) {
             String[] parts = bucket.split(":", 4);
-            int at = 2 * Objects.checkIndex(Integer.parseInt(parts[0]), Histogram.BUCKETS);
+            int at = 2 * Objects.checkIndex(Integer.parseInt(parts[0]), PowerOfTwoHistogram.BUCKETS);
             pairs[at] = number(parts[1]);
             pairs[at + 1] = number(parts[2]);
         }
-        return Histogram.ofPairs(pairs);
+        return PowerOfTwoHistogram.ofPairs(pairs);
     }
 
     private static long number(String text) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jshmem.mca.Values;
+import org.jshmem.mca.text.ValueFormats;
 
 /** Writes the text of a {@code .jprof} file. docs/monitoring.md defines the format; {@link ProfileReader} reads it. */
 public final class ProfileWriter {
@@ -26,7 +26,7 @@ public final class ProfileWriter {
     /** The text, given how many lines the {@code .prof} file beside it has. */
     public static String format(Profile profile, long openMpiLines) {
         ProfileWriter writer = new ProfileWriter();
-        Origin origin = profile.origin();
+        FileOrigin origin = profile.origin();
         writer.line(MAGIC, VERSION);
         writer.line("pe", origin.rank(), origin.size(), HexFormat.of().toHexDigits(origin.job()), origin.startMicros());
         writer.byRank("host", profile.hosts());
@@ -47,12 +47,12 @@ public final class ProfileWriter {
                         RankList.format(ranks.stream().mapToInt(rank -> rank).toArray())));
     }
 
-    private void phase(Phase phase) {
+    private void phase(PhaseProfile phase) {
         line("phase", encode(phase.name()), phase.nanos());
-        for (Flow flow : phase.flows()) {
-            line("flow", flow.peer(), Values.name(flow.operation()), buckets(flow.sizes()));
+        for (PeerTraffic flow : phase.flows()) {
+            line("flow", flow.peer(), ValueFormats.name(flow.operation()), buckets(flow.sizes()));
         }
-        phase.waits().forEach((wait, times) -> line("wait", Values.name(wait), buckets(times)));
+        phase.waits().forEach((wait, times) -> line("wait", ValueFormats.name(wait), buckets(times)));
         for (TeamTotal total : phase.teams()) {
             TeamName team = total.team();
             line(
@@ -60,7 +60,7 @@ public final class ProfileWriter {
                     encode(team.kind()),
                     team.members().isEmpty() ? NOTHING : team.members(),
                     encode(total.routine()),
-                    Values.name(total.shape()),
+                    ValueFormats.name(total.shape()),
                     total.calls(),
                     total.nanos(),
                     total.messages(),
@@ -68,7 +68,7 @@ public final class ProfileWriter {
         }
     }
 
-    private static String buckets(Histogram histogram) {
+    private static String buckets(PowerOfTwoHistogram histogram) {
         StringJoiner buckets = new StringJoiner(",").setEmptyValue(NOTHING);
         for (int bucket = 0; bucket < histogram.limit(); bucket++) {
             if (histogram.count(bucket) > 0) {

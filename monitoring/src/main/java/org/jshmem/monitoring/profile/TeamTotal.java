@@ -6,7 +6,8 @@ package org.jshmem.monitoring.profile;
  * @param messages the calls that Open MPI counts here: as the root, if the routine has one
  * @param bytes the logical volume of those calls, to or from all other members together
  */
-public record TeamTotal(TeamName team, String routine, Shape shape, long calls, long nanos, long messages, long bytes) {
+public record TeamTotal(
+        TeamName team, String routine, CollectivePattern shape, long calls, long nanos, long messages, long bytes) {
     TeamTotal plus(TeamTotal other) {
         return new TeamTotal(
                 team,

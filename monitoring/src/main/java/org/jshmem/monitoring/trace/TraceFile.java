@@ -15,15 +15,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
-import org.jshmem.mca.Fault;
-import org.jshmem.monitoring.profile.Origin;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.monitoring.profile.FileOrigin;
 
 /**
  * A trace file of this release or an earlier one. Reading needs no library and no JVM flag.
  *
  * @param closedAt how many events it had when it was closed; -1 if its PE was killed, or still runs
  */
-public record TraceFile(Path path, Origin origin, long closedAt, long capacity, List<String> names) {
+public record TraceFile(Path path, FileOrigin origin, long closedAt, long capacity, List<String> names) {
     /** A kill leaves one event half written for each thread that was writing. */
     private static final int MAX_IN_FLIGHT = 64;
 
@@ -34,7 +34,7 @@ public record TraceFile(Path path, Origin origin, long closedAt, long capacity, 
      * @param lost how many of those that the file should still hold are cut off or damaged
      * @param damaged whether that is more than a kill explains
      */
-    public record Events(List<Event> latest, long written, long lost, boolean damaged) {}
+    public record Events(List<TraceEvent> latest, long written, long lost, boolean damaged) {}
 
     /** Reads the header, or throws a Fault that says what is wrong with it. */
     public static TraceFile open(Path path) {
@@ -55,7 +55,7 @@ public record TraceFile(Path path, Origin origin, long closedAt, long capacity, 
             throw Fault.badInput(path + " is not a JSHMEM trace, or it is cut short.");
         }
         try {
-            Origin origin = new Origin(
+            FileOrigin origin = new FileOrigin(
                     header.getLong(TraceLayout.JOB_AT),
                     Math.toIntExact(header.getLong(TraceLayout.RANK_AT)),
                     Math.toIntExact(header.getLong(TraceLayout.SIZE_AT)),
@@ -66,7 +66,7 @@ public record TraceFile(Path path, Origin origin, long closedAt, long capacity, 
                 return new TraceFile(path, origin, header.getLong(TraceLayout.CLOSED_AT) - 1, capacity, names);
             }
         } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException e) {
-            throw new Fault(Fault.Kind.BAD_INPUT, path + " has a damaged header.", e);
+            throw new Fault(Fault.FaultKind.BAD_INPUT, path + " has a damaged header.", e);
         }
         throw Fault.badInput(path + " has a damaged header.");
     }
@@ -77,7 +77,7 @@ public record TraceFile(Path path, Origin origin, long closedAt, long capacity, 
 
     /** Reads every whole event, and keeps at most the latest {@code limit}. */
     public Events events(int limit) {
-        TreeMap<Long, Event> latest = new TreeMap<>();
+        TreeMap<Long, TraceEvent> latest = new TreeMap<>();
         ByteBuffer slot = ByteBuffer.allocate(EVENT_BYTES).order(ByteOrder.LITTLE_ENDIAN);
         long whole = 0;
         long written = Math.max(0, closedAt);
@@ -117,12 +117,12 @@ public record TraceFile(Path path, Origin origin, long closedAt, long capacity, 
         long labels = slot.getLong(40);
         long expected = TraceLayout.sealed(
                 slot.getLong(0), slot.getLong(8), slot.getLong(16), slot.getLong(24), slot.getLong(32), labels);
-        return labels == expected && Byte.toUnsignedInt(slot.get(44)) < Category.values().length;
+        return labels == expected && Byte.toUnsignedInt(slot.get(44)) < EventCategory.values().length;
     }
 
-    private Event event(ByteBuffer slot) {
-        return new Event(
-                Category.values()[slot.get(44)],
+    private TraceEvent event(ByteBuffer slot) {
+        return new TraceEvent(
+                EventCategory.values()[slot.get(44)],
                 name(slot.getShort(40)),
                 name(slot.getShort(42)),
                 slot.getInt(32),
@@ -139,6 +139,6 @@ public record TraceFile(Path path, Origin origin, long closedAt, long capacity, 
     }
 
     private static Fault unreadable(Path path, IOException cause) {
-        return new Fault(Fault.Kind.BAD_INPUT, "Cannot read the trace " + path + ": " + cause + ".", cause);
+        return new Fault(Fault.FaultKind.BAD_INPUT, "Cannot read the trace " + path + ": " + cause + ".", cause);
     }
 }

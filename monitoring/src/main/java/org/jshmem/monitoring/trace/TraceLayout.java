@@ -59,7 +59,7 @@ final class TraceLayout {
         return (long) peer << 32 | Integer.toUnsignedLong(thread);
     }
 
-    static long labels(int name, int team, Category category) {
+    static long labels(int name, int team, EventCategory category) {
         return (long) category.ordinal() << 32 | (long) team << 16 | name;
     }
 

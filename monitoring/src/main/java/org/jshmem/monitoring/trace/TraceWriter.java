@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jshmem.mca.Fault;
-import org.jshmem.mca.Log;
-import org.jshmem.monitoring.profile.Origin;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
+import org.jshmem.monitoring.profile.FileOrigin;
 
 /** Appends events to a trace file, over the oldest once it is full. Thread-safe. */
 public final class TraceWriter {
@@ -50,7 +50,7 @@ public final class TraceWriter {
      *
      * @param zero what {@link System#nanoTime} said at the origin's start
      */
-    public static TraceWriter create(Path path, long maxBytes, Origin origin, String host, long zero)
+    public static TraceWriter create(Path path, long maxBytes, FileOrigin origin, String host, long zero)
             throws IOException {
         MappedLog log = new MappedLog(path, maxBytes);
         TraceWriter writer = new TraceWriter(path, log, (maxBytes - EVENTS_AT) / EVENT_BYTES, zero);
@@ -90,7 +90,7 @@ public final class TraceWriter {
             MappedLog.load();
         } catch (LinkageError e) {
             throw new Fault(
-                    Fault.Kind.BAD_INPUT,
+                    Fault.FaultKind.BAD_INPUT,
                     "monitoring_trace needs Chronicle Bytes, which this JVM cannot load. Give java the flag "
                             + UNSAFE_FLAG + ", and keep chronicle-bytes on the class path (on the module path, add"
                             + " --add-modules chronicle.bytes). 'jshmem run' does both.",
@@ -98,8 +98,9 @@ public final class TraceWriter {
         }
     }
 
-    /** Appends an {@link Event} of the calling thread. The start is what {@link System#nanoTime} said. */
-    public void append(Category category, String name, String team, int peer, long bytes, long start, long duration) {
+    /** Appends an {@link TraceEvent} of the calling thread. The start is what {@link System#nanoTime} said. */
+    public void append(
+            EventCategory category, String name, String team, int peer, long bytes, long start, long duration) {
         if (stopped.get()) {
             return;
         }

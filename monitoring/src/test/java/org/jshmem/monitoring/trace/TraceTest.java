@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.jshmem.mca.Fault;
-import org.jshmem.monitoring.profile.Origin;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.monitoring.profile.FileOrigin;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TraceTest {
-    private static final Origin ORIGIN = new Origin(-5, 2, 3, 1_000_000);
+    private static final FileOrigin ORIGIN = new FileOrigin(-5, 2, 3, 1_000_000);
     private static final int SMALLEST_CAPACITY = 1365;
 
     private Path path;
@@ -31,7 +31,7 @@ class TraceTest {
     private TraceWriter start(long bytes, int puts) throws IOException {
         TraceWriter writer = TraceWriter.create(path, bytes, ORIGIN, "nöde", 100);
         for (int i = 0; i < puts; i++) {
-            writer.append(Category.OPERATION, "put", "", 1, i, 100 + i, 5);
+            writer.append(EventCategory.OPERATION, "put", "", 1, i, 100 + i, 5);
         }
         return writer;
     }
@@ -43,14 +43,15 @@ class TraceTest {
     @Test
     void isReadableAndSmallWhileItIsStillOpen() throws IOException {
         TraceWriter writer = start(1 << 30, 0);
-        writer.append(Category.COLLECTIVE, "barrier", "team 0,2", -1, 1L << 40, 150, Event.BEGUN);
+        writer.append(EventCategory.COLLECTIVE, "barrier", "team 0,2", -1, 1L << 40, 150, TraceEvent.BEGUN);
 
         TraceFile file = TraceFile.open(path);
         assertThat(file.origin()).isEqualTo(ORIGIN);
         assertThat(file.host()).isEqualTo("nöde");
         int thread = (int) Thread.currentThread().threadId();
         assertThat(events().latest())
-                .containsExactly(new Event(Category.COLLECTIVE, "barrier", "team 0,2", thread, -1, 1L << 40, 50, -1));
+                .containsExactly(
+                        new TraceEvent(EventCategory.COLLECTIVE, "barrier", "team 0,2", thread, -1, 1L << 40, 50, -1));
         assertThat(Files.size(path)).isEqualTo(128 << 10);
         writer.close();
     }
@@ -62,10 +63,12 @@ class TraceTest {
         assertThat(Files.size(path)).isEqualTo(TraceWriter.MIN_BYTES);
         assertThat(events().written()).isEqualTo(5000);
         assertThat(events().damaged()).isFalse();
-        assertThat(events().latest().stream().map(Event::bytes))
+        assertThat(events().latest().stream().map(TraceEvent::bytes))
                 .isEqualTo(
                         LongStream.range(5000 - SMALLEST_CAPACITY, 5000).boxed().toList());
-        assertThat(TraceFile.open(path).events(2).latest()).map(Event::bytes).containsExactly(4998L, 4999L);
+        assertThat(TraceFile.open(path).events(2).latest())
+                .map(TraceEvent::bytes)
+                .containsExactly(4998L, 4999L);
     }
 
     @Test
@@ -74,7 +77,7 @@ class TraceTest {
         List<Thread> threads = IntStream.range(0, 8)
                 .mapToObj(peer -> Thread.ofPlatform().start(() -> {
                     for (int i = 0; i < 5000; i++) {
-                        writer.append(Category.OPERATION, "name " + peer, "", peer, i, 0, 0);
+                        writer.append(EventCategory.OPERATION, "name " + peer, "", peer, i, 0, 0);
                     }
                 }))
                 .toList();
@@ -93,7 +96,7 @@ class TraceTest {
         bytes[TraceLayout.EVENTS_AT + 48 + 25] ^= 1;
         Files.write(path, bytes);
 
-        assertThat(events().latest()).map(Event::bytes).containsExactly(0L, 2L, 3L);
+        assertThat(events().latest()).map(TraceEvent::bytes).containsExactly(0L, 2L, 3L);
         assertThat(events().damaged()).isTrue();
     }
 
@@ -101,7 +104,7 @@ class TraceTest {
     void goesOnWhenThereIsNoRoomForMoreNames() throws IOException {
         TraceWriter writer = start(TraceWriter.MIN_BYTES, 0);
         for (int i = 0; i < 400; i++) {
-            writer.append(Category.PHASE, i + "x".repeat(195), "", -1, 0, 0, 0);
+            writer.append(EventCategory.PHASE, i + "x".repeat(195), "", -1, 0, 0, 0);
         }
         writer.close();
 

@@ -45,7 +45,7 @@ class LivenessTest {
 
     @Test
     void aStoppedPeIsNotDead(Cluster cluster) {
-        try (Running job = Starter.SRUN_PMI2
+        try (Running job = ClusterStarter.SRUN_PMI2
                 .java(cluster, 1, IMPATIENT, Mishap.class.getName(), "wait", "1")
                 .start()) {
             job.awaitLines("running", 3);

@@ -20,7 +20,7 @@ class StartersTest {
 
     @ParameterizedTest
     @EnumSource
-    void theStencilPassesWithNoFlagAndNoWarning(Starter starter, Cluster cluster) {
+    void theStencilPassesWithNoFlagAndNoWarning(ClusterStarter starter, Cluster cluster) {
         Result result = starter.java(
                         cluster,
                         1,
@@ -34,13 +34,13 @@ class StartersTest {
 
     @ParameterizedTest
     @EnumSource(names = {"SRUN_PMI2", "MPIRUN"})
-    void hostsShareMemoryWithinAndUseTcpBetween(Starter starter, Cluster cluster) {
+    void hostsShareMemoryWithinAndUseTcpBetween(ClusterStarter starter, Cluster cluster) {
         Survey.assertTwoPerHost(starter.java(cluster, 2, Survey.class.getName()).run());
     }
 
     @ParameterizedTest
     @CsvSource({"SRUN_PMI2,0,0", "SRUN_PMI2,6,1", "SRUN,0,2", "HYDRA,0,0", "HYDRA,6,2", "MPIRUN,0,1", "MPIRUN,6,0"})
-    void globalExitGivesTheJobItsStatus(Starter starter, int status, String pe, Cluster cluster) {
+    void globalExitGivesTheJobItsStatus(ClusterStarter starter, int status, String pe, Cluster cluster) {
         Result result = starter.java(cluster, 1, MISHAP, "globalExit" + status, pe)
                 .run()
                 .expectStatus(status);
@@ -51,7 +51,7 @@ class StartersTest {
 
     @ParameterizedTest
     @EnumSource(names = {"SRUN", "HYDRA", "MPIRUN"})
-    void aPeThatThrowsIsReportedOnce(Starter starter, Cluster cluster) {
+    void aPeThatThrowsIsReportedOnce(ClusterStarter starter, Cluster cluster) {
         Result result = starter.java(cluster, 1, MISHAP, "throw", "1").run().expectStatus(1);
         assertThat(reports(result)).singleElement().asString().startsWith("jshmem: PE 1 (n2)");
         assertThat(result.err()).contains("the first cause").doesNotContain("PeerFailedException");
@@ -61,7 +61,7 @@ class StartersTest {
     /** By default srun lets the other tasks run on, so they must notice by themselves. */
     @ParameterizedTest
     @CsvSource({"SRUN_PMI2, 2, PE 2 (n3) died", "SRUN, 0, PE 0 is gone"})
-    void aDeadPeEndsTheJob(Starter starter, String pe, String report, Cluster cluster) {
+    void aDeadPeEndsTheJob(ClusterStarter starter, String pe, String report, Cluster cluster) {
         Result result = starter.java(cluster, 1, MISHAP, "halt", pe).run().expectStatus(9);
         assertThat(reports(result)).singleElement().asString().contains(report);
         cluster.awaitNothingLeft();
@@ -77,7 +77,7 @@ class StartersTest {
 
     @Test
     void aPeZeroThatCannotListenLeavesNobodyWaiting(Cluster cluster) {
-        Result result = Starter.SRUN_PMI2
+        Result result = ClusterStarter.SRUN_PMI2
                 .java(cluster, 1, "-Dspml_tcp_if_include=eth9", Survey.class.getName())
                 .run()
                 .expectStatus(1);

@@ -19,23 +19,23 @@ class AtomicsTest {
 
     /** An operation on an element that holds BEFORE. Either name may be absent. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Case(List<Type> types, String plain, String fetching, long after, Object... operands) {}
+    private record Case(List<TestedType> types, String plain, String fetching, long after, Object... operands) {}
 
     private static final List<Case> CASES = List.of(
-            new Case(Type.ATOMIC, null, "atomicFetch", BEFORE),
-            new Case(Type.ATOMIC, "atomicSet", "atomicSwap", -7, -7),
-            new Case(Type.ATOMIC, null, "atomicCompareSwap", 3, BEFORE, 3),
-            new Case(Type.ATOMIC, null, "atomicCompareSwap", BEFORE, 12, 3),
-            new Case(Type.ATOMIC, "atomicAdd", "atomicFetchAdd", 8, 20),
-            new Case(Type.WORDS, "atomicInc", "atomicFetchInc", BEFORE + 1),
-            new Case(Type.WORDS, "atomicAnd", "atomicFetchAnd", BEFORE & 30, 30),
-            new Case(Type.WORDS, "atomicOr", "atomicFetchOr", BEFORE | 30, 30),
-            new Case(Type.WORDS, "atomicXor", "atomicFetchXor", BEFORE ^ 30, 30));
+            new Case(TestedType.ATOMIC, null, "atomicFetch", BEFORE),
+            new Case(TestedType.ATOMIC, "atomicSet", "atomicSwap", -7, -7),
+            new Case(TestedType.ATOMIC, null, "atomicCompareSwap", 3, BEFORE, 3),
+            new Case(TestedType.ATOMIC, null, "atomicCompareSwap", BEFORE, 12, 3),
+            new Case(TestedType.ATOMIC, "atomicAdd", "atomicFetchAdd", 8, 20),
+            new Case(TestedType.WORDS, "atomicInc", "atomicFetchInc", BEFORE + 1),
+            new Case(TestedType.WORDS, "atomicAnd", "atomicFetchAnd", BEFORE & 30, 30),
+            new Case(TestedType.WORDS, "atomicOr", "atomicFetchOr", BEFORE | 30, 30),
+            new Case(TestedType.WORDS, "atomicXor", "atomicFetchXor", BEFORE ^ 30, 30));
 
     @Everywhere
     void everyAtomicInEveryForm(Shmem shmem) {
         int pe = next(shmem);
-        for (Type type : Type.ATOMIC) {
+        for (TestedType type : TestedType.ATOMIC) {
             Typed array = type.malloc(shmem, 9);
             Typed symmetricResult = type.malloc(shmem, 2);
             for (Case atomic :
@@ -52,12 +52,12 @@ class AtomicsTest {
                 array.call(atomic.fetching + "Nbi", arguments(5, atomic, result, 1, pe));
                 array.call(atomic.fetching + "Nbi", arguments(7, atomic, symmetricResult.set(0, 0), 1, pe));
                 shmem.quiet();
-                assertThat(Type.longs(result)).containsExactly(0, BEFORE).isEqualTo(symmetricResult.local());
+                assertThat(TestedType.longs(result)).containsExactly(0, BEFORE).isEqualTo(symmetricResult.local());
 
                 Object all = type.array(new long[9]);
                 array.call("getInto", 0, all, pe);
                 long after = atomic.after;
-                assertThat(Type.longs(all))
+                assertThat(TestedType.longs(all))
                         .as("%s on %s", atomic.fetching, type)
                         .containsExactly(0, after, 0, after, 0, after, 0, after, 0);
             }

@@ -39,8 +39,8 @@ class BadInputTest {
 
     @ShmemTest(pes = 2)
     void everyMethodChecksItsIndicesAndItsPe(Shmem shmem) {
-        for (Type type : Type.ALL) {
-            Probe probe = new Probe(shmem, type);
+        for (TestedType type : TestedType.ALL) {
+            BadCall probe = new BadCall(shmem, type);
             for (Method method : probe.methods()) {
                 List<Class<?>> parameters = List.of(method.getParameterTypes());
                 String name = method.getName();
@@ -67,8 +67,8 @@ class BadInputTest {
 
     @ShmemTest(pes = 1, spml = "shm")
     void everyMethodRefusesANullBufferByName(Shmem shmem) {
-        for (Type type : Type.ALL) {
-            Probe probe = new Probe(shmem, type);
+        for (TestedType type : TestedType.ALL) {
+            BadCall probe = new BadCall(shmem, type);
             for (Method method : probe.methods()) {
                 String name = method.getName();
                 String argument = name.matches("(wait|test).*")
@@ -119,8 +119,8 @@ class BadInputTest {
 
     @ShmemTest(pes = 2)
     void everyMethodRefusesAFreedArrayAndAClosedContext(Shmem shmem) {
-        for (Type type : Type.ALL) {
-            Probe probe = new Probe(shmem, type);
+        for (TestedType type : TestedType.ALL) {
+            BadCall probe = new BadCall(shmem, type);
             Typed through;
             try (Context context = shmem.createContext()) {
                 through = probe.array.derive("with", context);
@@ -140,8 +140,9 @@ class BadInputTest {
         for (String spml : List.of("shm", "tcp")) {
             List<Runnable> checks = new ArrayList<>();
             Shmem.builder().pes(2).set("spml", spml).run(shmem -> {
-                List<Probe> probes =
-                        Type.ALL.stream().map(type -> new Probe(shmem, type)).toList();
+                List<BadCall> probes = TestedType.ALL.stream()
+                        .map(type -> new BadCall(shmem, type))
+                        .toList();
                 MemorySegment segment = probes.getFirst().array.array().localSegment();
                 Team team = shmem.world().split(0, 0);
                 List<ThrowingCallable> calls = List.of(
@@ -205,12 +206,12 @@ class BadInputTest {
         refused(ARGUMENT, "pe -1", () -> shmem.transport(-1));
         refused(ARGUMENT, "pe 2", () -> shmem.locality(2));
         shmem.barrierAll();
-        assertThat(new Typed(Type.LONG, array).local()).containsOnly(0);
+        assertThat(new Typed(TestedType.LONG, array).local()).containsOnly(0);
     }
 
     @ShmemTest(pes = 1, spml = "shm")
     void transfersWithinOneArrayMayInterleaveButNotOverlap(Shmem shmem) {
-        Typed typed = Type.LONG.malloc(shmem, 8).set(0, 1, 2, 3, 4, 5, 6, 7);
+        Typed typed = TestedType.LONG.malloc(shmem, 8).set(0, 1, 2, 3, 4, 5, 6, 7);
         SymmetricLongArray array = (SymmetricLongArray) typed.array();
         refused(ARGUMENT, "overlap", () -> array.put(1, array, 0, 2, 0));
         refused(ARGUMENT, "overlap", () -> array.getIntoNbi(1, array, 0, 2, 0));
@@ -225,8 +226,8 @@ class BadInputTest {
     @ShmemTest(pes = 3)
     void collectives(Shmem shmem) {
         Team world = shmem.world();
-        Typed source = Type.LONG.malloc(shmem, 6).set(1, 1, 1, 1, 1, 1);
-        Typed dest = Type.LONG.malloc(shmem, 5);
+        Typed source = TestedType.LONG.malloc(shmem, 6).set(1, 1, 1, 1, 1, 1);
+        Typed dest = TestedType.LONG.malloc(shmem, 5);
         var from = source.of();
         var to = dest.of();
         var shifted = source.derive("slice", 1, 5).of();
@@ -265,7 +266,7 @@ class BadInputTest {
         refused(ARGUMENT, "AND", () -> world.inscan(ReduceOp.AND, floats, floats, 1));
         refused(ARGUMENT, "OR", () -> world.reduce(ReduceOp.OR, 1.0));
         refused(ARGUMENT, "OR", () -> world.reduce(ReduceOp.OR, new double[1]));
-        refused(ARGUMENT, "double[1]", () -> world.broadcast(to, new Typed(Type.DOUBLE, doubles).of(), 1, 0));
+        refused(ARGUMENT, "double[1]", () -> world.broadcast(to, new Typed(TestedType.DOUBLE, doubles).of(), 1, 0));
         shmem.barrierAll();
         assertThat(dest.local()).containsOnly(0);
         assertThat(source.local()).containsOnly(1);
@@ -340,13 +341,13 @@ class BadInputTest {
     }
 
     /** Calls any method of an array with arguments that would be right, and would store ones. */
-    private static final class Probe {
+    private static final class BadCall {
         private final Typed array;
         private final Typed local;
         private final SymmetricLongArray signals;
         private final Context context;
 
-        Probe(Shmem shmem, Type type) {
+        BadCall(Shmem shmem, TestedType type) {
             array = type.malloc(shmem, LENGTH);
             local = type.malloc(shmem, LENGTH).set(1, 1);
             signals = shmem.mallocLong(LENGTH);

@@ -21,23 +21,23 @@ class CollectivesTest {
 
     @Everywhere
     void dataMovesOnEveryType(Shmem shmem) {
-        for (Type type : Type.ALL) {
-            new Exercise(shmem, type, 3).move(shmem.world());
+        for (TestedType type : TestedType.ALL) {
+            new TeamExercise(shmem, type, 3).move(shmem.world());
         }
     }
 
     @Everywhere
     void dataIsCombinedOnEveryType(Shmem shmem) {
-        for (Type type : Type.ALL) {
-            new Exercise(shmem, type, 3).combine(shmem.world(), ReduceOp.SUM);
+        for (TestedType type : TestedType.ALL) {
+            new TeamExercise(shmem, type, 3).combine(shmem.world(), ReduceOp.SUM);
         }
     }
 
     @ShmemTest(pes = 3)
     void everyOperationOnEveryType(Shmem shmem) {
-        for (Type type : Type.ALL) {
-            Exercise exercise = new Exercise(shmem, type, 67);
-            boolean real = type == Type.FLOAT || type == Type.DOUBLE;
+        for (TestedType type : TestedType.ALL) {
+            TeamExercise exercise = new TeamExercise(shmem, type, 67);
+            boolean real = type == TestedType.FLOAT || type == TestedType.DOUBLE;
             for (ReduceOp op : real ? List.of(ReduceOp.PROD, ReduceOp.MIN, ReduceOp.MAX) : List.of(ReduceOp.values())) {
                 exercise.combine(shmem.world(), op);
             }
@@ -46,7 +46,7 @@ class CollectivesTest {
 
     @Everywhere
     void zeroElementsAreNoSpecialCase(Shmem shmem) {
-        Exercise exercise = new Exercise(shmem, Type.INT, 0);
+        TeamExercise exercise = new TeamExercise(shmem, TestedType.INT, 0);
         exercise.move(shmem.world());
         exercise.combine(shmem.world(), ReduceOp.MAX);
         SymmetricLongArray empty = shmem.mallocLong(0);
@@ -57,7 +57,7 @@ class CollectivesTest {
     @Everywhere
     void subteamsLeaveOtherPesAlone(Shmem shmem) {
         int n = shmem.nPes();
-        Exercise exercise = new Exercise(shmem, Type.SHORT, 2);
+        TeamExercise exercise = new TeamExercise(shmem, TestedType.SHORT, 2);
         Optional<Team> reversed = shmem.world().splitStrided(n - 1, -2, (n + 1) / 2);
         reversed.ifPresent(exercise::move);
         reversed.ifPresent(team -> exercise.combine(team, ReduceOp.XOR));
@@ -65,17 +65,17 @@ class CollectivesTest {
         if (reversed.isEmpty()) {
             assertThat(exercise.dest.local()).containsOnly(0);
         }
-        new Exercise(shmem, Type.INT, 2).move(shmem.shared());
+        new TeamExercise(shmem, TestedType.INT, 2).move(shmem.shared());
     }
 
     @ShmemTest(
             pes = 3,
             spml = {"shm", "tcp", "mixed"})
     void largeMessagesAndLongRunsOfSmallOnes(Shmem shmem) {
-        Exercise large = new Exercise(shmem, Type.LONG, 9001);
+        TeamExercise large = new TeamExercise(shmem, TestedType.LONG, 9001);
         large.move(shmem.world());
         large.combine(shmem.world(), ReduceOp.SUM);
-        Exercise small = new Exercise(shmem, Type.LONG, 1);
+        TeamExercise small = new TeamExercise(shmem, TestedType.LONG, 1);
         for (int round = 0; round < 100; round++) {
             small.move(shmem.world());
             small.combine(shmem.world(), ReduceOp.SUM);
@@ -116,13 +116,13 @@ class CollectivesTest {
     }
 
     /** Two arrays, and the right answer of every collective on them. */
-    private static final class Exercise {
+    private static final class TeamExercise {
         private final int count;
         private final Typed source;
         private final Typed dest;
         private int round;
 
-        Exercise(Shmem shmem, Type type, int count) {
+        TeamExercise(Shmem shmem, TestedType type, int count) {
             long length = 2L * shmem.nPes() * Math.max(count, shmem.nPes()) + 1;
             this.count = count;
             this.source = type.malloc(shmem, length);
@@ -242,8 +242,9 @@ class CollectivesTest {
 
         /** An infinity reads back as the largest or smallest long. */
         private long identity(ReduceOp op) {
-            long largest =
-                    source.type() == Type.FLOAT ? Long.MAX_VALUE : Long.MAX_VALUE >> (64 - 8 * source.type().bytes);
+            long largest = source.type() == TestedType.FLOAT
+                    ? Long.MAX_VALUE
+                    : Long.MAX_VALUE >> (64 - 8 * source.type().bytes);
             return switch (op) {
                 case SUM, OR, XOR -> 0;
                 case PROD -> 1;

@@ -86,7 +86,7 @@ class ContextsTest {
         array.with(reversed.createContext()).put(2, shmem.myPe(), shmem.myPe());
         reversed.destroy();
         shmem.syncAll();
-        assertThat(new Typed(Type.LONG, array).local()).containsOnly(n - 1 - shmem.myPe());
+        assertThat(new Typed(TestedType.LONG, array).local()).containsOnly(n - 1 - shmem.myPe());
     }
 
     @Everywhere
@@ -102,7 +102,7 @@ class ContextsTest {
             }
         });
         shmem.barrierAll();
-        assertThat(new Typed(Type.LONG, array).local()).containsExactly(20, 20, 20, 20, 80);
+        assertThat(new Typed(TestedType.LONG, array).local()).containsExactly(20, 20, 20, 20, 80);
     }
 
     @ShmemTest(pes = 2)

@@ -38,7 +38,7 @@ class MemoryTest {
 
     @Everywhere
     void reallocKeepsWhatFitsAndZeroesTheRest(Shmem shmem) {
-        List<Typed> arrays = Type.ALL.stream()
+        List<Typed> arrays = TestedType.ALL.stream()
                 .map(type -> type.malloc(shmem, 0).derive("realloc", 2))
                 .toList();
         for (Typed array : arrays) {
@@ -83,7 +83,7 @@ class MemoryTest {
 
     @ShmemTest(pes = 2)
     void slicesAreWindowsOnTheirArray(Shmem shmem) {
-        for (Type type : Type.ALL) {
+        for (TestedType type : TestedType.ALL) {
             Typed array = type.malloc(shmem, 6);
             try (Context context = shmem.createContext()) {
                 Typed slice =

@@ -37,7 +37,7 @@ class MismatchTest {
         expect(() -> world.split2d(odd ? 1 : 2), "split2d");
         expect(() -> shmem.newLock(odd ? 1 : 0), "newLock");
 
-        assertThat(new Typed(Type.LONG, a).local()).containsOnly(0);
+        assertThat(new Typed(TestedType.LONG, a).local()).containsOnly(0);
         SymmetricLongArray later = shmem.mallocLong(1);
         world.reduce(ReduceOp.SUM, later, b, 1);
         assertThat(later.get(0, shmem.myPe())).isEqualTo(7L * shmem.nPes());

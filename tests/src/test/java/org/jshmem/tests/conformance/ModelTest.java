@@ -27,7 +27,7 @@ class ModelTest {
     private static final int PES = 3;
     private static final int WORDS = 6;
 
-    enum Kind {
+    enum ModelOperation {
         PUT,
         PUT_PAIR_NBI,
         PUT_SIGNAL,
@@ -43,25 +43,25 @@ class ModelTest {
         PE_QUIET
     }
 
-    record Step(Kind kind, int target, int word, long value, int context) {}
+    record ModelStep(ModelOperation kind, int target, int word, long value, int context) {}
 
     @Provide
-    Arbitrary<List<List<Step>>> programs() {
-        Arbitrary<Step> step = Combinators.combine(
-                        Arbitraries.of(Kind.class),
+    Arbitrary<List<List<ModelStep>>> programs() {
+        Arbitrary<ModelStep> step = Combinators.combine(
+                        Arbitraries.of(ModelOperation.class),
                         Arbitraries.integers().between(0, PES - 1),
                         Arbitraries.integers().between(0, WORDS - 2),
                         Arbitraries.longs(),
                         Arbitraries.of(0, 0, 0, 1))
-                .as(Step::new);
+                .as(ModelStep::new);
         return step.list().ofMaxSize(400).list().ofSize(PES);
     }
 
     @Property(tries = 60, seed = "16", shrinking = ShrinkingMode.BOUNDED)
     void everyReadAndTheFinalMemoryMatchTheModel(
-            @ForAll("programs") List<List<Step>> programs, @ForAll("groupSizes") int groupSize) {
+            @ForAll("programs") List<List<ModelStep>> programs, @ForAll("groupSizes") int groupSize) {
         Shmem.builder().pes(PES).set("spml_shm_group_size", "" + groupSize).run(shmem -> {
-            Run run = new Run(shmem);
+            ModelRun run = new ModelRun(shmem);
             programs.get(shmem.myPe()).forEach(run::perform);
             run.verify();
         });
@@ -77,21 +77,21 @@ class ModelTest {
     private record Pending(int target, int word, int context, boolean isGet, boolean fenced) {}
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Read(Step step, long[] result, long expected) {}
+    private record Read(ModelStep step, long[] result, long expected) {}
 
-    private static final class Run {
+    private static final class ModelRun {
         private final long[][] model = new long[PES][WORDS];
         private final Set<Pending> pending = new HashSet<>();
         private final List<Read> reads = new ArrayList<>();
         private final List<Context> contexts;
         private final SymmetricLongArray own;
 
-        Run(Shmem shmem) {
+        ModelRun(Shmem shmem) {
             own = shmem.mallocLong(PES * WORDS).slice((long) shmem.myPe() * WORDS, WORDS);
             contexts = List.of(shmem.createContext(), shmem.createContext());
         }
 
-        void perform(Step step) {
+        void perform(ModelStep step) {
             switch (step.kind) {
                 case FENCE -> fence(step.context);
                 case QUIET -> quiet(step.context);
@@ -114,11 +114,11 @@ class ModelTest {
             }
         }
 
-        private void access(Step step) {
+        private void access(ModelStep step) {
             int pe = step.target;
             int i = step.word;
             long v = step.value;
-            int last = step.kind == Kind.PUT_PAIR_NBI || step.kind == Kind.PUT_SIGNAL ? i + 1 : i;
+            int last = step.kind == ModelOperation.PUT_PAIR_NBI || step.kind == ModelOperation.PUT_SIGNAL ? i + 1 : i;
             for (int word = i; word <= last; word++) {
                 order(step, word);
             }
@@ -126,7 +126,7 @@ class ModelTest {
             long[] words = model[pe];
             long old = words[i];
             long[] result = {old};
-            if (step.kind == Kind.GET_NBI || step.kind == Kind.FETCH_ADD_NBI) {
+            if (step.kind == ModelOperation.GET_NBI || step.kind == ModelOperation.FETCH_ADD_NBI) {
                 result[0] = ~old;
             }
             switch (step.kind) {
@@ -156,14 +156,15 @@ class ModelTest {
             }
             for (int word = i;
                     word <= last
-                            && !Set.of(Kind.GET, Kind.SWAP, Kind.COMPARE_SWAP).contains(step.kind);
+                            && !Set.of(ModelOperation.GET, ModelOperation.SWAP, ModelOperation.COMPARE_SWAP)
+                                    .contains(step.kind);
                     word++) {
-                pending.add(new Pending(pe, word, step.context, step.kind == Kind.GET_NBI, false));
+                pending.add(new Pending(pe, word, step.context, step.kind == ModelOperation.GET_NBI, false));
             }
         }
 
-        private void order(Step step, int word) {
-            boolean isGet = step.kind == Kind.GET || step.kind == Kind.GET_NBI;
+        private void order(ModelStep step, int word) {
+            boolean isGet = step.kind == ModelOperation.GET || step.kind == ModelOperation.GET_NBI;
             for (Pending earlier : List.copyOf(pending)) {
                 if (earlier.target != step.target || earlier.word != word || (earlier.isGet && isGet)) {
                     continue;

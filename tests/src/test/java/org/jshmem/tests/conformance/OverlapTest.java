@@ -78,7 +78,7 @@ class OverlapTest {
         int total = count * shmem.nPes();
         // The first element and the stride of dest, and then of source.
         for (int[] c : new int[][] {{1, 2, 0, 2}, {0, 2, 1, 2}, {1, 4, 0, 2}, {0, 3, 2, 6}}) {
-            for (Type type : List.of(Type.BYTE, Type.DOUBLE)) {
+            for (TestedType type : List.of(TestedType.BYTE, TestedType.DOUBLE)) {
                 long[] expected =
                         LongStream.generate(() -> -1).limit(6L * total).toArray();
                 IntStream.range(0, total).forEach(i -> expected[c[2] + i * c[3]] = 10L * shmem.myPe() + i);

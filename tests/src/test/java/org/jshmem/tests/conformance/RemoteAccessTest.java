@@ -22,7 +22,7 @@ import org.jshmem.junit.ShmemTest;
 class RemoteAccessTest {
     @Everywhere
     void scalarsKeepTheirSignAndTheirNeighbours(Shmem shmem) {
-        for (Type type : Type.ALL) {
+        for (TestedType type : TestedType.ALL) {
             Typed array = type.malloc(shmem, 4);
             array.call("put", 1, -1 - shmem.myPe(), next(shmem));
             array.call("setLocal", 3, 9);
@@ -38,7 +38,7 @@ class RemoteAccessTest {
         long me = shmem.myPe();
         long p = previous(shmem);
         int to = next(shmem);
-        for (Type type : Type.ALL) {
+        for (TestedType type : TestedType.ALL) {
             Typed source = type.malloc(shmem, 3).set(-5, me, 7);
             for (String nbi : List.of("", "Nbi")) {
                 Typed array = type.malloc(shmem, 12);
@@ -59,8 +59,8 @@ class RemoteAccessTest {
                 if (!nbi.isEmpty()) {
                     shmem.peQuiet(to);
                 }
-                assertThat(Type.longs(part)).containsExactly(9, 2, me, 9);
-                assertThat(Type.longs(whole)).containsExactly(me, -3);
+                assertThat(TestedType.longs(part)).containsExactly(9, 2, me, 9);
+                assertThat(TestedType.longs(whole)).containsExactly(me, -3);
                 assertThat(dest.local()).containsExactly(0, me, 7, 0, -5, me);
             }
         }
@@ -70,7 +70,7 @@ class RemoteAccessTest {
     void stridedPutsAndGets(Shmem shmem) {
         int to = next(shmem);
         long[] oneToTen = LongStream.rangeClosed(1, 10).toArray();
-        for (Type type : Type.ALL) {
+        for (TestedType type : TestedType.ALL) {
             for (Object source :
                     List.of(type.array(oneToTen), type.malloc(shmem, 10).set(oneToTen))) {
                 Typed array = type.malloc(shmem, 15);
@@ -90,7 +90,7 @@ class RemoteAccessTest {
 
     @Everywhere
     void nothingMovesWhenTheCountIsZero(Shmem shmem) {
-        for (Type type : Type.ALL) {
+        for (TestedType type : TestedType.ALL) {
             Typed array = type.malloc(shmem, 1).set(5);
             for (String name : List.of("put", "putNbi", "getInto", "getIntoNbi")) {
                 array.call(name, 1, type.array(), 0, 0, next(shmem));
@@ -107,7 +107,7 @@ class RemoteAccessTest {
 
     @Everywhere
     void aSignalProvesThatItsDataHasArrived(Shmem shmem) {
-        for (Type type : Type.ALL) {
+        for (TestedType type : TestedType.ALL) {
             Typed array = type.malloc(shmem, 8);
             Typed source = type.malloc(shmem, 3).set(0, shmem.myPe(), 6);
             SymmetricLongArray signals = shmem.mallocLong(2);

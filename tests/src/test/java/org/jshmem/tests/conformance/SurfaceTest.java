@@ -24,7 +24,7 @@ class SurfaceTest {
         AllCases.run(shmem, List.of(RemoteAccessTest.class, AtomicsTest.class, MemoryTest.class, UnsignedTest.class));
         new MemoryTest().slicesAreWindowsOnTheirArray(shmem);
         new WaitsTest().everyFormWithEveryComparisonAndMask(shmem);
-        for (Type type : Type.ALL) {
+        for (TestedType type : TestedType.ALL) {
             assertThat(Typed.CALLED).containsAll(methods(shmem, type));
         }
     }
@@ -32,22 +32,23 @@ class SurfaceTest {
     @ShmemTest(pes = 1, spml = "shm")
     void everyTypeHasTheSameNamesAndArgumentOrder(Shmem shmem) {
         // Float is the one type that no index, count or PE could be mistaken for.
-        List<Method> model = methods(shmem, Type.FLOAT);
-        for (Type type : Type.ALL) {
+        List<Method> model = methods(shmem, TestedType.FLOAT);
+        for (TestedType type : TestedType.ALL) {
             String name = type.name().charAt(0) + type.primitive.getName().substring(1);
             List<String> expected = model.stream()
-                    .filter(method ->
-                            Type.ATOMIC.contains(type) || !method.getName().startsWith("atomic"))
+                    .filter(method -> TestedType.ATOMIC.contains(type)
+                            || !method.getName().startsWith("atomic"))
                     .map(method -> method.toString()
                             .replace("float", type.primitive.getName())
                             .replace("Float", name))
                     .toList();
             assertThat(methods(shmem, type)).map(Method::toString).containsAll(expected);
         }
-        assertThat(methods(shmem, Type.INT))
+        assertThat(methods(shmem, TestedType.INT))
                 .map(Method::getName)
-                .containsExactlyInAnyOrderElementsOf(
-                        methods(shmem, Type.LONG).stream().map(Method::getName).toList());
+                .containsExactlyInAnyOrderElementsOf(methods(shmem, TestedType.LONG).stream()
+                        .map(Method::getName)
+                        .toList());
     }
 
     @ShmemTest(pes = 1, spml = "shm")
@@ -77,7 +78,7 @@ class SurfaceTest {
         }
     }
 
-    private static List<Method> methods(Shmem shmem, Type type) {
+    private static List<Method> methods(Shmem shmem, TestedType type) {
         return Typed.methods(type.malloc(shmem, 0).array().getClass());
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jshmem.SymmetricArray;
 
 /** A symmetric array whose methods are called by name, so that one test serves every type and overload. */
-record Typed(Type type, SymmetricArray array) {
+record Typed(TestedType type, SymmetricArray array) {
     /** Every method that has returned normally, for {@link SurfaceTest}. */
     static final Set<Method> CALLED = ConcurrentHashMap.newKeySet();
 
@@ -73,7 +73,7 @@ record Typed(Type type, SymmetricArray array) {
     long[] local() {
         Object copy = type.array(new long[(int) array.length()]);
         call("getLocal", 0, copy, 0, array.length());
-        return Type.longs(copy);
+        return TestedType.longs(copy);
     }
 
     /** The array as collectives take it. The compiler cannot know the type here; the library checks it again. */
@@ -84,7 +84,7 @@ record Typed(Type type, SymmetricArray array) {
 
     /** The elements of a Java array, or this PE's elements of a Typed. */
     static long[] contents(Object local) {
-        return local instanceof Typed typed ? typed.local() : Type.longs(local);
+        return local instanceof Typed typed ? typed.local() : TestedType.longs(local);
     }
 
     private static boolean fits(Class<?> parameter, Object argument) {
@@ -96,7 +96,7 @@ record Typed(Type type, SymmetricArray array) {
     private static Object convert(Class<?> parameter, Object argument) {
         return switch (argument) {
             case null -> null;
-            case Number number -> Type.box(parameter, number.longValue());
+            case Number number -> TestedType.box(parameter, number.longValue());
             case Typed typed -> typed.array;
             default -> argument;
         };

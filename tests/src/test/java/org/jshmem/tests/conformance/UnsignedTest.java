@@ -14,7 +14,7 @@ import org.jshmem.Team;
 class UnsignedTest {
     @Everywhere
     void waitsAndTestsOrderAViewsElementsAsUnsigned(Shmem shmem) {
-        for (Type type : Type.WAITABLE) {
+        for (TestedType type : TestedType.WAITABLE) {
             Typed grown = type.malloc(shmem, 1).derive("unsigned").derive("realloc", 4);
             Typed array = grown.derive("slice", 1, 3).derive("with", shmem.defaultContext());
             array.call("put", 0, type.array(5, 0), next(shmem));
@@ -41,7 +41,7 @@ class UnsignedTest {
         int me = shmem.myPe();
         long mine = me == 0 ? 3 : -me;
         long largest = shmem.nPes() == 1 ? 3 : -1;
-        for (Type type : Type.INTEGERS) {
+        for (TestedType type : TestedType.INTEGERS) {
             Typed signed = type.malloc(shmem, 2).set(mine, mine);
             var source = signed.derive("unsigned").of();
             Typed dest = type.malloc(shmem, 2).derive("unsigned");

@@ -27,7 +27,7 @@ class WaitsTest {
 
     @ShmemTest(pes = 1, spml = "shm")
     void everyFormWithEveryComparisonAndMask(Shmem shmem) {
-        for (Type type : Type.WAITABLE) {
+        for (TestedType type : TestedType.WAITABLE) {
             Typed array = type.malloc(shmem, 6).set(9).derive("slice", 1, 4).set(ELEMENTS);
             for (Compare cmp : Compare.values()) {
                 for (long[] wanted : List.of(new long[4], new long[] {-3, 1, 4, 0})) {

@@ -15,14 +15,14 @@ import org.jshmem.Checkpoint;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.SymmetricArray;
-import org.jshmem.mca.Fault;
 import org.jshmem.mca.Settings;
-import org.jshmem.monitoring.profile.Origin;
-import org.jshmem.monitoring.report.Report;
-import org.jshmem.monitoring.report.Run;
-import org.jshmem.monitoring.report.RunFiles;
-import org.jshmem.monitoring.trace.Category;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.monitoring.profile.FileOrigin;
+import org.jshmem.monitoring.trace.EventCategory;
 import org.jshmem.monitoring.trace.TraceWriter;
+import org.jshmem.report.RecordedRun;
+import org.jshmem.report.Report;
+import org.jshmem.report.RunFiles;
 import org.jshmem.tests.harness.Command;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -73,7 +73,8 @@ class SmallHeapTest {
                     checkpoint.save(5);
                     assertThat(checkpoint.restore()).hasValue(5);
                 });
-            default -> Report.write(Run.read(RunFiles.find(path)), EnumSet.allOf(Report.Format.class), path);
+            default ->
+                Report.write(RecordedRun.read(RunFiles.find(path)), EnumSet.allOf(Report.ReportFormat.class), path);
         }
     }
 
@@ -122,9 +123,9 @@ class SmallHeapTest {
         fill("run-phases/p.0.jprof", 4 * MIB, PROFILE, _ -> "phase a 1\n", "end finished\n");
         fill("run-flows/p.0.jprof", 4 * MIB, PROFILE, _ -> "flow 0 put 63:1:1\n", "end finished\n");
         Path file = Files.createDirectory(folder.resolve("run-trace")).resolve("p.0.trace");
-        TraceWriter trace = TraceWriter.create(file, 32 * MIB, new Origin(1, 0, 1, 1), "h", 0);
+        TraceWriter trace = TraceWriter.create(file, 32 * MIB, new FileOrigin(1, 0, 1, 1), "h", 0);
         for (int i = 0; i < 500_000; i++) {
-            trace.append(Category.OPERATION, "put", "", 0, 8, i, 1);
+            trace.append(EventCategory.OPERATION, "put", "", 0, 8, i, 1);
         }
         trace.close();
 

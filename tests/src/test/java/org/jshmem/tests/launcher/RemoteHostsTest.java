@@ -68,7 +68,7 @@ class RemoteHostsTest {
 
     @Test
     void aJarIsCarriedToAHostThatLacksIt() throws IOException {
-        Jars.of(Origin.class, folder.resolve("my app.jar"));
+        Jars.of(ClassOrigin.class, folder.resolve("my app.jar"));
 
         Result result =
                 run("a", "").args("-jar", ONLY_HERE + "/my app.jar").in(folder).run();

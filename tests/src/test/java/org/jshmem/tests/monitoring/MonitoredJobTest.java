@@ -9,8 +9,8 @@ import java.time.Duration;
 import java.util.List;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
-import org.jshmem.mca.Fault;
-import org.jshmem.monitoring.trace.Event;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.monitoring.trace.TraceEvent;
 import org.jshmem.monitoring.trace.TraceFile;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.FakeHosts;
@@ -77,7 +77,7 @@ class MonitoredJobTest {
                 .split("recording starts");
 
         assertThat(halves[0].lines())
-                .anyMatch(line -> line.contains("org.jshmem.monitoring.Watch "))
+                .anyMatch(line -> line.contains("org.jshmem.monitoring.CallObserver "))
                 .noneMatch(line -> line.matches(".*] (jdk.jfr|net.openhft|org.jshmem.monitoring.(Ledger|Flight)).*"));
         List<RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.getEventType().getName().startsWith("org.jshmem."))
@@ -139,7 +139,7 @@ class MonitoredJobTest {
 
     private static boolean lastEventIs(Path trace, String name) {
         try {
-            List<Event> latest = TraceFile.open(trace).events(1).latest();
+            List<TraceEvent> latest = TraceFile.open(trace).events(1).latest();
             return !latest.isEmpty() && latest.getFirst().name().equals(name);
         } catch (Fault notYetWritten) {
             return false;

@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
-import org.jshmem.topology.Binder;
+import org.jshmem.topology.BindingMethod;
 import org.jshmem.topology.CpuSet;
-import org.jshmem.topology.Level;
-import org.jshmem.topology.Part;
 import org.jshmem.topology.Topology;
+import org.jshmem.topology.TopologyLevel;
+import org.jshmem.topology.TopologyPart;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -23,11 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 class BindingTest {
     private final Topology here = Topology.discover();
     private final List<CpuSet> threads =
-            here.parts(Level.HWTHREAD).stream().map(Part::cpus).toList();
+            here.parts(TopologyLevel.HWTHREAD).stream().map(TopologyPart::cpus).toList();
 
     @BeforeEach
     void needsLinuxAndTwoCpus() {
-        assumeTrue(here.binder() == Binder.TASKSET && threads.size() >= 2, "needs Linux, taskset and two CPUs");
+        assumeTrue(here.binder() == BindingMethod.TASKSET && threads.size() >= 2, "needs Linux, taskset and two CPUs");
     }
 
     @Test
@@ -36,7 +36,7 @@ class BindingTest {
                 folder.resolve("ranks"), "rank 0=localhost slot=1\nrank 1=localhost slot=1\nrank 2=localhost slot=0");
         Result result = Command.jshmem("run", "--rankfile", ranks.toString(), "--use-hwthread-cpus")
                 .args("--report-bindings", "--mca", "spml", "tcp")
-                .program(Whereabouts.class)
+                .program(BindingReport.class)
                 .run()
                 .expectSuccess();
         assertThat(result.outLines())
@@ -48,7 +48,7 @@ class BindingTest {
     @Test
     void byDefaultPesMayRunAnywhere() {
         Result result = Command.jshmem("run", "-n", "2")
-                .program(Whereabouts.class)
+                .program(BindingReport.class)
                 .run()
                 .expectSuccess();
         for (String line : result.outLines()) {
@@ -64,7 +64,7 @@ class BindingTest {
     void bindingStaysWithinTheLaunchersOwnAffinity() {
         CpuSet allowed = threads.getLast();
         Result result = Command.jshmem("run", "-n", "3", "--bind-to", "core", "--oversubscribe")
-                .program(Whereabouts.class)
+                .program(BindingReport.class)
                 .under("taskset", "-c", allowed.toString())
                 .run()
                 .expectSuccess();
@@ -76,7 +76,7 @@ class BindingTest {
     @Tag("slow")
     void anotherLaunchersBindingShowsInLocality() {
         CpuSet cpu = threads.getFirst();
-        Result result = Command.java("-Dshmem_pes=2", Whereabouts.class.getName())
+        Result result = Command.java("-Dshmem_pes=2", BindingReport.class.getName())
                 .under("taskset", "-c", cpu.toString())
                 .run()
                 .expectSuccess();
@@ -89,7 +89,7 @@ class BindingTest {
     void aFaultyHostfileStartsNoPe(@TempDir Path folder) throws IOException {
         Path hosts = Files.writeString(folder.resolve("hosts"), "# mine\nlocalhost slost=2\n");
         Result result = Command.jshmem("run", "--hostfile", hosts.toString())
-                .program(Whereabouts.class)
+                .program(BindingReport.class)
                 .run()
                 .expectStatus(2);
         assertThat(result.out()).isEmpty();

@@ -94,7 +94,7 @@ class BenchTest {
     }
 
     private static List<String> bench(int pes, String spml, String args) throws Throwable {
-        return ThreadJob.run(pes, spml, Bench.class.getName(), List.of(args.split(" ")));
+        return InProcessJob.run(pes, spml, Bench.class.getName(), List.of(args.split(" ")));
     }
 
     private static List<String> names(List<String> tsv) {

@@ -14,8 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
-import org.jshmem.launcher.program.Program;
 import org.jshmem.launcher.program.SourceCompiler;
+import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +33,7 @@ class DocumentationTest {
     private static final Pattern CLASS = Pattern.compile("^ *(?:public |final )*class (\\w+)", Pattern.MULTILINE);
     private static final Pattern PACKAGE = Pattern.compile("^ *package ([\\w.]+);", Pattern.MULTILINE);
 
-    record Block(Path page, long line, String source) {
+    record CodeBlock(Path page, long line, String source) {
         @Override
         public String toString() {
             return page + ":" + line;
@@ -43,8 +43,8 @@ class DocumentationTest {
     @TempDir
     Path folder;
 
-    static List<Block> blocks() throws IOException {
-        List<Block> blocks = new ArrayList<>();
+    static List<CodeBlock> blocks() throws IOException {
+        List<CodeBlock> blocks = new ArrayList<>();
         try (Stream<Path> top = Files.list(Checkout.ROOT);
                 Stream<Path> docs = Files.list(Checkout.ROOT.resolve("docs"))) {
             for (Path page : Stream.concat(top, docs)
@@ -54,7 +54,7 @@ class DocumentationTest {
                 String text = Files.readString(page);
                 for (Matcher m = BLOCK.matcher(text); m.find(); ) {
                     long line = text.substring(0, m.start()).lines().count() + 1;
-                    blocks.add(new Block(Checkout.ROOT.relativize(page), line, m.group(1)));
+                    blocks.add(new CodeBlock(Checkout.ROOT.relativize(page), line, m.group(1)));
                 }
             }
         }
@@ -63,7 +63,7 @@ class DocumentationTest {
 
     @ParameterizedTest
     @MethodSource("blocks")
-    void compilesAndRuns(Block block) throws Exception {
+    void compilesAndRuns(CodeBlock block) throws Exception {
         if (block.source().contains("org.jshmem.junit") || block.source().contains("org.junit")) {
             runAsTest(block.source());
         } else {
@@ -75,7 +75,7 @@ class DocumentationTest {
     private void runAsProgram(String source) throws IOException {
         Path file = Files.writeString(folder.resolve("Example.java"), source);
         Path classes = folder.resolve("classes");
-        Program program = new SourceCompiler(file, List.of()).compile(classes, false, List.of());
+        UserProgram program = new SourceCompiler(file, List.of()).compile(classes, false, List.of());
         Command.jshmem("run", "-n", "3", "-cp", classes.toString(), program.mainClass())
                 .in(folder)
                 .run()

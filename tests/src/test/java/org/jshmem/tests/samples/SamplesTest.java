@@ -60,7 +60,7 @@ class SamplesTest {
                     case "sort", "random-access", "index-gather" -> List.of("1001", "7");
                     default -> List.of("67", "5");
                 };
-        expectCorrect(name, pes, ThreadJob.run(pes, spml, Sample.named(name).mainClass(), args));
+        expectCorrect(name, pes, InProcessJob.run(pes, spml, Sample.named(name).mainClass(), args));
     }
 
     @ParameterizedTest
@@ -73,7 +73,8 @@ class SamplesTest {
         "pi, 3, 1"
     })
     void passesAtItsLeastSize(String name, int pes, String args) throws Throwable {
-        expectCorrect(name, pes, ThreadJob.run(pes, "shm", Sample.named(name).mainClass(), List.of(args.split(" "))));
+        expectCorrect(
+                name, pes, InProcessJob.run(pes, "shm", Sample.named(name).mainClass(), List.of(args.split(" "))));
     }
 
     @ParameterizedTest
@@ -81,11 +82,11 @@ class SamplesTest {
     void refusesBadArguments(String name) {
         String main = Sample.named(name).mainClass();
         for (String bad : List.of("0", "-3", "1e3", "99999999999999999999")) {
-            assertThatThrownBy(() -> ThreadJob.run(1, "shm", main, List.of(bad)))
+            assertThatThrownBy(() -> InProcessJob.run(1, "shm", main, List.of(bad)))
                     .hasMessageContaining(bad + " is not a whole number from ")
                     .hasMessageContaining("Usage: " + name + " [");
         }
-        assertThatThrownBy(() -> ThreadJob.run(1, "shm", main, List.of("9", "9", "9", "9")))
+        assertThatThrownBy(() -> InProcessJob.run(1, "shm", main, List.of("9", "9", "9", "9")))
                 .hasMessageContaining("too many arguments");
     }
 
@@ -108,9 +109,9 @@ class SamplesTest {
 
     @Test
     void aCopyOfTheSourceRuns() throws IOException {
-        Files.copy(SOURCES.resolve("Stencil.java"), folder.resolve("Stencil.java"));
+        Files.copy(SOURCES.resolve("StarStencil.java"), folder.resolve("StarStencil.java"));
         expectCorrect(
-                "stencil", 4, launch("-n", "4", "Stencil.java", "50", "10").outLines());
+                "stencil", 4, launch("-n", "4", "StarStencil.java", "50", "10").outLines());
     }
 
     @Test
@@ -129,7 +130,7 @@ class SamplesTest {
     @Test
     void conjugateGradientsReachTheSameBitsAfterAKill() throws Throwable {
         String main = Sample.named("cg").mainClass();
-        String undisturbed = ThreadJob.run(
+        String undisturbed = InProcessJob.run(
                         3, "shm", main, List.of("50", folder.resolve("a").toString()))
                 .getLast();
 

@@ -96,6 +96,19 @@ class ModulesTest {
         }
     }
 
+    @Test
+    void noTwoClassesShareAName() throws IOException {
+        List<String> names = new ArrayList<>();
+        for (String folder : withCode()) {
+            try (Stream<Path> files = Files.walk(classes(folder))) {
+                files.map(file -> file.getFileName().toString())
+                        .filter(name -> name.matches("(.*\\$)?[A-Z]\\w*\\.class"))
+                        .forEach(name -> names.add(name.substring(name.lastIndexOf('$') + 1)));
+            }
+        }
+        assertThat(names).contains("Team.class", "Builder.class").doesNotHaveDuplicates();
+    }
+
     private static List<String> sorted(List<String> names) {
         return names.stream().sorted().toList();
     }

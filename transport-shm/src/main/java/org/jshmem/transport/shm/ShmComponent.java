@@ -4,7 +4,7 @@ import java.util.List;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.SettingGroup;
 import org.jshmem.mca.Settings;
-import org.jshmem.spml.Member;
+import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.Transport;
 import org.jshmem.spml.TransportComponent;
 
@@ -33,7 +33,7 @@ public final class ShmComponent implements TransportComponent, SettingGroup {
     }
 
     @Override
-    public Transport open(Member me) {
+    public Transport open(PeEnvironment me) {
         return new ShmTransport(me, me.settings().get(GROUP_SIZE));
     }
 

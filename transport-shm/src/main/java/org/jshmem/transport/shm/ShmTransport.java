@@ -3,26 +3,26 @@ package org.jshmem.transport.shm;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
-import org.jshmem.memheap.Mapping;
+import org.jshmem.memheap.HeapMapping;
 import org.jshmem.spml.DirectEndpoint;
 import org.jshmem.spml.Endpoint;
-import org.jshmem.spml.Member;
-import org.jshmem.spml.Traffic;
+import org.jshmem.spml.PeEnvironment;
+import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.Transport;
 import org.jspecify.annotations.Nullable;
 
 /** Maps peers' heaps. A shared host name is not proof enough, since containers may have a /dev/shm each. */
 final class ShmTransport implements Transport {
-    private final Member me;
+    private final PeEnvironment me;
     private final int groupSize;
-    private final @Nullable Mapping[] mappings;
+    private final @Nullable HeapMapping[] mappings;
     private final @Nullable MemorySegment[] heaps;
     private final Endpoint endpoint;
 
-    ShmTransport(Member me, int groupSize) {
+    ShmTransport(PeEnvironment me, int groupSize) {
         this.me = me;
         this.groupSize = groupSize;
-        this.mappings = new Mapping[me.size()];
+        this.mappings = new HeapMapping[me.size()];
         this.heaps = new MemorySegment[me.size()];
         this.endpoint = new DirectEndpoint(heaps);
     }
@@ -41,7 +41,7 @@ final class ShmTransport implements Transport {
             return Optional.of("spml_shm_group_size=" + groupSize + " keeps them apart");
         }
         try {
-            Mapping mapping = me.heap().attach(card);
+            HeapMapping mapping = me.heap().attach(card);
             mappings[pe] = mapping;
             heaps[pe] = mapping.memory();
             return Optional.empty();
@@ -51,12 +51,12 @@ final class ShmTransport implements Transport {
     }
 
     @Override
-    public Optional<Mapping> mapping(int pe) {
+    public Optional<HeapMapping> mapping(int pe) {
         return Optional.ofNullable(mappings[pe]);
     }
 
     @Override
-    public Endpoint endpoint(Traffic traffic) {
+    public Endpoint endpoint(TrafficClass traffic) {
         return endpoint;
     }
 

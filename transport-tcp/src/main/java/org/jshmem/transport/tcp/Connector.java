@@ -18,9 +18,9 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
-import org.jshmem.bootstrap.Ending;
-import org.jshmem.mca.Quietly;
-import org.jshmem.spml.Member;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.mca.errors.Quietly;
+import org.jshmem.spml.PeEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,60 +31,63 @@ final class Connector {
     /** Connections that have proved nothing yet, beyond one per peer and lane in use. The oldest make way. */
     private static final int SPARE_STRANGERS = 128;
 
-    private final Member me;
-    private final Alarm alarm;
+    private final PeEnvironment me;
+    private final AgentSelector agentSelector;
     private final Selector selector;
-    private final Links links;
+    private final ConnectionPoller connections;
     private final ServerSocketChannel listener;
     private final Duration timeout;
     private final IntFunction<List<InetSocketAddress>> addressesOf;
     private final int maxLane;
-    private final Queue<Link> wanted = new ConcurrentLinkedQueue<>();
-    private final Map<Link, Dial> dials = new HashMap<>();
-    private final SequencedSet<Handshake> strangers = new LinkedHashSet<>();
-    private final Set<Handshake.Hello> served = new HashSet<>();
-    private final Set<Link> settled = new HashSet<>();
-    final Lane shared;
+    private final Queue<PeerConnection> wanted = new ConcurrentLinkedQueue<>();
+    private final Map<PeerConnection, ConnectionAttempt> attempts = new HashMap<>();
+    private final SequencedSet<PeerHandshake> strangers = new LinkedHashSet<>();
+    private final Set<PeerHandshake.PeerHello> served = new HashSet<>();
+    private final Set<PeerConnection> settled = new HashSet<>();
+    final ContextConnections shared;
 
     Connector(
-            Member me,
-            Alarm alarm,
-            Links links,
+            PeEnvironment me,
+            AgentSelector agentSelector,
+            ConnectionPoller connections,
             ServerSocketChannel listener,
             Duration timeout,
             IntFunction<List<InetSocketAddress>> addressesOf) {
         this.me = me;
-        this.alarm = alarm;
-        this.selector = alarm.selector;
-        this.links = links;
+        this.agentSelector = agentSelector;
+        this.selector = agentSelector.selector;
+        this.connections = connections;
         this.listener = listener;
         this.timeout = timeout;
         this.addressesOf = addressesOf;
-        this.maxLane = me.settings().get(TcpComponent.MAX_LANES);
-        this.shared = newLane(0);
+        this.maxLane = me.settings().get(TcpComponent.MAX_CONTEXTS);
+        this.shared = newContext(0);
     }
 
-    Lane newLane(int number) {
-        return new Lane(number, me.size(), links, link -> {
-            wanted.add(link);
-            alarm.ring();
+    ContextConnections newContext(int number) {
+        return new ContextConnections(number, me.size(), connections, connection -> {
+            wanted.add(connection);
+            agentSelector.ring();
         });
     }
 
     /** Starts and expires calls. Returns whether any is under way. */
     boolean advance() {
-        for (Link link; (link = wanted.poll()) != null; ) {
-            if (!settled.contains(link)) {
-                dials.put(link, new Dial(link, me.rank(), me.job().secret(), addressesOf.apply(link.peer)));
+        for (PeerConnection connection; (connection = wanted.poll()) != null; ) {
+            if (!settled.contains(connection)) {
+                attempts.put(
+                        connection,
+                        new ConnectionAttempt(
+                                connection, me.rank(), me.job().secret(), addressesOf.apply(connection.peer)));
             }
         }
-        if (dials.isEmpty()) {
+        if (attempts.isEmpty()) {
             return false;
         }
-        for (Dial dial : new ArrayList<>(dials.values())) {
-            dial.advance(selector);
-            if (dial.isHopeless(timeout.toNanos())) {
-                giveUp(dial);
+        for (ConnectionAttempt attempt : new ArrayList<>(attempts.values())) {
+            attempt.advance(selector);
+            if (attempt.isHopeless(timeout.toNanos())) {
+                giveUp(attempt);
             }
         }
         return true;
@@ -92,19 +95,19 @@ final class Connector {
 
     void onReady(SelectionKey key) {
         switch (key.attachment()) {
-            case Dial.Call call -> {
-                if (call.dial().onReady(call, key)) {
-                    establish(call.dial().link, key);
+            case ConnectionAttempt.AddressAttempt call -> {
+                if (call.attempt().onReady(call, key)) {
+                    establish(call.attempt().connection, key);
                 }
             }
-            case Handshake stranger -> hear(stranger, key);
+            case PeerHandshake stranger -> hear(stranger, key);
             default -> accept();
         }
     }
 
     /** Called once the agent has stopped. */
     void close() {
-        dials.values().forEach(Dial::close);
+        attempts.values().forEach(ConnectionAttempt::close);
         strangers.forEach(stranger -> Quietly.close(stranger.socket));
     }
 
@@ -114,7 +117,7 @@ final class Connector {
             socket = listener.accept();
         } catch (IOException e) {
             if (!dropOldestStranger()) {
-                fail("cannot accept a connection: " + e.getMessage(), Dial.NO_DESCRIPTOR);
+                fail("cannot accept a connection: " + e.getMessage(), ConnectionAttempt.NO_DESCRIPTOR);
                 Quietly.close(listener);
             }
             return;
@@ -125,9 +128,9 @@ final class Connector {
         if (strangers.size() >= SPARE_STRANGERS + me.size()) {
             dropOldestStranger();
         }
-        Handshake stranger = new Handshake(socket, me.job().secret());
+        PeerHandshake stranger = new PeerHandshake(socket, me.job().secret());
         try {
-            Dial.configure(socket);
+            ConnectionAttempt.configure(socket);
             stranger.greet();
             socket.register(selector, SelectionKey.OP_READ, stranger);
             strangers.add(stranger);
@@ -136,19 +139,19 @@ final class Connector {
         }
     }
 
-    private void hear(Handshake stranger, SelectionKey key) {
+    private void hear(PeerHandshake stranger, SelectionKey key) {
         try {
-            Handshake.Hello hello = stranger.readHello();
+            PeerHandshake.PeerHello hello = stranger.readHello();
             if (hello == null) {
                 return;
             }
             if (isForMe(hello)) {
-                Link link = linkFor(hello);
-                stranger.answer(link != null);
-                if (link != null) {
+                PeerConnection connection = linkFor(hello);
+                stranger.answer(connection != null);
+                if (connection != null) {
                     strangers.remove(stranger);
                     served.add(hello);
-                    establish(link, key);
+                    establish(connection, key);
                     return;
                 }
             }
@@ -159,51 +162,51 @@ final class Connector {
         Quietly.close(stranger.socket);
     }
 
-    private boolean isForMe(Handshake.Hello hello) {
+    private boolean isForMe(PeerHandshake.PeerHello hello) {
         return hello.to() == me.rank()
                 && hello.from() != me.rank()
                 && hello.from() >= 0
                 && hello.from() < me.size()
-                && hello.lane() >= 0
-                && hello.lane() <= maxLane;
+                && hello.context() >= 0
+                && hello.context() <= maxLane;
     }
 
     /** The link that a proven call is to serve, or null if another connection serves or will. */
-    private @Nullable Link linkFor(Handshake.Hello hello) {
+    private @Nullable PeerConnection linkFor(PeerHandshake.PeerHello hello) {
         if (served.contains(hello)) {
             return null;
         }
-        if (hello.lane() != 0) {
-            return new Link(links, hello.from(), hello.lane());
+        if (hello.context() != 0) {
+            return new PeerConnection(connections, hello.from(), hello.context());
         }
-        Link link = shared.link(hello.from());
-        boolean ownCallWins = dials.containsKey(link) && me.rank() < hello.from();
-        return ownCallWins || settled.contains(link) ? null : link;
+        PeerConnection connection = shared.connection(hello.from());
+        boolean ownCallWins = attempts.containsKey(connection) && me.rank() < hello.from();
+        return ownCallWins || settled.contains(connection) ? null : connection;
     }
 
-    private void establish(Link link, SelectionKey key) {
-        settle(link);
-        key.attach(link);
+    private void establish(PeerConnection connection, SelectionKey key) {
+        settle(connection);
+        key.attach(connection);
         try {
-            links.add(link, (SocketChannel) key.channel());
+            connections.add(connection, (SocketChannel) key.channel());
         } catch (IOException e) {
-            fail("cannot use its connection to " + me.name(link.peer) + ": " + e, "");
+            fail("cannot use its connection to " + me.name(connection.peer) + ": " + e, "");
         }
     }
 
-    private void giveUp(Dial dial) {
-        settle(dial.link);
+    private void giveUp(ConnectionAttempt attempt) {
+        settle(attempt.connection);
         fail(
-                "cannot reach " + me.name(dial.link.peer) + " over TCP within " + timeout.toMillis() / 1000.0
-                        + " s; tried " + dial.report(),
-                dial.advice());
+                "cannot reach " + me.name(attempt.connection.peer) + " over TCP within " + timeout.toMillis() / 1000.0
+                        + " s; tried " + attempt.report(),
+                attempt.advice());
     }
 
-    private void settle(Link link) {
-        settled.add(link);
-        Dial dial = dials.remove(link);
-        if (dial != null) {
-            dial.close();
+    private void settle(PeerConnection connection) {
+        settled.add(connection);
+        ConnectionAttempt attempt = attempts.remove(connection);
+        if (attempt != null) {
+            attempt.close();
         }
     }
 
@@ -216,6 +219,6 @@ final class Connector {
     }
 
     private void fail(String what, String advice) {
-        me.job().end(Ending.failure(me.rank(), me.name(me.rank()) + " " + what, advice));
+        me.job().end(JobEnding.failure(me.rank(), me.name(me.rank()) + " " + what, advice));
     }
 }

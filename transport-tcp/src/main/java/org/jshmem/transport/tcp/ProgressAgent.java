@@ -6,8 +6,8 @@ import java.nio.channels.SelectionKey;
 import java.util.function.Consumer;
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.AgentTerminationException;
-import org.jshmem.bootstrap.Ending;
-import org.jshmem.spml.Member;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.spml.PeEnvironment;
 
 /** Makes connections, and serves peers and sends what is held back whenever no waiter does. */
 final class ProgressAgent implements Agent {
@@ -19,9 +19,9 @@ final class ProgressAgent implements Agent {
 
     private static final long TIMER_MILLIS = 20;
 
-    private final Member me;
-    private final Alarm alarm;
-    private final Links links;
+    private final PeEnvironment me;
+    private final AgentSelector agentSelector;
+    private final ConnectionPoller connections;
     private final Connector connector;
     private final Consumer<SelectionKey> onReady = this::onReady;
     private volatile boolean closeExpected;
@@ -32,10 +32,10 @@ final class ProgressAgent implements Agent {
     private long lastFlush = System.nanoTime() - LINGER_NANOS;
     private boolean moved;
 
-    ProgressAgent(Member me, Alarm alarm, Links links, Connector connector) {
+    ProgressAgent(PeEnvironment me, AgentSelector agentSelector, ConnectionPoller connections, Connector connector) {
         this.me = me;
-        this.alarm = alarm;
-        this.links = links;
+        this.agentSelector = agentSelector;
+        this.connections = connections;
         this.connector = connector;
     }
 
@@ -51,17 +51,17 @@ final class ProgressAgent implements Agent {
         }
         moved = false;
         boolean calling = connector.advance();
-        alarm.rest(links, watchLoss() || calling ? TIMER_MILLIS : 0, onReady);
-        if (links.anyBacklog() || System.nanoTime() - lastFlush >= LINGER_NANOS) {
+        agentSelector.rest(connections, watchLoss() || calling ? TIMER_MILLIS : 0, onReady);
+        if (connections.anyBacklog() || System.nanoTime() - lastFlush >= LINGER_NANOS) {
             lastFlush = System.nanoTime();
             // One turn moves a bounded amount, so keep going while the sockets take more.
-            while (links.flush() && links.anyBacklog() && !stopped) {
+            while (connections.flush() && connections.anyBacklog() && !stopped) {
                 moved = true;
-                alarm.selector.selectNow(onReady);
+                agentSelector.selector.selectNow(onReady);
             }
         }
         if (moved) {
-            me.waiting().wake();
+            me.waiter().wake();
         }
         return 1;
     }
@@ -72,13 +72,13 @@ final class ProgressAgent implements Agent {
 
     void stop() {
         stopped = true;
-        alarm.ring();
+        agentSelector.ring();
     }
 
     private void onReady(SelectionKey key) {
         try {
-            if (key.attachment() instanceof Link link) {
-                moved |= link.receive();
+            if (key.attachment() instanceof PeerConnection connection) {
+                moved |= connection.receive();
             } else {
                 connector.onReady(key);
                 moved = true;
@@ -90,7 +90,7 @@ final class ProgressAgent implements Agent {
 
     /** Returns whether a report is still to come. */
     private boolean watchLoss() {
-        Ending loss = links.loss();
+        JobEnding loss = connections.loss();
         if (loss == null || lossReported || closeExpected) {
             return false;
         }

@@ -2,7 +2,7 @@ package org.jshmem.transport.tcp;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import org.jshmem.spml.Waiting;
+import org.jshmem.spml.Waiter;
 
 /** A lock for sections that never wait. It costs one atomic instruction where ReentrantLock costs two. */
 final class SpinLock {
@@ -31,7 +31,7 @@ final class SpinLock {
                 Thread.onSpinWait();
             } else if (Thread.currentThread().isVirtual()) {
                 // Those that only yield can keep every carrier, for good, from a holder that has lost its own.
-                Waiting.nap(NAP_NANOS);
+                Waiter.nap(NAP_NANOS);
             } else {
                 Thread.yield();
             }

@@ -2,11 +2,11 @@ package org.jshmem.transport.tcp;
 
 import java.io.IOException;
 import java.util.List;
-import org.jshmem.mca.Fault;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.SettingGroup;
 import org.jshmem.mca.Settings;
-import org.jshmem.spml.Member;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.Transport;
 import org.jshmem.spml.TransportComponent;
 
@@ -15,11 +15,11 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
     static final Setting<Long> BUFFER_SIZE = Setting.size(
             "spml_tcp_buffer_size",
             "256k",
-            Staging.FIRST_BYTES,
+            SocketBuffer.FIRST_BYTES,
             16 << 20,
             "What a busy connection's send and receive buffers each grow to."
                     + " For a larger transfer, the send buffer grows to four times this.");
-    static final Setting<Integer> MAX_LANES = Setting.integer(
+    static final Setting<Integer> MAX_CONTEXTS = Setting.integer(
                     "spml_tcp_max_contexts",
                     64,
                     1,
@@ -41,16 +41,17 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
     }
 
     @Override
-    public Transport open(Member me) {
+    public Transport open(PeEnvironment me) {
         try {
             return new TcpTransport(me);
         } catch (IOException e) {
-            throw new Fault(Fault.Kind.SYSTEM, "Cannot open the TCP transport: " + e + ". Is 'ulimit -n' too low?", e);
+            throw new Fault(
+                    Fault.FaultKind.SYSTEM, "Cannot open the TCP transport: " + e + ". Is 'ulimit -n' too low?", e);
         }
     }
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(PRIORITY, BUFFER_SIZE, MAX_LANES);
+        return List.of(PRIORITY, BUFFER_SIZE, MAX_CONTEXTS);
     }
 }

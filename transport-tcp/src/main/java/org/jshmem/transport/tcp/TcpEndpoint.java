@@ -4,9 +4,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Endpoint;
-import org.jshmem.spml.Locals;
+import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.WaitReason;
-import org.jshmem.spml.Waiting;
+import org.jshmem.spml.Waiter;
 import org.jspecify.annotations.Nullable;
 
 /** Turns operations into frames on a lane's links, and does the waiting that links will not. */
@@ -19,43 +19,44 @@ final class TcpEndpoint implements Endpoint {
             .name("jshmem-other")
             .unstarted(() -> {});
 
-    private final Lane lane;
-    private final Waiting waiting;
+    private final ContextConnections context;
+    private final Waiter waiter;
     private final Runnable onClose;
     private final AtomicReference<byte @Nullable []> spareBounce = new AtomicReference<>();
 
     /** False for the library's own traffic, which must not cost the default context's next quiet a round trip. */
     private final boolean tracked;
 
-    private final WaitReason forRoom = new Reason("room to send to");
-    private final WaitReason forReply = new Reason("a reply from");
+    private final WaitReason forRoom = new TcpWaitReason("room to send to");
+    private final WaitReason forReply = new TcpWaitReason("a reply from");
 
-    TcpEndpoint(Lane lane, Waiting waiting, boolean tracked, Runnable onClose) {
-        this.lane = lane;
-        this.waiting = waiting;
+    TcpEndpoint(ContextConnections context, Waiter waiter, boolean tracked, Runnable onClose) {
+        this.context = context;
+        this.waiter = waiter;
         this.tracked = tracked;
         this.onClose = onClose;
     }
 
     @Override
     public void store(int pe, long offset, int width, long bits) {
-        post(lane.link(pe), Frame.head(Frame.STORE, offset, width, AtomicOp.FETCH), bits);
+        post(context.connection(pe), FrameLayout.head(FrameLayout.STORE, offset, width, AtomicOp.FETCH), bits);
     }
 
     @Override
     public long load(int pe, long offset, int width) {
-        return roundTrip(lane.link(pe), Frame.head(Frame.LOAD, offset, width, AtomicOp.FETCH), 0, 0);
+        return roundTrip(
+                context.connection(pe), FrameLayout.head(FrameLayout.LOAD, offset, width, AtomicOp.FETCH), 0, 0);
     }
 
     @Override
     public void put(int pe, long offset, Object local, long at, long bytes) {
-        long state = Waiting.START;
+        long state = Waiter.START;
         for (long done = 0; done < bytes; ) {
-            Link link = lane.link(pe);
-            long piece = link.tryPut(offset + done, local, at + done, bytes - done, tracked);
+            PeerConnection connection = context.connection(pe);
+            long piece = connection.tryPut(offset + done, local, at + done, bytes - done, tracked);
             noteQueued();
             done += piece;
-            state = piece > 0 ? Waiting.START : waiting.idle(state, forRoom, pe, 0);
+            state = piece > 0 ? Waiter.START : waiter.idle(state, forRoom, pe, 0);
         }
     }
 
@@ -73,8 +74,10 @@ final class TcpEndpoint implements Endpoint {
         if (isConfined(local)) {
             getThroughBounce(pe, offset, (MemorySegment) local, at, bytes);
         } else if (bytes > 0) {
-            Link link = lane.link(pe);
-            await(link, request(link, Frame.head(Frame.GET, offset), bytes, 0, local, at, bytes, false));
+            PeerConnection connection = context.connection(pe);
+            await(
+                    connection,
+                    request(connection, FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes, false));
         }
     }
 
@@ -83,46 +86,63 @@ final class TcpEndpoint implements Endpoint {
         if (isConfined(local)) {
             get(pe, offset, local, at, bytes);
         } else if (bytes > 0) {
-            request(lane.link(pe), Frame.head(Frame.GET, offset), bytes, 0, local, at, bytes, false);
+            request(
+                    context.connection(pe),
+                    FrameLayout.head(FrameLayout.GET, offset),
+                    bytes,
+                    0,
+                    local,
+                    at,
+                    bytes,
+                    false);
         }
     }
 
     @Override
     public void update(int pe, long offset, int width, AtomicOp op, long operand) {
-        post(lane.link(pe), Frame.head(Frame.UPDATE, offset, width, op), operand);
+        post(context.connection(pe), FrameLayout.head(FrameLayout.UPDATE, offset, width, op), operand);
     }
 
     @Override
     public long fetch(int pe, long offset, int width, AtomicOp op, long operand, long expected) {
-        return roundTrip(lane.link(pe), Frame.head(Frame.FETCH, offset, width, op), operand, expected);
+        return roundTrip(
+                context.connection(pe), FrameLayout.head(FrameLayout.FETCH, offset, width, op), operand, expected);
     }
 
     @Override
     public void fetchNbi(
             int pe, long offset, int width, AtomicOp op, long operand, long expected, Object local, long at) {
-        request(lane.link(pe), Frame.head(Frame.FETCH, offset, width, op), operand, expected, local, at, -width, false);
+        request(
+                context.connection(pe),
+                FrameLayout.head(FrameLayout.FETCH, offset, width, op),
+                operand,
+                expected,
+                local,
+                at,
+                -width,
+                false);
     }
 
     @Override
     public void flush(int pe) {
-        Link link = lane.existing(pe);
-        if (link != null) {
-            link.flush();
+        PeerConnection connection = context.existing(pe);
+        if (connection != null) {
+            connection.flush();
         }
     }
 
     @Override
     public void quiet(int pe) {
-        Link link = lane.existing(pe);
-        if (link != null) {
-            askForProof(link);
-            await(link, link.requests.issued());
+        PeerConnection connection = context.existing(pe);
+        if (connection != null) {
+            askForProof(connection);
+            await(connection, connection.requests.issued());
         }
     }
 
     @Override
     public void quiet() {
-        if (!tracked || !lane.isQuiet()) {
+        if (!tracked || !context.isQuiet()) {
             quietLinks();
         }
     }
@@ -132,21 +152,21 @@ final class TcpEndpoint implements Endpoint {
         onClose.run();
     }
 
-    private void post(Link link, long head, long value) {
-        for (long state = Waiting.START; !link.tryPost(head, value, tracked); ) {
-            state = waiting.idle(state, forRoom, link.peer, 0);
+    private void post(PeerConnection connection, long head, long value) {
+        for (long state = Waiter.START; !connection.tryPost(head, value, tracked); ) {
+            state = waiter.idle(state, forRoom, connection.peer, 0);
         }
         noteQueued();
     }
 
     private void noteQueued() {
         if (tracked) {
-            lane.noteQueued();
+            context.noteQueued();
         }
     }
 
     private long request(
-            Link link,
+            PeerConnection connection,
             long head,
             long value,
             long expected,
@@ -154,49 +174,49 @@ final class TcpEndpoint implements Endpoint {
             long at,
             long size,
             boolean claim) {
-        for (long state = Waiting.START; ; state = waiting.idle(state, forRoom, link.peer, 0)) {
-            long ticket = link.tryRequest(head, value, expected, local, at, size, claim);
-            if (ticket != Link.NO_TICKET) {
+        for (long state = Waiter.START; ; state = waiter.idle(state, forRoom, connection.peer, 0)) {
+            long ticket = connection.tryRequest(head, value, expected, local, at, size, claim);
+            if (ticket != PeerConnection.NO_TICKET) {
                 noteQueued();
                 return ticket;
             }
         }
     }
 
-    private long roundTrip(Link link, long head, long value, long expected) {
-        long ticket = request(link, head, value, expected, null, 0, 0, true);
+    private long roundTrip(PeerConnection connection, long head, long value, long expected) {
+        long ticket = request(connection, head, value, expected, null, 0, 0, true);
         try {
-            await(link, ticket);
-            return link.requests.value(ticket);
+            await(connection, ticket);
+            return connection.requests.value(ticket);
         } finally {
-            link.requests.release(ticket);
+            connection.requests.release(ticket);
         }
     }
 
     private void quietLinks() {
-        lane.beginQuiet();
-        Link[] used = lane.used();
+        context.beginQuiet();
+        PeerConnection[] used = context.used();
         // Ask all before waiting for any, so that the round trips overlap.
-        for (Link link : used) {
-            askForProof(link);
+        for (PeerConnection connection : used) {
+            askForProof(connection);
         }
-        for (Link link : used) {
-            await(link, link.requests.issued());
+        for (PeerConnection connection : used) {
+            await(connection, connection.requests.issued());
         }
-        lane.endQuiet();
+        context.endQuiet();
     }
 
-    private void askForProof(Link link) {
-        if (!tracked || link.isDirty()) {
-            request(link, Frame.head(Frame.FLUSH, 0), 0, 0, null, 0, 0, false);
+    private void askForProof(PeerConnection connection) {
+        if (!tracked || connection.isDirty()) {
+            request(connection, FrameLayout.head(FrameLayout.FLUSH, 0), 0, 0, null, 0, 0, false);
         }
     }
 
-    private void await(Link link, long ticket) {
-        for (long state = Waiting.START; !link.requests.isComplete(ticket); ) {
-            state = waiting.idle(state, forReply, link.peer, link.isConnected() ? 0 : 1);
+    private void await(PeerConnection connection, long ticket) {
+        for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
+            state = waiter.idle(state, forReply, connection.peer, connection.isConnected() ? 0 : 1);
         }
-        link.requests.throwIfMishap();
+        connection.requests.throwIfMishap();
     }
 
     private static boolean isConfined(Object local) {
@@ -212,13 +232,13 @@ final class TcpEndpoint implements Endpoint {
         for (long done = 0; done < bytes; done += bounce.length) {
             long piece = Math.min(bounce.length, bytes - done);
             get(pe, offset + done, bounce, 0, piece);
-            Locals.read(bounce, 0, dest, at + done, piece);
+            LocalBuffers.read(bounce, 0, dest, at + done, piece);
         }
         spareBounce.set(bounce);
     }
 
     /** Takes the peer, and 1 while there is no connection. */
-    private record Reason(String what) implements WaitReason {
+    private record TcpWaitReason(String what) implements WaitReason {
         @Override
         public String describe(long pe, long unconnected) {
             return what + " PE " + pe + " over TCP" + (unconnected == 0 ? "" : ", which is not connected");

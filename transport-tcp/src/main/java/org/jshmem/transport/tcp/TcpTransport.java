@@ -16,53 +16,54 @@ import java.util.stream.Collectors;
 import org.agrona.concurrent.AgentRunner;
 import org.agrona.concurrent.AgentTerminationException;
 import org.agrona.concurrent.NoOpIdleStrategy;
-import org.jshmem.bootstrap.Ending;
-import org.jshmem.bootstrap.Network;
-import org.jshmem.mca.Quietly;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.JobNetwork;
 import org.jshmem.spml.Endpoint;
-import org.jshmem.spml.Member;
-import org.jshmem.spml.Traffic;
+import org.jshmem.spml.PeEnvironment;
+import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.Transport;
 
 /** One PE's listener, agent and lanes. A card is a port, and then the addresses, with spaces between. */
 final class TcpTransport implements Transport {
-    private final Member me;
-    private final Network network;
+    private final PeEnvironment me;
+    private final JobNetwork network;
     private final ServerSocketChannel listener;
     private final String[] cards;
-    private final Alarm alarm;
-    private final Links links;
+    private final AgentSelector agentSelector;
+    private final ConnectionPoller connections;
     private final Connector connector;
     private final ProgressAgent agent;
-    private final int maxLanes;
+    private final int maxContexts;
 
     /** Made early: with no descriptor left, no class could be loaded to report that. */
-    private final Ending agentFailure;
+    private final JobEnding agentFailure;
 
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<ContextConnections> contexts = new ArrayList<>();
     private CompletableFuture<Void> agentDone = CompletableFuture.completedFuture(null);
 
-    TcpTransport(Member me) throws IOException {
+    TcpTransport(PeEnvironment me) throws IOException {
         this.me = me;
-        this.network = Network.of(me.settings(), me.sites().stream().allMatch(me.site()::sameHost));
+        this.network = JobNetwork.of(me.settings(), me.sites().stream().allMatch(me.site()::sameHost));
         this.cards = new String[me.size()];
         List<Closeable> opened = new ArrayList<>();
         try {
             this.listener = network.listen();
             opened.add(listener);
-            this.alarm = new Alarm();
-            opened.add(alarm.selector);
-            listener.configureBlocking(false).register(alarm.selector, SelectionKey.OP_ACCEPT, listener);
-            this.links = new Links(me, alarm);
+            this.agentSelector = new AgentSelector();
+            opened.add(agentSelector.selector);
+            listener.configureBlocking(false).register(agentSelector.selector, SelectionKey.OP_ACCEPT, listener);
+            this.connections = new ConnectionPoller(me, agentSelector);
         } catch (IOException e) {
             // The JVM lives on if the PEs are its threads.
             opened.forEach(Quietly::close);
             throw e;
         }
-        this.connector = new Connector(me, alarm, links, listener, network.connectTimeout(), this::addressesOf);
-        this.agent = new ProgressAgent(me, alarm, links, connector);
-        this.maxLanes = me.settings().get(TcpComponent.MAX_LANES);
-        this.agentFailure = Ending.failure(
+        this.connector =
+                new Connector(me, agentSelector, connections, listener, network.connectTimeout(), this::addressesOf);
+        this.agent = new ProgressAgent(me, agentSelector, connections, connector);
+        this.maxContexts = me.settings().get(TcpComponent.MAX_CONTEXTS);
+        this.agentFailure = JobEnding.failure(
                 me.rank(), me.name(me.rank()) + " cannot serve its peers: ", "Check 'ulimit -n' and the Java heap.");
     }
 
@@ -85,21 +86,21 @@ final class TcpTransport implements Transport {
         agentDone = CompletableFuture.runAsync(
                 runner,
                 task -> Thread.ofPlatform().daemon().name(agent.roleName()).start(task));
-        me.waiting().drive(links);
+        me.waiter().drive(connections);
     }
 
     @Override
-    public synchronized Endpoint endpoint(Traffic traffic) {
-        if (traffic != Traffic.CONTEXT) {
-            return new TcpEndpoint(connector.shared, me.waiting(), traffic == Traffic.DEFAULT, () -> {});
+    public synchronized Endpoint endpoint(TrafficClass traffic) {
+        if (traffic != TrafficClass.CONTEXT) {
+            return new TcpEndpoint(connector.shared, me.waiter(), traffic == TrafficClass.DEFAULT, () -> {});
         }
         // A closed context's lane keeps its connections for the next one.
-        Lane lane = lanes.stream()
+        ContextConnections context = contexts.stream()
                 .min(Comparator.comparingInt(known -> known.users))
-                .filter(known -> known.users == 0 || lanes.size() == maxLanes)
-                .orElseGet(this::addLane);
-        lane.users++;
-        return new TcpEndpoint(lane, me.waiting(), true, () -> release(lane));
+                .filter(known -> known.users == 0 || contexts.size() == maxContexts)
+                .orElseGet(this::addContext);
+        context.users++;
+        return new TcpEndpoint(context, me.waiter(), true, () -> release(context));
     }
 
     @Override
@@ -113,17 +114,17 @@ final class TcpTransport implements Transport {
         agentDone.join();
         connector.close();
         Quietly.close(listener);
-        Quietly.close(alarm.selector);
-        links.close();
+        Quietly.close(agentSelector.selector);
+        connections.close();
     }
 
-    private Lane addLane() {
-        lanes.add(connector.newLane(lanes.size() + 1));
-        return lanes.getLast();
+    private ContextConnections addContext() {
+        contexts.add(connector.newContext(contexts.size() + 1));
+        return contexts.getLast();
     }
 
-    private synchronized void release(Lane lane) {
-        lane.users--;
+    private synchronized void release(ContextConnections context) {
+        context.users--;
     }
 
     private List<InetSocketAddress> addressesOf(int pe) {
@@ -140,7 +141,7 @@ final class TcpTransport implements Transport {
         if (!(error instanceof AgentTerminationException)) {
             agent.stop();
             String summary = agentFailure.summary().concat(error.toString());
-            me.job().end(new Ending(me.rank(), agentFailure.status(), false, summary, agentFailure.detail()));
+            me.job().end(new JobEnding(me.rank(), agentFailure.status(), false, summary, agentFailure.detail()));
         }
     }
 }

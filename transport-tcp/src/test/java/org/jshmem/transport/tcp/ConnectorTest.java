@@ -15,27 +15,27 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
-import org.jshmem.bootstrap.Job;
-import org.jshmem.bootstrap.Secret;
+import org.jshmem.bootstrap.job.Job;
+import org.jshmem.net.JobSecret;
 import org.jshmem.spml.Spml;
 import org.jshmem.spml.SpmlJob;
-import org.jshmem.spml.Traffic;
+import org.jshmem.spml.TrafficClass;
 import org.junit.jupiter.api.Test;
 
 /** Each PE opens a second transport of its own here, so that the test knows its port and can edit its cards. */
 class ConnectorTest {
-    private interface Part {
+    private interface ConnectorBody {
         void run(Spml spml, TcpTransport tcp, long word) throws Exception;
     }
 
-    private static void run(Map<String, String> settings, UnaryOperator<String> edit, Part part) {
+    private static void run(Map<String, String> settings, UnaryOperator<String> edit, ConnectorBody part) {
         SpmlJob.run(2, settings, spml -> {
-            TcpTransport tcp = new TcpTransport(spml.member());
+            TcpTransport tcp = new TcpTransport(spml.environment());
             try {
-                int peer = 1 - spml.member().rank();
+                int peer = 1 - spml.environment().rank();
                 tcp.refusal(
                         peer,
-                        edit.apply(spml.member().job().exchange(tcp.card()).get(peer)));
+                        edit.apply(spml.environment().job().exchange(tcp.card()).get(peer)));
                 tcp.start();
                 part.run(spml, tcp, SpmlJob.allocate(spml, 8));
                 tcp.expectClose();
@@ -52,15 +52,15 @@ class ConnectorTest {
     }
 
     private static void assertWorks(Spml spml, TcpTransport tcp, long word) {
-        int peer = 1 - spml.member().rank();
-        var endpoint = tcp.endpoint(Traffic.CONTEXT);
+        int peer = 1 - spml.environment().rank();
+        var endpoint = tcp.endpoint(TrafficClass.CONTEXT);
         endpoint.store(peer, word, 8, 77);
         assertThat(endpoint.load(peer, word, 8)).isEqualTo(77);
     }
 
-    private static boolean call(TcpTransport tcp, Secret secret, Handshake.Hello hello) throws IOException {
+    private static boolean call(TcpTransport tcp, JobSecret secret, PeerHandshake.PeerHello hello) throws IOException {
         try (SocketChannel socket = SocketChannel.open(address(tcp))) {
-            Handshake handshake = new Handshake(socket, secret);
+            PeerHandshake handshake = new PeerHandshake(socket, secret);
             while (!handshake.call(hello)) {
                 Thread.onSpinWait();
             }
@@ -71,15 +71,15 @@ class ConnectorTest {
     @Test
     void aCallerWithoutTheSecretOrForAnotherPeIsTurnedAway() {
         run(Map.of(), card -> card, (spml, tcp, word) -> {
-            int me = spml.member().rank();
-            Secret secret = spml.member().job().secret();
+            int me = spml.environment().rank();
+            JobSecret secret = spml.environment().job().secret();
             assertThat(address(tcp).getAddress().isLoopbackAddress()).isTrue();
-            assertThatThrownBy(() -> call(tcp, Secret.random(), new Handshake.Hello(1 - me, me, 1)))
+            assertThatThrownBy(() -> call(tcp, JobSecret.random(), new PeerHandshake.PeerHello(1 - me, me, 1)))
                     .hasMessageContaining("hung up");
-            for (Handshake.Hello wrong : List.of(
-                    new Handshake.Hello(me, 1 - me, 1),
-                    new Handshake.Hello(9, me, 1),
-                    new Handshake.Hello(1 - me, me, 1 << 30))) {
+            for (PeerHandshake.PeerHello wrong : List.of(
+                    new PeerHandshake.PeerHello(me, 1 - me, 1),
+                    new PeerHandshake.PeerHello(9, me, 1),
+                    new PeerHandshake.PeerHello(1 - me, me, 1 << 30))) {
                 assertThatThrownBy(() -> call(tcp, secret, wrong)).hasMessageContaining("hung up");
             }
             assertWorks(spml, tcp, word);
@@ -144,7 +144,7 @@ class ConnectorTest {
     private static String failureToReach(UnaryOperator<String> edit) {
         AtomicReference<Job> job = new AtomicReference<>();
         assertThatThrownBy(() -> run(Map.of("spml_tcp_connect_timeout", "1s"), edit, (spml, tcp, word) -> {
-                    job.set(spml.member().job());
+                    job.set(spml.environment().job());
                     assertWorks(spml, tcp, word);
                 }))
                 .hasMessageContaining("cannot reach PE");

@@ -25,15 +25,15 @@ class SpinLockTest {
         }));
         held.acquire();
         int waiters = Runtime.getRuntime().availableProcessors();
-        CountDownLatch waiting = new CountDownLatch(waiters);
+        CountDownLatch waiter = new CountDownLatch(waiters);
         for (int i = 0; i < waiters; i++) {
             threads.add(Thread.startVirtualThread(() -> {
-                waiting.countDown();
+                waiter.countDown();
                 lock.lock();
                 lock.unlock();
             }));
         }
-        waiting.await();
+        waiter.await();
         Thread.sleep(20);
 
         resume.release();

@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Port;
 import org.jshmem.spml.SpmlJob;
-import org.jshmem.spml.Traffic;
+import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.TransportContract;
-import org.jshmem.spml.Words;
+import org.jshmem.spml.WordAccess;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
@@ -27,14 +27,14 @@ class TcpContractTest extends TransportContract {
     @RepeatedTest(5)
     void allPesMayCallEachOtherAtOnce() {
         SpmlJob.run(7, Map.of("spml", "tcp"), spml -> {
-            Port port = spml.open(Traffic.DEFAULT);
+            Port port = spml.open(TrafficClass.DEFAULT);
             long counter = SpmlJob.allocate(spml, 8);
             for (int pe = 0; pe < 7; pe++) {
                 port.update(pe, counter, 8, AtomicOp.ADD, 1);
             }
             port.quiet();
             SpmlJob.meet(spml);
-            assertThat(Words.load(heap(spml), counter, 8)).isEqualTo(7);
+            assertThat(WordAccess.load(heap(spml), counter, 8)).isEqualTo(7);
         });
     }
 
@@ -42,8 +42,9 @@ class TcpContractTest extends TransportContract {
     void contextsBeyondTheLimitShareConnections() {
         SpmlJob.run(3, Map.of("spml", "tcp", "spml_tcp_max_contexts", "2", "spml_tcp_buffer_size", "4k"), spml -> {
             long counter = SpmlJob.allocate(spml, 8);
-            List<Port> ports =
-                    Stream.generate(() -> spml.open(Traffic.CONTEXT)).limit(5).toList();
+            List<Port> ports = Stream.generate(() -> spml.open(TrafficClass.CONTEXT))
+                    .limit(5)
+                    .toList();
             for (int i = 0; i < 1000; i++) {
                 ports.forEach(port -> port.update(1, counter, 8, AtomicOp.ADD, 1));
             }
@@ -63,7 +64,7 @@ class TcpContractTest extends TransportContract {
                 port.put(next, block, data, 0, 8L * data.length);
                 int torn = 0;
                 for (int i = 0; i < data.length; i++) {
-                    long word = Words.load(heap(spml), block + 8L * i, 8);
+                    long word = WordAccess.load(heap(spml), block + 8L * i, 8);
                     torn += word == 0 || word == -1 ? 0 : 1;
                 }
                 assertThat(torn).isZero();
@@ -90,8 +91,8 @@ class TcpContractTest extends TransportContract {
     void aFrameOutsideTheCommittedHeapEndsTheJobAndNamesItsSender() {
         assertThatThrownBy(() -> SpmlJob.run(2, Map.of("spml", "tcp"), spml -> {
                     long block = SpmlJob.allocate(spml, 8);
-                    if (spml.member().rank() == 0) {
-                        spml.open(Traffic.DEFAULT).load(1, block + (32 << 20), 8);
+                    if (spml.environment().rank() == 0) {
+                        spml.open(TrafficClass.DEFAULT).load(1, block + (32 << 20), 8);
                     }
                 }))
                 .hasMessageContainingAll("PE 0", "faulty frame", "outside the allocated heap");
@@ -101,10 +102,10 @@ class TcpContractTest extends TransportContract {
     void aPeerThatGoesAwayEndsTheWaitForIt() {
         assertThatThrownBy(() -> SpmlJob.run(2, Map.of("spml", "tcp"), spml -> {
                     long word = SpmlJob.allocate(spml, 8);
-                    Port port = spml.open(Traffic.DEFAULT);
+                    Port port = spml.open(TrafficClass.DEFAULT);
                     port.load(1, word, 8);
                     SpmlJob.meet(spml);
-                    if (spml.member().rank() == 1) {
+                    if (spml.environment().rank() == 1) {
                         spml.close();
                     } else {
                         awaitAtLeast(spml, word, 1);

@@ -1,0 +1,81 @@
+package org.jshmem.benchmarks.summary;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.xml.sax.InputSource;
+
+class ComparisonSummaryTest {
+    private static final String RUNS = """
+            workloads,shm,JSHMEM,put8,10,ns/op
+            workloads,shm,Old,put8,25,ns/op
+            workloads,shm,New,put8,50,ns/op
+            workloads,shm,JSHMEM,put8,900,ns/op
+            workloads,shm,Old,put8,35,ns/op
+            workloads,shm,New,put8,20,ns/op
+            workloads,shm,JSHMEM,put8,8,ns/op
+            kernels,tcp,JSHMEM,sort,90,Mkeys/s
+            kernels,tcp,Old,sort,50,Mkeys/s
+            kernels,tcp,New,sort,100,Mkeys/s
+            startup,shm,JSHMEM,hello,500,ms
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void setsOurMedianAgainstTheBestRivals() throws IOException {
+        List<ComparisonRow> rows = rows(RUNS);
+
+        assertThat(ComparisonTables.tsv(rows).replace('\t', ',').lines().skip(1))
+                .containsExactly("workloads,shm,put8,ns/op,10,30,Old,3,2", "kernels,tcp,sort,Mkeys/s,90,100,New,0.9,1");
+        assertThat(ComparisonTables.markdown(rows))
+                .contains("| put8 | ns/op | 10 | 30 | 3x | | | |\n", "| sort | Mkeys/s | | | | 90 | 100 | 0.9x |\n");
+    }
+
+    @Test
+    void anEditedFileReadsLikeACleanOne() throws IOException {
+        assertThat(rows("\uFEFF# edited\n" + RUNS.replace("\n", " \r\n\r\n"))).isEqualTo(rows(RUNS));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,shm,JSHMEM,put8", "a,shm,JSHMEM,put8,0.0,ms", "a,shm,JSHMEM,<b>,1,ms"})
+    void aBadLineIsNamed(String line) {
+        assertThatThrownBy(() -> rows(RUNS + line)).hasMessageContaining("runs.tsv:12: ");
+    }
+
+    @Test
+    void thePlotsAreWellFormed() throws Exception {
+        assertThat(textOf(SpeedupPlot.of(rows(RUNS)))).contains("put8", "3x", "0.9x");
+        assertThat(textOf(SizePlot.of(rows("""
+                sizes,tcp,JSHMEM,get/64,1,ns/op
+                sizes,tcp,Old,get/64,2,ns/op
+                sizes,tcp,JSHMEM,get/1024,3,ns/op
+                sizes,tcp,Old,get/1024,4,ns/op
+                """)))).contains("get over tcp", "64 B", "1 KiB");
+    }
+
+    private static String textOf(String svg) throws Exception {
+        assertThat(svg).doesNotContain("NaN", "Infinity");
+        return DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(svg)))
+                .getDocumentElement()
+                .getTextContent();
+    }
+
+    private List<ComparisonRow> rows(String runs) throws IOException {
+        return ComparisonRow.of(
+                MeasuredRun.readAll(Files.writeString(folder.resolve("runs.tsv"), runs.replace(',', '\t'))));
+    }
+}

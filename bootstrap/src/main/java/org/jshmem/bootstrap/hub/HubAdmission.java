@@ -1,0 +1,36 @@
+package org.jshmem.bootstrap.hub;
+
+import org.jshmem.mca.Settings;
+import org.jshmem.net.JobNetwork;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A process's seat in a job.
+ *
+ * @param launched whether the hub is in a launcher rather than in PE 0
+ * @param hub the hub, if it is in this process
+ */
+public record HubAdmission(
+        HubClient link, boolean launched, @Nullable Hub hub) {
+    /** PE 0 under an outside starter: starts the hub, and joins it like any other PE. */
+    public static HubAdmission host(Settings settings, int size, HubListener listening) {
+        Hub hub = Hub.host(settings, size, listening);
+        try {
+            return new HubAdmission(
+                    HubClient.open(settings, 0, size, listening.localContact(), "its own hub"), false, hub);
+        } catch (RuntimeException e) {
+            hub.close();
+            throw e;
+        }
+    }
+
+    /** Any other PE under an outside starter. */
+    public static HubAdmission guest(HubClient link) {
+        return new HubAdmission(link, false, null);
+    }
+
+    /** The only PE of its job. */
+    public static HubAdmission alone(Settings settings) {
+        return host(settings, 1, HubListener.on(JobNetwork.of(settings, true)));
+    }
+}

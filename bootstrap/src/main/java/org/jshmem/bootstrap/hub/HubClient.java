@@ -1,0 +1,156 @@
+package org.jshmem.bootstrap.hub;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jshmem.bootstrap.hub.HubMessage.HubMessageKind;
+import org.jshmem.bootstrap.job.BootstrapSettings;
+import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.Deadline;
+import org.jshmem.net.JobNetwork;
+import org.jshmem.net.JobSecret;
+import org.jshmem.net.NetworkSettings;
+import org.jshmem.net.Sockets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PE's connection to its hub. Across hosts there is a second one, the lifeline, on which nothing is ever sent: the
+ * kernel probes only a connection that has no data in flight.
+ */
+public final class HubClient {
+    static final String CUT_OFF = "A host is down or cut off. bootstrap_host_timeout sets how long one may be silent.";
+
+    private final int rank;
+    private final int size;
+    private final Socket socket;
+    private final @Nullable Socket lifeline;
+    private final DataInputStream in;
+    private final JobSecret secret;
+
+    /** Takes a seat at the hub, over a proven connection. */
+    public HubClient(Settings settings, int rank, int size, HubContact contact, Socket socket) throws IOException {
+        this.rank = rank;
+        this.size = size;
+        this.socket = socket;
+        Duration silence = settings.get(BootstrapSettings.HOST_TIMEOUT);
+        Sockets.tune(socket, silence);
+        in = new DataInputStream(socket.getInputStream());
+        if (socket.getInetAddress().isLoopbackAddress()) {
+            lifeline = null;
+        } else {
+            HubContact same = new HubContact(List.of(socket.getInetAddress()), contact.port(), contact.secret());
+            lifeline = new HubDialer(Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT))).call(same);
+            Sockets.tune(lifeline, silence);
+            lifeline.getOutputStream().write(new HubMessage(HubMessageKind.WATCH, rank, 0, List.of()).encode());
+        }
+        join();
+        HubMessage reply = receive();
+        if (reply.kind() != HubMessageKind.WELCOME) {
+            close();
+            throw Fault.badInput("PE " + rank + " cannot join the job: " + String.join(" ", reply.texts())
+                    + ". Give each process its own rank and the same size; a JVM that a PE starts for other work"
+                    + " needs -Dbootstrap=threads.");
+        }
+        secret = contact.secret().derive(reply.text());
+    }
+
+    /** Joins a hub that is known to be listening. */
+    public static HubClient open(Settings settings, int rank, int size, HubContact contact, String hubName) {
+        try {
+            HubDialer dialer = new HubDialer(Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT)));
+            return new HubClient(settings, rank, size, contact, dialer.call(contact));
+        } catch (IOException e) {
+            throw new Fault(
+                    Fault.FaultKind.SYSTEM,
+                    name(rank) + " cannot reach " + hubName + ": " + e.getMessage() + ". If it still runs, choose a"
+                            + " network with spml_tcp_if_include, or open ports with spml_tcp_port_range.",
+                    e);
+        }
+    }
+
+    /** This PE, as messages name it. */
+    public static String name(int rank) {
+        return "PE " + rank + " (" + JobNetwork.hostName() + ")";
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Unique to this job, even when users give the same secret to many. */
+    JobSecret secret() {
+        return secret;
+    }
+
+    void join() {
+        send(new HubMessage(HubMessageKind.JOIN, rank, size, List.of(JobNetwork.hostName())));
+    }
+
+    /** A failure to send is left for the reader to find. */
+    synchronized void send(HubMessage frame) {
+        // On a virtual thread, a pending interrupt would close the socket.
+        boolean interrupted = Thread.interrupted();
+        try {
+            socket.getOutputStream().write(frame.encode());
+        } catch (IOException _) {
+            // The reader reports it, after any last words of the hub.
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /**
+     * Hands over frames from now on, and at last the reason why no more come; perhaps twice.
+     *
+     * @param onError takes a failure of this JVM's own, such as a lack of memory
+     */
+    void listen(Consumer<HubMessage> receiver, Consumer<IOException> onLoss, Consumer<Throwable> onError) {
+        Thread.ofPlatform().daemon().name("jshmem-job").start(() -> {
+            try {
+                while (true) {
+                    receiver.accept(receive());
+                }
+            } catch (IOException e) {
+                onLoss.accept(e);
+            } catch (RuntimeException | Error e) {
+                onError.accept(e);
+            }
+        });
+        Socket watched = lifeline;
+        if (watched != null) {
+            Thread.ofPlatform().daemon().name("jshmem-lifeline").start(() -> {
+                try {
+                    // An orderly close is left to the other thread, which first reads the hub's last words.
+                    var _ = watched.getInputStream().read();
+                } catch (IOException e) {
+                    onLoss.accept(e);
+                }
+            });
+        }
+    }
+
+    void close() {
+        Quietly.close(socket);
+        if (lifeline != null) {
+            Quietly.close(lifeline);
+        }
+    }
+
+    private HubMessage receive() throws IOException {
+        byte[] body = new byte[HubMessage.checkLength(in.readInt(), (long) size * HubMessage.MAX_BYTES)];
+        in.readFully(body);
+        return HubMessage.decode(ByteBuffer.wrap(body));
+    }
+}

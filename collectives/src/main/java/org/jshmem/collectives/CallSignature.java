@@ -1,0 +1,148 @@
+package org.jshmem.collectives;
+
+/** A collective call and the arguments that must be the same on all PEs, as a few words that can be hashed and sent. */
+public final class CallSignature {
+    public static final int WORDS = 6;
+
+    private static final CollectiveCall[] CALLS = CollectiveCall.values();
+    private static final ElementType[] TYPES = ElementType.values();
+    private static final ReduceOperator[] OPERATORS = ReduceOperator.values();
+
+    private int call;
+    private int type;
+    private int op;
+    private int root;
+
+    /** In a call that has no buffers, these three are its own arguments. */
+    private long count;
+
+    private long dest;
+    private long source;
+    private long destStride;
+    private long sourceStride;
+
+    public static CallSignature read(long[] words, int at) {
+        long head = words[at];
+        CallSignature signature = new CallSignature()
+                .of(CALLS[(int) head & 0xFF])
+                .type(TYPES[(int) (head >> 8) & 0xFF])
+                .op(OPERATORS[(int) (head >> 16) & 0xFF])
+                .root((int) (head >> 32));
+        return signature.buffers(words[at + 2], words[at + 3], words[at + 1]).strides(words[at + 4], words[at + 5]);
+    }
+
+    /** Spreads a word's bits over the whole word: the last step of SplitMix64. */
+    public static long mix(long word) {
+        long bits = (word ^ (word >>> 30)) * 0xBF58476D1CE4E5B9L;
+        bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
+        return bits ^ (bits >>> 31);
+    }
+
+    /** Forgets the last call's arguments. */
+    CallSignature of(CollectiveCall call) {
+        this.call = call.ordinal();
+        return type(ElementType.BYTE)
+                .op(ReduceOperator.SUM)
+                .root(0)
+                .buffers(0, 0, 0)
+                .strides(1, 1);
+    }
+
+    public CallSignature type(ElementType type) {
+        this.type = type.ordinal();
+        return this;
+    }
+
+    public ElementType type() {
+        return TYPES[type];
+    }
+
+    public CallSignature op(ReduceOperator op) {
+        this.op = op.ordinal();
+        return this;
+    }
+
+    public ReduceOperator op() {
+        return OPERATORS[op];
+    }
+
+    public CallSignature root(int root) {
+        this.root = root;
+        return this;
+    }
+
+    public int root() {
+        return root;
+    }
+
+    CallSignature buffers(long dest, long source, long count) {
+        this.dest = dest;
+        this.source = source;
+        this.count = count;
+        return this;
+    }
+
+    /** The arguments of a call that has no buffers. */
+    CallSignature arguments(long first, long second, long third) {
+        return buffers(second, third, first);
+    }
+
+    CallSignature strides(long destStride, long sourceStride) {
+        this.destStride = destStride;
+        this.sourceStride = sourceStride;
+        return this;
+    }
+
+    public CollectiveCall call() {
+        return CALLS[call];
+    }
+
+    public long count() {
+        return count;
+    }
+
+    public long dest() {
+        return dest;
+    }
+
+    public long source() {
+        return source;
+    }
+
+    public long destStride() {
+        return destStride;
+    }
+
+    public long sourceStride() {
+        return sourceStride;
+    }
+
+    /** The argument with this index, from 0 to 2, of a call that has no buffers. */
+    public long argument(int index) {
+        return index == 0 ? count : index == 1 ? dest : source;
+    }
+
+    public void write(long[] words, int at) {
+        words[at] = head();
+        words[at + 1] = count;
+        words[at + 2] = dest;
+        words[at + 3] = source;
+        words[at + 4] = destStride;
+        words[at + 5] = sourceStride;
+    }
+
+    /** The products are independent, so they take no longer than one. Each factor is odd: one changed word always shows. */
+    public long hash(long seed) {
+        return mix(seed
+                + head() * 0x9E3779B97F4A7C15L
+                + count * 0xC2B2AE3D27D4EB4FL
+                + dest * 0x165667B19E3779F9L
+                + source * 0x85EBCA77C2B2AE63L
+                + destStride * 0x27D4EB2F165667C5L
+                + sourceStride * 0xD6E8FEB86659FD93L);
+    }
+
+    private long head() {
+        return call | (long) type << 8 | (long) op << 16 | (long) root << 32;
+    }
+}

@@ -1,0 +1,36 @@
+package org.jshmem.collectives;
+
+/** Which collective routine of the API a PE is in. PEs that are in different ones have a mismatch. */
+public enum CollectiveCall {
+    BARRIER,
+    SYNC,
+    MALLOC,
+    REALLOC,
+    FREE,
+    NEW_LOCK,
+    FREE_LOCK,
+    SPLIT_STRIDED,
+    SPLIT_2D,
+    SPLIT,
+    DESTROY,
+    CHECKPOINT_SAVE,
+    CHECKPOINT_RESTORE,
+    CHECKPOINT_DELETE,
+    FINISH,
+    BROADCAST,
+    GATHER,
+    SCATTER,
+    COLLECT,
+    FCOLLECT,
+    ALLTOALL,
+    ALLTOALLS,
+    REDUCE,
+    REDUCE_TO,
+    REDUCE_SCATTER,
+    INSCAN,
+    EXSCAN,
+    REDUCE_VALUE,
+    REDUCE_ARRAY,
+    EXSCAN_VALUE,
+    BROADCAST_VALUE
+}

@@ -1,0 +1,363 @@
+package org.jshmem.collectives;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.jshmem.collectives.diagnosis.CallDescriptions;
+import org.jshmem.collectives.diagnosis.CallSequence;
+import org.jshmem.collectives.diagnosis.MismatchDetector;
+import org.jshmem.collectives.messaging.GroupMember;
+import org.jshmem.collectives.messaging.GroupMessenger;
+import org.jshmem.collectives.requests.AllgatherWordRequest;
+import org.jshmem.collectives.requests.ArrayReduceRequest;
+import org.jshmem.collectives.requests.BufferRequest;
+import org.jshmem.collectives.requests.CollectRequest;
+import org.jshmem.collectives.requests.CollectiveRequest;
+import org.jshmem.collectives.requests.DestroyRequest;
+import org.jshmem.collectives.requests.GroupResources;
+import org.jshmem.collectives.requests.SyncRequest;
+import org.jshmem.collectives.requests.WordRequest;
+import org.jshmem.collectives.rules.AlgorithmChooser;
+import org.jshmem.mca.errors.Fault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A team below the API. Offsets are bytes in the symmetric heap, counts and strides are elements, and ranks are the
+ * group's. The caller has checked bounds, roots, overlap, and that the operator fits the type.
+ *
+ * <p>Every collective synchronises, and succeeds on all members or on none. After a mismatch or an interrupt nothing
+ * has changed, and the group is ready for its next call. Any thread may call, but one at a time. No {@link Fault}
+ * leaves it untranslated.
+ */
+public final class CollectiveGroup {
+    /** The root of a call that has none. */
+    public static final int NO_ROOT = -1;
+
+    private static final long NO_MEMORY = -1;
+
+    private final GroupFactory factory;
+    private final GroupMember member;
+    private final CallSignature signature = new CallSignature();
+    private final CallSequence sequence;
+    private final MismatchDetector detector;
+    private final GroupResources resources;
+    private final GroupMessenger messenger;
+    private final SyncRequest sync;
+    private final BufferRequest buffers;
+    private final WordRequest word;
+    private final CollectRequest collect;
+    private final ArrayReduceRequest arrayReduce;
+
+    /** The id of the thread that is in a call, or 0. Its changes order all access to the fields below. */
+    private final AtomicLong caller = new AtomicLong();
+
+    /** How many calls are open: more than one while a step of a compound call runs. */
+    private int depth;
+
+    /** Whether a step of the open call has succeeded, so that all members are known to be in it. */
+    private boolean allEntered;
+
+    private boolean destroyed;
+    private long splits;
+    private CallListener listener = (_, _, _) -> null;
+
+    CollectiveGroup(GroupFactory factory, GroupMember member, long id, AlgorithmChooser chooser) {
+        this.factory = factory;
+        this.member = member;
+        this.sequence = new CallSequence(member, id);
+        this.detector = new MismatchDetector(member, sequence, signature, factory.crossTeamWaits());
+        this.resources = new GroupResources(member, detector, chooser);
+        this.messenger = resources.messenger();
+        this.sync = new SyncRequest(resources);
+        this.buffers = new BufferRequest(resources);
+        this.word = new WordRequest(resources);
+        this.collect = new CollectRequest(resources);
+        this.arrayReduce = new ArrayReduceRequest(resources);
+        factory.crossTeamWaits().register(id, detector);
+    }
+
+    /** Call it before the group is shared with other threads. */
+    public void setListener(CallListener listener) {
+        this.listener = listener;
+    }
+
+    public int rank() {
+        return member.rank();
+    }
+
+    public int size() {
+        return member.size();
+    }
+
+    /** The members' world ranks, in a new array. */
+    public int[] worldPes() {
+        return member.worldPes();
+    }
+
+    /**
+     * Makes this thread's collectives, until the scope closes, the steps of one call of the program's. The listener
+     * hears only of that call. An interrupt can end only its first step, since a PE that left later would strand the
+     * others; it stays set.
+     */
+    public CallScope compound(CollectiveCall call, long bytes, int root) {
+        CallScope steps = compound();
+        CallScope heard = listener.begin(call, bytes, root);
+        return () -> {
+            try (steps;
+                    heard) {
+                // They close in the reverse order.
+            }
+        };
+    }
+
+    /** The same for a call that moves none of the program's data. */
+    public CallScope compound(CollectiveCall call) {
+        return compound(call, 0, NO_ROOT);
+    }
+
+    /** The same for a call whose steps are compound calls themselves, of each of which the listener hears. */
+    public CallScope compound() {
+        claim();
+        return this::release;
+    }
+
+    /** A barrier, with no quiet. */
+    public void sync(CollectiveCall call) {
+        claim();
+        try {
+            signature.of(call);
+            run(sync, 0, NO_ROOT);
+        } finally {
+            release();
+        }
+    }
+
+    /** A sync that checks that a, b and c are the same on all members, and returns the largest vote. */
+    public long agree(CollectiveCall call, long a, long b, long c, long vote) {
+        claim();
+        try {
+            signature.of(call).type(ElementType.LONG).op(ReduceOperator.MAX).arguments(a, b, c);
+            run(word.with(vote), 0, NO_ROOT);
+            return word.result();
+        } finally {
+            release();
+        }
+    }
+
+    /** A broadcast, gather, scatter, fcollect or alltoall. */
+    public void move(CollectiveCall call, ElementType t, long dest, long source, long count, int root) {
+        onBuffers(call, ReduceOperator.SUM, t, dest, 1, source, 1, count, root);
+    }
+
+    public void alltoalls(ElementType t, long dest, long destStride, long source, long sourceStride, long count) {
+        onBuffers(
+                CollectiveCall.ALLTOALLS,
+                ReduceOperator.SUM,
+                t,
+                dest,
+                destStride,
+                source,
+                sourceStride,
+                count,
+                NO_ROOT);
+    }
+
+    /** A reduction or scan of any kind. In an exscan, rank 0 gets the operator's identity. */
+    public void reduce(
+            CollectiveCall call, ReduceOperator op, ElementType t, long dest, long source, long count, int root) {
+        onBuffers(call, op, t, dest, 1, source, 1, count, root);
+    }
+
+    /**
+     * Returns the total of the counts.
+     *
+     * @throws IllegalArgumentException on all members, before any data moves, if that exceeds a dest's capacity or the
+     *     filled part of dest overlaps a member's source
+     */
+    public long collect(ElementType t, long dest, long destCapacity, long source, long count) {
+        claim();
+        try {
+            signature.of(CollectiveCall.COLLECT).type(t).buffers(dest, source, 0);
+            run(collect.with(count, destCapacity), count * t.bytes(), NO_ROOT);
+            return collect.result();
+        } finally {
+            release();
+        }
+    }
+
+    /** Reduces a long, or the raw bits of a double. */
+    public long reduceValue(ReduceOperator op, ElementType t, long bits) {
+        return onWord(CollectiveCall.REDUCE_VALUE, op, t, bits, NO_ROOT);
+    }
+
+    public long exscanValue(ReduceOperator op, long value) {
+        return onWord(CollectiveCall.EXSCAN_VALUE, op, ElementType.LONG, value, NO_ROOT);
+    }
+
+    public long broadcastValue(ElementType t, long bits, int root) {
+        return onWord(CollectiveCall.BROADCAST_VALUE, ReduceOperator.SUM, t, bits, root);
+    }
+
+    /** Reduces the first elements of a {@code long[]} or {@code double[]} in place. */
+    public void reduceArray(ReduceOperator op, ElementType t, Object longOrDoubleArray, int length) {
+        claim();
+        try {
+            signature.of(CollectiveCall.REDUCE_ARRAY).op(op).type(t).buffers(0, 0, length);
+            run(arrayReduce.with(longOrDoubleArray), (long) length * Long.BYTES, NO_ROOT);
+        } finally {
+            arrayReduce.with(null);
+            release();
+        }
+    }
+
+    /** All members' values, by rank. */
+    public long[] allgatherValue(CollectiveCall call, long value) {
+        try (CallScope _ = compound()) {
+            AllgatherWordRequest request = new AllgatherWordRequest(resources, value);
+            signature.of(call);
+            run(request, 0, NO_ROOT);
+            return request.result();
+        }
+    }
+
+    /**
+     * Forms disjoint groups, on all members or on none.
+     *
+     * @param ranks the members of the group that this PE joins, in their new order; null if it joins none
+     */
+    public @Nullable CollectiveGroup split(CollectiveCall call, int @Nullable [] ranks) {
+        Fault refusal = null;
+        long block = 0;
+        try {
+            block = ranks == null ? 0 : factory.reserve(ranks.length);
+        } catch (Fault e) {
+            refusal = e;
+        }
+        try {
+            long[] blocks = allgatherValue(call, refusal == null ? block : NO_MEMORY);
+            requireMemory(blocks, refusal);
+            long id = CallSignature.mix(sequence.groupId() + ++splits);
+            return ranks == null ? null : factory.form(id, member, ranks, blocks);
+        } catch (RuntimeException e) {
+            if (block != 0) {
+                factory.unreserve(block);
+            }
+            throw translate(e);
+        }
+    }
+
+    /** Collective: gives the group's memory back. */
+    public void destroy() {
+        try (CallScope _ = compound(CollectiveCall.DESTROY)) {
+            signature.of(CollectiveCall.DESTROY);
+            run(new DestroyRequest(resources), 0, NO_ROOT);
+            destroyed = true;
+        }
+        factory.crossTeamWaits().forget(sequence.groupId());
+        resources.release();
+        member.release();
+    }
+
+    private void requireMemory(long[] blocks, @Nullable Fault refusal) {
+        if (refusal != null) {
+            throw refusal;
+        }
+        for (int pe = 0; pe < blocks.length; pe++) {
+            if (blocks[pe] == NO_MEMORY) {
+                throw new Fault(
+                        Fault.FaultKind.HEAP_EXHAUSTED,
+                        "cannot make a team, since " + member.environment().name(member.worldPe(pe)) + " is out of team"
+                                + " memory.\nDestroy teams that are done, or raise memheap_pool_size.");
+            }
+        }
+    }
+
+    private void onBuffers(
+            CollectiveCall call,
+            ReduceOperator op,
+            ElementType t,
+            long dest,
+            long destStride,
+            long source,
+            long sourceStride,
+            long count,
+            int root) {
+        claim();
+        try {
+            signature.of(call).op(op).type(t).root(Math.max(root, 0)).strides(destStride, sourceStride);
+            // With no elements, it does not matter which buffers they are not in.
+            signature.buffers(count == 0 ? 0 : dest, count == 0 ? 0 : source, count);
+            run(buffers, count * t.bytes(), root);
+        } finally {
+            release();
+        }
+    }
+
+    private long onWord(CollectiveCall call, ReduceOperator op, ElementType t, long bits, int root) {
+        claim();
+        try {
+            signature.of(call).op(op).type(t).root(Math.max(root, 0));
+            run(word.with(bits), Long.BYTES, root);
+            return word.result();
+        } finally {
+            release();
+        }
+    }
+
+    private void claim() {
+        long self = Thread.currentThread().threadId();
+        long holder = caller.compareAndExchange(0, self);
+        if (holder != 0 && holder != self) {
+            throw new IllegalStateException("another thread of PE "
+                    + member.environment().rank() + " is in a collective on " + CallDescriptions.team(member)
+                    + ": a team does one at a time, so give each thread a team of its own");
+        }
+        depth++;
+    }
+
+    private void release() {
+        if (--depth == 0) {
+            allEntered = false;
+            caller.setRelease(0);
+        }
+    }
+
+    /** Does the call that the signature describes. The last two arguments are for the listener. */
+    private void run(CollectiveRequest request, long bytes, int root) {
+        if (destroyed) {
+            throw new IllegalStateException("this team has been destroyed");
+        }
+        try (CallScope _ = depth == 1 ? listener.begin(signature.call(), bytes, root) : null) {
+            detector.enter(!allEntered);
+            sequence.enter();
+            while (!attempt(request)) {
+                messenger.abandon();
+            }
+            allEntered = true;
+        } catch (Fault fault) {
+            throw translate(fault);
+        } finally {
+            detector.leave();
+        }
+    }
+
+    /** Returns false if an interrupted member has withdrawn, so that the call must start again. */
+    private boolean attempt(CollectiveRequest request) {
+        try {
+            messenger.begin(sequence.tag(signature), sequence.round());
+            request.run(signature);
+            messenger.agree();
+            sequence.succeed();
+            return true;
+        } catch (MismatchDetector.CallRestart _) {
+            return false;
+        } catch (RuntimeException | Error e) {
+            if (detector.survives(e)) {
+                messenger.abandon();
+            }
+            throw e;
+        }
+    }
+
+    private RuntimeException translate(RuntimeException e) {
+        return e instanceof Fault fault ? member.environment().waiter().translate(fault) : e;
+    }
+}

@@ -1,0 +1,107 @@
+package org.jshmem.collectives.diagnosis;
+
+import java.util.BitSet;
+import org.jshmem.bootstrap.job.RankSets;
+import org.jshmem.collectives.CallSignature;
+import org.jshmem.collectives.ElementType;
+import org.jshmem.collectives.messaging.GroupMember;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
+
+/** How messages speak of calls and teams: in the API's terms, and by world PE numbers. */
+public final class CallDescriptions {
+    private CallDescriptions() {}
+
+    public static String team(GroupMember member) {
+        if (member.size() == member.environment().size()) {
+            return "the team of all " + member.size() + " PEs";
+        }
+        BitSet pes = new BitSet();
+        for (int worldPe : member.worldPes()) {
+            pes.set(worldPe);
+        }
+        return "the team of " + pes(pes);
+    }
+
+    static String pes(BitSet worldPes) {
+        return (worldPes.cardinality() == 1 ? "PE " : "PEs ") + TextFile.excerpt(RankSets.format(worldPes));
+    }
+
+    static String mismatch(GroupMember member, CallSignature own, int peer, CallSignature theirs) {
+        boolean ownFirst = member.worldPe(member.rank()) < member.worldPe(peer);
+        String one = "PE " + member.worldPe(member.rank()) + " calls " + call(own);
+        String other = "PE " + member.worldPe(peer) + " calls " + call(theirs);
+        return "Mismatched collectives on " + team(member) + ": " + (ownFirst ? one : other) + ", but "
+                + (ownFirst ? other : one) + ".\nAll PEs of a team must make the same collective calls, in the same"
+                + " order and with the same arguments.";
+    }
+
+    static String deadlock(
+            GroupMember member, CallSignature own, int peer, GroupMember theirMember, CallSignature theirs) {
+        return "Mismatched collectives on two teams: PE " + member.worldPe(member.rank()) + " calls " + call(own)
+                + " on "
+                + team(member) + ", but PE " + member.worldPe(peer) + " calls " + call(theirs) + " on "
+                + (team(member).equals(team(theirMember)) ? "another team of the same PEs" : team(theirMember))
+                + ", and each waits for the other.\nPEs that share two teams must use them in the same order.";
+    }
+
+    static String call(CallSignature s) {
+        String type = ValueFormats.name(s.type());
+        String buffers = "dest " + array(type, s.dest()) + ", source " + array(type, s.source());
+        String counted = buffers + ", count " + s.count();
+        String rooted = counted + ", root " + s.root();
+        return switch (s.call()) {
+            case BARRIER -> "barrier()";
+            case SYNC -> "sync()";
+            case MALLOC -> malloc(s);
+            case REALLOC -> "realloc(length " + s.argument(1) + ") of the array " + at(s.argument(0));
+            case FREE -> "free() of the array " + at(s.argument(0));
+            case NEW_LOCK -> "newLock(homePe " + s.argument(0) + ")";
+            case FREE_LOCK -> "free() of the lock " + at(s.argument(0));
+            case SPLIT_STRIDED ->
+                "splitStrided(start " + s.argument(0) + ", stride " + s.argument(1) + ", size " + s.argument(2) + ")";
+            case SPLIT_2D -> "split2d(xrange " + s.argument(0) + ")";
+            case SPLIT -> "split(color, key)";
+            case DESTROY -> "destroy()";
+            case CHECKPOINT_SAVE -> "Checkpoint.save()";
+            case CHECKPOINT_RESTORE -> "Checkpoint.restore()";
+            case CHECKPOINT_DELETE -> "Checkpoint.delete()";
+            case FINISH -> "finish()";
+            case BROADCAST -> "broadcast(" + rooted + ")";
+            case GATHER -> "gather(" + rooted + ")";
+            case SCATTER -> "scatter(" + rooted + ")";
+            case COLLECT -> "collect(" + buffers + ")";
+            case FCOLLECT -> "fcollect(" + counted + ")";
+            case ALLTOALL -> "alltoall(" + counted + ")";
+            case ALLTOALLS ->
+                "alltoalls(" + counted + ", destStride " + s.destStride() + ", sourceStride " + s.sourceStride() + ")";
+            case REDUCE -> "reduce(" + s.op() + ", " + counted + ")";
+            case REDUCE_TO -> "reduceTo(" + s.op() + ", " + rooted + ")";
+            case REDUCE_SCATTER -> "reduceScatter(" + s.op() + ", " + counted + ")";
+            case INSCAN -> "inscan(" + s.op() + ", " + counted + ")";
+            case EXSCAN -> "exscan(" + s.op() + ", " + counted + ")";
+            case REDUCE_VALUE -> "reduce(" + s.op() + ", a " + type + ")";
+            case REDUCE_ARRAY -> "reduce(" + s.op() + ", a " + type + "[" + s.count() + "])";
+            case EXSCAN_VALUE -> "exscan(" + s.op() + ", a long)";
+            case BROADCAST_VALUE -> "broadcast" + capitalised(s.type()) + "(value, root " + s.root() + ")";
+        };
+    }
+
+    private static String malloc(CallSignature s) {
+        return "malloc" + capitalised(ElementType.values()[(int) s.argument(0)]) + "(length " + s.argument(1)
+                + ", alignment " + s.argument(2) + ")";
+    }
+
+    private static String array(String type, long offset) {
+        return type + "[] " + at(offset);
+    }
+
+    /** Users never see offsets, but two that differ show that the arrays do. */
+    private static String at(long offset) {
+        return "at 0x" + Long.toHexString(offset);
+    }
+
+    private static String capitalised(ElementType type) {
+        return type.name().charAt(0) + ValueFormats.name(type).substring(1);
+    }
+}

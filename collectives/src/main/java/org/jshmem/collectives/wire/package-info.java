@@ -1,5 +1,0 @@
-/** What algorithms are written on: ordered messages over one-sided operations, mapped neighbours, and scratch space. */
-@NullMarked
-package org.jshmem.collectives.wire;
-
-import org.jspecify.annotations.NullMarked;

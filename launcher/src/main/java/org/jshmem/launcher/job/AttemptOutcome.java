@@ -1,0 +1,66 @@
+package org.jshmem.launcher.job;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.time.Duration;
+import java.util.Objects;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.launcher.node.Signal;
+
+/**
+ * How an attempt ended.
+ *
+ * @param report what the user is told, once; may be empty
+ * @param retry whether it was a failure that a restart might cure
+ */
+record AttemptOutcome(int status, String report, boolean retry) {
+    static final AttemptOutcome SUCCESS = new AttemptOutcome(0, "", false);
+
+    /** As timeout(1) does. */
+    private static final int TIMED_OUT = 124;
+    /** As if SIGPIPE had ended us. */
+    private static final int BROKEN_PIPE = 141;
+
+    static AttemptOutcome of(JobEnding ending) {
+        return new AttemptOutcome(ending.status(), ending.report(), !ending.deliberate());
+    }
+
+    static AttemptOutcome of(Signal signal) {
+        return new AttemptOutcome(signal.status(), "jshmem: ended the job on SIG" + signal, false);
+    }
+
+    static AttemptOutcome failure(int status, String summary) {
+        return new AttemptOutcome(status, "jshmem: " + summary, true);
+    }
+
+    static AttemptOutcome timeout(String account) {
+        return new AttemptOutcome(TIMED_OUT, "jshmem: " + account, false);
+    }
+
+    static String timeLimitReached(Duration limit) {
+        return "the job ran into its --timeout of "
+                + (limit.toMillisPart() == 0 ? limit.toSeconds() + " s" : limit.toMillis() + " ms");
+    }
+
+    /** A reader that has seen enough, such as head, needs no word. */
+    static AttemptOutcome unwritable(IOException cause) {
+        return isBrokenPipe(cause)
+                ? new AttemptOutcome(BROKEN_PIPE, "", false)
+                : new AttemptOutcome(1, "jshmem: cannot write the job's output: " + cause.getMessage(), false);
+    }
+
+    /** The JDK tells only the C library's text, which is in the user's language. So break a pipe, and compare. */
+    private static boolean isBrokenPipe(IOException cause) {
+        try {
+            Pipe pipe = Pipe.open();
+            try (Pipe.SinkChannel sink = pipe.sink()) {
+                pipe.source().close();
+                sink.write(ByteBuffer.allocate(1));
+            }
+            return false;
+        } catch (IOException broken) {
+            return Objects.equals(broken.getMessage(), cause.getMessage());
+        }
+    }
+}

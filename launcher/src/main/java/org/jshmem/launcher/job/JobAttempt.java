@@ -1,0 +1,165 @@
+package org.jshmem.launcher.job;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import org.jshmem.bootstrap.hub.Hub;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.bootstrap.job.LauncherSettings;
+import org.jshmem.launcher.node.Signal;
+import org.jshmem.placement.policies.Placement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches one start of a job until every node is done. It never writes to the user's output, which may be blocked, so
+ * a job always ends on time.
+ *
+ * <p>The first cause of an early end is the outcome. The PEs then get a moment to leave by themselves, then SIGTERM,
+ * then SIGKILL.
+ */
+final class JobAttempt {
+    private enum AttemptPhase {
+        RUNNING,
+        LEAVING,
+        SIGNALLED,
+        KILLED
+    }
+
+    private static final Duration TIME_TO_LEAVE = Duration.ofMillis(500);
+    /** After SIGKILL, how long someone who wants the job gone waits for its last output. */
+    private static final Duration TIME_TO_DRAIN = Duration.ofSeconds(5);
+
+    private final JobRequest job;
+    private final ActiveNodes nodes;
+    private final Hub hub;
+    private final BlockingQueue<AttemptEvent> events;
+    private AttemptDeadline timeLimit;
+    private AttemptDeadline nextStep = AttemptDeadline.NEVER;
+    private AttemptPhase phase = AttemptPhase.RUNNING;
+    private boolean hurried;
+    private @Nullable AttemptOutcome outcome;
+
+    JobAttempt(
+            JobRequest job, ActiveNodes nodes, Hub hub, BlockingQueue<AttemptEvent> events, AttemptDeadline timeLimit) {
+        this.job = job;
+        this.nodes = nodes;
+        this.hub = hub;
+        this.events = events;
+        this.timeLimit = timeLimit;
+    }
+
+    AttemptOutcome run(List<Placement> placements) throws InterruptedException {
+        var _ = hub.ending().thenAccept(ending -> events.add(new AttemptEvent.Ended(ending)));
+        long heapFileBytes = nodes.heapFileBytes(placements);
+        nodes.start(placements, share -> job.launch(share, hub, heapFileBytes));
+        while (!nodes.isEmpty() || !events.isEmpty()) {
+            AttemptEvent event = events.poll(Math.min(timeLimit.nanosLeft(), nextStep.nanosLeft()), NANOSECONDS);
+            if (event != null) {
+                handle(event);
+            } else if (nextStep.rings()) {
+                escalate();
+            } else if (timeLimit.rings()) {
+                timeOut();
+            }
+        }
+        return outcome == null ? AttemptOutcome.SUCCESS : outcome;
+    }
+
+    private void handle(AttemptEvent event) {
+        switch (event) {
+            case AttemptEvent.Reached _ -> {}
+            case AttemptEvent.Exited(var host, int rank, int status) -> exited(host.label(), rank, status);
+            case AttemptEvent.Done(var host) -> nodes.retire(host);
+            case AttemptEvent.Lost(var host, String why) -> {
+                if (nodes.retire(host)) {
+                    abort(AttemptOutcome.failure(1, why), why);
+                }
+            }
+            case AttemptEvent.Ended(JobEnding ending) -> end(AttemptOutcome.of(ending));
+            case AttemptEvent.Signalled(Signal signal) -> signalled(signal);
+            case AttemptEvent.Unwritable(var cause) ->
+                abort(AttemptOutcome.unwritable(cause), "the job's output is closed");
+        }
+    }
+
+    private void exited(String host, int rank, int status) {
+        hub.exited(rank, host, status);
+        // After finish() the others need this PE no more, and may still have results to write.
+        if (status != 0 && outcome == null && !hub.ending().isDone()) {
+            outcome = AttemptOutcome.failure(
+                    status, "PE " + rank + " (" + host + ") exited with status " + status + " after finish()");
+        }
+    }
+
+    private void signalled(Signal signal) {
+        if (!signal.endsTheJob()) {
+            nodes.signal(signal.name());
+            return;
+        }
+        // Ctrl-C reaches the PEs and ssh as well, and their deaths may be seen first.
+        if (outcome == null || outcome.retry()) {
+            outcome = AttemptOutcome.of(signal);
+        }
+        boolean again = hurried;
+        hurried = true;
+        if (again || phase == AttemptPhase.KILLED) {
+            kill();
+        } else {
+            ask(signal);
+        }
+    }
+
+    private void timeOut() {
+        timeLimit = AttemptDeadline.NEVER;
+        hurried = true;
+        if (phase == AttemptPhase.RUNNING) {
+            String reason = AttemptOutcome.timeLimitReached(job.timeout());
+            abort(AttemptOutcome.timeout(hub.inquire(reason)), reason);
+        } else if (phase == AttemptPhase.KILLED) {
+            kill();
+        }
+    }
+
+    /** Ends the job for a reason that the hub cannot know. */
+    private void abort(AttemptOutcome cause, String summary) {
+        if (!hub.ending().isDone()) {
+            hub.end(new JobEnding(-1, cause.status(), false, summary, ""));
+            end(cause);
+        }
+    }
+
+    private void end(AttemptOutcome cause) {
+        if (outcome == null) {
+            outcome = cause;
+        }
+        if (phase == AttemptPhase.RUNNING) {
+            phase = AttemptPhase.LEAVING;
+            nextStep = AttemptDeadline.after(TIME_TO_LEAVE);
+        }
+    }
+
+    private void escalate() {
+        switch (phase) {
+            case RUNNING, LEAVING -> ask(Signal.TERM);
+            case SIGNALLED -> kill();
+            case KILLED -> {
+                nodes.close();
+                nextStep = AttemptDeadline.NEVER;
+            }
+        }
+    }
+
+    private void ask(Signal signal) {
+        nodes.signal(signal.name());
+        phase = AttemptPhase.SIGNALLED;
+        nextStep = AttemptDeadline.after(job.settings().get(LauncherSettings.SIGKILL_TIMEOUT));
+    }
+
+    private void kill() {
+        nodes.signal("KILL");
+        phase = AttemptPhase.KILLED;
+        nextStep = hurried ? AttemptDeadline.after(TIME_TO_DRAIN) : AttemptDeadline.NEVER;
+    }
+}

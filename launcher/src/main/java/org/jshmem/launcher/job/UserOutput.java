@@ -1,0 +1,114 @@
+package org.jshmem.launcher.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jshmem.launcher.node.Node.Channel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's stdout and stderr, where the PEs' bytes arrive unchanged and in whole lines. One lock serves both, since
+ * they are often one pipe.
+ */
+final class UserOutput {
+    /** A longer line is passed on in parts. */
+    static final int MAX_LINE = 4 << 20;
+
+    private static final int LAUNCHER = -1;
+
+    private record OutputSource(int rank, Channel channel) {}
+
+    private final Sink out;
+    private final Sink err;
+    private final boolean tagged;
+    private final Consumer<IOException> onFailure;
+    private final Map<OutputSource, ByteArrayOutputStream> unfinished = new HashMap<>();
+
+    /** Calls {@code onFailure} when a stream first refuses bytes, and drops what follows for that stream. */
+    UserOutput(OutputStream out, OutputStream err, boolean tagged, Consumer<IOException> onFailure) {
+        this.out = new Sink(out);
+        this.err = new Sink(err);
+        this.tagged = tagged;
+        this.onFailure = onFailure;
+    }
+
+    /** Takes a PE's next bytes; none mean the end of its stream. */
+    synchronized void accept(int rank, Channel channel, byte[] bytes) {
+        OutputSource source = new OutputSource(rank, channel);
+        ByteArrayOutputStream held = unfinished.computeIfAbsent(source, _ -> new ByteArrayOutputStream());
+        int whole = bytes.length;
+        while (whole > 0 && bytes[whole - 1] != '\n') {
+            whole--;
+        }
+        held.write(bytes, 0, whole);
+        if (whole > 0) {
+            release(source);
+        }
+        held.write(bytes, whole, bytes.length - whole);
+        if (bytes.length == 0 || held.size() >= MAX_LINE) {
+            release(source);
+        }
+    }
+
+    /** Shows PE 0's unfinished lines, which may be a prompt. */
+    synchronized void showPrompt() {
+        for (Channel channel : Channel.values()) {
+            release(new OutputSource(0, channel));
+        }
+    }
+
+    /** The launcher's own words. */
+    synchronized void say(String message) {
+        err.write(LAUNCHER, "", (message + "\n").getBytes(UTF_8));
+    }
+
+    private void release(OutputSource source) {
+        ByteArrayOutputStream held = unfinished.get(source);
+        if (held != null && held.size() > 0) {
+            boolean isOut = source.channel == Channel.OUT;
+            // Open MPI's tag: the job's number, then the rank.
+            String tag = tagged ? "[1," + source.rank + "]<" + (isOut ? "stdout" : "stderr") + ">:" : "";
+            (isOut ? out : err).write(source.rank, tag, held.toByteArray());
+            held.reset();
+        }
+    }
+
+    private final class Sink {
+        private OutputStream stream;
+        /** Whose line is still open. */
+        private @Nullable Integer speaker;
+
+        Sink(OutputStream stream) {
+            this.stream = stream;
+        }
+
+        void write(int rank, String tag, byte[] bytes) {
+            ByteArrayOutputStream text = new ByteArrayOutputStream(bytes.length + 1);
+            if (speaker != null && speaker != rank) {
+                text.write('\n');
+                speaker = null;
+            }
+            byte[] tagBytes = tag.getBytes(UTF_8);
+            int start = 0;
+            for (int i = 0; i < bytes.length; i++) {
+                if (bytes[i] == '\n' || i == bytes.length - 1) {
+                    text.write(tagBytes, 0, speaker == null ? tagBytes.length : 0);
+                    text.write(bytes, start, i + 1 - start);
+                    speaker = bytes[i] == '\n' ? null : rank;
+                    start = i + 1;
+                }
+            }
+            try {
+                text.writeTo(stream);
+            } catch (IOException e) {
+                stream = OutputStream.nullOutputStream();
+                onFailure.accept(e);
+            }
+        }
+    }
+}

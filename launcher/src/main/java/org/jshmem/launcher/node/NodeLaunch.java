@@ -1,0 +1,36 @@
+package org.jshmem.launcher.node;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jshmem.launcher.program.UserProgram;
+
+/**
+ * All that one host needs to start its PEs.
+ *
+ * @param directory the PEs' working folder, where the host has it
+ * @param settings every setting that the user gave on the launcher's host, wherever it came from
+ */
+public record NodeLaunch(
+        UserProgram program,
+        Path directory,
+        Map<String, String> settings,
+        Optional<OutputFolder> output,
+        List<PeLaunch> pes) {
+
+    /**
+     * One PE's JVM.
+     *
+     * @param prefix the words before {@code java}
+     * @param environment what it gets besides its host's variables
+     */
+    public record PeLaunch(int rank, List<String> prefix, List<String> jvmFlags, Map<String, String> environment) {
+        public PeLaunch withVariables(Map<String, String> more) {
+            Map<String, String> all = new HashMap<>(environment);
+            all.putAll(more);
+            return new PeLaunch(rank, prefix, jvmFlags, all);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package org.jshmem.launcher.remote;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
+
+/** Files that cross a link: programs on the way out, and output files on the way back. An instance receives them. */
+final class FileTransfer implements AutoCloseable {
+    /** The most that one class path entry may hold if it has to be carried. */
+    static final long MAX_ENTRY_BYTES = 1L << 30;
+
+    /** How much of a folder is compared; {@code -cp .} may name a whole home. */
+    private static final int MAX_COMPARED_FILES = 2000;
+
+    private static final int CHUNK = 48 << 10;
+    private static final String ABSENT = "absent";
+
+    private final Path folder;
+    private OutputStream current = OutputStream.nullOutputStream();
+
+    FileTransfer(Path folder) {
+        this.folder = folder.toAbsolutePath().normalize();
+    }
+
+    /** Equal on two hosts when they have the same jar, or a folder with the same classes. */
+    static String fingerprint(Path entry, UserProgram program) {
+        try {
+            return Files.isDirectory(entry) ? folderFingerprint(entry, program) : checksum(entry);
+        } catch (IOException e) {
+            return ABSENT;
+        }
+    }
+
+    /** Sends a file, or all files below a folder, under the given relative name. */
+    static void send(HelperChannel link, Path source, Path name, long maxBytes) throws IOException {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
+            files = all.filter(Files::isRegularFile).toList();
+        }
+        if (files.stream().mapToLong(file -> file.toFile().length()).sum() > maxBytes) {
+            throw new IOException(source + " is over the limit of " + ValueFormats.bytes(maxBytes)
+                    + " for carrying; copy it there, or name a smaller class path");
+        }
+        for (Path file : files) {
+            link.send(HelperMessage.of(
+                    HelperMessage.HelperMessageKind.FILE,
+                    0,
+                    name.resolve(source.relativize(file)).toString()));
+            try (InputStream in = Files.newInputStream(file)) {
+                for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
+                    link.send(new HelperMessage(HelperMessage.HelperMessageKind.BYTES, 0, chunk));
+                }
+            }
+        }
+    }
+
+    /** Takes a FILE or BYTES frame. */
+    void receive(HelperMessage frame) throws IOException {
+        if (frame.kind() == HelperMessage.HelperMessageKind.BYTES) {
+            current.write(frame.data());
+            return;
+        }
+        Path file = folder.resolve(frame.text()).normalize();
+        if (!file.startsWith(folder) || file.equals(folder)) {
+            throw new IOException("the file name " + TextFile.excerpt(frame.text()) + " leads out of " + folder);
+        }
+        close();
+        Files.createDirectories(file.resolveSibling(""));
+        current = Files.newOutputStream(file);
+    }
+
+    @Override
+    public void close() throws IOException {
+        current.close();
+    }
+
+    private static String folderFingerprint(Path folder, UserProgram program) {
+        try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            List<Path> files = all.limit(MAX_COMPARED_FILES + 1).sorted().toList();
+            if (files.size() <= MAX_COMPARED_FILES) {
+                long sum = 0;
+                for (Path file : files) {
+                    if (file.toString().endsWith(".class")) {
+                        sum = 31 * sum + (folder.relativize(file) + checksum(file)).hashCode();
+                    }
+                }
+                return "folder " + sum;
+            }
+        } catch (IOException | UncheckedIOException e) {
+            // A folder with a locked corner or a loop of links is judged like one that is too large.
+        }
+        return "main " + fingerprint(folder.resolve(program.mainClassFile()), program);
+    }
+
+    private static String checksum(Path file) throws IOException {
+        try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32())) {
+            return in.transferTo(OutputStream.nullOutputStream()) + " "
+                    + in.getChecksum().getValue();
+        }
+    }
+}

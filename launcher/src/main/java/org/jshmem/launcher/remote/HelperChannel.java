@@ -1,0 +1,99 @@
+package org.jshmem.launcher.remote;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Base64;
+import java.util.function.Consumer;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.mca.text.ValueFormats;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Frames over a helper's stdin and stdout. Each is a line of text, because srun passes on only whole lines and a login
+ * script may print lines of its own:
+ *
+ * <pre>@jshmem KIND number base64-data</pre>
+ */
+final class HelperChannel {
+    /** Raised whenever launchers and helpers of different releases would misunderstand each other. */
+    static final int PROTOCOL = 2;
+
+    static final int MAX_LINE = 64 << 20;
+    private static final String MARK = "@jshmem ";
+
+    private final InputStream in;
+    private final OutputStream out;
+    private final Consumer<String> noise;
+    private final byte[] buffer = new byte[64 << 10];
+    private int position;
+    private int limit;
+
+    /** Lines that are not frames go to {@code noise}. */
+    HelperChannel(InputStream in, OutputStream out, Consumer<String> noise) {
+        this.in = in;
+        this.out = out;
+        this.noise = noise;
+    }
+
+    /** Any thread may call this. */
+    synchronized void send(HelperMessage frame) throws IOException {
+        String data = Base64.getEncoder().encodeToString(frame.data());
+        out.write((MARK + frame.kind() + " " + frame.number() + " " + data + "\n").getBytes(ISO_8859_1));
+        out.flush();
+    }
+
+    /** The next frame, or null at the end of the stream. One thread calls this. */
+    @Nullable
+    HelperMessage receive() throws IOException {
+        for (String line = readLine(); line != null; line = readLine()) {
+            int start = line.indexOf(MARK);
+            if (start != 0 && !line.isBlank()) {
+                noise.accept(start < 0 ? line : line.substring(0, start));
+            }
+            if (start >= 0) {
+                return parse(line.substring(start + MARK.length()));
+            }
+        }
+        return null;
+    }
+
+    private static HelperMessage parse(String text) throws IOException {
+        String[] fields = text.split(" ", 3);
+        try {
+            return new HelperMessage(
+                    HelperMessage.HelperMessageKind.valueOf(fields[0]),
+                    Integer.parseInt(fields[1]),
+                    Base64.getDecoder().decode(fields[2].strip()));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new IOException("a garbled message arrived: " + TextFile.excerpt(text), e);
+        }
+    }
+
+    private @Nullable String readLine() throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        while (line.size() <= MAX_LINE) {
+            if (position == limit) {
+                position = 0;
+                limit = Math.max(0, in.read(buffer));
+                if (limit == 0) {
+                    return null;
+                }
+            }
+            int start = position;
+            while (position < limit && buffer[position] != '\n') {
+                position++;
+            }
+            line.write(buffer, start, position - start);
+            if (position < limit) {
+                position++;
+                return line.toString(UTF_8);
+            }
+        }
+        throw new IOException("a line of over " + ValueFormats.bytes(MAX_LINE) + " arrived");
+    }
+}

@@ -1,0 +1,128 @@
+package org.jshmem.launcher.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.jshmem.launcher.node.NodeLaunch;
+import org.jshmem.launcher.node.OutputFolder;
+import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HelperChannelTest {
+    private final ByteArrayOutputStream wire = new ByteArrayOutputStream();
+    private final HelperChannel sender = new HelperChannel(InputStream.nullInputStream(), wire, _ -> {});
+    private final List<String> noise = new ArrayList<>();
+
+    private HelperChannel receiver(String text) {
+        return new HelperChannel(
+                new ByteArrayInputStream(text.getBytes(UTF_8)), OutputStream.nullOutputStream(), noise::add);
+    }
+
+    @Property(tries = 100, seed = "2")
+    void aFrameSurvivesLoginNoiseAndATerminalsLineEnds(
+            @ForAll HelperMessageKind kind, @ForAll int number, @ForAll byte[] data) throws IOException {
+        wire.reset();
+        noise.clear();
+        sender.send(new HelperMessage(kind, number, data));
+        HelperChannel link =
+                receiver("Welcome\nno newline" + wire.toString(UTF_8).replace("\n", "\r\n"));
+
+        assertThat(link.receive()).usingRecursiveComparison().isEqualTo(new HelperMessage(kind, number, data));
+        assertThat(link.receive()).isNull();
+        assertThat(noise).containsExactly("Welcome", "no newline");
+    }
+
+    @Test
+    void garbledFramesAreRefused() {
+        for (String line : List.of("", "WHAT 0 ", "DONE x ", "DONE 0", "DONE 0 !!")) {
+            assertThatThrownBy(receiver("@jshmem " + line + "\n")::receive).hasMessageContaining("garbled");
+        }
+    }
+
+    @Property(tries = 50, seed = "3")
+    void anOfferKeepsEveryWord(@ForAll String text) {
+        String word = text.replace('\0', ' ');
+        Path output = Path.of("/out");
+        LaunchEncoding offer = new LaunchEncoding(
+                new NodeLaunch(
+                        new UserProgram(List.of(Path.of("/a b.jar")), List.of(), "Main", List.of(word, "", word)),
+                        Path.of("/work dir"),
+                        Map.of("spml", word),
+                        Optional.of(new OutputFolder(output, Map.of("name", "file"))),
+                        List.of(new NodeLaunch.PeLaunch(
+                                3, List.of(), List.of("-Dx=" + word), Map.of("X", word, "Y", "")))),
+                List.of("print"));
+
+        assertThat(LaunchEncoding.decode(offer.encode(), output)).isEqualTo(offer);
+    }
+
+    @Test
+    void aFolderArrivesWhole(@TempDir Path from, @TempDir Path to) throws IOException {
+        Files.write(Files.createDirectory(from.resolve("sub")).resolve("big"), new byte[200_000]);
+        Files.createFile(from.resolve("empty"));
+        FileTransfer.send(sender, from, Path.of("x"), 200_000);
+
+        HelperChannel link = receiver(wire.toString(UTF_8));
+        try (FileTransfer transfer = new FileTransfer(to)) {
+            for (HelperMessage frame = link.receive(); frame != null; frame = link.receive()) {
+                transfer.receive(frame);
+            }
+        }
+        assertThat(to.resolve("x/sub/big")).hasSameBinaryContentAs(from.resolve("sub/big"));
+        assertThat(to.resolve("x/empty")).isEmptyFile();
+        assertThatThrownBy(() -> FileTransfer.send(sender, from, Path.of("x"), 199_999))
+                .hasMessageContaining("over the limit");
+    }
+
+    @Test
+    void aFileStaysInItsFolder(@TempDir Path folder) throws IOException {
+        try (FileTransfer transfer = new FileTransfer(folder.resolve("in"))) {
+            for (String name : List.of("../out", folder.resolve("out").toString())) {
+                assertThatThrownBy(() -> transfer.receive(HelperMessage.of(HelperMessageKind.FILE, 0, name)))
+                        .hasMessageContaining("leads out of");
+            }
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aFingerprintFollowsEveryClassOfAFolder(@TempDir Path folder) throws IOException {
+        UserProgram program = new UserProgram(List.of(folder), List.of(), "Main", List.of());
+        Files.writeString(folder.resolve("Other.class"), "old");
+        String before = FileTransfer.fingerprint(folder, program);
+        Files.writeString(folder.resolve("notes.txt"), "anything");
+        assertThat(FileTransfer.fingerprint(folder, program)).isEqualTo(before);
+        Files.writeString(folder.resolve("Other.class"), "new");
+        assertThat(FileTransfer.fingerprint(folder, program)).isNotEqualTo(before);
+    }
+
+    @Test
+    void aFingerprintLooksThroughLinksEvenWhenTheyLoop(@TempDir Path folder) throws IOException {
+        Path classes = Files.createDirectory(folder.resolve("classes"));
+        Path link = Files.createSymbolicLink(folder.resolve("current"), classes);
+        UserProgram program = new UserProgram(List.of(link), List.of(), "Main", List.of());
+        Files.writeString(classes.resolve("Main.class"), "old");
+        assertThat(FileTransfer.fingerprint(link, program)).isEqualTo(FileTransfer.fingerprint(classes, program));
+
+        Files.createSymbolicLink(classes.resolve("loop"), classes);
+        String before = FileTransfer.fingerprint(link, program);
+        Files.writeString(classes.resolve("Main.class"), "new");
+        assertThat(FileTransfer.fingerprint(link, program)).isNotEqualTo(before);
+    }
+}

@@ -1,0 +1,99 @@
+package org.jshmem.memheap;
+
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.ValueFormats;
+
+/** A part of this PE's heap that hands out zeroed, committed blocks. Thread-safe. */
+public final class HeapRegion {
+    /** A multiple of every page size in use. */
+    static final long COMMIT_STEP = 64 << 10;
+
+    /** Smaller tails stay committed, so that a loop of allocations makes no system calls. */
+    private static final long TRIM_THRESHOLD = 16 << 20;
+
+    /**
+     * How messages speak of a region.
+     *
+     * @param contents such as "symmetric memory"
+     * @param mend what to do when it is full
+     */
+    record Purpose(String contents, String mend) {}
+
+    private final PageCommitter backing;
+    private final OffsetAllocator allocator;
+    private final long start;
+    private final long limit;
+    private final Purpose purpose;
+    private volatile long committed;
+    private long everUsed;
+
+    HeapRegion(PageCommitter backing, long start, long limit, Purpose purpose) {
+        this.backing = backing;
+        this.allocator = new OffsetAllocator(start, limit);
+        this.start = start;
+        this.limit = limit;
+        this.purpose = purpose;
+        this.committed = start;
+        this.everUsed = start;
+    }
+
+    /**
+     * The offset of a new block, which starts on a cache line at least.
+     *
+     * @param alignment a power of two
+     * @throws Fault of kind HEAP_EXHAUSTED, having changed nothing
+     */
+    public synchronized long allocate(long bytes, long alignment) {
+        long offset = allocator.allocate(bytes, alignment);
+        if (offset == OffsetAllocator.FULL) {
+            throw exhausted(
+                    bytes,
+                    "the limit is " + ValueFormats.bytes(limit - start) + " per PE, of which "
+                            + ValueFormats.bytes(allocator.used()) + " are in use.\n" + purpose.mend());
+        }
+        long needed = OffsetAllocator.alignUp(allocator.top(), COMMIT_STEP);
+        if (needed > committed) {
+            String refusal = backing.commit(committed, needed);
+            if (refusal != null) {
+                allocator.free(offset);
+                giveBack(committed);
+                throw exhausted(bytes, refusal);
+            }
+            committed = needed;
+        }
+        if (offset < everUsed) {
+            backing.zero(offset, Math.min(bytes, everUsed - offset));
+        }
+        everUsed = Math.max(everUsed, allocator.top());
+        return offset;
+    }
+
+    /** Releases a block that no PE will touch again. */
+    public synchronized void free(long offset) {
+        allocator.free(offset);
+        long needed = OffsetAllocator.alignUp(allocator.top(), COMMIT_STEP);
+        if (committed - needed >= TRIM_THRESHOLD) {
+            giveBack(needed);
+        }
+    }
+
+    /** Whether the range lies within this region's committed pages. */
+    boolean holds(long offset, long bytes) {
+        return offset >= start && bytes >= 0 && bytes <= committed - offset;
+    }
+
+    /** Only the file's tail can be given back, and so only by the last region. */
+    private void giveBack(long from) {
+        if (backing.endsAt(limit)) {
+            committed = from;
+            everUsed = Math.min(everUsed, from);
+            backing.truncate(from);
+        }
+    }
+
+    private Fault exhausted(long bytes, String why) {
+        return new Fault(
+                Fault.FaultKind.HEAP_EXHAUSTED,
+                "cannot allocate " + ValueFormats.bytes(bytes) + " of " + purpose.contents() + ": " + why);
+    }
+}

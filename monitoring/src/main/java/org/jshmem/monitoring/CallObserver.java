@@ -1,0 +1,88 @@
+package org.jshmem.monitoring;
+
+import org.jshmem.collectives.CallListener;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.monitoring.MonitoringSettings.JfrMode;
+import org.jshmem.monitoring.profile.WaitKind;
+import org.jshmem.spml.Interposer;
+import org.jshmem.spml.Spml;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the recorder and Flight TrafficRecorder of one PE's collectives and waits. It exists even when neither listens. */
+public final class CallObserver {
+    /** The JDK sets this when a recording first uses the disk. Asking Flight TrafficRecorder itself would load it. */
+    private static final String JFR_PROPERTY = "jdk.jfr.repository";
+
+    private final int rank;
+    private final @Nullable TrafficRecorder recorder;
+    private final JfrMode jfr;
+
+    @SuppressWarnings("ThreadLocalUsage") // Several PEs may share a JVM, and nothing of theirs is static.
+    private final ThreadLocal<@Nullable TimedCall> spans = new ThreadLocal<>();
+
+    /** How many system properties there were when nothing last needed a span. A stale value costs a look-up. */
+    private int propertiesWhenIdle = -1;
+
+    public CallObserver(Spml spml) {
+        TrafficRecorder found = null;
+        for (Interposer.OpenInterposer tap : spml.taps()) {
+            if (tap instanceof TrafficRecorder ours) {
+                found = ours;
+            }
+        }
+        this.rank = spml.environment().rank();
+        this.recorder = found;
+        this.jfr = spml.environment().settings().get(MonitoringSettings.JFR);
+    }
+
+    /** Null when monitoring is off. */
+    public @Nullable TrafficRecorder recorder() {
+        return recorder;
+    }
+
+    /** Whether a span that began now might be of use. */
+    private boolean isActive() {
+        // Counting the properties is quicker than finding one, and this is on every barrier's path.
+        int properties = System.getProperties().size();
+        return properties != propertiesWhenIdle && isActiveWith(properties);
+    }
+
+    /** What a group tells of its calls. */
+    public CallListener listenerFor(MonitoredTeam team) {
+        return (call, bytes, root) -> isActive() ? collective(team, call, bytes, root) : null;
+    }
+
+    /** Begins a collective. The last three arguments are {@link CallListener#begin}'s. */
+    TimedCall collective(MonitoredTeam team, CollectiveCall call, long bytes, int root) {
+        Runnable flightEnd = mayFly() ? FlightEvents.collective(rank, team, call, bytes, root) : null;
+        return spare().of(team, call, bytes, root).begin(recorder, flightEnd);
+    }
+
+    /** Begins a wait. The span is null unless monitoring or Flight TrafficRecorder is on. */
+    public @Nullable TimedCall waiting(WaitKind kind) {
+        return !isActive()
+                ? null
+                : spare().of(kind).begin(recorder, mayFly() ? FlightEvents.waiting(rank, kind) : null);
+    }
+
+    private TimedCall spare() {
+        TimedCall span = spans.get();
+        if (span == null || span.isOpen()) {
+            span = new TimedCall();
+            spans.set(span);
+        }
+        return span;
+    }
+
+    private boolean isActiveWith(int properties) {
+        if (recorder != null || mayFly()) {
+            return true;
+        }
+        propertiesWhenIdle = properties;
+        return false;
+    }
+
+    private boolean mayFly() {
+        return jfr == JfrMode.AUTO ? System.getProperty(JFR_PROPERTY) != null : jfr == JfrMode.ALWAYS;
+    }
+}

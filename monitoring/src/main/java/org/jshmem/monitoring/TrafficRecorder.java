@@ -1,0 +1,185 @@
+package org.jshmem.monitoring;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jshmem.mca.errors.Log;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.monitoring.profile.OperationKind;
+import org.jshmem.monitoring.profile.PhaseProfile;
+import org.jshmem.monitoring.trace.EventCategory;
+import org.jshmem.monitoring.trace.TraceWriter;
+import org.jshmem.spml.Endpoint;
+import org.jshmem.spml.Interposer;
+import org.jshmem.spml.PeEnvironment;
+import org.jshmem.spml.TrafficClass;
+import org.jshmem.spml.WordCounter;
+import org.jspecify.annotations.Nullable;
+
+/** One PE's open monitoring: its phases, which of them is counting, and the files at the end. Thread-safe. */
+public final class TrafficRecorder implements Interposer.OpenInterposer, WordCounter {
+    public static final int MAX_PHASES = 256;
+
+    /** Stands for all phases beyond the limit. */
+    public static final String OTHER_PHASES = "other phases";
+
+    private static final int PUT = OperationKind.PUT.ordinal();
+    private static final int GET = OperationKind.GET.ordinal();
+    private static final int ATOMIC = OperationKind.ATOMIC.ordinal();
+    private static final int FETCHING_ATOMIC = OperationKind.FETCHING_ATOMIC.ordinal();
+
+    private static final class LivePhase {
+        final PhaseCounters counters;
+        long nanos;
+
+        LivePhase(int pes) {
+            counters = new PhaseCounters(pes);
+        }
+    }
+
+    private final PeEnvironment me;
+    private final ProfileOutputs outputs;
+    private final boolean tracesOperations;
+    private final Map<String, LivePhase> phases = new LinkedHashMap<>();
+
+    /** A PE that is a process leaves a failed job by exiting, and closes nothing. */
+    private final Thread atExit = new Thread(() -> end(false), "jshmem-profile");
+
+    private String name = PhaseProfile.FIRST;
+    private LivePhase phase;
+    private long since = System.nanoTime();
+    private boolean paused;
+    private boolean closed;
+
+    /** Null during a pause. */
+    private volatile @Nullable PhaseCounters counting;
+
+    private TrafficRecorder(PeEnvironment me, ProfileOutputs outputs) {
+        this.me = me;
+        this.outputs = outputs;
+        this.tracesOperations = me.settings().get(MonitoringSettings.TRACE_OPERATIONS);
+        this.phase = new LivePhase(me.size());
+        phases.put(name, phase);
+        counting = phase.counters;
+    }
+
+    static TrafficRecorder open(PeEnvironment me, List<String> transports) {
+        TrafficRecorder recorder = new TrafficRecorder(me, ProfileOutputs.open(me, transports));
+        recorder.mark(EventCategory.PHASE, PhaseProfile.FIRST);
+        try {
+            Runtime.getRuntime().addShutdownHook(recorder.atExit);
+        } catch (IllegalStateException _) {
+            // A signal is already ending this JVM, and nothing has been counted.
+        }
+        return recorder;
+    }
+
+    @Override
+    public Endpoint wrap(Endpoint inner, TrafficClass traffic) {
+        boolean internal = traffic == TrafficClass.INTERNAL;
+        return new MonitoredEndpoint(inner, this, internal, tracesOperations && !internal ? trace() : null);
+    }
+
+    @Override
+    public @Nullable WordCounter wordCounter(TrafficClass traffic) {
+        return traffic == TrafficClass.INTERNAL || (tracesOperations && trace() != null) ? null : this;
+    }
+
+    @Override
+    public void count(int access, int pe, int width) {
+        PhaseCounters counters = counting;
+        if (counters != null) {
+            counters.countWord(
+                    access == STORE ? PUT : access == LOAD ? GET : access == UPDATE ? ATOMIC : FETCHING_ATOMIC,
+                    pe,
+                    width);
+        }
+    }
+
+    /** Counts towards a phase from now on, after what it already holds. */
+    public synchronized void enter(String next) {
+        String entered = phases.containsKey(next) || phases.size() < MAX_PHASES ? next : OTHER_PHASES;
+        if (!phases.containsKey(entered) && !entered.equals(next)) {
+            Log.warn(me.name(me.rank()) + " has named " + MAX_PHASES + " phases. '" + TextFile.excerpt(next)
+                    + "' and all later new ones count as '" + OTHER_PHASES + "'. Use fewer names.");
+        }
+        change(entered, paused);
+        mark(EventCategory.PHASE, entered);
+    }
+
+    public synchronized void setPaused(boolean pause) {
+        if (pause != paused) {
+            change(name, pause);
+            mark(EventCategory.CONTROL, pause ? "pause" : "resume");
+        }
+    }
+
+    /** Forgets all counts, and all phases but the current one. */
+    public synchronized void reset() {
+        phases.clear();
+        change(name, paused);
+        mark(EventCategory.CONTROL, "reset");
+    }
+
+    /** In the order of their first use. */
+    public synchronized List<String> phaseNames() {
+        return List.copyOf(phases.keySet());
+    }
+
+    public synchronized List<PhaseProfile> phases() {
+        return phaseNames().stream().map(this::phase).toList();
+    }
+
+    /** What one phase holds now: nothing, if there is none of that name. */
+    public synchronized PhaseProfile phase(String wanted) {
+        change(name, paused);
+        LivePhase found = phases.get(wanted);
+        return found == null ? PhaseProfile.sum(wanted, List.of()) : found.counters.read(wanted, found.nanos);
+    }
+
+    @Override
+    public void close() {
+        end(me.job().ending() == null);
+        try {
+            Runtime.getRuntime().removeShutdownHook(atExit);
+        } catch (IllegalStateException exiting) {
+            // The hook runs after all, and finds nothing to do.
+        }
+    }
+
+    @Nullable
+    PhaseCounters counting() {
+        return counting;
+    }
+
+    @Nullable
+    TraceWriter trace() {
+        return outputs.trace();
+    }
+
+    private synchronized void end(boolean finished) {
+        if (!closed) {
+            closed = true;
+            change(name, true);
+            outputs.close(phases(), finished);
+        }
+    }
+
+    /** Books the time since the last change, and makes this one. */
+    private void change(String next, boolean pause) {
+        long now = System.nanoTime();
+        phase.nanos += paused ? 0 : now - since;
+        since = now;
+        name = next;
+        paused = pause || closed;
+        phase = phases.computeIfAbsent(next, _ -> new LivePhase(me.size()));
+        counting = paused ? null : phase.counters;
+    }
+
+    private void mark(EventCategory category, String what) {
+        TraceWriter trace = trace();
+        if (trace != null) {
+            trace.append(category, what, "", -1, 0, System.nanoTime(), 0);
+        }
+    }
+}

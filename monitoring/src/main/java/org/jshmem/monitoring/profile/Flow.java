@@ -1,8 +1,0 @@
-package org.jshmem.monitoring.profile;
-
-/**
- * One PE's operations of one kind on one peer. They count at the PE that starts them, whichever way the data moves.
- *
- * @param peer a world rank
- */
-public record Flow(int peer, Operation operation, Histogram sizes) {}

@@ -1,0 +1,31 @@
+package org.jshmem.monitoring.profile;
+
+/** The kinds of traffic that are counted apart. Profile files hold their names in lower case. */
+public enum OperationKind {
+    PUT("puts"),
+    PUT_SIGNAL("puts with signal"),
+    GET("gets"),
+    GET_NBI("non-blocking gets"),
+    ATOMIC("atomics"),
+    FETCHING_ATOMIC("fetching atomics"),
+    FETCHING_ATOMIC_NBI("non-blocking fetching atomics"),
+    /** The logical volume of collectives, whatever their algorithm. */
+    COLLECTIVE("collectives"),
+    /** What the library itself sends, to carry out collectives and locks. */
+    INTERNAL("library's own");
+
+    private final String label;
+
+    OperationKind(String label) {
+        this.label = label;
+    }
+
+    /** A plural noun for people. */
+    public String label() {
+        return label;
+    }
+
+    public boolean isOneSided() {
+        return this != COLLECTIVE && this != INTERNAL;
+    }
+}

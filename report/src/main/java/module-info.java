@@ -1,0 +1,7 @@
+/** What the launcher makes of a monitored run. */
+module org.jshmem.report {
+    requires org.jshmem.monitoring;
+
+    exports org.jshmem.report to
+            org.jshmem.launcher;
+}

@@ -1,0 +1,108 @@
+package org.jshmem.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jshmem.monitoring.profile.OperationKind;
+import org.jshmem.monitoring.profile.PeerTraffic;
+import org.jshmem.monitoring.profile.PhaseProfile;
+import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
+import org.jshmem.monitoring.profile.Profile;
+import org.jshmem.monitoring.profile.TeamName;
+import org.jshmem.monitoring.profile.TeamTotal;
+
+/** One phase, or the whole run, across all PEs that left a profile. */
+record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) {
+    /** One PE's counts. */
+    record PeShare(int rank, PhaseProfile phase) {}
+
+    /** The operations of one kind that one PE aimed at another. */
+    record PairTraffic(int from, int to, String transport, OperationKind operation, PowerOfTwoHistogram sizes) {}
+
+    /**
+     * One collective routine on one team.
+     *
+     * @param calls of the member that made the most
+     * @param meanNanos in all calls, per member
+     */
+    record CollectiveTotals(TeamName team, String routine, long calls, long bytes, long meanNanos, long mostNanos) {}
+
+    static PhaseView whole(RecordedRun run) {
+        return of(run, Profile::total);
+    }
+
+    static PhaseView ofPhase(RecordedRun run, String name) {
+        return of(run, profile -> profile.phase(name));
+    }
+
+    private static PhaseView of(RecordedRun run, Function<Profile, PhaseProfile> choice) {
+        List<PeShare> parts = new ArrayList<>();
+        List<PairTraffic> links = new ArrayList<>();
+        for (Profile profile : run.profiles()) {
+            PeShare part = new PeShare(profile.origin().rank(), choice.apply(profile));
+            parts.add(part);
+            for (PeerTraffic flow : part.phase.flows()) {
+                String transport = profile.transports().get(flow.peer());
+                links.add(new PairTraffic(part.rank, flow.peer(), transport, flow.operation(), flow.sizes()));
+            }
+        }
+        return new PhaseView(run, parts, links);
+    }
+
+    List<Finding> findings() {
+        return Stream.concat(WaitFindings.in(this).stream(), TrafficFindings.in(this).stream())
+                .toList();
+    }
+
+    /** How long it lasted on the PE where that was longest. */
+    long nanos() {
+        return parts.stream().mapToLong(part -> part.phase.nanos()).max().orElse(0);
+    }
+
+    /** The time of all PEs together. */
+    long peNanos() {
+        return parts.stream().mapToLong(part -> part.phase.nanos()).sum();
+    }
+
+    PowerOfTwoHistogram sizes(Predicate<PairTraffic> which) {
+        return links.stream()
+                .filter(which)
+                .map(PairTraffic::sizes)
+                .reduce(PowerOfTwoHistogram.EMPTY, PowerOfTwoHistogram::plus);
+    }
+
+    boolean crossesHosts(PairTraffic link) {
+        return !run.hosts().get(link.from).equals(run.hosts().get(link.to));
+    }
+
+    /** The most time-consuming first. */
+    List<CollectiveTotals> collectives() {
+        Map<List<?>, List<TeamTotal>> byRoutine = new LinkedHashMap<>();
+        for (PeShare part : parts) {
+            for (TeamTotal total : part.phase.teams()) {
+                byRoutine
+                        .computeIfAbsent(List.of(total.team(), total.routine()), _ -> new ArrayList<>())
+                        .add(total);
+            }
+        }
+        return byRoutine.values().stream()
+                .map(PhaseView::collective)
+                .sorted(Comparator.comparingLong(CollectiveTotals::meanNanos).reversed())
+                .toList();
+    }
+
+    private static CollectiveTotals collective(List<TeamTotal> members) {
+        return new CollectiveTotals(
+                members.getFirst().team(),
+                members.getFirst().routine(),
+                members.stream().mapToLong(TeamTotal::calls).max().orElse(0),
+                members.stream().mapToLong(TeamTotal::bytes).sum(),
+                members.stream().mapToLong(TeamTotal::nanos).sum() / members.size(),
+                members.stream().mapToLong(TeamTotal::nanos).max().orElse(0));
+    }
+}

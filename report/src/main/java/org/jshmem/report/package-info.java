@@ -1,0 +1,5 @@
+/** Turns the files of a run into a summary, tables, a PerfettoExport trace and a page. */
+@NullMarked
+package org.jshmem.report;
+
+import org.jspecify.annotations.NullMarked;

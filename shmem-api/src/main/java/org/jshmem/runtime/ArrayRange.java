@@ -1,0 +1,53 @@
+package org.jshmem.runtime;
+
+import java.lang.foreign.MemorySegment;
+import org.jshmem.spml.Port;
+
+/** A symmetric array below the API: some elements of a block, of any type, and the port that reaches them. */
+public final class ArrayRange {
+    final SymmetricBlock block;
+    final Port port;
+    final MemorySegment memory;
+    final long offset;
+    final long length;
+    final boolean unsigned;
+
+    /** Where the next search for any matching element starts, and how many are left before it jumps. See ElementSearch. */
+    long cursor;
+
+    long searchesLeft;
+
+    public ArrayRange(SymmetricBlock block, Port port, long offset, long length, boolean unsigned) {
+        this.block = block;
+        this.port = port;
+        this.memory = block.pe.memory;
+        this.offset = offset;
+        this.length = length;
+        this.unsigned = unsigned;
+    }
+
+    public int width() {
+        return block.type.bytes();
+    }
+
+    /** The heap offset of a checked range of elements. */
+    public long offsetOf(String argument, long i, long count) {
+        block.checkLive();
+        Checks.range(argument, i, count, length);
+        return offset + i * width();
+    }
+
+    /** The same, for an array that is an argument of one of this PE's calls. */
+    public long offsetFor(PeRuntime caller, String argument, long i, long count) {
+        if (!block.pe.equals(caller)) {
+            throw foreign(argument);
+        }
+        return offsetOf(argument, i, count);
+    }
+
+    private IllegalArgumentException foreign(String argument) {
+        return new IllegalArgumentException(argument + " was allocated by PE " + block.pe.job.rank()
+                + " or in another job. Each PE uses the object that its own malloc returned;"
+                + " PEs that are threads must not share it through a static or captured variable.");
+    }
+}

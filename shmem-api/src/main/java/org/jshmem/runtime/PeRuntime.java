@@ -1,0 +1,191 @@
+package org.jshmem.runtime;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jshmem.bootstrap.job.Job;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.collectives.CollectiveGroup;
+import org.jshmem.collectives.PredefinedGroups;
+import org.jshmem.mca.Settings;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.monitoring.CallObserver;
+import org.jshmem.monitoring.TimedCall;
+import org.jshmem.monitoring.profile.WaitKind;
+import org.jshmem.spml.PeEnvironment;
+import org.jshmem.spml.Port;
+import org.jshmem.spml.Spml;
+import org.jshmem.spml.TrafficClass;
+import org.jshmem.spml.Waiter;
+import org.jshmem.topology.PeSite;
+import org.jspecify.annotations.Nullable;
+
+/** One PE's runtime: the parts that the public objects share, from start-up to the end. */
+public final class PeRuntime {
+    private static final String FINISHED = "this PE has left its job: no call may follow the last finish()";
+
+    public final Spml spml;
+    public final PeEnvironment environment;
+    public final Job job;
+    public final Waiter waiter;
+    public final MemorySegment memory;
+    public final Port defaultPort;
+    final Port internalPort;
+    public final PredefinedGroups collectives;
+    public final CollectiveGroup world;
+    public final CallObserver observer;
+    public final BlockAllocator blocks;
+    public final ElementWaits waits;
+    private final boolean quietsWait;
+    private final Set<Port> contexts = ConcurrentHashMap.newKeySet();
+    private volatile boolean open = true;
+
+    private PeRuntime(Spml spml) {
+        this.spml = spml;
+        this.environment = spml.environment();
+        this.job = environment.job();
+        this.waiter = environment.waiter();
+        this.memory = environment.heap().memory();
+        this.defaultPort = spml.open(TrafficClass.DEFAULT);
+        this.internalPort = spml.open(TrafficClass.INTERNAL);
+        this.collectives = PredefinedGroups.start(spml);
+        this.world = collectives.world();
+        this.observer = new CallObserver(spml);
+        this.quietsWait = collectives.shared().size() < world.size();
+        this.blocks = new BlockAllocator(this);
+        this.waits = new ElementWaits(this);
+    }
+
+    /** Collective. If it throws, it has released what it opened. */
+    public static PeRuntime start(
+            Job job, Settings settings, PeSite site, Function<Fault, RuntimeException> translator) {
+        Spml spml = Spml.start(job, settings, site);
+        try {
+            PeRuntime pe = new PeRuntime(spml);
+            StartupBanner.show(pe);
+            pe.waiter.translateWith(translator);
+            return pe;
+        } catch (RuntimeException e) {
+            spml.close();
+            throw e;
+        }
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    public void checkOpen() {
+        if (!open) {
+            poll();
+            throw new IllegalStateException(FINISHED);
+        }
+    }
+
+    /** Lets a loop of failed tests make progress, and end when the job does. */
+    void poll() {
+        if (open) {
+            waiter.poll();
+        } else {
+            waiter.checkJob();
+        }
+    }
+
+    public RuntimeException translate(Fault fault) {
+        return waiter.translate(fault);
+    }
+
+    public Port openContext(int[] worldPes) {
+        Port port = spml.open(TrafficClass.CONTEXT, worldPes);
+        contexts.add(port);
+        return port;
+    }
+
+    public void closeContext(Port port, String reason) {
+        try {
+            quietIfOpen(port);
+        } finally {
+            port.close(reason);
+            contexts.remove(port);
+        }
+    }
+
+    public void quiet(Port port) {
+        try (TimedCall _ = observeQuiet()) {
+            port.quiet();
+        }
+    }
+
+    public void quiet(Port port, int target) {
+        try (TimedCall _ = observeQuiet()) {
+            port.quiet(target);
+        }
+    }
+
+    public void quiet(Port port, int[] targets) {
+        port.checkOpen();
+        for (int target : Checks.notNull("pes", targets)) {
+            port.check(target);
+        }
+        try (TimedCall _ = observeQuiet()) {
+            // All data is on its way before the first wait.
+            for (int target : targets) {
+                port.flush(target);
+            }
+            for (int target : targets) {
+                port.quiet(target);
+            }
+        }
+    }
+
+    /** Completes every context's operations, as is needed before memory goes away. */
+    public void quietAll() {
+        quiet(defaultPort);
+        contexts.forEach(this::quietIfOpen);
+    }
+
+    /** Collective: leaves the job in good order. */
+    public void finish() {
+        quietAll();
+        world.sync(CollectiveCall.FINISH);
+        retire();
+        try {
+            spml.finish();
+        } catch (Fault fault) {
+            throw translate(fault);
+        }
+        job.finish();
+    }
+
+    /** Makes every later call throw, so that even a loop with no wait in it ends. */
+    public void retire() {
+        open = false;
+        blocks.retireAll();
+        contexts.forEach(context -> context.close(FINISHED));
+        defaultPort.close(FINISHED);
+        internalPort.close(FINISHED);
+    }
+
+    /** Releases everything at once, after a failure. */
+    public void abandon() {
+        retire();
+        spml.close();
+    }
+
+    private void quietIfOpen(Port port) {
+        try {
+            quiet(port);
+        } catch (IllegalStateException e) {
+            // Its own thread may close it at any moment, and has then quieted it.
+            if (port.isOpen()) {
+                throw e;
+            }
+        }
+    }
+
+    /** Where all heaps are mapped a quiet is one fence, which costs less than a look at the clock. */
+    private @Nullable TimedCall observeQuiet() {
+        return quietsWait ? observer.waiting(WaitKind.QUIET) : null;
+    }
+}

@@ -1,0 +1,11 @@
+package org.jshmem.spml;
+
+/** Whose operations a port carries. */
+public enum TrafficClass {
+    /** The default context's. */
+    DEFAULT,
+    /** A created context's, which neither waits for nor delays any other's. */
+    CONTEXT,
+    /** The library's own, for collectives and locks. A quiet of the default context need not complete it. */
+    INTERNAL
+}

@@ -1,0 +1,112 @@
+package org.jshmem.spml;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.jshmem.bootstrap.job.RankSets;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
+
+/**
+ * Chooses a transport per peer. Components take turns by priority; in each turn the PEs that still lack a way to some
+ * peer exchange cards, try each other, and exchange the results, so that both ends of a pair decide alike.
+ */
+final class TransportSelection {
+    /** An open transport and the name of its component. */
+    record Route(String name, Transport transport) {}
+
+    private final PeEnvironment me;
+    private final Log log;
+    private final Route[] routes;
+    private final BitSet unreached = new BitSet();
+    private final String[] refusals;
+    private final List<Transport> opened = new ArrayList<>();
+
+    private TransportSelection(PeEnvironment me, Log log) {
+        this.me = me;
+        this.log = log;
+        this.routes = new Route[me.size()];
+        this.refusals = new String[me.size()];
+        Arrays.fill(refusals, "");
+        unreached.set(0, me.size());
+        unreached.clear(me.rank());
+        routes[me.rank()] = new Route("self", new SelfTransport(me));
+    }
+
+    /** Collective: the route to every PE, by rank. */
+    static List<Route> choose(PeEnvironment me, List<TransportComponent> admitted, Log log) {
+        TransportSelection selection = new TransportSelection(me, log);
+        try {
+            admitted.forEach(selection::offer);
+            selection.requireAllReached();
+            return List.of(selection.routes);
+        } catch (RuntimeException | Error e) {
+            selection.opened.forEach(Transport::close);
+            throw e;
+        }
+    }
+
+    private void offer(TransportComponent component) {
+        if (unreached.isEmpty()) {
+            if (me.job().exchange("").stream().anyMatch(card -> !card.isEmpty())) {
+                me.job().exchange("");
+            }
+            log.say(component.name() + " is not opened: every peer has a transport");
+            return;
+        }
+        Transport transport = component.open(me);
+        opened.add(transport);
+        BitSet won = agree(component.name(), transport);
+        if (won.isEmpty()) {
+            log.say(component.name() + " wins no peer and is closed");
+            opened.remove(transport);
+            transport.close();
+            return;
+        }
+        log.say(component.name() + " is selected for PE " + RankSets.format(won));
+        Route route = new Route(component.name(), transport);
+        won.stream().forEach(pe -> routes[pe] = route);
+        unreached.andNot(won);
+        transport.start();
+    }
+
+    private BitSet agree(String name, Transport transport) {
+        List<String> cards = me.job().exchange(transport.card());
+        BitSet reached = new BitSet();
+        for (int pe = unreached.nextSetBit(0); pe >= 0; pe = unreached.nextSetBit(pe + 1)) {
+            Optional<String> refusal = transport.refusal(pe, cards.get(pe));
+            if (refusal.isPresent()) {
+                refuse(name, pe, refusal.get());
+            } else {
+                reached.set(pe);
+            }
+        }
+        List<String> verdicts = me.job().exchange(RankSets.format(reached));
+        for (int pe = reached.nextSetBit(0); pe >= 0; pe = reached.nextSetBit(pe + 1)) {
+            if (!RankSets.contains(verdicts.get(pe), me.rank())) {
+                refuse(name, pe, "that PE cannot reach this one");
+                reached.clear(pe);
+            }
+        }
+        return reached;
+    }
+
+    private void refuse(String name, int pe, String reason) {
+        refusals[pe] += "\n  " + name + ": " + reason;
+        log.say(name + " does not reach PE " + pe + ": " + reason);
+    }
+
+    private void requireAllReached() {
+        int pe = unreached.nextSetBit(0);
+        if (pe >= 0) {
+            String list = me.settings().text(SpmlSettings.FRAMEWORK.selector());
+            String mend = list.isEmpty()
+                    ? "Give a transport that reaches it a priority of 0 or more."
+                    : "The setting spml=" + list + " admits no other: unset it, or add tcp.";
+            throw Fault.badInput("No transport joins " + me.name(me.rank()) + " and " + me.name(pe) + "." + refusals[pe]
+                    + "\n" + mend);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package org.jshmem.spml;
+
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jshmem.bootstrap.job.Job;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.mca.errors.Fault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Paces one PE's waits: spin, then yield, then park, driving the transports all the while. Every wait has this form:
+ *
+ * <pre>
+ * for (long state = Waiting.START; !done(); ) {
+ *     state = waiting.idle(state, reason, a, b);
+ * }
+ * </pre>
+ *
+ * The state counts the first spins, and then holds the time at which they ran out.
+ */
+public final class Waiter {
+    public static final long START = 0;
+
+    private static final long BLIND_SPINS = 128;
+    private static final long SPIN_NANOS = 50_000;
+    private static final long YIELD_NANOS = 2_000_000;
+    private static final long MIN_PARK_NANOS = 20_000;
+    private static final long MAX_PARK_NANOS = 4_000_000;
+    private static final int POLLS_PER_NAP = 1024;
+
+    private final Job job;
+    private final boolean crowded;
+    private final StallReporter stallReporter;
+    private final YieldStatistics yields = new YieldStatistics();
+    private final long origin = System.nanoTime() - BLIND_SPINS - 1;
+    private volatile TransportProgress[] transports = {};
+    private volatile Function<Fault, RuntimeException> translator = fault -> fault;
+    private volatile boolean closed;
+    private volatile long blindSpins;
+    private volatile long lastTraffic;
+    private volatile @Nullable Thread sleeper;
+
+    Waiter(Job job, boolean crowded, StallReporter stallReporter) {
+        this.job = job;
+        this.crowded = crowded;
+        this.stallReporter = stallReporter;
+        this.blindSpins = crowded ? 0 : BLIND_SPINS;
+    }
+
+    /** Whether this PE's CPUs have more PEs than they can run at once. */
+    public boolean crowded() {
+        return crowded;
+    }
+
+    /** Gives faults their public form from here on. Until the API has called this, they are thrown as they are. */
+    public void translateWith(Function<Fault, RuntimeException> translator) {
+        this.translator = translator;
+    }
+
+    /** What to throw for a fault that arises while the program runs. */
+    public RuntimeException translate(Fault fault) {
+        return translator.apply(fault);
+    }
+
+    public Fault interruption(WaitReason reason, long a, long b) {
+        return new Fault(
+                Fault.FaultKind.INTERRUPTED,
+                "PE " + job.rank() + " was interrupted while it waited for " + reason.describe(a, b));
+    }
+
+    /** Lets stall reports speak of collective calls. */
+    public void reportCollectives(CollectiveStatus status) {
+        stallReporter.reportCollectives(status);
+    }
+
+    /** Makes every wait drive a transport. */
+    public synchronized void drive(TransportProgress transport) {
+        TransportProgress[] more = Arrays.copyOf(transports, transports.length + 1);
+        more[transports.length] = transport;
+        transports = more;
+        blindSpins = 0;
+    }
+
+    /**
+     * Lets a little time pass, and returns the state for the next call. It throws a {@linkplain #translate translated}
+     * fault when the job has ended or the thread is interrupted; the interrupt stays set.
+     */
+    public long idle(long state, WaitReason reason, long a, long b) {
+        if (state < blindSpins) {
+            Thread.onSpinWait();
+            return state + 1;
+        }
+        return pace(state, reason, a, b);
+    }
+
+    /** What a test that found nothing does instead of waiting, so that a loop of tests makes progress and can end. */
+    public void poll() {
+        checkJob();
+        boolean moved = pollTransports();
+        if (Thread.currentThread().isVirtual() && ThreadLocalRandom.current().nextInt(POLLS_PER_NAP) == 0) {
+            // Nothing else takes a carrier from such a loop. Chance stands in for a count per thread.
+            nap(MIN_PARK_NANOS);
+        } else if (!moved && crowded) {
+            Thread.yield();
+        }
+    }
+
+    /** Throws if the job has ended early. */
+    public void checkJob() {
+        JobEnding ending = job.ending();
+        if (ending != null) {
+            throw translate(ending.toFault());
+        }
+    }
+
+    /** Ends the latest sleeper's nap, because data has arrived. Any others wake by themselves soon after. */
+    public void wake() {
+        LockSupport.unpark(sleeper);
+    }
+
+    /** Parks despite a pending interrupt, which would end every nap at once. The interrupt stays set. */
+    public static void nap(long nanos) {
+        boolean interrupted = Thread.interrupted();
+        if (interrupted) {
+            // An interrupt also leaves a permit, which only a park takes away.
+            LockSupport.parkNanos(1);
+        }
+        LockSupport.parkNanos(nanos);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Ends the waits of threads that outlive their PE. */
+    void close() {
+        closed = true;
+    }
+
+    private long pace(long state, WaitReason reason, long a, long b) {
+        boolean moved = pollTransports();
+        long now = System.nanoTime() - origin;
+        long start = state > BLIND_SPINS ? state : now;
+        long waited = now - start;
+        if (waited >= SPIN_NANOS) {
+            checkJob();
+            if (closed) {
+                throw new IllegalStateException(
+                        "this PE left its job while the thread waited: join threads before finish()");
+            }
+            if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
+                reason.onInterrupt(this, a, b);
+            }
+            stallReporter.notice(waited, reason, a, b);
+        }
+        if (waited >= YIELD_NANOS) {
+            // Not only before sleeping: peers' traffic can keep a wait awake for ever.
+            reason.check(a, b);
+        }
+        if (moved) {
+            lastTraffic = now;
+            return start;
+        }
+        // A virtual thread's yield may not free its carrier, so it must come to park whatever traffic goes by.
+        boolean virtual = Thread.currentThread().isVirtual();
+        long silence = virtual ? waited : Math.min(waited, now - lastTraffic);
+        if (silence < SPIN_NANOS && !crowded && !yields.isSharingCpu() && !virtual) {
+            Thread.onSpinWait();
+        } else if (silence < YIELD_NANOS && yields.favoursYielding(now)) {
+            Thread.yield();
+            yields.note(now, System.nanoTime() - origin);
+        } else {
+            park(Math.clamp(silence / 16, MIN_PARK_NANOS, MAX_PARK_NANOS));
+        }
+        return start;
+    }
+
+    private boolean pollTransports() {
+        boolean moved = false;
+        for (TransportProgress transport : transports) {
+            moved |= transport.poll();
+        }
+        return moved;
+    }
+
+    private void park(long nanos) {
+        TransportProgress[] driven = transports;
+        if (driven.length == 0) {
+            nap(nanos);
+            return;
+        }
+        sleeper = Thread.currentThread();
+        for (TransportProgress transport : driven) {
+            transport.handOver();
+        }
+        nap(nanos);
+        sleeper = null;
+    }
+}

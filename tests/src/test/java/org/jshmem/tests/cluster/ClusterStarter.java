@@ -1,0 +1,28 @@
+package org.jshmem.tests.cluster;
+
+import org.jshmem.tests.harness.Command;
+
+/** The outside starters, as docs/clusters.md runs them. */
+enum ClusterStarter {
+    SRUN_PMI2("pmi", "srun --mpi=pmi2 --nodes=3 --ntasks-per-node=%d"),
+    SRUN("rendezvous", "srun --mpi=none --nodes=3 --ntasks-per-node=%d"),
+    HYDRA("pmi", "mpiexec.hydra -hosts n1,n2,n3 -ppn %d -n %d"),
+    HYDRA_PORT("pmi", "mpiexec.hydra -pmi-port -hosts n1,n2,n3 -ppn %d -n %d"),
+    MPIRUN("rendezvous", "mpirun.openmpi --allow-run-as-root --host n1:%1$d,n2:%1$d,n3:%1$d --bind-to none");
+
+    /** The bootstrap component that should serve it. */
+    final String component;
+
+    private final String command;
+
+    ClusterStarter(String component, String command) {
+        this.component = component;
+        this.command = command;
+    }
+
+    /** Starts plain JVMs on the three hosts. */
+    Command java(Cluster cluster, int perHost, String... args) {
+        String[] words = command.formatted(perHost, 3 * perHost).split(" ");
+        return cluster.on("head", Command.java(args).under(words));
+    }
+}

@@ -1,5 +1,0 @@
-/** Which hosts a job may use, read from options, hostfiles, rankfiles and schedulers. */
-@NullMarked
-package org.jshmem.topology.hosts;
-
-import org.jspecify.annotations.NullMarked;
