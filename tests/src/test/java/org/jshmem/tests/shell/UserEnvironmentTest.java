@@ -95,6 +95,20 @@ class UserEnvironmentTest {
         assertThat(runIn("C.UTF-8", "caf\\351").expectFailure().err()).contains("no text in this locale");
     }
 
+    @Test
+    void aClassFolderThatJavaCannotLoadFromIsBlamedOnItsName() {
+        Result result = Command.jshmem("run", "-n", "1", "App")
+                .under("sh", "-c", """
+                        odd=$(printf '\\360\\237\\230\\200')
+                        mkdir "$odd" && touch "$odd/App.class" && CLASSPATH=$odd "$@"
+                        rm -r "$odd"
+                        """, "sh")
+                .in(folder)
+                .run();
+
+        assertThat(result.err()).contains("such as an emoji");
+    }
+
     private Result runIn(String locale, String name) throws IOException {
         Files.writeString(
                 folder.resolve("App.java"), "void main() { org.jshmem.Shmem.run(s -> IO.println(Part.size(s))); }");
