@@ -28,7 +28,8 @@ final class JvmSizes {
             flags.add("-XX:ErgoHeapSizeLimit=" + heap);
         }
         if (limits.addressSpace() != ProcessLimits.NONE) {
-            long mebibytes = (limits.addressSpace() >> 20) / 20;
+            // A power of two, since the JVM warns of a class space that it has to round.
+            long mebibytes = Long.highestOneBit((limits.addressSpace() >> 20) / 12);
             flags.add("-XX:CompressedClassSpaceSize=" + Math.min(USUAL_CLASS_SPACE >> 20, mebibytes) + "m");
             flags.add("-XX:ReservedCodeCacheSize=" + Math.min(USUAL_CODE_CACHE >> 20, mebibytes) + "m");
         }

@@ -29,11 +29,11 @@ class ResourceLimitsTest {
 
     @Test
     void oneHostsLimitsSizeTheHeapsOfAll() throws IOException {
-        Result result = expectRing(Command.jshmem("run", "--host", "localhost:1,far:2")
+        Result result = expectRing(Command.jshmem("run", "--host", "far:2,localhost:1")
                 .args(FakeHosts.options(folder, "ulimit -v 4000000"))
                 .program(ShellProgram.class, "ring"));
 
-        assertThat(result.err()).contains("cannot allocate 8.0 TiB", "'ulimit -v' allows only 3.8 GiB");
+        assertThat(result.err()).contains("cannot allocate 8.0 TiB", "'ulimit -v' allows only 3.8 GiB").doesNotContain("warning");
     }
 
     @Test
