@@ -29,11 +29,13 @@ class ResourceLimitsTest {
 
     @Test
     void oneHostsLimitsSizeTheHeapsOfAll() throws IOException {
-        Result result = expectRing(Command.jshmem("run", "--host", "far:2,localhost:1")
-                .args(FakeHosts.options(folder, "ulimit -v 4000000"))
+        Result result = expectRing(Command.jshmem("run", "--host", "a:2,b:1")
+                .args(FakeHosts.options(folder, "[ $host = b ] || ulimit -v 4000000"))
                 .program(ShellProgram.class, "ring"));
 
-        assertThat(result.err()).contains("cannot allocate 8.0 TiB", "'ulimit -v' allows only 3.8 GiB").doesNotContain("warning");
+        assertThat(result.err())
+                .contains("cannot allocate 8.0 TiB", "'ulimit -v' allows only 3.8 GiB")
+                .doesNotContain("warning");
     }
 
     @Test
