@@ -30,7 +30,7 @@ public record UserProgram(List<Path> classPath, List<String> jvmFlags, String ma
             throw Fault.badInput("Cannot find the class " + mainClass + " on the class path " + join(classPath) + ". "
                     + adviceFor(mainClass));
         }
-        if (classPath.stream().filter(Program::loadsClasses).noneMatch(program::holdsMainClass)) {
+        if (classPath.stream().filter(UserProgram::loadsClasses).noneMatch(program::holdsMainClass)) {
             throw Fault.badInput("Java cannot load " + mainClass + " from " + join(classPath)
                     + ", because the name has a character beyond U+FFFF, such as an emoji. Rename the folder or jar.");
         }
