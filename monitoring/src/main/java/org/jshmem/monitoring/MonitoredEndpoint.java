@@ -103,6 +103,22 @@ final class MonitoredEndpoint implements Endpoint {
     }
 
     @Override
+    public void getIndexedNbi(
+            int pe, long offset, int width, long[] indices, int from, int count, Object local, long at) {
+        long start = begin();
+        inner.getIndexedNbi(pe, offset, width, indices, from, count, local, at);
+        end(start, GET_NBI, pe, (long) count * width);
+    }
+
+    @Override
+    public void updateIndexed(
+            int pe, long offset, int width, AtomicOp op, long[] indices, int from, int count, Object local, long at) {
+        long start = begin();
+        inner.updateIndexed(pe, offset, width, op, indices, from, count, local, at);
+        end(start, ATOMIC, pe, (long) count * width);
+    }
+
+    @Override
     public void flush(int pe) {
         inner.flush(pe);
     }

@@ -36,6 +36,32 @@ public interface Endpoint {
     /** An atomic whose result is in the local side after a quiet. */
     void fetchNbi(int pe, long offset, int width, AtomicOp op, long operand, long expected, Object local, long at);
 
+    /**
+     * Reads the elements of this width that {@code count} indices name, from {@code indices[from]} on, into consecutive
+     * elements of a local array. An index counts elements from {@code offset}. They are in place after a quiet, and
+     * the indices may be reused on return.
+     */
+    default void getIndexedNbi(
+            int pe, long offset, int width, long[] indices, int from, int count, Object local, long at) {
+        for (int i = 0; i < count; i++) {
+            LocalBuffers.store(
+                    local, at + (long) i * width, width, load(pe, offset + indices[from + i] * width, width));
+        }
+    }
+
+    /** An {@link #update} of each element that those indices name, with consecutive operands from a local array. */
+    default void updateIndexed(
+            int pe, long offset, int width, AtomicOp op, long[] indices, int from, int count, Object local, long at) {
+        for (int i = 0; i < count; i++) {
+            update(
+                    pe,
+                    offset + indices[from + i] * width,
+                    width,
+                    op,
+                    LocalBuffers.load(local, at + (long) i * width, width));
+        }
+    }
+
     /** Sends what is held back for one PE, without waiting. */
     void flush(int pe);
 

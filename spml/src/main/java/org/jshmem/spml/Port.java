@@ -129,6 +129,16 @@ public final class Port {
         return heap;
     }
 
+    public void getIndexedNbi(
+            int pe, long offset, int width, long[] indices, int from, int count, Object local, long at) {
+        route(pe).getIndexedNbi(worldPes[pe], offset, width, indices, from, count, local, at);
+    }
+
+    public void updateIndexed(
+            int pe, long offset, int width, AtomicOp op, long[] indices, int from, int count, Object local, long at) {
+        route(pe).updateIndexed(worldPes[pe], offset, width, op, indices, from, count, local, at);
+    }
+
     public void flush(int pe) {
         route(pe).flush(worldPes[pe]);
     }
