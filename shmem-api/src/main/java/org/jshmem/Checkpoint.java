@@ -29,6 +29,76 @@ import org.jshmem.runtime.PeRuntime;
  * }
  */
 public final class Checkpoint {
+    /**
+     * One array of numbers, of any number of dimensions, of which each PE holds a box. A checkpoint restores it on any
+     * PE count and into any boxes. Distributed arrays and grids implement this, and so may a program's own types.
+     *
+     * <p>The boxes of all PEs must cover the shape without overlapping, and a box may be empty. No method may
+     * communicate. A checkpoint calls them on the thread that saves or restores, after a barrier, and asks for the shape
+     * and the box anew each time.
+     *
+     * <p>Elements are copied in <em>runs</em>. A run is one or more elements of this PE's box that follow each other along
+     * the last dimension. It is given by the global coordinates of its first element and by a segment that is exactly as
+     * long as the run, and aligned for the element type. The segment holds the elements in the machine's byte order.
+     * Neither argument may be kept, and the coordinates must not be changed.
+     */
+    public interface Distributed {
+        /**
+         * Returns the type of the elements.
+         *
+         * @return {@code byte.class}, {@code short.class}, {@code int.class}, {@code long.class}, {@code float.class} or
+         *     {@code double.class}
+         */
+        Class<?> elementType();
+
+        /**
+         * Returns the size of the whole array, which is the same on all PEs.
+         *
+         * @return the number of elements along each of 1 to 32 dimensions
+         */
+        long[] shape();
+
+        /**
+         * Returns where this PE's box starts.
+         *
+         * @return its lowest global coordinate in each dimension
+         */
+        long[] boxStart();
+
+        /**
+         * Returns where this PE's box ends. The box is empty if it ends where it starts in any dimension.
+         *
+         * @return one more than its highest global coordinate in each dimension
+         */
+        long[] boxEnd();
+
+        /**
+         * Copies a run of this PE's box into a segment.
+         *
+         * @param first the global coordinates of the run's first element
+         * @param dest the segment to fill
+         */
+        void copyRunTo(long[] first, MemorySegment dest);
+
+        /**
+         * Overwrites a run of this PE's box from a segment.
+         *
+         * @param first the global coordinates of the run's first element
+         * @param source the run's new elements
+         */
+        void copyRunFrom(long[] first, MemorySegment source);
+
+        /**
+         * Tells whether the array has been freed. A checkpoint then refuses to save or restore it, and lets a successor
+         * take its name.
+         *
+         * @return false, unless a type that can be freed overrides this
+         */
+        default boolean isFreed() {
+            return false;
+        }
+    }
+
     private record CheckpointEntry(SavedArrayShape shape, SymmetricArray array) {}
 
     private final PeRuntime pe;
