@@ -468,6 +468,7 @@
                     <sourceFileExclude>module-info.java</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/checkpoint/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/values/**</sourceFileExclude>
+                    <sourceFileExclude>org/jshmem/mailbox/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
                   </sourceFileExcludes>
                   <additionalDependencies>
@@ -502,6 +503,7 @@
                     <excludes>
                       <exclude>org.jshmem.checkpoint</exclude>
                       <exclude>org.jshmem.values</exclude>
+                      <exclude>org.jshmem.mailbox</exclude>
                       <exclude>org.jshmem.runtime</exclude>
                     </excludes>
                     <onlyModified>true</onlyModified>

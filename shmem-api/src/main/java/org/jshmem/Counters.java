@@ -54,7 +54,9 @@ public final class Counters {
         /** In a {@code waitUntil} of any form that was not satisfied at once. */
         WAIT_UNTIL,
         /** For a lock. */
-        LOCK
+        LOCK,
+        /** In a {@link Mailbox#send}, for room. A drain counts as a collective. */
+        MAILBOX
     }
 
     private static final int ALL_PES = -1;

@@ -2,9 +2,12 @@ package org.jshmem;
 
 import static org.jshmem.collectives.CollectiveGroup.NO_ROOT;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ElementType;
@@ -13,17 +16,27 @@ import org.jshmem.monitoring.MonitoredTeam;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.runtime.Checks;
 import org.jshmem.runtime.PeRuntime;
+import org.jshmem.runtime.ValueCollective;
+import org.jshmem.values.KeyHash;
+import org.jshmem.values.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An ordered set of PEs, numbered from 0 ({@code shmem_team_t}).
  *
- * <p>All methods but {@link #myPe}, {@link #nPes}, {@link #translatePe} and {@link #createContext} are collective: all
+ * <p>All methods but {@link #myPe}, {@link #nPes}, {@link #translatePe}, {@code ownerOf} and {@link #createContext} are collective: all
  * members call them in the same order with the same arguments, or get a {@link CollectiveMismatchException}. A team
  * runs one collective at a time; different teams may run theirs at once, from different threads.
  *
  * <p>On return from a data collective this PE's dest is final and its source may be reused. No PE's dest is written, or
  * source read, before that PE has entered the call, so none needs a barrier around it. Data starts at element 0: use a
  * slice to start elsewhere. Wrong arguments throw before any data moves.
+ *
+ * <p>The calls that take a {@code Class} work on <b>value types</b>: a primitive's box, {@code String}, an enum, an
+ * array, a record, or a sealed interface of records, enums and such interfaces. A component or element may also be a
+ * primitive, null, or a {@code List}, {@code Set} or {@code Map} of those. What arrives is a copy, on the sender too.
+ * If encoding, an owner function or an operator throws on one PE, the call throws on all: that exception there, and a
+ * {@link ShmemException} that quotes it elsewhere.
  *
  * <p>{@link ReduceOp#MIN} and {@link ReduceOp#MAX} are unsigned when dest and source are both {@link
  * SymmetricLongArray#unsigned() unsigned()} views, and are refused when only one is.
@@ -43,6 +56,7 @@ public final class Team {
     private final MonitoredTeam roster;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean destroyed;
+    private int mailboxesMade;
 
     /** The kind is one of {@link TeamName}'s constants. */
     Team(PeRuntime pe, CollectiveGroup group, String kind) {
@@ -134,7 +148,7 @@ public final class Team {
     }
 
     /**
-     * Closes this team's contexts and releases it ({@code shmem_team_destroy}). Teams that were split from it live on.
+     * Closes this team's contexts and mailboxes, and releases it ({@code shmem_team_destroy}). Teams that were split from it live on.
      * Collective.
      *
      * @throws IllegalStateException for the world and shared teams
@@ -144,6 +158,8 @@ public final class Team {
         if (!roster.name().kind().equals(TeamName.SPLIT)) {
             throw new IllegalStateException("the world and shared teams cannot be destroyed");
         }
+        pe.waiter.checkNotInHandler("make a collective call");
+        pe.mailboxes.discardAll(group);
         contexts.forEach(context -> context.close("this context's team has been destroyed"));
         group.destroy();
         destroyed = true;
@@ -480,6 +496,136 @@ public final class Team {
         return Double.longBitsToDouble(broadcastBits(ElementType.DOUBLE, Double.doubleToRawLongBits(value), root));
     }
 
+    /**
+     * Makes a mailbox, through which the members send each other values. Collective.
+     *
+     * @param <M> a value type
+     * @param type its class
+     * @return this PE's end of the mailbox
+     * @throws IllegalArgumentException if the class is not a value type
+     */
+    public <M> Mailbox<M> newMailbox(Class<M> type) {
+        checkUsable();
+        Mailbox<M> mailbox = pe.mailboxes.create(group, type, mailboxesMade + 1);
+        mailboxesMade++;
+        return mailbox;
+    }
+
+    /**
+     * Gives every PE a copy of the root's value. Collective; complete on return.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param value read on the root only, so the others may pass null
+     * @param root a PE of this team
+     * @return the root's value
+     */
+    public <T> T broadcast(Class<T> type, @Nullable T value, int root) {
+        checkRoot(root);
+        return onValues(CollectiveCall.BROADCAST_OBJECT, type, root).broadcast(value);
+    }
+
+    /**
+     * Gives every PE a copy of every PE's value. Collective; complete on return.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param value this PE's part
+     * @return the values, in PE order
+     */
+    public <T> List<T> collect(Class<T> type, T value) {
+        return onValues(CollectiveCall.COLLECT_OBJECT, type, CollectiveGroup.NO_ROOT)
+                .gather(value);
+    }
+
+    /**
+     * Gives the root a copy of every PE's value. Collective; complete on return.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param value this PE's part
+     * @param root a PE of this team
+     * @return the values, in PE order, on the root; an empty list on the other PEs
+     */
+    public <T> List<T> gather(Class<T> type, T value, int root) {
+        checkRoot(root);
+        return onValues(CollectiveCall.GATHER_OBJECT, type, root).gather(value);
+    }
+
+    /**
+     * Combines the PEs' values in PE order. Collective; complete on return.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param value this PE's part
+     * @param operator must be associative, but need not commute; it is given copies, which it may change
+     * @return the result, which is equal on all PEs
+     */
+    public <T> T reduce(Class<T> type, T value, BinaryOperator<T> operator) {
+        return onValues(CollectiveCall.REDUCE_OBJECT, type, CollectiveGroup.NO_ROOT)
+                .reduce(value, Checks.notNull("operator", operator));
+    }
+
+    /**
+     * Sends a copy of each item to the PE that owns it. Collective; complete on return.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param items this PE's items, which are iterated once
+     * @param owner gives the PE of this team that owns an item
+     * @return the items that this PE owns, ordered by sender and then as given
+     */
+    public <T> List<T> exchange(Class<T> type, Iterable<? extends T> items, ToIntFunction<? super T> owner) {
+        return onValues(CollectiveCall.EXCHANGE, type, CollectiveGroup.NO_ROOT)
+                .exchange(Checks.notNull("items", items), Checks.notNull("owner", owner));
+    }
+
+    /**
+     * An {@link #exchange} in place. If it throws, the list is as it was. Collective; complete on return.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param items this PE's items, and then those that it owns
+     * @param owner gives the PE of this team that owns an item
+     */
+    public <T> void redistribute(Class<T> type, List<T> items, ToIntFunction<? super T> owner) {
+        onValues(CollectiveCall.REDISTRIBUTE, type, CollectiveGroup.NO_ROOT)
+                .redistribute(Checks.notNull("items", items), Checks.notNull("owner", owner));
+    }
+
+    /**
+     * Picks a PE for a key. Keys are spread well, and alike in every JVM and every team of this size. Not collective.
+     *
+     * @param key any number
+     * @return a PE of this team
+     */
+    public int ownerOf(long key) {
+        return KeyHash.bucket(KeyHash.of(key), nPes());
+    }
+
+    /**
+     * Picks a PE for a key, as {@link #ownerOf(long)} does. Not collective.
+     *
+     * @param key any string
+     * @return a PE of this team
+     */
+    public int ownerOf(String key) {
+        return KeyHash.bucket(KeyHash.of(Checks.notNull("key", key)), nPes());
+    }
+
+    /**
+     * Picks a PE for a key, as {@link #ownerOf(long)} does. Equal keys have one owner, whatever the order of their sets
+     * and maps; arrays count by their elements. Not collective.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param key any value
+     * @return a PE of this team
+     */
+    public <T> int ownerOf(Class<T> type, T key) {
+        return KeyHash.bucket(ValueType.of(Checks.notNull("type", type)).hash(Checks.notNull("key", key)), nPes());
+    }
+
     @Override
     public String toString() {
         return "team of " + worldPes.length + " PEs, in which this is PE " + group.rank();
@@ -496,6 +642,11 @@ public final class Team {
     private long broadcastBits(ElementType type, long bits, int root) {
         checkRoot(root);
         return group.broadcastValue(type, bits, root);
+    }
+
+    private <T> ValueCollective<T> onValues(CollectiveCall call, Class<T> type, int root) {
+        checkUsable();
+        return new ValueCollective<>(pe, group, call, type, root);
     }
 
     private void sync(CollectiveCall call) {

@@ -2,7 +2,8 @@ package org.jshmem.collectives;
 
 /** A collective call and the arguments that must be the same on all PEs, as a few words that can be hashed and sent. */
 public final class CallSignature {
-    public static final int WORDS = 6;
+    private static final int HASHED_WORDS = 6;
+    public static final int WORDS = HASHED_WORDS + CallSubject.WORDS;
 
     private static final CollectiveCall[] CALLS = CollectiveCall.values();
     private static final ElementType[] TYPES = ElementType.values();
@@ -21,6 +22,9 @@ public final class CallSignature {
     private long destStride;
     private long sourceStride;
 
+    /** Its identity is the first argument. Its texts are shown to other PEs, but not hashed. */
+    private CallSubject subject = CallSubject.NONE;
+
     public static CallSignature read(long[] words, int at) {
         long head = words[at];
         CallSignature signature = new CallSignature()
@@ -28,6 +32,7 @@ public final class CallSignature {
                 .type(TYPES[(int) (head >> 8) & 0xFF])
                 .op(OPERATORS[(int) (head >> 16) & 0xFF])
                 .root((int) (head >> 32));
+        signature.subject = CallSubject.read(words[at + 1], words, at + HASHED_WORDS);
         return signature.buffers(words[at + 2], words[at + 3], words[at + 1]).strides(words[at + 4], words[at + 5]);
     }
 
@@ -41,6 +46,7 @@ public final class CallSignature {
     /** Forgets the last call's arguments. */
     CallSignature of(CollectiveCall call) {
         this.call = call.ordinal();
+        this.subject = CallSubject.NONE;
         return type(ElementType.BYTE)
                 .op(ReduceOperator.SUM)
                 .root(0)
@@ -122,6 +128,15 @@ public final class CallSignature {
         return index == 0 ? count : index == 1 ? dest : source;
     }
 
+    CallSignature subject(CallSubject subject) {
+        this.subject = subject;
+        return arguments(subject.identity(), 0, 0);
+    }
+
+    public CallSubject subject() {
+        return subject;
+    }
+
     public void write(long[] words, int at) {
         words[at] = head();
         words[at + 1] = count;
@@ -129,6 +144,7 @@ public final class CallSignature {
         words[at + 3] = source;
         words[at + 4] = destStride;
         words[at + 5] = sourceStride;
+        subject.write(words, at + HASHED_WORDS);
     }
 
     /** The products are independent, so they take no longer than one. Each factor is odd: one changed word always shows. */

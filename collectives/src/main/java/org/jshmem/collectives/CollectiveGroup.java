@@ -302,13 +302,37 @@ public final class CollectiveGroup {
         }
     }
 
+    /** Lets an interrupt end the next step of a compound call, which a PE may leave and take up again. */
+    public void allowInterrupt() {
+        allEntered = false;
+    }
+
+    GroupResources resources() {
+        return resources;
+    }
+
+    /** One step of a {@link SubjectCall}. */
+    void step(CollectiveCall call, CallSubject subject, int root, ReduceOperator op, CollectiveRequest request) {
+        claim();
+        try {
+            signature.of(call).type(ElementType.LONG).op(op).root(root).subject(subject);
+            run(request, 0, NO_ROOT);
+        } finally {
+            release();
+        }
+    }
+
     private void claim() {
+        member.environment().waiter().checkNotInHandler("make a collective call");
         long self = Thread.currentThread().threadId();
         long holder = caller.compareAndExchange(0, self);
         if (holder != 0 && holder != self) {
             throw new IllegalStateException("another thread of PE "
                     + member.environment().rank() + " is in a collective on " + CallDescriptions.team(member)
                     + ": a team does one at a time, so give each thread a team of its own");
+        }
+        if (holder != 0 && detector.isInCall()) {
+            throw new IllegalStateException("a reduction's operator may not make a collective call");
         }
         depth++;
     }

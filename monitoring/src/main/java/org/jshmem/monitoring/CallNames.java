@@ -26,6 +26,7 @@ final class CallNames {
             case QUIET -> "quiet";
             case WAIT_UNTIL -> "waitUntil";
             case LOCK -> "lock";
+            case MAILBOX -> "send";
         };
     }
 
@@ -35,11 +36,12 @@ final class CallNames {
 
     static CollectivePattern shape(CollectiveCall call) {
         return switch (call) {
-            case BROADCAST, BROADCAST_VALUE, SCATTER -> CollectivePattern.ONE_TO_ALL;
-            case GATHER, REDUCE_TO -> CollectivePattern.ALL_TO_ONE;
+            case BROADCAST, BROADCAST_VALUE, BROADCAST_OBJECT, SCATTER -> CollectivePattern.ONE_TO_ALL;
+            case GATHER, GATHER_OBJECT, REDUCE_TO -> CollectivePattern.ALL_TO_ONE;
             case BARRIER, SYNC, COLLECT, FCOLLECT, ALLTOALL, ALLTOALLS -> CollectivePattern.ALL_TO_ALL;
             case REDUCE, REDUCE_VALUE, REDUCE_ARRAY, REDUCE_SCATTER, INSCAN, EXSCAN, EXSCAN_VALUE ->
                 CollectivePattern.ALL_TO_ALL;
+            case COLLECT_OBJECT, REDUCE_OBJECT, EXCHANGE, REDISTRIBUTE -> CollectivePattern.ALL_TO_ALL;
             default -> CollectivePattern.NONE;
         };
     }
@@ -52,8 +54,9 @@ final class CallNames {
     /** REDUCE_SCATTER gives reduceScatter, and the forms on plain values share the name of the form on arrays. */
     private static String apiName(CollectiveCall call) {
         StringBuilder name = new StringBuilder();
-        for (String word :
-                ValueFormats.name(call).replaceFirst("_(value|array)$", "").split("_")) {
+        for (String word : ValueFormats.name(call)
+                .replaceFirst("_(value|object|array)$", "")
+                .split("_")) {
             name.append(name.isEmpty() ? word : Character.toUpperCase(word.charAt(0)) + word.substring(1));
         }
         return name.toString();

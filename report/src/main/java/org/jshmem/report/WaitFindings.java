@@ -112,6 +112,7 @@ final class WaitFindings {
             case COLLECTIVE -> "Join small collectives into one, and allocate arrays and teams once, outside loops.";
             case QUIET -> "Issue more puts per quiet, or use fence where only the order matters.";
             case WAIT_UNTIL -> "Send earlier, and compute on what has arrived while the rest is on its way.";
+            case MAILBOX -> "Let the receivers call poll() while they compute, or spread the messages more evenly.";
             case LOCK -> "Hold locks briefly, split them, or use atomics instead.";
         };
     }

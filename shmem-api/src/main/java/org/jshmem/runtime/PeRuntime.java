@@ -8,6 +8,7 @@ import org.jshmem.bootstrap.job.Job;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.PredefinedGroups;
+import org.jshmem.mailbox.Mailboxes;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.monitoring.CallObserver;
@@ -37,6 +38,7 @@ public final class PeRuntime {
     public final CallObserver observer;
     public final BlockAllocator blocks;
     public final ElementWaits waits;
+    public final Mailboxes mailboxes;
     private final boolean quietsWait;
     private final Set<Port> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean open = true;
@@ -55,6 +57,7 @@ public final class PeRuntime {
         this.quietsWait = collectives.shared().size() < world.size();
         this.blocks = new BlockAllocator(this);
         this.waits = new ElementWaits(this);
+        this.mailboxes = new Mailboxes(this);
     }
 
     /** Collective. If it throws, it has released what it opened. */
@@ -162,6 +165,7 @@ public final class PeRuntime {
     public void retire() {
         open = false;
         blocks.retireAll();
+        mailboxes.closeAll(FINISHED);
         contexts.forEach(context -> context.close(FINISHED));
         defaultPort.close(FINISHED);
         internalPort.close(FINISHED);

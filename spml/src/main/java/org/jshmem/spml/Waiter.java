@@ -37,6 +37,7 @@ public final class Waiter {
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
     private volatile TransportProgress[] transports = {};
     private volatile Function<Fault, RuntimeException> translator = fault -> fault;
+    private volatile @Nullable MailboxProgress mailboxes;
     private volatile boolean closed;
     private volatile long blindSpins;
     private volatile long lastTraffic;
@@ -83,6 +84,19 @@ public final class Waiter {
         blindSpins = 0;
     }
 
+    /** Makes waits and tests serve the PE's mailboxes. */
+    public void serve(MailboxProgress progress) {
+        mailboxes = progress;
+    }
+
+    /** Throws in a mailbox's handler. The action completes "may not". */
+    public void checkNotInHandler(String action) {
+        MailboxProgress progress = mailboxes;
+        if (progress != null && progress.isInHandler()) {
+            throw new IllegalStateException("a mailbox's handler may send, but may not " + action);
+        }
+    }
+
     /**
      * Lets a little time pass, and returns the state for the next call. It throws a {@linkplain #translate translated}
      * fault when the job has ended or the thread is interrupted; the interrupt stays set.
@@ -99,6 +113,7 @@ public final class Waiter {
     public void poll() {
         checkJob();
         boolean moved = pollTransports();
+        moved |= serveMailboxes();
         if (Thread.currentThread().isVirtual() && ThreadLocalRandom.current().nextInt(POLLS_PER_NAP) == 0) {
             // Nothing else takes a carrier from such a loop. Chance stands in for a count per thread.
             nap(MIN_PARK_NANOS);
@@ -140,6 +155,7 @@ public final class Waiter {
 
     private long pace(long state, WaitReason reason, long a, long b) {
         boolean moved = pollTransports();
+        moved |= !reason.endsByItself() && serveMailboxes();
         long now = System.nanoTime() - origin;
         long start = state > BLIND_SPINS ? state : now;
         long waited = now - start;
@@ -182,6 +198,11 @@ public final class Waiter {
             moved |= transport.poll();
         }
         return moved;
+    }
+
+    private boolean serveMailboxes() {
+        MailboxProgress progress = mailboxes;
+        return progress != null && progress.serve();
     }
 
     private void park(long nanos) {

@@ -3,6 +3,7 @@ package org.jshmem.collectives.diagnosis;
 import java.util.BitSet;
 import org.jshmem.bootstrap.job.RankSets;
 import org.jshmem.collectives.CallSignature;
+import org.jshmem.collectives.CallSubject;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.messaging.GroupMember;
 import org.jshmem.mca.text.TextFile;
@@ -32,7 +33,9 @@ public final class CallDescriptions {
         String one = "PE " + member.worldPe(member.rank()) + " calls " + call(own);
         String other = "PE " + member.worldPe(peer) + " calls " + call(theirs);
         return "Mismatched collectives on " + team(member) + ": " + (ownFirst ? one : other) + ", but "
-                + (ownFirst ? other : one) + ".\nAll PEs of a team must make the same collective calls, in the same"
+                + (ownFirst ? other : one) + "."
+                + types(member.worldPe(member.rank()), own, member.worldPe(peer), theirs)
+                + "\nAll PEs of a team must make the same collective calls, in the same"
                 + " order and with the same arguments.";
     }
 
@@ -83,8 +86,26 @@ public final class CallDescriptions {
             case REDUCE_VALUE -> "reduce(" + s.op() + ", a " + type + ")";
             case REDUCE_ARRAY -> "reduce(" + s.op() + ", a " + type + "[" + s.count() + "])";
             case EXSCAN_VALUE -> "exscan(" + s.op() + ", a long)";
+            case BROADCAST_OBJECT -> "broadcast(" + s.subject().name() + ".class, value, root " + s.root() + ")";
+            case COLLECT_OBJECT -> "collect(" + s.subject().name() + ".class, value)";
+            case GATHER_OBJECT -> "gather(" + s.subject().name() + ".class, value, root " + s.root() + ")";
+            case REDUCE_OBJECT -> "reduce(" + s.subject().name() + ".class, value, operator)";
+            case EXCHANGE -> "exchange(" + s.subject().name() + ".class, items, owner)";
+            case REDISTRIBUTE -> "redistribute(" + s.subject().name() + ".class, items, owner)";
+            case NEW_MAILBOX -> "newMailbox(" + s.subject().name() + ".class)";
+            case DRAIN -> "drain() of " + s.subject().name();
+            case FREE_MAILBOX -> "free() of " + s.subject().name();
             case BROADCAST_VALUE -> "broadcast" + capitalised(s.type()) + "(value, root " + s.root() + ")";
         };
+    }
+
+    /** Types of one name may differ, so a mismatch in the type alone spells both out. */
+    private static String types(int ownPe, CallSignature own, int theirPe, CallSignature theirs) {
+        CallSubject a = own.subject();
+        CallSubject b = theirs.subject();
+        return own.call() == theirs.call() && !a.structure().isEmpty() && a.identity() != b.identity()
+                ? "\nPE " + ownPe + "'s type is " + a.structure() + "\nPE " + theirPe + "'s type is " + b.structure()
+                : "";
     }
 
     private static String malloc(CallSignature s) {

@@ -106,7 +106,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         return call() + CollectiveAttendance.describe(absentees());
     }
 
-    boolean isInCall() {
+    public boolean isInCall() {
         return callerId == Thread.currentThread().threadId();
     }
 

@@ -20,7 +20,7 @@ public record GroupBlockLayout(int size, int areaBytes, int inboxBytes) {
     static final long EXPOSED_DEST = 256;
     static final long EXPOSED_SOURCE = 264;
     public static final long CARD = 384;
-    public static final long NOTE = 512;
+    public static final long NOTE = 896;
     public static final int NOTE_BYTES = 1024;
     private static final long AREAS = NOTE + NOTE_BYTES;
     private static final int AREA_COUNT = 3;

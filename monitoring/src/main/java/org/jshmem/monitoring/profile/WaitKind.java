@@ -6,7 +6,8 @@ public enum WaitKind {
     COLLECTIVE("other collectives"),
     QUIET("quiets"),
     WAIT_UNTIL("waitUntil"),
-    LOCK("locks");
+    LOCK("locks"),
+    MAILBOX("full mailboxes");
 
     private final String label;
 

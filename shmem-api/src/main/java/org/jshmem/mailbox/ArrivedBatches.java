@@ -1,0 +1,61 @@
+package org.jshmem.mailbox;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The batches that wait for the handler. Small ones from one sender are joined, so that they take little memory. */
+final class ArrivedBatches {
+    private final ArrayDeque<MessageBatch> queue = new ArrayDeque<>();
+    private final BatchPool pool;
+
+    /** Each sender's latest batch, while it is in the queue. */
+    private final @Nullable MessageBatch[] latest;
+
+    ArrivedBatches(BatchPool pool, int pes) {
+        this.pool = pool;
+        this.latest = new MessageBatch[pes];
+    }
+
+    BatchPool pool() {
+        return pool;
+    }
+
+    /** A batch in the queue, to which the caller appends so many bytes of whole messages. */
+    MessageBatch withRoom(int sender, int length, int round) {
+        MessageBatch batch = latest[sender];
+        if (batch == null || !batch.hasRoom(length, round)) {
+            batch = pool.take(length, sender, round);
+            add(batch);
+        }
+        return batch;
+    }
+
+    void add(MessageBatch batch) {
+        queue.add(batch);
+        latest[batch.sender] = batch;
+    }
+
+    /** Whether the queue starts with a batch of another round, which means that this round has no more anywhere. */
+    boolean isPast(int round) {
+        MessageBatch first = queue.peek();
+        return first != null && first.round != round;
+    }
+
+    /** Hands over the batches of one round. */
+    @SuppressWarnings("ReferenceEquality")
+    void moveTo(ArrayDeque<MessageBatch> ready, int round) {
+        while (!queue.isEmpty() && !isPast(round)) {
+            MessageBatch batch = queue.remove();
+            if (latest[batch.sender] == batch) {
+                latest[batch.sender] = null;
+            }
+            ready.add(batch);
+        }
+    }
+
+    void clear() {
+        queue.clear();
+        Arrays.fill(latest, null);
+    }
+}

@@ -1,0 +1,71 @@
+package org.jshmem.mailbox;
+
+/**
+ * What each PE keeps in its pool for one mailbox: a block from the start, and a ring for each PE that has sent to it.
+ *
+ * <pre>
+ * block: | summary of the doorbells | a doorbell bit per PE | per PE: offset of my ring there, bytes that it has read |
+ * ring:  | header | part of a batch | padding to 16 bytes | header | ... | 0 |
+ * header, one word: | the batch's length: 32 bits | its round: 1 | this part's length: 31 |
+ * </pre>
+ *
+ * A part never wraps round the ring. A header of 0 means that nothing has been written there yet.
+ */
+record MailboxLayout(int pes) {
+    static final long ALIGNMENT = 128;
+    static final long SUMMARY = 0;
+    static final int HEADER_BYTES = Long.BYTES;
+    static final int FRAME_ALIGNMENT = 16;
+
+    private static final long DOORBELLS = ALIGNMENT;
+    private static final int BYTES_FOR_ALL_RINGS = 2 << 20;
+
+    /** A power of two. Rings shrink as teams grow, since a PE may come to have one for every member. */
+    int ringBytes() {
+        return Math.clamp(Integer.highestOneBit(BYTES_FOR_ALL_RINGS / pes), 8 << 10, 256 << 10);
+    }
+
+    int batchBytes() {
+        return ringBytes() / 4;
+    }
+
+    long blockBytes() {
+        return grant(pes);
+    }
+
+    int doorbellWords() {
+        return Math.ceilDiv(pes, Long.SIZE);
+    }
+
+    static long doorbellWord(int word) {
+        return DOORBELLS + (long) word * Long.BYTES;
+    }
+
+    long grant(int receiver) {
+        return ((doorbellWord(doorbellWords()) + ALIGNMENT - 1) & -ALIGNMENT) + 2L * Long.BYTES * receiver;
+    }
+
+    long credit(int receiver) {
+        return grant(receiver) + Long.BYTES;
+    }
+
+    static int frameBytes(int partLength) {
+        return (HEADER_BYTES + partLength + FRAME_ALIGNMENT - 1) & -FRAME_ALIGNMENT;
+    }
+
+    static long header(int batchLength, int round, int partLength) {
+        return (long) batchLength << 32 | (long) round << 31 | partLength;
+    }
+
+    static int batchLength(long header) {
+        return (int) (header >>> 32);
+    }
+
+    static int round(long header) {
+        return (int) header >>> 31;
+    }
+
+    static int partLength(long header) {
+        return (int) header & Integer.MAX_VALUE;
+    }
+}

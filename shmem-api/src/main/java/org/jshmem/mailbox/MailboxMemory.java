@@ -1,0 +1,26 @@
+package org.jshmem.mailbox;
+
+import java.lang.foreign.MemorySegment;
+import org.jshmem.memheap.HeapRegion;
+import org.jshmem.spml.Port;
+import org.jshmem.spml.WordAccess;
+
+/**
+ * One PE's way to the blocks of a mailbox, by rank in the team.
+ *
+ * @param heap this PE's heap, of which {@code pool} is a part
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record MailboxMemory(MailboxLayout layout, Port port, MemorySegment heap, HeapRegion pool, long[] blocks, int rank) {
+    /** An acquiring load from this PE's block. */
+    long own(long part) {
+        return WordAccess.load(heap, blocks[rank] + part, Long.BYTES);
+    }
+
+    /** Writes a word of a member's block, after all that this PE has read, and sends it at once. */
+    void tell(int pe, long part, long value) {
+        port.fence();
+        port.store(pe, blocks[pe] + part, Long.BYTES, value);
+        port.flush(pe);
+    }
+}
