@@ -24,6 +24,10 @@
       <groupId>org.jshmem</groupId>
       <artifactId>benchmarks</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shmem-data</artifactId>
+    </dependency>
     <!-- Optional for Maven users, always there under the launcher. -->
     <dependency>
       <groupId>org.agrona</groupId>

@@ -20,6 +20,11 @@
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>
+      <artifactId>shmem-data</artifactId>
+      <version>${jshmem.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
       <artifactId>shmem-junit</artifactId>
       <version>${jshmem.version}</version>
       <scope>test</scope>

@@ -25,6 +25,7 @@ module org.jshmem.bootstrap {
             org.jshmem.bootstrap.threads.ThreadsComponent;
     provides org.jshmem.mca.SettingGroup with
             org.jshmem.bootstrap.job.BootstrapSettings,
+            org.jshmem.bootstrap.job.JvmSettings,
             org.jshmem.bootstrap.job.LauncherSettings,
             org.jshmem.bootstrap.rendezvous.RendezvousSettings;
 }

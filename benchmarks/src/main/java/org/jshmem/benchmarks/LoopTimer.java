@@ -10,7 +10,7 @@ import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jspecify.annotations.Nullable;
 
-/** One PE's stopwatch. It times loops as yardstick.c does, once they are warm, and prints the figures on PE 0. */
+/** One PE's stopwatch. It times loops as yardstick.c does, and prints the figures on PE 0. */
 public final class LoopTimer {
     /** The time of one operation, and the Java heap that it allocated on the PE that allocated most. */
     record Measurement(double nanos, double allocatedBytes) {}
@@ -62,10 +62,15 @@ public final class LoopTimer {
 
     /** Warms a loop up, times rounds of n operations, each between two barriers, and returns the medians. Collective. */
     Measurement measure(long n, LongConsumer loop) {
-        warmUp(n, loop);
+        int untimed = 1;
+        if (method.coldRounds == null) {
+            warmUp(n, loop);
+        } else {
+            untimed = method.coldRounds;
+        }
         double[] nanos = new double[method.rounds];
         double[] bytes = new double[method.rounds];
-        for (int round = -1; round < method.rounds; round++) {
+        for (int round = -untimed; round < method.rounds; round++) {
             long allocated = threads.getCurrentThreadAllocatedBytes();
             shmem.barrierAll();
             long start = System.nanoTime();

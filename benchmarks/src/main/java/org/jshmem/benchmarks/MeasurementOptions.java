@@ -3,6 +3,7 @@ package org.jshmem.benchmarks;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jshmem.Shmem;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how to measure and print, which the workloads and the size sweep share. */
@@ -46,6 +47,13 @@ final class MeasurementOptions {
             description = "Warm each loop up until the JIT rests, for at most MS milliseconds (default: 2000).")
     int warmupMillis = 2000;
 
+    @Option(
+            names = "--cold",
+            paramLabel = "N",
+            description = "Do not wait for the JIT: time each loop after N untimed rounds, where yardstick.c has 1.")
+    @Nullable
+    Integer coldRounds;
+
     /** Runs a job in which every PE runs the measurement. */
     void run(Consumer<LoopTimer> measurement) {
         Shmem.run(shmem -> {
@@ -65,6 +73,9 @@ final class MeasurementOptions {
         checkRange(shmem, "--rounds", rounds, 1, MAX_ROUNDS);
         checkRange(shmem, "--scale", scale, 0, Integer.MAX_VALUE);
         checkRange(shmem, "--warmup", warmupMillis, 0, Integer.MAX_VALUE);
+        if (coldRounds != null) {
+            checkRange(shmem, "--cold", coldRounds, 0, MAX_ROUNDS);
+        }
     }
 
     static void checkRange(Shmem shmem, String option, long value, long min, long max) {

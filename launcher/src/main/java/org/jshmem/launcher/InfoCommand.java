@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jshmem.launcher.program.Installation;
+import org.jshmem.launcher.program.VectorModule;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
@@ -70,6 +71,10 @@ final class InfoCommand implements Runnable {
     private static String text(Settings settings, List<Setting<?>> chosen) {
         StringBuilder text = new StringBuilder("JSHMEM " + Installation.version() + " on Java " + Runtime.version()
                 + " (" + System.getProperty("java.home") + ")\n");
+        text.append(
+                VectorModule.isGiven(settings)
+                        ? "Kernels: vector ('jshmem run' gives the PEs " + VectorModule.NAME + ")\n"
+                        : "Kernels: plain ('jshmem run' does not give the PEs the Vector API)\n");
         for (Setting<?> setting : chosen) {
             String value = settings.text(setting);
             text.append("\n%s = %s  (%s)\n    %s\n"

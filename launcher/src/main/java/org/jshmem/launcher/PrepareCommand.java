@@ -14,6 +14,7 @@ import org.jshmem.launcher.node.StartupCache;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.launcher.program.VectorModule;
 import org.jshmem.mca.errors.Fault;
 import picocli.CommandLine.Command;
 
@@ -46,6 +47,7 @@ final class PrepareCommand implements Callable<Integer> {
                     log);
 
             List<String> pe = new ArrayList<>(PeCommand.ACCESS);
+            pe.addAll(VectorModule.flags());
             pe.addAll(List.of("-cp", UserProgram.join(Installation.around(List.of()))));
             Process one =
                     java(log, launcher, StartupCache.creating(launcherRecord, scratch.resolve(StartupCache.LAUNCHER)));

@@ -6,11 +6,14 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.launcher.program.VectorModule;
+import org.jshmem.mca.Settings;
 import org.jshmem.memheap.ProcessLimits;
 
 /** The command line of a PE's JVM. The user's options win over ours. */
@@ -34,6 +37,7 @@ public final class PeCommand {
     private final ProcessLimits limits = ProcessLimits.current();
     private final String classPath;
     private final boolean asciiLocale;
+    private final Settings settings;
 
     /** Works out what the PEs of one host have in common. */
     PeCommand(NodeLaunch launch, Workspace workspace) throws IOException {
@@ -45,6 +49,9 @@ public final class PeCommand {
         }
         classPath = UserProgram.join(entries);
         asciiLocale = PeLocale.isAscii(launch.pes().getFirst().environment());
+        Map<String, String> given = new HashMap<>(launch.settings());
+        given.keySet().removeIf(name -> !name.startsWith("jvm_"));
+        settings = Settings.of(given);
     }
 
     ProcessBuilder of(NodeLaunch.PeLaunch pe, Redirect input) {
@@ -83,7 +90,11 @@ public final class PeCommand {
         }
         words.addAll(
                 JvmSizes.flags(limits, launch.pes().size(), Runtime.getRuntime().availableProcessors(), chosen));
-        words.addAll(StartupCache.forPe(chosen.words()));
+        boolean vector = VectorModule.isGiven(settings);
+        if (vector) {
+            words.addAll(VectorModule.flags());
+        }
+        words.addAll(StartupCache.forPe(vector, chosen.words()));
         words.addAll(given);
         launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));
         words.addAll(List.of("-cp", classPath, program.mainClass()));

@@ -42,9 +42,9 @@ public final class StartupCache {
     }
 
     /** The flags that give a PE its cache, unless the user's own rule that out. */
-    static List<String> forPe(List<String> userFlags) {
+    static List<String> forPe(boolean vector, List<String> userFlags) {
         return folder().map(folder -> folder.resolve(PE))
-                .filter(Files::exists)
+                .filter(cache -> vector && Files.exists(cache))
                 .filter(_ -> userFlags.stream().noneMatch(CONFLICTS.asPredicate()))
                 // Where it is not relocated, a host's PEs share the cache's pages.
                 .map(cache -> List.of(

@@ -21,7 +21,7 @@ public final class StreamForwarder {
 
     /** Starts at once. */
     public StreamForwarder(InputStream from, Consumer<byte[]> sink) {
-        this.sink = sink;
+        this.sink = new IncubatorWarningFilter(sink);
         thread = Thread.ofPlatform().name("jshmem-pump").daemon().unstarted(() -> copy(from));
         thread.start();
     }

@@ -56,6 +56,7 @@ public final class SourceCompiler {
         messages.getBuffer().setLength(0);
 
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xlint:none", "-Xprefer:source"));
+        options.addAll(VectorModule.flags());
         // As paths, since options would split a name at a colon.
         files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(Files.createDirectories(classes)));
         files.setLocationFromPaths(StandardLocation.CLASS_PATH, Installation.around(classPath));
