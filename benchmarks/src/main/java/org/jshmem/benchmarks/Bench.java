@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "jshmem bench",
         description = "Measure puts, gets, atomics and collectives, on 2 PEs unless -n says otherwise.",
-        subcommands = {SizeSweep.class, CollectiveSweep.class, ComparisonSummary.class},
+        subcommands = {ProgramsCommand.class, SizeSweep.class, CollectiveSweep.class, ComparisonSummary.class},
         sortOptions = false,
         footer = {
             "%nIt also takes the options of 'jshmem run', such as -n, -D and --host.",

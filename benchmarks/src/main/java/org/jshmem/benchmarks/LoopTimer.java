@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One PE's stopwatch. It times loops as yardstick.c does, and prints the figures on PE 0. */
 public final class LoopTimer {
     /** The time of one operation, and the Java heap that it allocated on the PE that allocated most. */
-    record Measurement(double nanos, double allocatedBytes) {}
+    public record Measurement(double nanos, double allocatedBytes) {}
 
     private static final int TCP_SCALE = 100;
     private static final long WARMUP_SLICE_NANOS = 50_000_000;
@@ -41,18 +41,23 @@ public final class LoopTimer {
         }
     }
 
-    Shmem shmem() {
+    public Shmem shmem() {
         return shmem;
     }
 
     /** The PE that PE 0 talks to. */
-    int peer() {
+    public int peer() {
         return method.peer;
     }
 
     /** What divides the operation counts of a loop between PE 0 and its peer. */
-    int peerScale() {
+    public int peerScale() {
         return scale(peerIsRemote);
+    }
+
+    /** A whole program's count, which only {@code --scale} divides. */
+    public int scaled(int count) {
+        return Math.max(10, count / Math.max(1, method.scale));
     }
 
     /** What divides the operation counts of a loop in which all PEs take part. */
@@ -61,7 +66,7 @@ public final class LoopTimer {
     }
 
     /** Warms a loop up, times rounds of n operations, each between two barriers, and returns the medians. Collective. */
-    Measurement measure(long n, LongConsumer loop) {
+    public Measurement measure(long n, LongConsumer loop) {
         int untimed = 1;
         if (method.coldRounds == null) {
             warmUp(n, loop);
@@ -85,7 +90,7 @@ public final class LoopTimer {
     }
 
     /** Prints one row. A table shows the bandwidth too, unless the bytes of one operation are given as 0. */
-    void report(String name, long bytes, Measurement figure) {
+    public void report(String name, long bytes, Measurement figure) {
         if (shmem.myPe() != 0) {
             return;
         }

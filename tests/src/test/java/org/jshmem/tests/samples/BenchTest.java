@@ -47,6 +47,13 @@ class BenchTest {
         assertThat(lines.get(4)).startsWith("gups ");
     }
 
+    @ParameterizedTest
+    @CsvSource({"2, shm", "3, tcp"})
+    void programsReportTheirRows(int pes, String spml) throws Throwable {
+        assertThat(names(bench(pes, spml, "programs histogram latency --format tsv" + BRIEFLY)))
+                .containsExactly("histogram", "putSignal-hop", "mailbox-hop");
+    }
+
     @Test
     void theSweepDoublesTheSize() throws Throwable {
         assertThat(names(bench(2, "shm", "sizes --max-bytes 40 --format tsv" + BRIEFLY)))

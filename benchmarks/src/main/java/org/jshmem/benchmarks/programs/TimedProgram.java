@@ -1,0 +1,28 @@
+package org.jshmem.benchmarks.programs;
+
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jshmem.benchmarks.LoopTimer;
+
+/** What {@code jshmem bench programs} can run. Each times itself, reports its rows and checks its result. */
+public enum TimedProgram {
+    HISTOGRAM(HistogramProgram::run),
+    LATENCY(LatencyProgram::run);
+
+    @SuppressWarnings("ImmutableEnumChecker") // A static method.
+    private final Consumer<LoopTimer> body;
+
+    TimedProgram(Consumer<LoopTimer> body) {
+        this.body = body;
+    }
+
+    /** Collective. */
+    public void run(LoopTimer timer) {
+        body.accept(timer);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
