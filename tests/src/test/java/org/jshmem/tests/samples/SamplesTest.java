@@ -56,6 +56,7 @@ class SamplesTest {
                 switch (name) {
                     case "hello" -> List.of();
                     case "ring", "pi", "hash-table" -> List.of("23");
+                    case "bfs", "word-count" -> List.of("7");
                     case "cg" -> List.of("7", folder.toString());
                     case "sort", "random-access", "index-gather" -> List.of("1001", "7");
                     default -> List.of("67", "5");
@@ -70,6 +71,8 @@ class SamplesTest {
         "transpose, 3, 1 1",
         "wavefront, 4, 4 1",
         "sort, 5, 1 1",
+        "bfs, 5, 1",
+        "particles, 4, 1 1",
         "pi, 3, 1"
     })
     void passesAtItsLeastSize(String name, int pes, String args) throws Throwable {
@@ -105,6 +108,15 @@ class SamplesTest {
     @MethodSource("shapes")
     void recordsPassesInEveryShape(int pes, String spml) {
         recordsPasses(pes, spml);
+    }
+
+    @Test
+    void wordCountReadsAFileAsItWasSaved() throws Throwable {
+        Path text = Files.writeString(folder.resolve("text"), "\ufeffÉté, hiver\r\n\r\nété\tÉTÉ; hiver\r\nmai");
+        assertThat(InProcessJob.run(3, "shm", Sample.named("word-count").mainClass(), List.of("2", text.toString())))
+                .singleElement()
+                .asString()
+                .startsWith("word-count: 6 words on 3 PEs, led by [été 3, hiver 2]");
     }
 
     @Test
