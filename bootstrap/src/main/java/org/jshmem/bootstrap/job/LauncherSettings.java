@@ -12,13 +12,14 @@ public final class LauncherSettings implements SettingGroup {
     public enum HelperStarter {
         AUTO,
         RSH,
-        SLURM
+        SLURM,
+        LOCAL
     }
 
     public static final Setting<HelperStarter> STARTER = Setting.choice(
             "plm",
             HelperStarter.AUTO,
-            "How other hosts are reached: rsh, slurm, or auto (srun, qrsh or blaunch in an allocation, unless plm_rsh_agent is set).");
+            "How other hosts are reached: rsh, slurm, local (each is a pretend host on this machine), or auto (srun, qrsh or blaunch in an allocation, unless plm_rsh_agent is set).");
     public static final Setting<List<String>> RSH_AGENT = Setting.of(
             "plm_rsh_agent",
             "ssh",
@@ -26,6 +27,8 @@ public final class LauncherSettings implements SettingGroup {
             "The command, with any options, that is given a host and a shell command to run there.");
     public static final Setting<List<String>> RSH_ARGS =
             Setting.of("plm_rsh_args", "", LauncherSettings::words, "More options for plm_rsh_agent.");
+    public static final Setting<Integer> START_WINDOW = Setting.integer(
+            "plm_rsh_num_concurrent", 32, 1, 65_536, "How many hosts' helpers may be starting at the same time.");
     public static final Setting<List<String>> SLURM_ARGS = Setting.of(
             "plm_slurm_args", "", LauncherSettings::words, "More options for the srun that starts each helper.");
     public static final Setting<String> LAUNCH_AGENT = Setting.text(
@@ -41,7 +44,7 @@ public final class LauncherSettings implements SettingGroup {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(STARTER, RSH_AGENT, RSH_ARGS, SLURM_ARGS, LAUNCH_AGENT, TIMEOUT, SIGKILL_TIMEOUT);
+        return List.of(STARTER, RSH_AGENT, RSH_ARGS, START_WINDOW, SLURM_ARGS, LAUNCH_AGENT, TIMEOUT, SIGKILL_TIMEOUT);
     }
 
     private static List<String> command(String text) {

@@ -27,7 +27,9 @@ final class RemoteStartCommand {
     static List<String> command(JobHost host, Settings settings, Map<String, String> environment) {
         List<String> helper = helper(settings, environment);
         List<String> words = new ArrayList<>();
-        if (usesSlurm(settings, environment)) {
+        if (settings.get(LauncherSettings.STARTER) == LauncherSettings.HelperStarter.LOCAL) {
+            words.addAll(helper);
+        } else if (usesSlurm(settings, environment)) {
             // The PEs get what srun must not see, to size their thread pools by.
             stepVariables(environment).forEach(name -> helper.add(1, name + "=" + environment.get(name)));
             // The helper needs all of the allocation's CPUs on its node, since the PEs inherit them.
@@ -49,8 +51,8 @@ final class RemoteStartCommand {
     /**
      * Keeps from the agent what would upset it. For srun that is the step variables.
      *
-     * <p>Ctrl-C reaches the whole process group, and would end ssh before it has carried the signal there and the PEs' last
-     * words back. Other agents are left alone: one that starts the helper as its child would make the PEs deaf too.
+     * <p>Ctrl-C, and often SIGUSR1, reach the whole process group, and would end ssh before it has carried the signal there
+     * and the PEs' last words back. Other agents are left alone: one that starts the helper as its child would make the PEs deaf too.
      */
     static List<String> shielded(List<String> command) {
         List<String> unwanted = stepVariables(System.getenv());
@@ -63,7 +65,7 @@ final class RemoteStartCommand {
         if (!Path.of(command.getFirst()).endsWith("ssh")) {
             return command;
         }
-        List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sh"));
+        List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", "trap '' INT USR1; exec \"$@\"", "sh"));
         words.addAll(command);
         return words;
     }
@@ -99,7 +101,7 @@ final class RemoteStartCommand {
     private static boolean usesSlurm(Settings settings, Map<String, String> environment) {
         return switch (settings.get(LauncherSettings.STARTER)) {
             case AUTO -> environment.containsKey("SLURM_JOB_ID") && !settings.isSet(LauncherSettings.RSH_AGENT);
-            case RSH -> false;
+            case RSH, LOCAL -> false;
             case SLURM -> true;
         };
     }

@@ -34,9 +34,10 @@ class RemoteStartCommandTest {
     }
 
     @Test
-    void sshOutlivesControlC(@TempDir Path folder) throws IOException, InterruptedException {
+    void sshOutlivesControlCAndSigusr1(@TempDir Path folder) throws IOException, InterruptedException {
         Path ssh = Files.createSymbolicLink(folder.resolve("ssh"), Path.of("/bin/sh"));
-        List<String> command = RemoteStartCommand.shielded(List.of(ssh.toString(), "-c", "kill -s INT $$; exit 7"));
+        List<String> command =
+                RemoteStartCommand.shielded(List.of(ssh.toString(), "-c", "kill -s INT $$; kill -s USR1 $$; exit 7"));
 
         assertThat(new ProcessBuilder(command).start().waitFor()).isEqualTo(7);
     }
