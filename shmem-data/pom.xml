@@ -10,6 +10,10 @@
   <artifactId>shmem-data</artifactId>
   <description>Distributed arrays, grids, stencils and shared files</description>
 
+  <properties>
+    <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

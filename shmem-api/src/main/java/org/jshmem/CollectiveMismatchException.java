@@ -4,7 +4,12 @@ package org.jshmem;
 public final class CollectiveMismatchException extends ShmemException {
     private static final long serialVersionUID = 1L;
 
-    CollectiveMismatchException(String message) {
+    /**
+     * Makes one, for collective calls that are built on this library's.
+     *
+     * @param message how the calls differ
+     */
+    public CollectiveMismatchException(String message) {
         super(message, null);
     }
 }

@@ -10,6 +10,7 @@ import org.jshmem.bootstrap.job.BootstrapSettings;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.ElementType;
+import org.jshmem.collectives.VectorApi;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.monitoring.profile.TeamName;
@@ -162,6 +163,14 @@ public final class Shmem {
     /** {@return this library's name} See {@code shmem_info_get_name}. */
     public static String vendor() {
         return "JSHMEM";
+    }
+
+    /**
+     * {@return whether the library's loops use the Vector API} They do if this JVM has the module {@code
+     * jdk.incubator.vector} and its optimising compiler. Their results are the same either way.
+     */
+    public static boolean usesVectorApi() {
+        return VectorApi.IN_USE;
     }
 
     /**

@@ -82,7 +82,7 @@ public abstract sealed class SymmetricArray {
      */
     public final void free() {
         requireWhole("freed");
-        block.pe.blocks.free(block, CollectiveCall.FREE);
+        block.allocator.free(block, CollectiveCall.FREE);
     }
 
     /**
@@ -152,7 +152,7 @@ public abstract sealed class SymmetricArray {
             SignalOp op,
             int pe) {
         MemorySegment local = Transfers.source(range, i, source, pe);
-        Transfers.putSignal(range, i, local, 0, elements(source), signal(signals, signalIndex), value, op, pe);
+        Transfers.putSignal(range, i, local, 0, elements(source), signal(signals, signalIndex, pe), value, op, pe);
     }
 
     /**
@@ -223,8 +223,9 @@ public abstract sealed class SymmetricArray {
     }
 
     /** The checked offset of a signal. */
-    final long signal(SymmetricLongArray signals, long index) {
-        return Checks.notNull("signals", signals).range.offsetFor(block.pe, "signals", index, 1);
+    final long signal(SymmetricLongArray signals, long index, int pe) {
+        Checks.notNull("signals", signals).block.allocator.requireMember("signals", port.worldPe(pe));
+        return signals.range.offsetFor(block.pe, "signals", index, 1);
     }
 
     final RuntimeException badIndex(long i) {
@@ -234,7 +235,7 @@ public abstract sealed class SymmetricArray {
 
     final SymmetricBlock reallocated(long newLength) {
         requireWhole("reallocated");
-        return block.pe.blocks.reallocate(block, newLength);
+        return block.allocator.reallocate(block, newLength);
     }
 
     final Port portOf(Context context) {
@@ -242,6 +243,11 @@ public abstract sealed class SymmetricArray {
         Checks.notNull("context", context).port.checkOpen();
         if (!context.pe.equals(block.pe)) {
             throw new IllegalArgumentException("context belongs to another PE or job than this array");
+        }
+        if (!block.allocator.equals(block.pe.blocks)) {
+            for (int pe = 0; pe < context.team().nPes(); pe++) {
+                block.allocator.requireMember("context", context.port.worldPe(pe));
+            }
         }
         return context.port;
     }

@@ -14,9 +14,12 @@ import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.ReduceOperator;
 import org.jshmem.monitoring.MonitoredTeam;
 import org.jshmem.monitoring.profile.TeamName;
+import org.jshmem.runtime.BlockAllocator;
 import org.jshmem.runtime.Checks;
 import org.jshmem.runtime.PeRuntime;
+import org.jshmem.runtime.SymmetricBlock;
 import org.jshmem.runtime.ValueCollective;
+import org.jshmem.sum.FixedPointSum;
 import org.jshmem.values.KeyHash;
 import org.jshmem.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,8 @@ public final class Team {
     private final int[] worldPes;
     private final MonitoredTeam roster;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
+    private final BlockAllocator blocks;
+    private final FixedPointSum total = new FixedPointSum();
     private volatile boolean destroyed;
     private int mailboxesMade;
 
@@ -63,6 +68,7 @@ public final class Team {
         this.pe = pe;
         this.group = group;
         this.worldPes = group.worldPes();
+        this.blocks = pe.blocks.forTeam(group);
         this.roster = new MonitoredTeam(kind, worldPes, group.rank());
         group.setListener(pe.observer.listenerFor(roster));
     }
@@ -148,7 +154,76 @@ public final class Team {
     }
 
     /**
-     * Closes this team's contexts and mailboxes, and releases it ({@code shmem_team_destroy}). Teams that were split from it live on.
+     * Allocates a zeroed array of {@code long} on this team's members alone, as {@link Shmem#mallocLong(long)} does on all
+     * PEs. Collective, and a barrier. The array takes this team's PE numbers, the default context's quiet completes its
+     * operations, and its {@code free} is collective on this team. On any team but the world it counts against {@code
+     * memheap_pool_size}.
+     *
+     * @param length the number of elements on each member, the same on all
+     * @return the array
+     * @throws HeapExhaustedException on every member, if any has no room
+     */
+    public SymmetricLongArray mallocLong(long length) {
+        return new SymmetricLongArray(allocate(ElementType.LONG, length), pe.defaultPort.subset(worldPes));
+    }
+
+    /**
+     * Allocates an array of {@code byte}, as {@link #mallocLong} does one of {@code long}. Collective, and a barrier.
+     *
+     * @param length the number of elements on each member, the same on all
+     * @return the array
+     * @throws HeapExhaustedException on every member, if any has no room
+     */
+    public SymmetricByteArray mallocByte(long length) {
+        return new SymmetricByteArray(allocate(ElementType.BYTE, length), pe.defaultPort.subset(worldPes));
+    }
+
+    /**
+     * Allocates an array of {@code short}, as {@link #mallocLong} does one of {@code long}. Collective, and a barrier.
+     *
+     * @param length the number of elements on each member, the same on all
+     * @return the array
+     * @throws HeapExhaustedException on every member, if any has no room
+     */
+    public SymmetricShortArray mallocShort(long length) {
+        return new SymmetricShortArray(allocate(ElementType.SHORT, length), pe.defaultPort.subset(worldPes));
+    }
+
+    /**
+     * Allocates an array of {@code int}, as {@link #mallocLong} does one of {@code long}. Collective, and a barrier.
+     *
+     * @param length the number of elements on each member, the same on all
+     * @return the array
+     * @throws HeapExhaustedException on every member, if any has no room
+     */
+    public SymmetricIntArray mallocInt(long length) {
+        return new SymmetricIntArray(allocate(ElementType.INT, length), pe.defaultPort.subset(worldPes));
+    }
+
+    /**
+     * Allocates an array of {@code float}, as {@link #mallocLong} does one of {@code long}. Collective, and a barrier.
+     *
+     * @param length the number of elements on each member, the same on all
+     * @return the array
+     * @throws HeapExhaustedException on every member, if any has no room
+     */
+    public SymmetricFloatArray mallocFloat(long length) {
+        return new SymmetricFloatArray(allocate(ElementType.FLOAT, length), pe.defaultPort.subset(worldPes));
+    }
+
+    /**
+     * Allocates an array of {@code double}, as {@link #mallocLong} does one of {@code long}. Collective, and a barrier.
+     *
+     * @param length the number of elements on each member, the same on all
+     * @return the array
+     * @throws HeapExhaustedException on every member, if any has no room
+     */
+    public SymmetricDoubleArray mallocDouble(long length) {
+        return new SymmetricDoubleArray(allocate(ElementType.DOUBLE, length), pe.defaultPort.subset(worldPes));
+    }
+
+    /**
+     * Closes this team's contexts and mailboxes, frees its arrays, and releases it ({@code shmem_team_destroy}). Teams that were split from it live on.
      * Collective.
      *
      * @throws IllegalStateException for the world and shared teams
@@ -161,6 +236,7 @@ public final class Team {
         pe.waiter.checkNotInHandler("make a collective call");
         pe.mailboxes.discardAll(group);
         contexts.forEach(context -> context.close("this context's team has been destroyed"));
+        blocks.freeAll();
         group.destroy();
         destroyed = true;
     }
@@ -460,6 +536,22 @@ public final class Team {
     }
 
     /**
+     * Adds all PEs' sums exactly, and rounds once, so the bits depend on neither the PE count nor the algorithm.
+     * OpenSHMEM has no counterpart. Collective; complete on return.
+     *
+     * @param sum this PE's part, which stays as it is
+     * @return what {@link ExactSum#value()} would give for one sum of all the values, on every PE
+     */
+    public double sum(ExactSum sum) {
+        checkUsable();
+        total.clear();
+        Checks.notNull("sum", sum).addTo(total);
+        long[] words = total.words();
+        group.reduceArray(CollectiveCall.SUM, ReduceOperator.SUM, ElementType.LONG, words, words.length);
+        return total.round();
+    }
+
+    /**
      * Combines the values of the PEs before this one ({@code shmem_sum_exscan}, with no symmetric array). Collective;
      * complete on return.
      *
@@ -629,6 +721,11 @@ public final class Team {
     @Override
     public String toString() {
         return "team of " + worldPes.length + " PEs, in which this is PE " + group.rank();
+    }
+
+    private SymmetricBlock allocate(ElementType type, long length) {
+        checkUsable();
+        return blocks.allocate(type, length, BlockAllocator.CACHE_LINE);
     }
 
     private long reduceBits(ReduceOperator operator, ElementType type, long bits) {

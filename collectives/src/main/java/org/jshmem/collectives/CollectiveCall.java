@@ -41,5 +41,6 @@ public enum CollectiveCall {
     REDISTRIBUTE,
     NEW_MAILBOX,
     DRAIN,
-    FREE_MAILBOX
+    FREE_MAILBOX,
+    SUM
 }

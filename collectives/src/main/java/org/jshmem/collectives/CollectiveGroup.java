@@ -198,9 +198,15 @@ public final class CollectiveGroup {
 
     /** Reduces the first elements of a {@code long[]} or {@code double[]} in place. */
     public void reduceArray(ReduceOperator op, ElementType t, Object longOrDoubleArray, int length) {
+        reduceArray(CollectiveCall.REDUCE_ARRAY, op, t, longOrDoubleArray, length);
+    }
+
+    /** The same, as another call of the program's. */
+    public void reduceArray(
+            CollectiveCall call, ReduceOperator op, ElementType t, Object longOrDoubleArray, int length) {
         claim();
         try {
-            signature.of(CollectiveCall.REDUCE_ARRAY).op(op).type(t).buffers(0, 0, length);
+            signature.of(call).op(op).type(t).buffers(0, 0, length);
             run(arrayReduce.with(longOrDoubleArray), (long) length * Long.BYTES, NO_ROOT);
         } finally {
             arrayReduce.with(null);

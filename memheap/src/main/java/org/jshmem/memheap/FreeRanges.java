@@ -43,6 +43,17 @@ final class FreeRanges {
         return room == null ? null : takeStartingAt(room.from());
     }
 
+    /** Removes the lowest gap that holds so many bytes at or after an offset. It takes linear time. */
+    @Nullable
+    Gap takeFirstFit(long lowest, long bytes) {
+        for (Gap gap : byStart.values()) {
+            if (gap.to() - Math.max(gap.from(), lowest) >= bytes) {
+                return takeStartingAt(gap.from());
+            }
+        }
+        return null;
+    }
+
     @Nullable
     Gap takeEndingAt(long offset) {
         Map.Entry<Long, Gap> before = byStart.lowerEntry(offset);

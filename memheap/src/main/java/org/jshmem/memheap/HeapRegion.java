@@ -44,7 +44,15 @@ public final class HeapRegion {
      * @throws Fault of kind HEAP_EXHAUSTED, having changed nothing
      */
     public synchronized long allocate(long bytes, long alignment) {
-        long offset = allocator.allocate(bytes, alignment);
+        return commit(allocator.allocate(bytes, alignment), bytes);
+    }
+
+    /** The same for the lowest free place at or after an offset, which is that of a block of some PE, or 0. */
+    public synchronized long allocateFrom(long lowest, long bytes) {
+        return commit(allocator.allocateFrom(lowest, bytes), bytes);
+    }
+
+    private long commit(long offset, long bytes) {
         if (offset == OffsetAllocator.FULL) {
             throw exhausted(
                     bytes,

@@ -3,6 +3,7 @@ package org.jshmem.memheap;
 import java.util.HashMap;
 import java.util.Map;
 import org.jshmem.memheap.FreeRanges.Gap;
+import org.jspecify.annotations.Nullable;
 
 /** Best fit over a range of offsets. The same calls give the same offsets, which is what makes memory symmetric. */
 final class OffsetAllocator {
@@ -29,13 +30,26 @@ final class OffsetAllocator {
         }
         long size = alignUp(Math.max(bytes, 1), GRAIN);
         Gap gap = gaps.takeBestFit(size, Math.max(alignment, GRAIN));
+        return place(gap, alignUp(gap == null ? top : gap.from(), alignment), size);
+    }
+
+    /** The same for the lowest free place at or after an offset, which is a multiple of the grain. */
+    long allocateFrom(long lowest, long bytes) {
+        if (bytes > limit) {
+            return FULL;
+        }
+        long size = alignUp(Math.max(bytes, 1), GRAIN);
+        Gap gap = gaps.takeFirstFit(lowest, size);
+        return place(gap, Math.max(gap == null ? top : gap.from(), lowest), size);
+    }
+
+    /** Puts a block in a gap that has been taken out, or above all others. */
+    private long place(@Nullable Gap gap, long offset, long size) {
         if (gap != null) {
-            long offset = alignUp(gap.from(), alignment);
             gaps.add(offset + size, gap.to());
             return take(gap.from(), offset, size);
         }
         long from = top;
-        long offset = alignUp(from, alignment);
         if (offset + size > limit) {
             return FULL;
         }

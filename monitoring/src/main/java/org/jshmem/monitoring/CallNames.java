@@ -39,7 +39,7 @@ final class CallNames {
             case BROADCAST, BROADCAST_VALUE, BROADCAST_OBJECT, SCATTER -> CollectivePattern.ONE_TO_ALL;
             case GATHER, GATHER_OBJECT, REDUCE_TO -> CollectivePattern.ALL_TO_ONE;
             case BARRIER, SYNC, COLLECT, FCOLLECT, ALLTOALL, ALLTOALLS -> CollectivePattern.ALL_TO_ALL;
-            case REDUCE, REDUCE_VALUE, REDUCE_ARRAY, REDUCE_SCATTER, INSCAN, EXSCAN, EXSCAN_VALUE ->
+            case REDUCE, REDUCE_VALUE, REDUCE_ARRAY, SUM, REDUCE_SCATTER, INSCAN, EXSCAN, EXSCAN_VALUE ->
                 CollectivePattern.ALL_TO_ALL;
             case COLLECT_OBJECT, REDUCE_OBJECT, EXCHANGE, REDISTRIBUTE -> CollectivePattern.ALL_TO_ALL;
             default -> CollectivePattern.NONE;

@@ -1,30 +1,57 @@
 package org.jshmem.runtime;
 
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.memheap.HeapRegion;
 import org.jshmem.memheap.PeHeap;
 import org.jspecify.annotations.Nullable;
 
-/** Collective allocation. Every PE's allocator sees the same calls, and a call that fails anywhere is undone on all. */
+/**
+ * Collective allocation on one team; a call that fails anywhere is undone on all. The world's blocks lie in the
+ * symmetric region, whose allocator sees the same calls on every PE. Another team's lie in the pool, where its members
+ * search for an offset that is free on all of them.
+ */
 public final class BlockAllocator {
     public static final long CACHE_LINE = 64;
 
     private final PeRuntime pe;
+    private final CollectiveGroup group;
     private final HeapRegion region;
-    private final NavigableMap<Long, SymmetricBlock> live = new ConcurrentSkipListMap<>();
+
+    /** The blocks of all this PE's teams. */
+    private final NavigableMap<Long, SymmetricBlock> live;
+
+    private final BitSet members = new BitSet();
     private final AtomicBoolean busy = new AtomicBoolean();
 
     BlockAllocator(PeRuntime pe) {
+        this(pe, pe.world, pe.environment.heap().symmetric(), new ConcurrentSkipListMap<>());
+    }
+
+    private BlockAllocator(
+            PeRuntime pe, CollectiveGroup group, HeapRegion region, NavigableMap<Long, SymmetricBlock> live) {
         this.pe = pe;
-        this.region = pe.environment.heap().symmetric();
+        this.group = group;
+        this.region = region;
+        this.live = live;
+        for (int worldPe : group.worldPes()) {
+            members.set(worldPe);
+        }
+    }
+
+    public BlockAllocator forTeam(CollectiveGroup team) {
+        return team.equals(group)
+                ? this
+                : new BlockAllocator(pe, team, pe.environment.heap().pool(), live);
     }
 
     public SymmetricBlock allocate(ElementType type, long length, long alignment) {
@@ -43,21 +70,28 @@ public final class BlockAllocator {
         pe.quiet(pe.defaultPort);
         enter();
         long offset = -1;
-        try {
-            String refusal = null;
-            try {
-                offset = region.allocate(Checks.product(length, type.bytes()), alignment);
-            } catch (Fault fault) {
-                refusal = pe.environment.name(pe.job.rank()) + ": " + fault.getMessage();
+        try (CallScope _ = group.compound(call)) {
+            long bytes = Checks.product(length, type.bytes());
+            // Each round's lowest offset is the highest that any member got in the last, until all get that one.
+            for (long lowest = 0; offset < 0; ) {
+                String refusal = null;
+                try {
+                    offset = isWorld() ? region.allocate(bytes, alignment) : region.allocateFrom(lowest, bytes);
+                } catch (Fault fault) {
+                    refusal = pe.environment.name(pe.job.rank()) + ": " + fault.getMessage();
+                }
+                String verdict = FailureVote.reach(group, call, a, b, c, refusal);
+                if (verdict != null) {
+                    throw pe.translate(new Fault(Fault.FaultKind.HEAP_EXHAUSTED, verdict));
+                }
+                long highest = isWorld() ? lowest : group.agree(call, a, b, c, offset);
+                if (highest != lowest) {
+                    region.free(offset);
+                    offset = -1;
+                    lowest = highest;
+                }
             }
-            String verdict;
-            try (CallScope _ = pe.world.compound(call)) {
-                verdict = FailureVote.reach(pe.world, call, a, b, c, refusal);
-            }
-            if (verdict != null) {
-                throw pe.translate(new Fault(Fault.FaultKind.HEAP_EXHAUSTED, verdict));
-            }
-            SymmetricBlock block = new SymmetricBlock(pe, type, offset, length, alignment);
+            SymmetricBlock block = new SymmetricBlock(pe, this, type, offset, length, alignment);
             live.put(offset, block);
             offset = -1;
             return block;
@@ -72,7 +106,7 @@ public final class BlockAllocator {
     public SymmetricBlock reallocate(SymmetricBlock old, long length) {
         Checks.notNegative("length", length);
         pe.quietAll();
-        try (CallScope _ = pe.world.compound()) {
+        try (CallScope _ = group.compound()) {
             // The allocation's barrier ends all writes to the old block, and the free's holds back those to the new
             // one.
             SymmetricBlock block =
@@ -92,9 +126,9 @@ public final class BlockAllocator {
     /** The block stays live until all PEs agree, so that a mismatch or an interrupt leaves it usable. */
     private void release(SymmetricBlock block, CollectiveCall call) {
         enter();
-        try (CallScope _ = pe.world.compound(call)) {
+        try (CallScope _ = group.compound(call)) {
             long pinnedHere = block.closeWindows() ? 1 : 0;
-            long pinned = pe.world.agree(call, block.offset, 0, 0, pinnedHere);
+            long pinned = group.agree(call, block.offset, 0, 0, pinnedHere);
             block.retire();
             live.remove(block.offset);
             if (pinned == 0) {
@@ -102,6 +136,23 @@ public final class BlockAllocator {
             }
         } finally {
             busy.set(false);
+        }
+    }
+
+    /** Refuses to aim an argument at a PE where this allocator's blocks do not exist. */
+    public void requireMember(String argument, int worldPe) {
+        if (!members.get(worldPe)) {
+            throw new IllegalArgumentException(argument + " would reach world PE " + worldPe
+                    + ", which is not in the team that allocated the array");
+        }
+    }
+
+    /** Collective: frees what is left of a team's blocks, before the team is destroyed. */
+    public void freeAll() {
+        for (SymmetricBlock block : live.values()) {
+            if (block.allocator.equals(this)) {
+                free(block, CollectiveCall.DESTROY);
+            }
         }
     }
 
@@ -115,6 +166,10 @@ public final class BlockAllocator {
     void retireAll() {
         live.values().forEach(SymmetricBlock::retire);
         live.clear();
+    }
+
+    private boolean isWorld() {
+        return group.equals(pe.world);
     }
 
     private void enter() {

@@ -11,6 +11,7 @@ import org.jshmem.memheap.HeapMapping;
 /** One symmetric allocation, which an array shares with its slices and views. */
 public final class SymmetricBlock {
     public final PeRuntime pe;
+    public final BlockAllocator allocator;
     public final ElementType type;
     public final long offset;
     public final long length;
@@ -23,8 +24,9 @@ public final class SymmetricBlock {
     private final Map<HeapMapping, MemorySegment> pins = new HashMap<>();
     private boolean pinned;
 
-    SymmetricBlock(PeRuntime pe, ElementType type, long offset, long length, long alignment) {
+    SymmetricBlock(PeRuntime pe, BlockAllocator allocator, ElementType type, long offset, long length, long alignment) {
         this.pe = pe;
+        this.allocator = allocator;
         this.type = type;
         this.offset = offset;
         this.length = length;

@@ -3,13 +3,11 @@ package org.jshmem.sum;
 import static org.jshmem.sum.SumKernel.BLOCK_STEP;
 import static org.jshmem.sum.SumKernel.MAX_BLOCK;
 
+import org.jshmem.collectives.VectorApi;
 import org.jspecify.annotations.Nullable;
 
 /** An exact sum that gathers its values into blocks for a kernel. */
 public final class BlockSummer {
-    private static final boolean VECTORS =
-            ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
-
     private final SumKernel kernel;
     private final FixedPointSum sum = new FixedPointSum();
 
@@ -20,7 +18,7 @@ public final class BlockSummer {
     private double @Nullable [] products;
 
     public BlockSummer() {
-        this(VECTORS ? new VectorSumKernel() : new PlainSumKernel());
+        this(VectorApi.IN_USE ? new VectorSumKernel() : new PlainSumKernel());
     }
 
     BlockSummer(SumKernel kernel) {

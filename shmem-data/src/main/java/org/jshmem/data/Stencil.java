@@ -3,6 +3,7 @@ package org.jshmem.data;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jshmem.Shmem;
 
 /**
  * Weights around a centre, which a grid applies at each of its points. Immutable, and free for any number of grids and
@@ -18,6 +19,8 @@ public final class Stencil {
     private final int dimensions;
     private final int radius;
     private final List<Term> terms;
+    private final StencilPass[] setting;
+    private final StencilPass[] adding;
 
     private Stencil(int dimensions, double[][][] weights) {
         int planes = odd(weights.length);
@@ -38,6 +41,8 @@ public final class Stencil {
         this.dimensions = dimensions;
         this.radius = Math.max(planes, Math.max(rows, columns)) / 2;
         this.terms = List.copyOf(found);
+        this.setting = StencilPass.of(terms, false, Shmem.usesVectorApi());
+        this.adding = StencilPass.of(terms, true, Shmem.usesVectorApi());
     }
 
     /**
@@ -76,6 +81,10 @@ public final class Stencil {
     @Override
     public String toString() {
         return terms.size() + "-point stencil of radius " + radius + " in " + dimensions + " dimensions";
+    }
+
+    StencilPass[] passes(boolean adds) {
+        return adds ? adding : setting;
     }
 
     private static int odd(int length) {

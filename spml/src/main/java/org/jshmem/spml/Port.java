@@ -37,6 +37,22 @@ public final class Port {
         this.queued = owned.stream().filter(e -> !e.isImmediate()).toArray(Endpoint[]::new);
     }
 
+    /**
+     * A port to some of this one's PEs, numbered in the order given. It shares this one's endpoints, so a quiet of
+     * either completes both. It is never closed itself.
+     */
+    public Port subset(int[] pes) {
+        int[] someWorldPes = new int[pes.length];
+        @Nullable MemorySegment[] someHeaps = new MemorySegment[pes.length];
+        Endpoint[] someRoutes = new Endpoint[pes.length];
+        for (int i = 0; i < pes.length; i++) {
+            someWorldPes[i] = worldPes[pes[i]];
+            someHeaps[i] = heaps[pes[i]];
+            someRoutes[i] = routes[pes[i]];
+        }
+        return new Port(someWorldPes, someHeaps, counter, someRoutes, owned);
+    }
+
     public int worldPe(int pe) {
         check(pe);
         return worldPes[pe];

@@ -85,6 +85,7 @@ public final class CallDescriptions {
             case EXSCAN -> "exscan(" + s.op() + ", " + counted + ")";
             case REDUCE_VALUE -> "reduce(" + s.op() + ", a " + type + ")";
             case REDUCE_ARRAY -> "reduce(" + s.op() + ", a " + type + "[" + s.count() + "])";
+            case SUM -> "sum(an ExactSum)";
             case EXSCAN_VALUE -> "exscan(" + s.op() + ", a long)";
             case BROADCAST_OBJECT -> "broadcast(" + s.subject().name() + ".class, value, root " + s.root() + ")";
             case COLLECT_OBJECT -> "collect(" + s.subject().name() + ".class, value)";

@@ -1,0 +1,724 @@
+package org.jshmem.data;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jshmem.Checkpoint;
+import org.jshmem.CollectiveMismatchException;
+import org.jshmem.ExactSum;
+import org.jshmem.ReduceOp;
+import org.jshmem.Shmem;
+import org.jshmem.Team;
+
+/**
+ * A grid of doubles in two or three dimensions, of which each PE of a team owns one private tile inside a halo. Every
+ * result has the same bits on any PE count, transport and CPU, a NaN's payload apart. OpenSHMEM has no counterpart.
+ *
+ * {@snippet :
+ * DoubleGrid u = DoubleGrid.builder(shmem, 4000, 4000).halo(1).periodic(false, true).build();
+ * DoubleGrid v = u.like();
+ * u.fillBoundary((i, j) -> i < 0 ? 100 : 0);
+ * u.apply(Stencil.of(new double[][] {{0, .25, 0}, {.25, 0, .25}, {0, .25, 0}}), v);
+ * double energy = v.dot(v);
+ * }
+ *
+ * <p>Coordinates are global. Halo points beyond an edge that is not periodic are the <i>boundary</i>: it starts as 0,
+ * and no exchange or operation on all points changes it. A PE's tile is empty if the grid has too few points for all.
+ *
+ * <p>All PEs make the collective calls in the same order. The others wait for nobody. One thread at a time uses a grid.
+ * A grid that is given as an argument must have the same tiles, as any of the same shape and team has, and a method
+ * that takes coordinates must take as many as there are dimensions; otherwise IllegalArgumentException is thrown.
+ */
+public final class DoubleGrid implements Checkpoint.Distributed {
+    /** A value for each point in two dimensions. */
+    @FunctionalInterface
+    public interface Function2d {
+        /**
+         * {@return the value at a point}
+         *
+         * @param i its first coordinate
+         * @param j its second coordinate
+         */
+        double at(int i, int j);
+    }
+
+    /** A value for each point in three dimensions. */
+    @FunctionalInterface
+    public interface Function3d {
+        /**
+         * {@return the value at a point}
+         *
+         * @param i its first coordinate
+         * @param j its second coordinate
+         * @param k its third coordinate
+         */
+        double at(int i, int j, int k);
+    }
+
+    /** Describes a grid. All PEs of the team must describe the same one. */
+    public static final class Builder {
+        private final Team team;
+        private final int[] shape;
+        private boolean[] periodic;
+        private int halo = 1;
+
+        private Builder(Team team, int[] shape) {
+            if (shape.length < 2 || shape.length > 3 || Arrays.stream(shape).anyMatch(size -> size < 1)) {
+                throw new IllegalArgumentException(
+                        "a grid's shape is two or three sizes of at least 1, not " + Arrays.toString(shape));
+            }
+            this.team = team;
+            this.shape = shape;
+            this.periodic = new boolean[shape.length];
+        }
+
+        /**
+         * Sets the halo's width, which is 1 by default.
+         *
+         * @param width 0 or more; it may exceed a tile, or the whole grid
+         * @return this builder
+         */
+        public Builder halo(int width) {
+            if (width < 0) {
+                throw new IllegalArgumentException("the halo's width is " + width + ", but it must not be negative");
+            }
+            halo = width;
+            return this;
+        }
+
+        /**
+         * Says which dimensions wrap round. By default none does.
+         *
+         * @param periodic one flag for each dimension
+         * @return this builder
+         */
+        public Builder periodic(boolean... periodic) {
+            if (periodic.length != shape.length) {
+                throw new IllegalArgumentException("periodic needs a flag for each of the grid's " + shape.length
+                        + " dimensions, but got " + periodic.length);
+            }
+            this.periodic = periodic.clone();
+            return this;
+        }
+
+        /**
+         * Makes a zeroed grid. Collective.
+         *
+         * @return the grid
+         * @throws CollectiveMismatchException on every PE, if they describe different grids
+         * @throws IllegalArgumentException if a tile with its halo is too large for a Java array
+         * @throws IllegalStateException on every PE, if any has no room for its tile
+         */
+        public DoubleGrid build() {
+            requireAgreement();
+            return new DoubleGrid(
+                    team, new TileLayout(new GridTiling(shape, team.nPes()), team.myPe(), halo, periodic));
+        }
+
+        private void requireAgreement() {
+            // Each number beside its complement: a bit that is set in both, after an OR, differs between PEs.
+            long[] words = new long[8];
+            for (int dimension = 0; dimension < shape.length; dimension++) {
+                words[dimension] = periodic[dimension] ? -shape[dimension] : shape[dimension];
+            }
+            words[3] = halo;
+            for (int i = 0; i < 4; i++) {
+                words[4 + i] = ~words[i];
+            }
+            team.reduce(ReduceOp.OR, words);
+            for (int i = 0; i < 4; i++) {
+                if ((words[i] & words[4 + i]) != 0) {
+                    throw new CollectiveMismatchException("the PEs build different grids. PE " + team.myPe()
+                            + " gave the shape " + Arrays.toString(shape) + ", halo " + halo + " and periodic "
+                            + Arrays.toString(periodic) + "; all must give the same.");
+                }
+            }
+        }
+    }
+
+    private final Team team;
+    private final TileLayout layout;
+    private final GridTiling tiling;
+    private final HaloExchange exchange;
+    private final StencilSweep sweep;
+    private final ExactSum sum = new ExactSum();
+    private final double[] values;
+    private boolean freed;
+
+    /** Whether the last loop ended at the last row. The next starts where it ended, with what is still in the cache. */
+    private boolean endedAtLastRow;
+
+    private DoubleGrid(Team team, TileLayout layout) {
+        this.team = team;
+        this.layout = layout;
+        this.tiling = layout.tiling;
+        this.values = allocate(team, layout);
+        this.exchange = new HaloExchange(team, layout, values);
+        this.sweep = new StencilSweep(layout, values);
+    }
+
+    /**
+     * Starts describing a grid on all PEs.
+     *
+     * @param shmem this PE's handle
+     * @param shape two or three sizes, each at least 1
+     * @return the builder
+     */
+    public static Builder builder(Shmem shmem, int... shape) {
+        return builder(shmem.world(), shape);
+    }
+
+    /**
+     * Starts describing a grid on a team, whose PE numbers it uses. Other PEs take no part.
+     *
+     * @param team the PEs that share the grid
+     * @param shape two or three sizes, each at least 1
+     * @return the builder
+     */
+    public static Builder builder(Team team, int... shape) {
+        return new Builder(Objects.requireNonNull(team, "team"), shape.clone());
+    }
+
+    /** {@return a new grid with the same tiles, halo and indices} It is zeroed, boundary included. Collective. */
+    public DoubleGrid like() {
+        checkLive();
+        return new DoubleGrid(team, layout);
+    }
+
+    /** Releases the grid's symmetric memory. Collective. Later calls throw IllegalStateException. */
+    public void free() {
+        checkLive();
+        exchange.free();
+        freed = true;
+    }
+
+    /** {@return the team that shares this grid} */
+    public Team team() {
+        checkLive();
+        return team;
+    }
+
+    /** {@return 2 or 3} */
+    public int dimensions() {
+        return tiling.dimensions();
+    }
+
+    /** {@return the halo's width} */
+    public int halo() {
+        return layout.halo(2);
+    }
+
+    /**
+     * {@return the whole grid's size}
+     *
+     * @param dim a dimension, from 0
+     */
+    public int size(int dim) {
+        return tiling.size(tiling.axis(dim));
+    }
+
+    /**
+     * {@return the first coordinate of this PE's tile}
+     *
+     * @param dim a dimension, from 0
+     */
+    public int start(int dim) {
+        return layout.start(tiling.axis(dim));
+    }
+
+    /**
+     * {@return the coordinate after the last of this PE's tile} An empty tile ends where it starts, in every dimension.
+     *
+     * @param dim a dimension, from 0
+     */
+    public int end(int dim) {
+        return layout.end(tiling.axis(dim));
+    }
+
+    /**
+     * {@return the PE of the team whose tile holds a point}
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     */
+    public int owner(int i, int j) {
+        requireDimensions(2);
+        return tiling.owner(0, Objects.checkIndex(i, size(0)), Objects.checkIndex(j, size(1)));
+    }
+
+    /**
+     * {@return the PE of the team whose tile holds a point}
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     * @param k its third coordinate
+     */
+    public int owner(int i, int j, int k) {
+        requireDimensions(3);
+        return tiling.owner(
+                Objects.checkIndex(i, size(0)), Objects.checkIndex(j, size(1)), Objects.checkIndex(k, size(2)));
+    }
+
+    /**
+     * {@return the value at a point of this PE's tile or halo}
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     */
+    public double getLocal(int i, int j) {
+        return values[index(i, j)];
+    }
+
+    /**
+     * {@return the value at a point of this PE's tile or halo}
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     * @param k its third coordinate
+     */
+    public double getLocal(int i, int j, int k) {
+        return values[index(i, j, k)];
+    }
+
+    /**
+     * Sets a point of this PE's tile or halo.
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     * @param value its new value
+     */
+    public void setLocal(int i, int j, double value) {
+        values[index(i, j)] = value;
+    }
+
+    /**
+     * Sets a point of this PE's tile or halo.
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     * @param k its third coordinate
+     * @param value its new value
+     */
+    public void setLocal(int i, int j, int k, double value) {
+        values[index(i, j, k)] = value;
+    }
+
+    /**
+     * {@return the array that holds this PE's tile and halo, for the program's own loops} It is always the same one,
+     * and has gaps between its rows, so find points with {@code index} and {@link #stride}.
+     */
+    public double[] values() {
+        checkLive();
+        return values;
+    }
+
+    /**
+     * {@return where a point lies in {@link #values()}}
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     * @throws IndexOutOfBoundsException if it is outside this PE's tile and halo
+     */
+    public int index(int i, int j) {
+        requireDimensions(2);
+        if (!layout.holds(1, i) || !layout.holds(2, j)) {
+            throw notHere(i + ", " + j);
+        }
+        return layout.index(0, i, j);
+    }
+
+    /**
+     * {@return where a point lies in {@link #values()}}
+     *
+     * @param i its first coordinate
+     * @param j its second coordinate
+     * @param k its third coordinate
+     * @throws IndexOutOfBoundsException if it is outside this PE's tile and halo
+     */
+    public int index(int i, int j, int k) {
+        requireDimensions(3);
+        if (!layout.holds(0, i) || !layout.holds(1, j) || !layout.holds(2, k)) {
+            throw notHere(i + ", " + j + ", " + k);
+        }
+        return layout.index(i, j, k);
+    }
+
+    /**
+     * {@return how far apart in {@link #values()} two neighbouring points are} It is 1 in the last dimension.
+     *
+     * @param dim a dimension, from 0
+     */
+    public int stride(int dim) {
+        return layout.stride(tiling.axis(dim));
+    }
+
+    /**
+     * Sets every point of this PE's tile.
+     *
+     * @param function the value at each
+     */
+    public void fill(Function2d function) {
+        fillTile(onPlane(function));
+    }
+
+    /**
+     * Sets every point of this PE's tile.
+     *
+     * @param function the value at each
+     */
+    public void fill(Function3d function) {
+        requireDimensions(3);
+        fillTile(Objects.requireNonNull(function, "function"));
+    }
+
+    /**
+     * Sets every point of the boundary in this PE's halo.
+     *
+     * @param function the value at each; at a corner, a periodic coordinate may be out of range too
+     */
+    public void fillBoundary(Function2d function) {
+        fillOutside(onPlane(function));
+    }
+
+    /**
+     * Sets every point of the boundary in this PE's halo.
+     *
+     * @param function the value at each; at a corner, a periodic coordinate may be out of range too
+     */
+    public void fillBoundary(Function3d function) {
+        requireDimensions(3);
+        fillOutside(Objects.requireNonNull(function, "function"));
+    }
+
+    /**
+     * Sets every point to another grid's. Neither halo plays a part.
+     *
+     * @param x the other grid
+     */
+    public void copyFrom(DoubleGrid x) {
+        requireSameTiles("x", x);
+        boolean backwards = turn(x);
+        for (int n = 0; n < layout.rows(); n++) {
+            System.arraycopy(x.values, x.rowStart(n, backwards), values, rowStart(n, backwards), layout.rowLength());
+        }
+    }
+
+    /**
+     * Adds a number to every point.
+     *
+     * @param a the number
+     */
+    public void addScalar(double a) {
+        boolean backwards = turn(this);
+        for (int n = 0; n < layout.rows(); n++) {
+            int at = rowStart(n, backwards);
+            RowKernels.addScalar(a, values, at, at + layout.rowLength());
+        }
+    }
+
+    /**
+     * Multiplies every point by a number.
+     *
+     * @param a the number
+     */
+    public void scale(double a) {
+        boolean backwards = turn(this);
+        for (int n = 0; n < layout.rows(); n++) {
+            int at = rowStart(n, backwards);
+            RowKernels.scale(a, values, at, at + layout.rowLength());
+        }
+    }
+
+    /**
+     * Adds {@code a * x} to every point. The product is rounded first.
+     *
+     * @param a the factor
+     * @param x any grid with the same tiles, this one included
+     */
+    public void axpy(double a, DoubleGrid x) {
+        axpby(a, x, 1);
+    }
+
+    /**
+     * Sets every point to {@code a * x + b * this}. The products are rounded first.
+     *
+     * @param a the factor of x
+     * @param x any grid with the same tiles, this one included
+     * @param b the factor of this grid
+     */
+    public void axpby(double a, DoubleGrid x, double b) {
+        requireSameTiles("x", x);
+        if (x.halo() != halo()) {
+            combine(x, (mine, other) -> a * other + b * mine);
+            return;
+        }
+        boolean backwards = turn(x);
+        for (int n = 0; n < layout.rows(); n++) {
+            int at = rowStart(n, backwards);
+            RowKernels.axpby(a, x.values, b, values, at, at + layout.rowLength());
+        }
+    }
+
+    /**
+     * Sets every point to a function of its own value and another grid's.
+     *
+     * @param x the other grid
+     * @param function takes this grid's value first
+     */
+    public void combine(DoubleGrid x, DoubleBinaryOperator function) {
+        requireSameTiles("x", x);
+        Objects.requireNonNull(function, "function");
+        for (int row = 0; row < layout.rows(); row++) {
+            int mine = layout.rowStart(row);
+            int other = x.layout.rowStart(row);
+            for (int i = 0, count = layout.rowLength(); i < count; i++) {
+                values[mine + i] = function.applyAsDouble(values[mine + i], x.values[other + i]);
+            }
+        }
+    }
+
+    /** Fills the halo, corners included, from the tiles that own its points. Collective; it waits only for neighbours. */
+    public void exchangeHalos() {
+        checkLive();
+        exchange.start();
+        exchange.finish();
+    }
+
+    /**
+     * Sets every point of another grid to a stencil's value at that point of this one. It exchanges this grid's halos
+     * itself, while it computes the interior. Collective; it waits only for neighbours.
+     *
+     * @param stencil of the same dimensions, and no wider than the halo
+     * @param dest not this grid
+     */
+    public void apply(Stencil stencil, DoubleGrid dest) {
+        apply(stencil, dest, false);
+    }
+
+    /**
+     * Does what {@link #apply} does, but adds each value to the one in dest. If an interrupt ends its wait, only some
+     * points have been added to.
+     *
+     * @param stencil of the same dimensions, and no wider than the halo
+     * @param dest not this grid
+     */
+    public void applyAdd(Stencil stencil, DoubleGrid dest) {
+        apply(stencil, dest, true);
+    }
+
+    /** {@return the exact sum of all points, rounded once} Collective. */
+    public double sum() {
+        boolean backwards = turn(this);
+        sum.clear();
+        for (int n = 0; n < layout.rows(); n++) {
+            sum.add(values, rowStart(n, backwards), layout.rowLength());
+        }
+        return team.sum(sum);
+    }
+
+    /**
+     * {@return the exact sum of the rounded products of two grids' points, rounded once} Collective.
+     *
+     * @param x any grid with the same tiles, this one included
+     */
+    public double dot(DoubleGrid x) {
+        requireSameTiles("x", x);
+        boolean backwards = turn(x);
+        sum.clear();
+        for (int n = 0; n < layout.rows(); n++) {
+            sum.addProducts(values, rowStart(n, backwards), x.values, x.rowStart(n, backwards), layout.rowLength());
+        }
+        return team.sum(sum);
+    }
+
+    /** {@return the least value of all points, as {@link Math#min} finds it} Collective. */
+    public double min() {
+        checkLive();
+        double least = Double.POSITIVE_INFINITY;
+        for (int row = 0; row < layout.rows(); row++) {
+            least = RowKernels.min(least, values, layout.rowStart(row), layout.rowStart(row) + layout.rowLength());
+        }
+        return team.reduce(ReduceOp.MIN, least);
+    }
+
+    /** {@return the greatest value of all points, as {@link Math#max} finds it} Collective. */
+    public double max() {
+        checkLive();
+        double greatest = Double.NEGATIVE_INFINITY;
+        for (int row = 0; row < layout.rows(); row++) {
+            greatest =
+                    RowKernels.max(greatest, values, layout.rowStart(row), layout.rowStart(row) + layout.rowLength());
+        }
+        return team.reduce(ReduceOp.MAX, greatest);
+    }
+
+    @Override
+    public Class<?> elementType() {
+        return double.class;
+    }
+
+    @Override
+    public long[] shape() {
+        return byDimension(this::size);
+    }
+
+    @Override
+    public long[] boxStart() {
+        return byDimension(this::start);
+    }
+
+    @Override
+    public long[] boxEnd() {
+        return byDimension(this::end);
+    }
+
+    @Override
+    public void copyRunTo(long[] first, MemorySegment dest) {
+        int count = Math.toIntExact(dest.byteSize() / Double.BYTES);
+        MemorySegment.copy(values, runStart(first, count), dest, JAVA_DOUBLE_UNALIGNED, 0, count);
+    }
+
+    @Override
+    public void copyRunFrom(long[] first, MemorySegment source) {
+        int count = Math.toIntExact(source.byteSize() / Double.BYTES);
+        MemorySegment.copy(source, JAVA_DOUBLE_UNALIGNED, 0, values, runStart(first, count), count);
+    }
+
+    @Override
+    public boolean isFreed() {
+        return freed;
+    }
+
+    @Override
+    public String toString() {
+        return tiling.toString();
+    }
+
+    private static double[] allocate(Team team, TileLayout layout) {
+        double[] values = {};
+        try {
+            values = new double[layout.length()];
+        } catch (OutOfMemoryError _) {
+            // All PEs hear of it below.
+        }
+        long lacking = team.reduce(ReduceOp.MAX, values.length < layout.length() ? layout.length() : 0L);
+        if (lacking > 0) {
+            throw new IllegalStateException(
+                    "cannot make a " + layout.tiling + ": a PE's Java heap has no room for its tile of "
+                            + Math.ceilDiv(lacking * Double.BYTES, 1 << 20) + " MiB. Use more PEs, or raise -Xmx.");
+        }
+        return values;
+    }
+
+    private void apply(Stencil stencil, DoubleGrid dest, boolean adds) {
+        requireSameTiles("dest", dest);
+        if (dest.equals(this)) {
+            throw new IllegalArgumentException(
+                    "dest is the grid itself, but a stencil cannot work in place: use like()");
+        }
+        if (Objects.requireNonNull(stencil, "stencil").dimensions() != dimensions()) {
+            throw new IllegalArgumentException("a " + stencil + " does not apply to a " + this);
+        }
+        if (stencil.radius() > halo()) {
+            throw new IllegalArgumentException("a " + stencil + " is wider than this grid's halo of " + halo()
+                    + ": build the grid with halo(" + stencil.radius() + ")");
+        }
+        sweep.apply(stencil, adds, exchange, dest.layout, dest.values, dest.turn(this));
+    }
+
+    private long[] byDimension(IntUnaryOperator property) {
+        return IntStream.range(0, dimensions()).map(property).asLongStream().toArray();
+    }
+
+    private int runStart(long[] first, int count) {
+        requireDimensions(first.length);
+        int at = layout.index(layout.start(0), layout.start(1), layout.start(2));
+        for (int dim = 0; dim < first.length; dim++) {
+            int length = dim == first.length - 1 ? count : 1;
+            at += stride(dim)
+                    * (int) Objects.checkFromIndexSize(first[dim] - start(dim), length, end(dim) - start(dim));
+        }
+        return at;
+    }
+
+    private Function3d onPlane(Function2d function) {
+        requireDimensions(2);
+        Objects.requireNonNull(function, "function");
+        return (_, i, j) -> function.at(i, j);
+    }
+
+    private void fillTile(Function3d function) {
+        for (int plane = layout.start(0); plane < layout.end(0); plane++) {
+            for (int row = layout.start(1); row < layout.end(1); row++) {
+                fillRow(function, plane, row, layout.start(2), layout.end(2));
+            }
+        }
+    }
+
+    private void fillOutside(Function3d function) {
+        for (int plane = layout.outerStart(0); plane < layout.outerEnd(0); plane++) {
+            for (int row = layout.outerStart(1); row < layout.outerEnd(1); row++) {
+                if (layout.isBoundary(0, plane) || layout.isBoundary(1, row)) {
+                    fillRow(function, plane, row, layout.outerStart(2), layout.outerEnd(2));
+                } else if (!layout.isPeriodic(2)) {
+                    fillRow(function, plane, row, layout.outerStart(2), 0);
+                    fillRow(function, plane, row, tiling.size(2), layout.outerEnd(2));
+                }
+            }
+        }
+    }
+
+    private void fillRow(Function3d function, int plane, int row, int from, int to) {
+        int zero = layout.index(plane, row, 0);
+        for (int column = from; column < to; column++) {
+            values[zero + column] = function.at(plane, row, column);
+        }
+    }
+
+    /** Starts a loop over this grid and one that it reads, and says whether it runs from the last row to the first. */
+    private boolean turn(DoubleGrid read) {
+        checkLive();
+        boolean backwards = read.endedAtLastRow;
+        read.endedAtLastRow = !backwards;
+        endedAtLastRow = !backwards;
+        return backwards;
+    }
+
+    private int rowStart(int n, boolean backwards) {
+        return layout.rowStart(backwards ? layout.rows() - 1 - n : n);
+    }
+
+    private void requireSameTiles(String argument, DoubleGrid other) {
+        checkLive();
+        Objects.requireNonNull(other, argument).checkLive();
+        if (!layout.hasSameTile(other.layout)) {
+            throw new IllegalArgumentException(argument + " has other tiles than this grid: it is a " + other
+                    + " of which this PE owns " + other.layout + ", and this is a " + this + " of which it owns "
+                    + layout + ". Make one from the other with like().");
+        }
+    }
+
+    private void requireDimensions(int coordinates) {
+        checkLive();
+        if (coordinates != tiling.dimensions()) {
+            throw new IllegalArgumentException(
+                    "a " + this + " takes " + dimensions() + " coordinates, not " + coordinates);
+        }
+    }
+
+    private IndexOutOfBoundsException notHere(String point) {
+        return new IndexOutOfBoundsException("point (" + point + ") is outside PE " + layout.pe + "'s tile " + layout
+                + " and its halo of " + halo());
+    }
+
+    private void checkLive() {
+        if (freed) {
+            throw new IllegalStateException("this " + this + " has been freed");
+        }
+    }
+}
