@@ -180,6 +180,7 @@ public final class Shmem {
     public void finish() {
         pe.checkOpen();
         if (depth.get() > 1) {
+            pe.collectives.asyncThreads().awaitPending();
             barrierAll();
             depth.decrementAndGet();
         } else {

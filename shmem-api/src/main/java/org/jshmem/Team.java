@@ -5,6 +5,7 @@ import static org.jshmem.collectives.CollectiveGroup.NO_ROOT;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
@@ -40,6 +41,13 @@ import org.jspecify.annotations.Nullable;
  * primitive, null, or a {@code List}, {@code Set} or {@code Map} of those. What arrives is a copy, on the sender too.
  * If encoding, an owner function or an operator throws on one PE, the call throws on all: that exception there, and a
  * {@link ShmemException} that quotes it elsewhere.
+ *
+ * <p>A method whose name ends in {@code Async} returns without waiting for any PE, and a thread of the library does the
+ * work while the program computes. Its buffers are busy until its future completes. Blocking and asynchronous calls
+ * share the team's one order: several may be pending, they complete in that order, and a blocking call first waits for
+ * them. So do {@link #destroy}, freeing an array, saving a checkpoint and {@link Shmem#finish}. Wrong arguments throw at
+ * once; a mismatch or a failed peer fails the future, with the blocking form's exception. {@code cancel} returns false.
+ * Callbacks may block, and may make collective calls, which take their place in the order when they are made.
  *
  * <p>{@link ReduceOp#MIN} and {@link ReduceOp#MAX} are unsigned when dest and source are both {@link
  * SymmetricLongArray#unsigned() unsigned()} views, and are refused when only one is.
@@ -374,6 +382,23 @@ public final class Team {
                     "dest and source overlap: they may interleave, but not share an element");
         }
         group.alltoalls(dest.block.type, dest.offset, destStride, source.offset, sourceStride, count);
+    }
+
+    /**
+     * An {@link #alltoall} in which every block has its own length, as in {@code MPI_Alltoallv}. The blocks are packed in
+     * PE order in both arrays, and a PE need not know what it will receive. Collective; complete on return.
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source one block for each PE
+     * @param counts how many elements this PE sends to each PE
+     * @return how many elements this PE received from each PE
+     * @throws IllegalArgumentException on every PE and with the length that is needed, if any PE's dest is too short
+     */
+    public <E extends Number> long[] alltoallv(SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long[] counts) {
+        long total = Checks.totalOfCounts(counts, group.size());
+        checkBounds(dest, 0, source, total, total);
+        return group.alltoallv(dest.block.type, dest.offset, dest.length, source.offset, counts);
     }
 
     /**
@@ -716,6 +741,109 @@ public final class Team {
      */
     public <T> int ownerOf(Class<T> type, T key) {
         return KeyHash.bucket(ValueType.of(Checks.notNull("type", type)).hash(Checks.notNull("key", key)), nPes());
+    }
+
+    /**
+     * Starts a {@link #barrier()}. Collective.
+     *
+     * @return a future that completes when all members have called this, and what they put before on their default
+     *     contexts is complete
+     */
+    public CompletableFuture<@Nullable Void> barrierAsync() {
+        checkUsable();
+        return group.async().barrier(pe.defaultPort::quiet);
+    }
+
+    /**
+     * Starts a {@link #broadcast(SymmetricArray.Of, SymmetricArray.Of, long, int) broadcast}. Collective.
+     *
+     * @param <E> the element type
+     * @param dest the result, which may be {@code source}
+     * @param source the root's data
+     * @param count the number of elements
+     * @param root a PE of this team
+     * @return a future that completes when this PE's dest is final and its source may be reused
+     */
+    public <E extends Number> CompletableFuture<@Nullable Void> broadcastAsync(
+            SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count, int root) {
+        checkRoot(root);
+        check(dest, count, source, count, count, true);
+        return group.async()
+                .move(CollectiveCall.BROADCAST_ASYNC, dest.block.type, dest.offset, source.offset, count, root);
+    }
+
+    /**
+     * Starts an {@link #fcollect}. Collective.
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source this PE's part
+     * @param count the number of elements per PE
+     * @return a future that completes when this PE's dest is final and its source may be reused
+     */
+    public <E extends Number> CompletableFuture<@Nullable Void> fcollectAsync(
+            SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        check(dest, Checks.product(count, group.size()), source, count, count, false);
+        return group.async()
+                .move(CollectiveCall.FCOLLECT_ASYNC, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+    }
+
+    /**
+     * Starts an {@link #alltoall}. Collective.
+     *
+     * @param <E> the element type
+     * @param dest the result
+     * @param source one block for each PE
+     * @param count the number of elements per PE
+     * @return a future that completes when this PE's dest is final and its source may be reused
+     */
+    public <E extends Number> CompletableFuture<@Nullable Void> alltoallAsync(
+            SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        long total = Checks.product(count, group.size());
+        check(dest, total, source, total, count, false);
+        return group.async()
+                .move(CollectiveCall.ALLTOALL_ASYNC, dest.block.type, dest.offset, source.offset, count, NO_ROOT);
+    }
+
+    /**
+     * Starts a {@link #reduce(ReduceOp, SymmetricArray.Of, SymmetricArray.Of, long) reduce}. Collective.
+     *
+     * @param <E> the element type
+     * @param op how to combine
+     * @param dest the result, which may be {@code source}
+     * @param source this PE's part
+     * @param count the number of elements
+     * @return a future that completes when this PE's dest is final and its source may be reused
+     */
+    public <E extends Number> CompletableFuture<@Nullable Void> reduceAsync(
+            ReduceOp op, SymmetricArray.Of<E> dest, SymmetricArray.Of<E> source, long count) {
+        ReduceOperator operator = operator(op, dest, source);
+        check(dest, count, source, count, count, true);
+        return group.async().reduce(operator, dest.block.type, dest.offset, source.offset, count);
+    }
+
+    /**
+     * Starts a {@link #reduce(ReduceOp, long)}. Collective.
+     *
+     * @param op how to combine
+     * @param value this PE's part
+     * @return a future of the result, on every PE
+     */
+    public CompletableFuture<Long> reduceAsync(ReduceOp op, long value) {
+        return group.async().reduceValue(operator(op, ElementType.LONG), ElementType.LONG, value, Long::valueOf);
+    }
+
+    /**
+     * Starts a {@link #reduce(ReduceOp, double)}. Collective.
+     *
+     * @param op how to combine
+     * @param value this PE's part
+     * @return a future of the result, with the same bits on every PE
+     */
+    public CompletableFuture<Double> reduceAsync(ReduceOp op, double value) {
+        ReduceOperator operator = operator(op, ElementType.DOUBLE);
+        long bits = Double.doubleToRawLongBits(value);
+        return group.async().reduceValue(operator, ElementType.DOUBLE, bits, Double::longBitsToDouble);
     }
 
     @Override

@@ -10,6 +10,10 @@ public final class CallSignature {
     private static final ReduceOperator[] OPERATORS = ReduceOperator.values();
 
     private int call;
+
+    /** Differs from {@link #call} in an asynchronous call. It is shown to other PEs, but not hashed. */
+    private int calledAs;
+
     private int type;
     private int op;
     private int root;
@@ -28,7 +32,7 @@ public final class CallSignature {
     public static CallSignature read(long[] words, int at) {
         long head = words[at];
         CallSignature signature = new CallSignature()
-                .of(CALLS[(int) head & 0xFF])
+                .of(CALLS[(int) (head >> 24) & 0xFF])
                 .type(TYPES[(int) (head >> 8) & 0xFF])
                 .op(OPERATORS[(int) (head >> 16) & 0xFF])
                 .root((int) (head >> 32));
@@ -45,7 +49,8 @@ public final class CallSignature {
 
     /** Forgets the last call's arguments. */
     CallSignature of(CollectiveCall call) {
-        this.call = call.ordinal();
+        this.call = call.blockingForm().ordinal();
+        this.calledAs = call.ordinal();
         this.subject = CallSubject.NONE;
         return type(ElementType.BYTE)
                 .op(ReduceOperator.SUM)
@@ -88,6 +93,17 @@ public final class CallSignature {
         return this;
     }
 
+    /** With no elements, it does not matter which buffers they are not in. */
+    CallSignature usedBuffers(long dest, long source, long count) {
+        return buffers(count == 0 ? 0 : dest, count == 0 ? 0 : source, count);
+    }
+
+    /** Becomes a copy of a call that has no subject and no strides. */
+    void copy(CallSignature other) {
+        of(other.calledAs()).type(other.type()).op(other.op()).root(other.root);
+        buffers(other.dest, other.source, other.count);
+    }
+
     /** The arguments of a call that has no buffers. */
     CallSignature arguments(long first, long second, long third) {
         return buffers(second, third, first);
@@ -99,6 +115,12 @@ public final class CallSignature {
         return this;
     }
 
+    /** The routine that the program called. */
+    public CollectiveCall calledAs() {
+        return CALLS[calledAs];
+    }
+
+    /** The blocking form of that routine. */
     public CollectiveCall call() {
         return CALLS[call];
     }
@@ -138,7 +160,7 @@ public final class CallSignature {
     }
 
     public void write(long[] words, int at) {
-        words[at] = head();
+        words[at] = head() | (long) calledAs << 24;
         words[at + 1] = count;
         words[at + 2] = dest;
         words[at + 3] = source;

@@ -42,5 +42,31 @@ public enum CollectiveCall {
     NEW_MAILBOX,
     DRAIN,
     FREE_MAILBOX,
-    SUM
+    SUM,
+    ALLTOALLV,
+    BARRIER_ASYNC(BARRIER),
+    BROADCAST_ASYNC(BROADCAST),
+    FCOLLECT_ASYNC(FCOLLECT),
+    ALLTOALL_ASYNC(ALLTOALL),
+    REDUCE_ASYNC(REDUCE),
+    REDUCE_VALUE_ASYNC(REDUCE_VALUE);
+
+    private final CollectiveCall blockingForm;
+
+    CollectiveCall() {
+        this.blockingForm = this;
+    }
+
+    CollectiveCall(CollectiveCall blockingForm) {
+        this.blockingForm = blockingForm;
+    }
+
+    /** The call that this one does in the background, and matches on other PEs; or this one. */
+    public CollectiveCall blockingForm() {
+        return blockingForm;
+    }
+
+    public boolean isAsync() {
+        return blockingForm != this;
+    }
 }

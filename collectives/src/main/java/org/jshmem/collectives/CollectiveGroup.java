@@ -1,12 +1,15 @@
 package org.jshmem.collectives;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jshmem.collectives.diagnosis.CallDescriptions;
 import org.jshmem.collectives.diagnosis.CallSequence;
 import org.jshmem.collectives.diagnosis.MismatchDetector;
 import org.jshmem.collectives.messaging.GroupMember;
 import org.jshmem.collectives.messaging.GroupMessenger;
 import org.jshmem.collectives.requests.AllgatherWordRequest;
+import org.jshmem.collectives.requests.AlltoallvRequest;
 import org.jshmem.collectives.requests.ArrayReduceRequest;
 import org.jshmem.collectives.requests.BufferRequest;
 import org.jshmem.collectives.requests.CollectRequest;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Every collective synchronises, and succeeds on all members or on none. After a mismatch or an interrupt nothing
  * has changed, and the group is ready for its next call. Any thread may call, but one at a time. No {@link Fault}
  * leaves it untranslated.
+ *
+ * <p>A blocking call first waits for the group's {@linkplain AsyncCalls asynchronous} ones, which run one after another.
+ * So only one thread at a time uses the signature, the sequence and the messenger.
  */
 public final class CollectiveGroup {
     /** The root of a call that has none. */
@@ -45,6 +51,7 @@ public final class CollectiveGroup {
     private final WordRequest word;
     private final CollectRequest collect;
     private final ArrayReduceRequest arrayReduce;
+    private final AsyncCalls async;
 
     /** The id of the thread that is in a call, or 0. Its changes order all access to the fields below. */
     private final AtomicLong caller = new AtomicLong();
@@ -54,6 +61,9 @@ public final class CollectiveGroup {
 
     /** Whether a step of the open call has succeeded, so that all members are known to be in it. */
     private boolean allEntered;
+
+    /** The latest asynchronous call, until a blocking one has waited for it. */
+    private @Nullable AsyncFuture<?> lastQueued;
 
     private boolean destroyed;
     private long splits;
@@ -71,6 +81,7 @@ public final class CollectiveGroup {
         this.word = new WordRequest(resources);
         this.collect = new CollectRequest(resources);
         this.arrayReduce = new ArrayReduceRequest(resources);
+        this.async = new AsyncCalls(this, resources);
         factory.crossTeamWaits().register(id, detector);
     }
 
@@ -117,6 +128,10 @@ public final class CollectiveGroup {
     public CallScope compound() {
         claim();
         return this::release;
+    }
+
+    public AsyncCalls async() {
+        return async;
     }
 
     /** A barrier, with no quiet. */
@@ -178,6 +193,25 @@ public final class CollectiveGroup {
             signature.of(CollectiveCall.COLLECT).type(t).buffers(dest, source, 0);
             run(collect.with(count, destCapacity), count * t.bytes(), NO_ROOT);
             return collect.result();
+        } finally {
+            release();
+        }
+    }
+
+    /**
+     * Sends each member its count of elements, and returns the counts received.
+     *
+     * @throws IllegalArgumentException on all members, before any data moves, if what one receives exceeds its dest's
+     *     capacity or overlaps its source
+     */
+    public long[] alltoallv(ElementType t, long dest, long destCapacity, long source, long[] counts) {
+        claim();
+        try {
+            AlltoallvRequest request = new AlltoallvRequest(resources, counts, destCapacity);
+            signature.of(CollectiveCall.ALLTOALLV).type(t).buffers(dest, source, 0);
+            long toOthers = (LongStream.of(counts).sum() - counts[rank()]) * t.bytes();
+            run(request, toOthers / Math.max(1, size() - 1), NO_ROOT);
+            return request.result();
         } finally {
             release();
         }
@@ -289,8 +323,7 @@ public final class CollectiveGroup {
         claim();
         try {
             signature.of(call).op(op).type(t).root(Math.max(root, 0)).strides(destStride, sourceStride);
-            // With no elements, it does not matter which buffers they are not in.
-            signature.buffers(count == 0 ? 0 : dest, count == 0 ? 0 : source, count);
+            signature.usedBuffers(dest, source, count);
             run(buffers, count * t.bytes(), root);
         } finally {
             release();
@@ -328,7 +361,46 @@ public final class CollectiveGroup {
         }
     }
 
+    /** Gives an asynchronous call its place in the group's order. Its body calls {@link #runQueued}. */
+    <T extends @Nullable Object> AsyncFuture<T> enqueue(CallSignature call, Supplier<T> body) {
+        claimOrder();
+        try {
+            AsyncFuture<T> future =
+                    factory.asyncThreads().start(body, () -> CallDescriptions.callOnTeam(call, member), lastQueued);
+            lastQueued = future;
+            return future;
+        } finally {
+            release();
+        }
+    }
+
+    /** Does an asynchronous call whose turn has come. The last two arguments are for the listener. */
+    void runQueued(CallSignature call, CollectiveRequest request, long bytes, int root) {
+        signature.copy(call);
+        try (CallScope _ = listener.begin(call.calledAs(), bytes, root)) {
+            perform(request, false);
+        }
+    }
+
     private void claim() {
+        claimOrder();
+        if (lastQueued != null) {
+            awaitQueued(lastQueued);
+        }
+    }
+
+    private void awaitQueued(AsyncFuture<?> last) {
+        try {
+            last.awaitEnd();
+            lastQueued = null;
+        } catch (RuntimeException | Error e) {
+            release();
+            throw e;
+        }
+    }
+
+    /** Makes this thread the one that says which call comes next. */
+    private void claimOrder() {
         member.environment().waiter().checkNotInHandler("make a collective call");
         long self = Thread.currentThread().threadId();
         long holder = caller.compareAndExchange(0, self);
@@ -356,12 +428,18 @@ public final class CollectiveGroup {
             throw new IllegalStateException("this team has been destroyed");
         }
         try (CallScope _ = depth == 1 ? listener.begin(signature.call(), bytes, root) : null) {
-            detector.enter(!allEntered);
+            perform(request, !allEntered);
+            allEntered = true;
+        }
+    }
+
+    private void perform(CollectiveRequest request, boolean interruptible) {
+        try {
+            detector.enter(interruptible);
             sequence.enter();
             while (!attempt(request)) {
                 messenger.abandon();
             }
-            allEntered = true;
         } catch (Fault fault) {
             throw translate(fault);
         } finally {

@@ -14,6 +14,7 @@ final class GroupFactory {
     private final StartupExchange exchange;
     private final CollectiveComponents selection;
     private final CrossTeamWaits crossTeamWaits;
+    private final AsyncThreads asyncThreads;
     private final int preallocateUpTo;
 
     GroupFactory(Spml spml, StartupExchange exchange, CollectiveComponents selection, int preallocateUpTo) {
@@ -22,6 +23,7 @@ final class GroupFactory {
         this.selection = selection;
         this.crossTeamWaits = new CrossTeamWaits(spml.environment(), exchange.crossTeamWaits());
         spml.environment().waiter().reportCollectives(crossTeamWaits);
+        this.asyncThreads = new AsyncThreads(spml.environment().waiter(), crossTeamWaits);
         this.preallocateUpTo = preallocateUpTo;
     }
 
@@ -38,6 +40,10 @@ final class GroupFactory {
 
     void unreserve(long block) {
         spml.environment().heap().pool().free(block);
+    }
+
+    AsyncThreads asyncThreads() {
+        return asyncThreads;
     }
 
     CrossTeamWaits crossTeamWaits() {

@@ -16,10 +16,12 @@ public final class PredefinedGroups {
 
     private final CollectiveGroup world;
     private final CollectiveGroup shared;
+    private final AsyncThreads asyncThreads;
 
-    private PredefinedGroups(CollectiveGroup world, CollectiveGroup shared) {
+    private PredefinedGroups(CollectiveGroup world, CollectiveGroup shared, AsyncThreads asyncThreads) {
         this.world = world;
         this.shared = shared;
+        this.asyncThreads = asyncThreads;
     }
 
     /**
@@ -53,7 +55,9 @@ public final class PredefinedGroups {
             sharedBlocks[pe] = exchange.entry(near[pe]).sharedBlock();
         }
         return new PredefinedGroups(
-                factory.form(WORLD_ID, all, worldBlocks), factory.form(SHARED_ID, near, sharedBlocks));
+                factory.form(WORLD_ID, all, worldBlocks),
+                factory.form(SHARED_ID, near, sharedBlocks),
+                factory.asyncThreads());
     }
 
     private static StartupExchange.StartupEntry entry(Spml spml, int preallocateUpTo, long rules, String problem) {
@@ -71,6 +75,11 @@ public final class PredefinedGroups {
                 me.waiter().crowded(),
                 rules,
                 problem);
+    }
+
+    /** The threads that serve these groups, and all that are split from them. */
+    public AsyncThreads asyncThreads() {
+        return asyncThreads;
     }
 
     public CollectiveGroup world() {

@@ -35,10 +35,10 @@ final class CallNames {
     }
 
     static CollectivePattern shape(CollectiveCall call) {
-        return switch (call) {
+        return switch (call.blockingForm()) {
             case BROADCAST, BROADCAST_VALUE, BROADCAST_OBJECT, SCATTER -> CollectivePattern.ONE_TO_ALL;
             case GATHER, GATHER_OBJECT, REDUCE_TO -> CollectivePattern.ALL_TO_ONE;
-            case BARRIER, SYNC, COLLECT, FCOLLECT, ALLTOALL, ALLTOALLS -> CollectivePattern.ALL_TO_ALL;
+            case BARRIER, SYNC, COLLECT, FCOLLECT, ALLTOALL, ALLTOALLS, ALLTOALLV -> CollectivePattern.ALL_TO_ALL;
             case REDUCE, REDUCE_VALUE, REDUCE_ARRAY, SUM, REDUCE_SCATTER, INSCAN, EXSCAN, EXSCAN_VALUE ->
                 CollectivePattern.ALL_TO_ALL;
             case COLLECT_OBJECT, REDUCE_OBJECT, EXCHANGE, REDISTRIBUTE -> CollectivePattern.ALL_TO_ALL;
@@ -55,7 +55,7 @@ final class CallNames {
     private static String apiName(CollectiveCall call) {
         StringBuilder name = new StringBuilder();
         for (String word : ValueFormats.name(call)
-                .replaceFirst("_(value|object|array)$", "")
+                .replaceFirst("_(value|object|array)(?=_async$|$)", "")
                 .split("_")) {
             name.append(name.isEmpty() ? word : Character.toUpperCase(word.charAt(0)) + word.substring(1));
         }

@@ -51,7 +51,9 @@ final class PhaseCounters {
 
     /** Counts a collective as Open MPI does: one message per other member, and only at the root if it has one. */
     void collective(MonitoredTeam team, CollectiveCall call, long bytes, int root, long nanos) {
-        waited(CallNames.waitIn(call), nanos);
+        if (!call.isAsync()) {
+            waited(CallNames.waitIn(call), nanos);
+        }
         ConcurrentHistograms totals = totalsOf(team.name);
         totals.add(call.ordinal(), nanos);
         if (CallNames.shape(call) == CollectivePattern.NONE || (root >= 0 && root != team.rank)) {

@@ -84,4 +84,20 @@ public final class Checks {
         return new IndexOutOfBoundsException(
                 argument + ": index " + index + " with count " + count + " is out of bounds for length " + length);
     }
+
+    /** The sum of one count per PE, or the largest long if it is more than that. */
+    public static long totalOfCounts(long[] counts, int pes) {
+        if (notNull("counts", counts).length != pes) {
+            throw new IllegalArgumentException(
+                    "counts has length " + counts.length + ", but needs one count for each of " + pes + " PEs");
+        }
+        long total = 0;
+        for (int pe = 0; pe < pes; pe++) {
+            if (counts[pe] < 0) {
+                throw new IllegalArgumentException("counts[" + pe + "] is " + counts[pe] + ", which is negative");
+            }
+            total += Math.min(counts[pe], Long.MAX_VALUE - total);
+        }
+        return total;
+    }
 }

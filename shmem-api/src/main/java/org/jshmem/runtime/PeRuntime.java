@@ -54,6 +54,7 @@ public final class PeRuntime {
         this.collectives = PredefinedGroups.start(spml);
         this.world = collectives.world();
         this.observer = new CallObserver(spml);
+        collectives.asyncThreads().observeWaitsWith(() -> observer.waiting(WaitKind.COLLECTIVE));
         this.quietsWait = collectives.shared().size() < world.size();
         this.blocks = new BlockAllocator(this);
         this.waits = new ElementWaits(this);
@@ -142,8 +143,9 @@ public final class PeRuntime {
         }
     }
 
-    /** Completes every context's operations, as is needed before memory goes away. */
+    /** Completes every context's operations and every pending collective, as is needed before memory goes away. */
     public void quietAll() {
+        collectives.asyncThreads().awaitPending();
         quiet(defaultPort);
         contexts.forEach(this::quietIfOpen);
     }
@@ -164,6 +166,7 @@ public final class PeRuntime {
     /** Makes every later call throw, so that even a loop with no wait in it ends. */
     public void retire() {
         open = false;
+        collectives.asyncThreads().retire();
         blocks.retireAll();
         mailboxes.closeAll(FINISHED);
         contexts.forEach(context -> context.close(FINISHED));

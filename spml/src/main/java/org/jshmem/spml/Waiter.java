@@ -122,6 +122,11 @@ public final class Waiter {
         }
     }
 
+    /** Keeps a thread that blocks by other means in stall reports. Call it several times a second. */
+    public void noticeWait(long waitedNanos, WaitReason reason) {
+        stallReporter.notice(waitedNanos, reason, 0, 0);
+    }
+
     /** Throws if the job has ended early. */
     public void checkJob() {
         JobEnding ending = job.ending();

@@ -48,12 +48,16 @@ public final class CallDescriptions {
                 + ", and each waits for the other.\nPEs that share two teams must use them in the same order.";
     }
 
+    public static String callOnTeam(CallSignature s, GroupMember member) {
+        return call(s) + " on " + team(member);
+    }
+
     static String call(CallSignature s) {
         String type = ValueFormats.name(s.type());
         String buffers = "dest " + array(type, s.dest()) + ", source " + array(type, s.source());
         String counted = buffers + ", count " + s.count();
         String rooted = counted + ", root " + s.root();
-        return switch (s.call()) {
+        return switch (s.calledAs()) {
             case BARRIER -> "barrier()";
             case SYNC -> "sync()";
             case MALLOC -> malloc(s);
@@ -96,6 +100,13 @@ public final class CallDescriptions {
             case NEW_MAILBOX -> "newMailbox(" + s.subject().name() + ".class)";
             case DRAIN -> "drain() of " + s.subject().name();
             case FREE_MAILBOX -> "free() of " + s.subject().name();
+            case ALLTOALLV -> "alltoallv(" + buffers + ", counts)";
+            case BARRIER_ASYNC -> "barrierAsync()";
+            case BROADCAST_ASYNC -> "broadcastAsync(" + rooted + ")";
+            case FCOLLECT_ASYNC -> "fcollectAsync(" + counted + ")";
+            case ALLTOALL_ASYNC -> "alltoallAsync(" + counted + ")";
+            case REDUCE_ASYNC -> "reduceAsync(" + s.op() + ", " + counted + ")";
+            case REDUCE_VALUE_ASYNC -> "reduceAsync(" + s.op() + ", a " + type + ")";
             case BROADCAST_VALUE -> "broadcast" + capitalised(s.type()) + "(value, root " + s.root() + ")";
         };
     }

@@ -3,6 +3,7 @@ package org.jshmem.collectives.diagnosis;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jshmem.bootstrap.job.ProgramThreads;
 import org.jshmem.collectives.messaging.GroupMember;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says in which of its groups a PE is stuck, so that two PEs that wait for each other in different groups can tell.
  * That is a deadlock only if no other thread will make the missing call. So a PE says it only while the JVM has no
- * other thread that could.
+ * other thread that could, and while none of its asynchronous calls is pending or running its callbacks.
  */
 public final class CrossTeamWaits implements CollectiveStatus {
     private static final long NOWHERE = 0;
@@ -25,6 +26,8 @@ public final class CrossTeamWaits implements CollectiveStatus {
     private final Map<Long, MismatchDetector> detectors = new ConcurrentHashMap<>();
     private final Thread program = Thread.currentThread();
     private final ProgramThreads threads;
+    private final AtomicLong asyncStarted = new AtomicLong();
+    private final AtomicLong asyncEnded = new AtomicLong();
 
     /** Call it on the program's thread. {@code words} has, by world rank, the offset of a word in each PE's pool. */
     public CrossTeamWaits(PeEnvironment me, long[] words) {
@@ -41,6 +44,15 @@ public final class CrossTeamWaits implements CollectiveStatus {
 
     public void forget(long groupId) {
         detectors.remove(groupId);
+    }
+
+    public void asyncCallStarted() {
+        asyncStarted.incrementAndGet();
+    }
+
+    /** Call it once the callbacks have returned too. */
+    public void asyncCallEnded() {
+        asyncEnded.incrementAndGet();
     }
 
     @Override
@@ -64,7 +76,9 @@ public final class CrossTeamWaits implements CollectiveStatus {
 
     /** Says that this PE can do nothing until its call on a group ends, if that is known to be so. */
     boolean announce(long groupId) {
-        boolean alone = Thread.currentThread().equals(program) && !threads.anyOther();
+        // A callback may start a thread, and a thread a call, so there must be no call all through the look at threads.
+        long ended = asyncEnded.get();
+        boolean alone = Thread.currentThread().equals(program) && !threads.anyOther() && asyncStarted.get() == ended;
         WordAccess.store(heap, own, Long.BYTES, alone ? groupId : NOWHERE);
         return alone;
     }

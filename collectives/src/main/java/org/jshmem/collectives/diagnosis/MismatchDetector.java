@@ -188,7 +188,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     }
 
     private String call() {
-        return CallDescriptions.call(signature) + " on " + CallDescriptions.team(member);
+        return CallDescriptions.callOnTeam(signature, member);
     }
 
     /** The world ranks of the members that have yet to enter this call. */

@@ -17,6 +17,8 @@ public final class AllCases {
             MemoryTest.class,
             TeamsTest.class,
             CollectivesTest.class,
+            AlltoallvTest.class,
+            AsyncCollectivesTest.class,
             ValueCollectivesTest.class,
             MailboxTest.class,
             LocksTest.class,
