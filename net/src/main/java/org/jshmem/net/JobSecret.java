@@ -10,8 +10,8 @@ import java.util.HexFormat;
 
 /** A job's random key. Connections prove that they know it; it never crosses the wire itself. */
 public final class JobSecret {
-    public static final int NONCE_BYTES = 16;
-    public static final int PROOF_BYTES = 32;
+    static final int NONCE_BYTES = 16;
+    static final int PROOF_BYTES = 32;
     private static final int BLOCK_BYTES = 64;
     private static final byte INNER_PAD = 0x36;
     private static final byte OUTER_PAD = 0x5C;
@@ -58,7 +58,7 @@ public final class JobSecret {
         return digest(OUTER_PAD, digest(INNER_PAD, message));
     }
 
-    public boolean verifies(byte[] message, byte[] proof) {
+    boolean verifies(byte[] message, byte[] proof) {
         return MessageDigest.isEqual(prove(message), proof);
     }
 

@@ -8,59 +8,49 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.Handshake;
+import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.JobSecret;
 import org.jspecify.annotations.Nullable;
 
-/** The hub's end of one connection. It never blocks, and holds a few dozen bytes until the other end is proven. */
+/** The hub's end of one connection. It never blocks, and holds a few hundred bytes until the other end is proven. */
 final class HubConnection {
-    private enum Expecting {
-        RESPONSE,
-        LENGTH,
-        BODY
-    }
-
     private final SocketChannel channel;
     private final SelectionKey key;
-    private final JobSecret secret;
-    private final byte[] challenge = HubHandshake.challenge();
+    private final Handshake handshake;
     private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
-    private Expecting expecting = Expecting.RESPONSE;
-    private ByteBuffer incoming = ByteBuffer.allocate(HubHandshake.RESPONSE_BYTES);
+    private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
+    private @Nullable ByteBuffer body;
+    private boolean proven;
 
-    HubConnection(SelectionKey key, JobSecret secret) {
+    HubConnection(SelectionKey key, JobSecret secret) throws IOException {
         this.channel = (SocketChannel) key.channel();
         this.key = key;
-        this.secret = secret;
-        send(challenge);
+        handshake = new Handshake(Service.HUB, secret, channel);
+        handshake.greet();
     }
 
     boolean isProven() {
-        return expecting != Expecting.RESPONSE;
+        return proven;
     }
 
-    /** The next whole frame, or null when there is none yet. */
+    /** The next whole message, or null when there is none yet. */
     @Nullable
     HubMessage receive() throws IOException {
-        while (true) {
-            if (channel.read(incoming) < 0) {
-                throw new EOFException();
-            }
-            if (incoming.hasRemaining()) {
-                return null;
-            }
-            ByteBuffer whole = incoming.flip();
-            switch (expecting) {
-                case RESPONSE -> {
-                    send(HubHandshake.confirm(secret, challenge, whole));
-                    expect(Expecting.LENGTH, Integer.BYTES);
-                }
-                case LENGTH -> expect(Expecting.BODY, HubMessage.checkLength(whole.getInt(), HubMessage.MAX_BYTES));
-                case BODY -> {
-                    expect(Expecting.LENGTH, Integer.BYTES);
-                    return HubMessage.decode(whole);
-                }
-            }
+        if (!proven && handshake.readHello() != null) {
+            handshake.answer(true);
+            proven = true;
         }
+        if (proven && body == null && fill(length)) {
+            body = ByteBuffer.allocate(HubMessage.checkLength(length.getInt(0), HubMessage.MAX_BYTES));
+            length.clear();
+        }
+        ByteBuffer whole = body;
+        if (whole == null || !fill(whole)) {
+            return null;
+        }
+        body = null;
+        return HubMessage.decode(whole.flip());
     }
 
     /** Queues bytes, which many connections may share. */
@@ -91,8 +81,10 @@ final class HubConnection {
         Quietly.close(channel);
     }
 
-    private void expect(Expecting next, int bytes) {
-        expecting = next;
-        incoming = ByteBuffer.allocate(bytes);
+    private boolean fill(ByteBuffer buffer) throws IOException {
+        if (channel.read(buffer) < 0) {
+            throw new EOFException();
+        }
+        return !buffer.hasRemaining();
     }
 }

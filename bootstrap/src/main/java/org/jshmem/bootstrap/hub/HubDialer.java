@@ -1,8 +1,10 @@
 package org.jshmem.bootstrap.hub;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -12,6 +14,9 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.net.Deadline;
+import org.jshmem.net.Handshake;
+import org.jshmem.net.Handshake.PeerHello;
+import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +44,7 @@ public final class HubDialer {
             try {
                 socket.connect(new InetSocketAddress(address, contact.port()), patience());
                 socket.setSoTimeout(patience());
-                HubHandshake.respond(contact.secret(), socket.getInputStream(), socket.getOutputStream());
+                prove(new Handshake(Service.HUB, contact.secret(), socket));
                 socket.setSoTimeout(0);
                 return socket;
             } catch (IOException e) {
@@ -78,6 +83,17 @@ public final class HubDialer {
         StringJoiner text = new StringJoiner(", ", "tried ", "").setEmptyValue("");
         failures.forEach((address, why) -> text.add(address + " (" + why + ")"));
         return text.toString();
+    }
+
+    private static void prove(Handshake handshake) throws IOException {
+        try {
+            while (!handshake.call(PeerHello.NONE)) {
+                // Each turn blocks until more of a message has come.
+            }
+        } catch (EOFException _) {
+            throw new ProtocolException(
+                    handshake.isGreeted() ? "it has another secret" : "another program answers there");
+        }
     }
 
     private int patience() {

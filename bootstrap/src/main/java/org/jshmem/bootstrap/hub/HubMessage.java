@@ -9,7 +9,7 @@ import java.util.List;
 import org.jshmem.bootstrap.job.JobEnding;
 
 /**
- * One message between a PE and the hub, after the {@link HubHandshake}. Numbers are big-endian.
+ * One message between a PE and the hub, after the {@link org.jshmem.net.Handshake}. Numbers are big-endian.
  *
  * <pre>
  * | length of the rest: 4 | kind: 1 | rank: 4 | number: 4 | any number of (length: 4, UTF-8 text) |

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
@@ -20,7 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** Connections that are not the job's own, or that make no sense, against a hub that each test starts on loopback. */
 class StrangersTest {
-    private static final int CHALLENGE_BYTES = 24;
+    private static final int GREETING_BYTES = 24;
+    private static final int HELLO_BYTES = 60;
 
     @Test
     void withoutTheSecretNothingIsActedOn() throws IOException {
@@ -33,7 +32,7 @@ class StrangersTest {
             Random random = new Random(6);
             for (int i = 0; i < 100; i++) {
                 try (Socket stranger = connect(real)) {
-                    byte[] noise = new byte[HubHandshake.RESPONSE_BYTES + random.nextInt(200)];
+                    byte[] noise = new byte[HELLO_BYTES + random.nextInt(200)];
                     random.nextBytes(noise);
                     byte[] frame = HubMessage.of(JobEnding.exit(0, 3)).encode();
                     stranger.getOutputStream()
@@ -41,7 +40,7 @@ class StrangersTest {
                                     .put(i % 2 == 0 ? noise : frame)
                                     .put(i % 2 == 0 ? frame : noise)
                                     .array());
-                    assertThat(bytesUntilHangUp(stranger)).isLessThanOrEqualTo(CHALLENGE_BYTES);
+                    assertThat(bytesUntilHangUp(stranger)).isLessThanOrEqualTo(GREETING_BYTES);
                 }
             }
             job.join();
@@ -57,10 +56,10 @@ class StrangersTest {
             int room = 2 * 3 + HubServer.SPARE_CONNECTIONS;
             for (int i = 0; i < room + 20; i++) {
                 idlers.add(connect(job.hub.contact()));
-                idlers.getLast().getOutputStream().write(new byte[i % HubHandshake.RESPONSE_BYTES]);
+                idlers.getLast().getOutputStream().write(new byte[i % HELLO_BYTES]);
             }
             for (Socket oldest : idlers.subList(0, 20)) {
-                assertThat(bytesUntilHangUp(oldest)).isLessThanOrEqualTo(CHALLENGE_BYTES);
+                assertThat(bytesUntilHangUp(oldest)).isLessThanOrEqualTo(GREETING_BYTES);
             }
             job.join();
             job.join();
@@ -85,19 +84,6 @@ class StrangersTest {
                 }
             }
             LocalJob.assertExchangeWorks(job.pes);
-        }
-    }
-
-    @Test
-    void aPeDoesNotTrustAListenerThatLacksTheSecret() throws Exception {
-        try (ServerSocket impostor = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                Socket pe = new Socket(impostor.getInetAddress(), impostor.getLocalPort());
-                Socket accepted = impostor.accept()) {
-            accepted.getOutputStream().write(HubHandshake.challenge());
-            accepted.getOutputStream().write(new byte[JobSecret.PROOF_BYTES]);
-            assertThatThrownBy(
-                            () -> HubHandshake.respond(JobSecret.random(), pe.getInputStream(), pe.getOutputStream()))
-                    .hasMessage("it has another secret");
         }
     }
 

@@ -13,6 +13,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.Handshake;
+import org.jshmem.net.Handshake.PeerHello;
+import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.JobSecret;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +30,13 @@ final class ConnectionAttempt {
     private static final long RETRY_NANOS = 500_000_000;
 
     /** The attachment of a call's key. */
-    record AddressAttempt(ConnectionAttempt attempt, int index, PeerHandshake handshake) {}
+    record AddressAttempt(ConnectionAttempt attempt, int index, Handshake handshake) {}
 
     final PeerConnection connection;
-    private final PeerHandshake.PeerHello hello;
+    private final PeerHello hello;
     private final JobSecret secret;
     private final List<InetSocketAddress> addresses;
-    private final @Nullable PeerHandshake[] calls;
+    private final @Nullable SocketChannel[] calls;
     private final String[] outcomes;
     /** The addresses whose latest failed call had connected. */
     private final BitSet hungUp = new BitSet();
@@ -50,10 +53,10 @@ final class ConnectionAttempt {
 
     ConnectionAttempt(PeerConnection connection, int myRank, JobSecret secret, List<InetSocketAddress> addresses) {
         this.connection = connection;
-        this.hello = new PeerHandshake.PeerHello(myRank, connection.peer, connection.context);
+        this.hello = new PeerHello(myRank, connection.peer, connection.context);
         this.secret = secret;
         this.addresses = addresses;
-        this.calls = new PeerHandshake[addresses.size()];
+        this.calls = new SocketChannel[addresses.size()];
         this.outcomes = new String[addresses.size()];
         Arrays.fill(outcomes, "no answer");
     }
@@ -71,9 +74,10 @@ final class ConnectionAttempt {
 
     /** Takes a call further, and returns true when the peer has taken it. */
     boolean onReady(AddressAttempt call, SelectionKey key) {
-        PeerHandshake handshake = call.handshake();
+        Handshake handshake = call.handshake();
+        SocketChannel socket = (SocketChannel) key.channel();
         try {
-            if (!handshake.socket.finishConnect()) {
+            if (!socket.finishConnect()) {
                 return false;
             }
             key.interestOps(SelectionKey.OP_READ);
@@ -81,11 +85,11 @@ final class ConnectionAttempt {
                 return false;
             }
             calls[call.index()] = null;
-            if (!handshake.isTaken()) {
+            if (!handshake.isAccepted()) {
                 yielded = true;
-                handshake.socket.close();
+                socket.close();
             }
-            return handshake.isTaken();
+            return handshake.isAccepted();
         } catch (IOException e) {
             failed(call.index(), e);
             return false;
@@ -96,7 +100,7 @@ final class ConnectionAttempt {
     boolean isHopeless(long limitNanos) {
         return !yielded
                 && System.nanoTime() - began > limitNanos
-                && Arrays.stream(calls).noneMatch(call -> call != null && call.socket.isConnected());
+                && Arrays.stream(calls).noneMatch(call -> call != null && call.isConnected());
     }
 
     /** How to mend what made the calls fail. */
@@ -122,7 +126,7 @@ final class ConnectionAttempt {
     }
 
     void close() {
-        Arrays.stream(calls).filter(Objects::nonNull).forEach(call -> Quietly.close(call.socket));
+        Arrays.stream(calls).filter(Objects::nonNull).forEach(Quietly::close);
     }
 
     static void configure(SocketChannel socket) throws IOException {
@@ -133,22 +137,25 @@ final class ConnectionAttempt {
     private void start(int index, Selector selector) {
         try {
             socketless = true;
-            PeerHandshake call = new PeerHandshake(SocketChannel.open(), secret);
+            SocketChannel call = SocketChannel.open();
             socketless = false;
             calls[index] = call;
-            configure(call.socket);
-            int interest = call.socket.connect(addresses.get(index)) ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT;
-            call.socket.register(selector, interest, new AddressAttempt(this, index, call));
+            configure(call);
+            int interest = call.connect(addresses.get(index)) ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT;
+            call.register(
+                    selector,
+                    interest,
+                    new AddressAttempt(this, index, new Handshake(Service.TRANSPORT, secret, call)));
         } catch (IOException | UnsupportedAddressTypeException e) {
             failed(index, e);
         }
     }
 
     private void failed(int index, Exception cause) {
-        PeerHandshake call = calls[index];
-        hungUp.set(index, call != null && call.socket.isConnected());
+        SocketChannel call = calls[index];
+        hungUp.set(index, call != null && call.isConnected());
         if (call != null) {
-            Quietly.close(call.socket);
+            Quietly.close(call);
         }
         calls[index] = null;
         outcomes[index] = Objects.requireNonNullElse(cause.getMessage(), cause.toString());

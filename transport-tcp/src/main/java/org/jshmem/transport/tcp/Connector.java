@@ -20,6 +20,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.Handshake;
+import org.jshmem.net.Handshake.PeerHello;
+import org.jshmem.net.Handshake.Service;
 import org.jshmem.spml.PeEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Connector {
     /** Connections that have proved nothing yet, beyond one per peer and lane in use. The oldest make way. */
-    private static final int SPARE_STRANGERS = 128;
+    private static final int SPARE_UNPROVEN = 128;
 
     private final PeEnvironment me;
     private final AgentSelector agentSelector;
@@ -41,8 +44,8 @@ final class Connector {
     private final int maxLane;
     private final Queue<PeerConnection> wanted = new ConcurrentLinkedQueue<>();
     private final Map<PeerConnection, ConnectionAttempt> attempts = new HashMap<>();
-    private final SequencedSet<PeerHandshake> strangers = new LinkedHashSet<>();
-    private final Set<PeerHandshake.PeerHello> served = new HashSet<>();
+    private final SequencedSet<SocketChannel> unproven = new LinkedHashSet<>();
+    private final Set<PeerHello> served = new HashSet<>();
     private final Set<PeerConnection> settled = new HashSet<>();
     final ContextConnections shared;
 
@@ -100,7 +103,7 @@ final class Connector {
                     establish(call.attempt().connection, key);
                 }
             }
-            case PeerHandshake stranger -> hear(stranger, key);
+            case Handshake handshake -> readHello(handshake, key);
             default -> accept();
         }
     }
@@ -108,7 +111,7 @@ final class Connector {
     /** Called once the agent has stopped. */
     void close() {
         attempts.values().forEach(ConnectionAttempt::close);
-        strangers.forEach(stranger -> Quietly.close(stranger.socket));
+        unproven.forEach(Quietly::close);
     }
 
     private void accept() {
@@ -116,7 +119,7 @@ final class Connector {
         try {
             socket = listener.accept();
         } catch (IOException e) {
-            if (!dropOldestStranger()) {
+            if (!dropOldestUnproven()) {
                 fail("cannot accept a connection: " + e.getMessage(), ConnectionAttempt.NO_DESCRIPTOR);
                 Quietly.close(listener);
             }
@@ -125,31 +128,31 @@ final class Connector {
         if (socket == null) {
             return;
         }
-        if (strangers.size() >= SPARE_STRANGERS + me.size()) {
-            dropOldestStranger();
+        if (unproven.size() >= SPARE_UNPROVEN + me.size()) {
+            dropOldestUnproven();
         }
-        PeerHandshake stranger = new PeerHandshake(socket, me.job().secret());
+        Handshake handshake = new Handshake(Service.TRANSPORT, me.job().secret(), socket);
         try {
             ConnectionAttempt.configure(socket);
-            stranger.greet();
-            socket.register(selector, SelectionKey.OP_READ, stranger);
-            strangers.add(stranger);
+            handshake.greet();
+            socket.register(selector, SelectionKey.OP_READ, handshake);
+            unproven.add(socket);
         } catch (IOException _) {
             Quietly.close(socket);
         }
     }
 
-    private void hear(PeerHandshake stranger, SelectionKey key) {
+    private void readHello(Handshake handshake, SelectionKey key) {
         try {
-            PeerHandshake.PeerHello hello = stranger.readHello();
+            PeerHello hello = handshake.readHello();
             if (hello == null) {
                 return;
             }
             if (isForMe(hello)) {
                 PeerConnection connection = linkFor(hello);
-                stranger.answer(connection != null);
+                handshake.answer(connection != null);
                 if (connection != null) {
-                    strangers.remove(stranger);
+                    unproven.remove(key.channel());
                     served.add(hello);
                     establish(connection, key);
                     return;
@@ -158,11 +161,11 @@ final class Connector {
         } catch (IOException _) {
             // Whoever it was has proved nothing, or will call again.
         }
-        strangers.remove(stranger);
-        Quietly.close(stranger.socket);
+        unproven.remove(key.channel());
+        Quietly.close(key.channel());
     }
 
-    private boolean isForMe(PeerHandshake.PeerHello hello) {
+    private boolean isForMe(PeerHello hello) {
         return hello.to() == me.rank()
                 && hello.from() != me.rank()
                 && hello.from() >= 0
@@ -172,7 +175,7 @@ final class Connector {
     }
 
     /** The link that a proven call is to serve, or null if another connection serves or will. */
-    private @Nullable PeerConnection linkFor(PeerHandshake.PeerHello hello) {
+    private @Nullable PeerConnection linkFor(PeerHello hello) {
         if (served.contains(hello)) {
             return null;
         }
@@ -210,11 +213,11 @@ final class Connector {
         }
     }
 
-    private boolean dropOldestStranger() {
-        if (strangers.isEmpty()) {
+    private boolean dropOldestUnproven() {
+        if (unproven.isEmpty()) {
             return false;
         }
-        Quietly.close(strangers.removeFirst().socket);
+        Quietly.close(unproven.removeFirst());
         return true;
     }
 

@@ -16,6 +16,9 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jshmem.bootstrap.job.Job;
+import org.jshmem.net.Handshake;
+import org.jshmem.net.Handshake.PeerHello;
+import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.JobSecret;
 import org.jshmem.spml.Spml;
 import org.jshmem.spml.SpmlJob;
@@ -58,13 +61,13 @@ class ConnectorTest {
         assertThat(endpoint.load(peer, word, 8)).isEqualTo(77);
     }
 
-    private static boolean call(TcpTransport tcp, JobSecret secret, PeerHandshake.PeerHello hello) throws IOException {
+    private static boolean call(TcpTransport tcp, JobSecret secret, PeerHello hello) throws IOException {
         try (SocketChannel socket = SocketChannel.open(address(tcp))) {
-            PeerHandshake handshake = new PeerHandshake(socket, secret);
+            Handshake handshake = new Handshake(Service.TRANSPORT, secret, socket);
             while (!handshake.call(hello)) {
                 Thread.onSpinWait();
             }
-            return handshake.isTaken();
+            return handshake.isAccepted();
         }
     }
 
@@ -74,12 +77,10 @@ class ConnectorTest {
             int me = spml.environment().rank();
             JobSecret secret = spml.environment().job().secret();
             assertThat(address(tcp).getAddress().isLoopbackAddress()).isTrue();
-            assertThatThrownBy(() -> call(tcp, JobSecret.random(), new PeerHandshake.PeerHello(1 - me, me, 1)))
+            assertThatThrownBy(() -> call(tcp, JobSecret.random(), new PeerHello(1 - me, me, 1)))
                     .hasMessageContaining("hung up");
-            for (PeerHandshake.PeerHello wrong : List.of(
-                    new PeerHandshake.PeerHello(me, 1 - me, 1),
-                    new PeerHandshake.PeerHello(9, me, 1),
-                    new PeerHandshake.PeerHello(1 - me, me, 1 << 30))) {
+            for (PeerHello wrong : List.of(
+                    new PeerHello(me, 1 - me, 1), new PeerHello(9, me, 1), new PeerHello(1 - me, me, 1 << 30))) {
                 assertThatThrownBy(() -> call(tcp, secret, wrong)).hasMessageContaining("hung up");
             }
             assertWorks(spml, tcp, word);
