@@ -2,6 +2,7 @@ package org.jshmem.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -43,7 +44,9 @@ final class HtmlPage {
         out.write(pieces[0]);
         out.write(resource("page.css"));
         out.write(pieces[1]);
-        out.write(JsonWriter.format(new HtmlPage(run).data()));
+        try (JsonGenerator json = JsonWriter.open(out)) {
+            JsonWriter.write(new HtmlPage(run).data(), json);
+        }
         out.write(pieces[2]);
         for (String script : SCRIPTS) {
             out.write(resource(script));

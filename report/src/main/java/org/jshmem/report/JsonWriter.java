@@ -1,11 +1,26 @@
 package org.jshmem.report;
 
-import java.util.HexFormat;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes JSON that is also safe inside a page's script element: it is plain ASCII with no markup characters. */
 final class JsonWriter {
+    private static final JsonFactory FACTORY = new JsonFactoryBuilder()
+            .characterEscapes(new MarkupEscapes())
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+            .build();
+
     private JsonWriter() {}
 
     /** An object, given each key and then its value. */
@@ -17,62 +32,47 @@ final class JsonWriter {
         return object;
     }
 
-    /** Takes strings, numbers, booleans, {@code long[]}, and maps and iterables of those. */
-    static String format(Object value) {
-        StringBuilder out = new StringBuilder();
-        append(value, out);
-        return out.toString();
+    /** A generator whose closing flushes the writer and leaves it open. */
+    static JsonGenerator open(Writer out) throws IOException {
+        return FACTORY.createGenerator(out);
     }
 
-    private static void append(Object value, StringBuilder out) {
+    /** Takes strings, numbers, booleans, {@code long[]}, and maps and iterables of those. */
+    static void write(Object value, JsonGenerator json) throws IOException {
         switch (value) {
-            case String text -> quote(text, out);
-            case Number _, Boolean _ -> out.append(value);
-            case long[] numbers -> {
-                out.append('[');
-                for (long number : numbers) {
-                    out.append(number).append(',');
-                }
-                close(']', out);
-            }
+            case long[] numbers -> json.writeArray(numbers, 0, numbers.length);
             case Iterable<?> items -> {
-                out.append('[');
+                json.writeStartArray();
                 for (Object item : items) {
-                    append(item, out);
-                    out.append(',');
+                    write(item, json);
                 }
-                close(']', out);
+                json.writeEndArray();
             }
             case Map<?, ?> fields -> {
-                out.append('{');
-                fields.forEach((key, field) -> {
-                    quote(key.toString(), out);
-                    append(field, out.append(':'));
-                    out.append(',');
-                });
-                close('}', out);
+                json.writeStartObject();
+                for (Map.Entry<?, ?> field : fields.entrySet()) {
+                    json.writeFieldName(field.getKey().toString());
+                    write(field.getValue(), json);
+                }
+                json.writeEndObject();
             }
-            default -> throw new IllegalArgumentException("JSON has no form for " + value.getClass());
+            default -> json.writeObject(value);
         }
     }
 
-    private static void close(char bracket, StringBuilder out) {
-        if (out.charAt(out.length() - 1) == ',') {
-            out.setLength(out.length() - 1);
+    /** Escapes the characters that could end a script element or open a comment in it. */
+    @SuppressWarnings("serial")
+    private static final class MarkupEscapes extends CharacterEscapes {
+        @Override
+        public int[] getEscapeCodesForAscii() {
+            int[] escapes = standardAsciiEscapesForJSON();
+            "<>&\177".chars().forEach(c -> escapes[c] = ESCAPE_STANDARD);
+            return escapes;
         }
-        out.append(bracket);
-    }
 
-    private static void quote(String text, StringBuilder out) {
-        out.append('"');
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c < ' ' || c > '~' || "\"\\<>&".indexOf(c) >= 0) {
-                out.append("\\u").append(HexFormat.of().toHexDigits(c));
-            } else {
-                out.append(c);
-            }
+        @Override
+        public @Nullable SerializableString getEscapeSequence(int c) {
+            return null;
         }
-        out.append('"');
     }
 }

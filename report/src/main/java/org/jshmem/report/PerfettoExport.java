@@ -1,5 +1,6 @@
 package org.jshmem.report;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -15,7 +16,7 @@ import org.jshmem.monitoring.trace.EventCategory;
 import org.jshmem.monitoring.trace.TraceEvent;
 import org.jshmem.monitoring.trace.TraceFile;
 
-/** Exports a run's traces in the Trace TraceEvent JSON that PerfettoExport and chrome://tracing open. Each PE is a process. */
+/** Exports a run's traces in the Trace Event JSON that Perfetto and chrome://tracing open. Each PE is a process. */
 final class PerfettoExport {
     /** More would make a file that a browser cannot load. */
     static final int MAX_EVENTS = 2_000_000;
@@ -27,33 +28,41 @@ final class PerfettoExport {
     private static final int PHASE_THREAD = Integer.MAX_VALUE;
 
     private final RecordedRun run;
-    private final Writer out;
+    private final JsonGenerator out;
     private final List<String> warnings;
     private final IntStream.Builder shortened = IntStream.builder();
-    private String separator = "\n";
 
-    private PerfettoExport(RecordedRun run, Writer out, List<String> warnings) {
+    private PerfettoExport(RecordedRun run, JsonGenerator out, List<String> warnings) {
         this.run = run;
         this.out = out;
         this.warnings = warnings;
     }
 
     static void write(RecordedRun run, Writer out, List<String> warnings) throws IOException {
-        PerfettoExport export = new PerfettoExport(run, out, warnings);
-        out.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+        try (JsonGenerator json = JsonWriter.open(out)) {
+            json.writeStartObject();
+            json.writeStringField("displayTimeUnit", "ns");
+            json.writeArrayFieldStart("traceEvents");
+            new PerfettoExport(run, json, warnings).processes();
+            json.writeEndArray();
+            json.writeEndObject();
+        }
+        out.write('\n');
+    }
+
+    private void processes() throws IOException {
         int limit = (int)
                 Math.min(MAX_EVENTS / run.traces().size(), Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_EVENT);
         for (TraceFile trace : run.traces()) {
             try {
-                export.process(trace, trace.events(limit));
+                process(trace, trace.events(limit));
             } catch (Fault fault) {
                 warnings.add(fault.getMessage());
             }
         }
-        out.write("\n]}\n");
-        int[] shortened = export.shortened.build().toArray();
-        if (shortened.length > 0) {
-            warnings.add("The trace has only the latest events of " + Phrases.pes(IntStream.of(shortened))
+        int[] ranks = shortened.build().toArray();
+        if (ranks.length > 0) {
+            warnings.add("The trace has only the latest events of " + Phrases.pes(IntStream.of(ranks))
                     + ". Raise monitoring_trace_size, set monitoring_trace_operations=0, or pause monitoring;"
                     + " this export takes " + Phrases.number(limit) + " events per PE at most.");
         }
@@ -132,8 +141,7 @@ final class PerfettoExport {
     private void emit(TraceFile trace, int thread, Map<String, Object> json) throws IOException {
         json.put("pid", trace.origin().rank() + 1);
         json.put("tid", thread);
-        out.write(separator);
-        out.write(JsonWriter.format(json));
-        separator = ",\n";
+        JsonWriter.write(json, out);
+        out.writeRaw('\n');
     }
 }

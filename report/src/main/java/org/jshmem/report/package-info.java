@@ -1,4 +1,4 @@
-/** Turns the files of a run into a summary, tables, a PerfettoExport trace and a page. */
+/** Turns the files of a run into a summary, tables, a Perfetto trace and a page. */
 @NullMarked
 package org.jshmem.report;
 
