@@ -1,0 +1,116 @@
+package org.jshmem.data;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jshmem.ShmemException;
+
+/**
+ * One PE's lines of a text file. The bytes are cut into equal parts, and a line belongs to the part in which it starts.
+ * In UTF-8 no byte of a longer character looks like CR or LF, so a cut needs no decoding.
+ */
+final class LineShare extends InputStream {
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final ByteBuffer BYTE_ORDER_MARK = UTF_8.encode("\uFEFF");
+
+    private final TeamInputFile file;
+    private long position;
+    private long end;
+
+    LineShare(TeamInputFile file) {
+        this.file = file;
+    }
+
+    /** Finds this PE's lines, and reads them once to see that they are UTF-8. */
+    void locate(int pe, int pes) throws IOException {
+        int mark = BYTE_ORDER_MARK.remaining();
+        long text = file.bytes(0, mark).equals(BYTE_ORDER_MARK) ? mark : 0;
+        long part = Math.ceilDiv(file.size() - text, pes);
+        long from = Math.min(text + pe * part, file.size());
+        long to = Math.min(from + part, file.size());
+        position = pe == 0 ? from : lineStart(from, to);
+        end = position == to ? to : lineStart(to, file.size());
+        requireUtf8();
+    }
+
+    /** The stream closes the file, and so does reading it to its end. */
+    Stream<String> lines() {
+        BufferedReader reader = new BufferedReader(new InputStreamReader(this, UTF_8.newDecoder()));
+        var lines =
+                new Spliterators.AbstractSpliterator<String>(
+                        Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL) {
+                    @Override
+                    public boolean tryAdvance(Consumer<? super String> action) {
+                        try {
+                            String line = reader.readLine();
+                            if (line == null) {
+                                file.close();
+                                return false;
+                            }
+                            action.accept(line);
+                            return true;
+                        } catch (IOException e) {
+                            throw new ShmemException("cannot " + file.task() + " any more: " + e, e);
+                        }
+                    }
+                };
+        return StreamSupport.stream(lines, false).onClose(file::close);
+    }
+
+    @Override
+    public int read() throws IOException {
+        return position == end
+                ? -1
+                : Byte.toUnsignedInt(file.bytes(position++, 1).get());
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+        int count = (int) Math.min(length, end - position);
+        file.read(ByteBuffer.wrap(bytes, offset, count), position);
+        position += count;
+        return count == 0 && length > 0 ? -1 : count;
+    }
+
+    /** The first start of a line from {@code from} on, which is not the text's first byte; at most {@code limit}. */
+    private long lineStart(long from, long limit) throws IOException {
+        for (long at = from; at < limit; at += BUFFER_BYTES) {
+            byte[] bytes = file.bytes(at - 1, (int) Math.min(BUFFER_BYTES, limit - at) + 1)
+                    .array();
+            for (int i = 0; i < bytes.length - 1; i++) {
+                if (bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n')) {
+                    return at + i;
+                }
+            }
+        }
+        return limit;
+    }
+
+    private void requireUtf8() throws IOException {
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        ByteBuffer bytes = ByteBuffer.allocate(BUFFER_BYTES);
+        CharBuffer chars = CharBuffer.allocate(BUFFER_BYTES);
+        // A character that the buffer's end cuts is left undecoded, and so read again.
+        for (long at = position; at < end; at += bytes.position()) {
+            file.read(bytes.clear().limit((int) Math.min(BUFFER_BYTES, end - at)), at);
+            if (decoder.reset()
+                    .decode(bytes.flip(), chars.clear(), at + bytes.limit() == end)
+                    .isError()) {
+                throw new IOException(
+                        "it is not UTF-8: the byte 0x%02x at offset %s starts no valid character. Convert the file, as with iconv."
+                                .formatted(bytes.get(bytes.position()), at + bytes.position()));
+            }
+        }
+    }
+}
