@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
 public class ShmemException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    ShmemException(String message, @Nullable Throwable cause) {
+    /**
+     * Reports a failure of a library that is built on this one. A collective call should throw it on all its PEs.
+     *
+     * @param message what happened, and what to do
+     * @param cause the exception behind it on this PE, or null
+     */
+    public ShmemException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 }
