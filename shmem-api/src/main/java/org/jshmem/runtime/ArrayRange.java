@@ -45,6 +45,23 @@ public final class ArrayRange {
         return offsetOf(argument, i, count);
     }
 
+    /** Requires {@code count} indices, from {@code indices[from]} on, to name elements. */
+    public void checkIndices(long[] indices, int from, int count) {
+        block.checkLive();
+        Checks.range("indices", from, count, Checks.notNull("indices", indices).length);
+        // With no branch in it, this loop becomes vector instructions.
+        long signs = 0;
+        for (int k = from; k < from + count; k++) {
+            signs |= indices[k] | (length - 1 - indices[k]);
+        }
+        for (int k = from; signs < 0 && k < from + count; k++) {
+            if (indices[k] < 0 || indices[k] >= length) {
+                throw new IndexOutOfBoundsException(
+                        "indices[" + k + "] is " + indices[k] + ", which is out of bounds for length " + length);
+            }
+        }
+    }
+
     private IllegalArgumentException foreign(String argument) {
         return new IllegalArgumentException(argument + " was allocated by PE " + block.pe.job.rank()
                 + " or in another job. Each PE uses the object that its own malloc returned;"
