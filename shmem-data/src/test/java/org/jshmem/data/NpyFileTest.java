@@ -97,7 +97,7 @@ class NpyFileTest {
         Team team = shmem.world().split(shmem.myPe() % 2, -shmem.myPe());
         Path path = folder.resolve(shmem.myPe() % 2 + ".npy");
         BoxedArray array = BoxedArray.of(team, double.class, 4, 5);
-        LongStream.range(0, 20).forEach(i -> array.whole().setAtIndex(JAVA_DOUBLE, i, i + 1));
+        LongStream.range(0, 20).forEach(i -> array.whole().setAtIndex(JAVA_DOUBLE, i, i + 1.0));
         NpyFile.write(team, path, array);
         assertCountsUp(team, path, 4, 5);
     }

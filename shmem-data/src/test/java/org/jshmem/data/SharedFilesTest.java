@@ -59,6 +59,7 @@ class SharedFilesTest {
     }
 
     @ShmemTest(pes = {1, 5})
+    @SuppressWarnings("StreamToIterable")
     void sharesAreEvenAndMayBeWrittenOverTheirSource(Shmem shmem) throws IOException {
         Team team = shmem.world().split(0, -shmem.myPe());
         List<String> all =
