@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jshmem.launcher.job.JobProgram;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.UserProgram;
 import picocli.CommandLine.Command;
@@ -30,7 +31,10 @@ final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        return job.run(_ -> UserProgram.ofClass(Installation.tools(), MAIN_CLASS, words), Optional.empty());
+        return job.run(
+                (_, flags, variables) -> List.of(new JobProgram(
+                        UserProgram.ofClass(Installation.tools(), MAIN_CLASS, words), 0, flags, variables)),
+                Optional.empty());
     }
 
     static final class BenchParsing implements IModelTransformer {

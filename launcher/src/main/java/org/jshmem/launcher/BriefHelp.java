@@ -15,10 +15,10 @@ final class BriefHelp extends Help {
     @Override
     public IOptionRenderer createDefaultOptionRenderer() {
         IOptionRenderer renderer = super.createDefaultOptionRenderer();
-        return (option, labels, colours) -> renderer.render(withoutTwins(option), labels, colours);
+        return (option, labels, colours) -> renderer.render(withoutOneDashNames(option), labels, colours);
     }
 
-    private static OptionSpec withoutTwins(OptionSpec option) {
+    private static OptionSpec withoutOneDashNames(OptionSpec option) {
         List<String> names = Arrays.asList(option.names());
         return option.toBuilder()
                 .names(names.stream()

@@ -159,14 +159,15 @@ final class ForeignOptions implements IParameterPreprocessor {
             case "timestamp-output", "xml", "xml-file", "xterm", "prepend-pattern" ->
                 "Output is plain text, in which --tag-output marks each line with its PE.";
             case "outfile-pattern", "errfile-pattern" ->
-                "Redirect the output, and add --tag-output to tell the PEs apart.";
+                "--output-filename DIR writes each PE's output to files of its own.";
+            case "debugger", "tv", "gdb" -> "Let one PE wait for a Java debugger with --debug PE.";
             case "display-topo" -> "Run 'jshmem topo'.";
             case "am", "tune" -> "Give settings with --mca NAME VALUE, or in ~/.jshmem/mca-params.conf.";
-            case "app", "configfile" -> "Give the options and the program on the command line.";
+            case "app", "configfile" -> "Give the programs on the command line: -n 1 A.java : -n 3 B.java.";
             case "launch-agent" -> "Name bin/jshmem on the other hosts with -Dplm_launch_agent=PATH.";
             case "preload-files" -> "The program is carried to the hosts; copy other files there yourself.";
             case "enable-recovery", "continuous", "disable-auto-cleanup", "with-ft" ->
-                "A failed PE ends the job; --max-restarts N starts all of it again.";
+                "A failed PE ends the job; --max-restarts N starts it again, and --min-pes M without lost hosts.";
             case "membind" -> "Keep memory near each PE with -Dhwloc_base_mem_alloc_policy=local_only.";
             case "enable-x" -> "Give ssh its option with -Dplm_rsh_args=-X.";
             case "report-pid", "report-uri", "ompi-server", "nameserver", "dvm", "hnp", "usize", "gpus-per-proc" ->
@@ -178,19 +179,22 @@ final class ForeignOptions implements IParameterPreprocessor {
     /** Open MPI 5 gathers several older options in one, as in {@code --display map,bind}. */
     private static List<String> directives(String option, String name, String list) {
         List<String> words = new ArrayList<>();
-        for (String directive : list.toLowerCase(Locale.ROOT).split(",")) {
+        for (String directive : list.split(",")) {
+            String lower = directive.toLowerCase(Locale.ROOT);
             words.add(
-                    switch (name + " " + directive) {
+                    switch (name + " " + lower.replaceFirst("=.*", "=")) {
                         case "display map", "display map-devel", "display alloc", "display allocation" ->
                             "--display-map";
                         case "display bind", "display bindings" -> "--report-bindings";
                         case "output tag", "output tag-detailed", "output tag-fullname", "output rank" ->
                             "--tag-output";
+                        case "output dir=", "output directory=" ->
+                            "--output-filename" + directive.substring(directive.indexOf('='));
                         case "runtime-options donotlaunch" -> "--dry-run";
                         default ->
                             throw lacking(
                                     option + " " + TextFile.excerpt(directive),
-                                    "It has --display map or bind, --output tag and --runtime-options donotlaunch.");
+                                    "It has --display map or bind, --output tag or dir=DIR, and --runtime-options donotlaunch.");
                     });
         }
         return words;

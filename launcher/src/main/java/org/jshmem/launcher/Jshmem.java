@@ -89,14 +89,9 @@ public final class Jshmem {
                 top.addSubcommand(subcommand(entry.getValue()));
             }
         }
-        return top.setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setOverwrittenOptionsAllowed(true)
-                .setAllowOptionsAsOptionParameters(true)
+        return withParsingRules(top)
                 .setUsageHelpWidth(110)
                 .setHelpFactory(BriefHelp::new)
-                // picocli's own converter drops the exception that unusable() explains.
-                .registerConverter(Path.class, Path::of)
                 .setExecutionStrategy(parsed -> {
                     refuseAccidentalHelp(parsed);
                     // Now that parsing is over, this only makes help show "-n N" for "-n=N".
@@ -106,6 +101,15 @@ public final class Jshmem {
                 .setParameterExceptionHandler(Jshmem::refuse)
                 .setExecutionExceptionHandler(Jshmem::explain)
                 .execute(args);
+    }
+
+    static CommandLine withParsingRules(CommandLine command) {
+        return command.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setAllowOptionsAsOptionParameters(true)
+                // picocli's own converter drops the exception that unusable() explains.
+                .registerConverter(Path.class, Path::of);
     }
 
     private static CommandLine subcommand(Class<?> type) {

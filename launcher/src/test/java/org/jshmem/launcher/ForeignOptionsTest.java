@@ -18,6 +18,7 @@ class ForeignOptionsTest {
             -Da=b -J-Xmx1g -n4 --pernode --bind-to-core A          | -Da=b -J-Xmx1g -n 4 -N 1 --bind-to core A
             --display=MAP,bind --output tag --ppr 2:socket A       | --display-map --report-bindings --tag-output --map-by ppr:2:socket A
             --prtemca a b -iface eth0 -launcher ssh A              | --mca a b --mca spml_tcp_if_include eth0 --mca plm rsh A
+            --output TAG,dir=Logs A                                | --tag-output --output-filename Logs A
             --sample hello -bynode                                 | --sample hello --map-by node
             """)
     void translates(String foreign, String ours) {
@@ -26,7 +27,7 @@ class ForeignOptionsTest {
 
     @Test
     void leavesValuesAndTheProgramsWordsAlone() {
-        assertThat(parsed("-J -q -x -l A -q -wdir /x")).containsExactly("-J [-q]", "-x [-l]", "[A, -q, -wdir, /x]");
+        assertThat(parsed("-J -q -x -l A -q -wdir /x")).containsExactly("[A, -q, -wdir, /x]", "-J [-q]", "-x [-l]");
         CommandLine run = new CommandLine(new RunCommand());
         run.parseArgs("-jar", "a.jar", "-q");
         assertThat(run.getCommandSpec().findOption("-jar").<List<String>>getValue())
@@ -39,6 +40,8 @@ class ForeignOptionsTest {
             --stdin all A              | Only PE 0 reads
             --merge-stderr-to-stdout A | 2>&1
             --display topo A           | no --display topo
+            -outfile-pattern out A     | --output-filename DIR
+            --debugger gdb A           | --debug PE
             -genv A                    | -genv lacks a value
             """)
     void hintsAtWhatToDoInstead(String line, String hint) {
@@ -54,7 +57,7 @@ class ForeignOptionsTest {
                 .containsExactly("-Dspml_tcp_if_include=eth0", "-Dplm_timeout=5", "-Diota=1");
     }
 
-    /** Each option that was given, with its value, and then the program's words. */
+    /** The program's words, and each option that was given with its value. */
     private static List<String> parsed(String line) {
         var result = new CommandLine(new RunCommand())
                 .setOverwrittenOptionsAllowed(true)

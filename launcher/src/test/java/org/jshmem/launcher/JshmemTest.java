@@ -27,7 +27,7 @@ class JshmemTest {
 
     /** No locale has a NUL in file names. */
     @Test
-    void aFileNameThatTheLocaleLacksIsRefusedWithTheMend() {
+    void aFileNameThatTheLocaleLacksIsRefusedWithAdvice() {
         assertThat(output(2, "run", "\0.java")).contains("LC_ALL=C.UTF-8");
         assertThat(output(2, "topo", "--sysroot", "\0")).contains("LC_ALL=C.UTF-8");
     }

@@ -1,13 +1,18 @@
 package org.jshmem.launcher.job;
 
+import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jshmem.bootstrap.job.LauncherSettings;
 import org.jshmem.launcher.node.LocalNode;
 import org.jshmem.launcher.node.Node;
 import org.jshmem.launcher.node.NodeLaunch;
@@ -21,40 +26,52 @@ import org.jshmem.topology.Topology;
 
 /** The nodes of one attempt that still have work to do. What they tell becomes events. */
 final class ActiveNodes implements AutoCloseable {
+    private final Queue<JobHost> notStarted = new ArrayDeque<>();
+    private final Set<JobHost> starting = new HashSet<>();
     private final Map<JobHost, Node> active = new LinkedHashMap<>();
-    private final Map<JobHost, Topology> topologies = new HashMap<>();
     private final Map<JobHost, ProcessLimits> limits = new HashMap<>();
-    private final UserOutput userOutput;
+    private final Map<JobHost, String> losses = new LinkedHashMap<>();
+    private final Settings settings;
+    private final Workspace workspace;
+    private final Consumer<String> remarks;
     private final Queue<AttemptEvent> events;
+    private volatile PeOutput output = (_, _, _) -> {};
 
-    ActiveNodes(UserOutput userOutput, Queue<AttemptEvent> events) {
-        this.userOutput = userOutput;
+    ActiveNodes(Settings settings, Workspace workspace, Consumer<String> remarks, Queue<AttemptEvent> events) {
+        this.settings = settings;
+        this.workspace = workspace;
+        this.remarks = remarks;
         this.events = events;
     }
 
-    /** Reaches for all hosts at once. Each answers with an event. */
-    void connect(List<JobHost> hosts, Settings settings, Workspace workspace) {
-        for (JobHost host : hosts) {
-            Relay relay = new Relay(host);
+    /** Starts a node on each host, a bounded number at a time. Each answers with an event. */
+    void connect(List<JobHost> hosts) {
+        notStarted.addAll(hosts);
+        fillWindow();
+    }
+
+    void reached(JobHost host, ProcessLimits hostLimits) {
+        limits.put(host, hostLimits);
+        starting.remove(host);
+        fillWindow();
+    }
+
+    /** Whether each host has been reached or lost. */
+    boolean allAnswered() {
+        return starting.isEmpty();
+    }
+
+    private void fillWindow() {
+        while (!notStarted.isEmpty() && starting.size() < settings.get(LauncherSettings.START_WINDOW)) {
+            JobHost host = notStarted.remove();
+            EventRelay relay = new EventRelay(host);
+            starting.add(host);
             active.put(
                     host,
                     host.local()
                             ? LocalNode.inLauncher(workspace, relay)
-                            : RemoteNode.connect(host, settings, relay, userOutput::say));
+                            : RemoteNode.connect(host, settings, relay, remarks));
         }
-    }
-
-    void reached(JobHost host, Topology topology, ProcessLimits hostLimits) {
-        topologies.put(host, topology);
-        limits.put(host, hostLimits);
-    }
-
-    boolean allReached() {
-        return topologies.keySet().containsAll(active.keySet());
-    }
-
-    Topology topology(JobHost host) {
-        return Objects.requireNonNull(topologies.get(host));
     }
 
     /** The largest heap file that the limits of all these PEs' hosts allow. */
@@ -67,7 +84,8 @@ final class ActiveNodes implements AutoCloseable {
     }
 
     /** Starts each host's PEs, and lets go of hosts that have none. */
-    void start(List<Placement> placements, Function<List<Placement>, NodeLaunch> launches) {
+    void start(List<Placement> placements, Function<List<Placement>, NodeLaunch> launches, PeOutput peOutput) {
+        output = peOutput;
         Map<JobHost, List<Placement>> byHost = placements.stream().collect(Collectors.groupingBy(Placement::host));
         for (Map.Entry<JobHost, Node> entry : List.copyOf(active.entrySet())) {
             List<Placement> share = byHost.get(entry.getKey());
@@ -92,6 +110,22 @@ final class ActiveNodes implements AutoCloseable {
         return node != null;
     }
 
+    /** Retires a host that failed. Says whether it was still active. */
+    boolean lose(JobHost host, String why) {
+        if (!retire(host)) {
+            return false;
+        }
+        losses.put(host, why);
+        starting.remove(host);
+        fillWindow();
+        return true;
+    }
+
+    /** The hosts that failed, each with its report. */
+    Map<JobHost, String> losses() {
+        return losses;
+    }
+
     boolean isEmpty() {
         return active.isEmpty();
     }
@@ -101,10 +135,10 @@ final class ActiveNodes implements AutoCloseable {
         List.copyOf(active.keySet()).forEach(this::retire);
     }
 
-    private final class Relay implements Node.Listener {
+    private final class EventRelay implements Node.Listener {
         private final JobHost host;
 
-        Relay(JobHost host) {
+        EventRelay(JobHost host) {
             this.host = host;
         }
 
@@ -115,7 +149,7 @@ final class ActiveNodes implements AutoCloseable {
 
         @Override
         public void output(int rank, Node.Channel channel, byte[] bytes) {
-            userOutput.accept(rank, channel, bytes);
+            output.accept(rank, channel, bytes);
         }
 
         @Override

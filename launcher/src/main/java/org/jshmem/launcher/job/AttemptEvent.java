@@ -17,7 +17,7 @@ sealed interface AttemptEvent {
 
     record Lost(JobHost host, String why) implements AttemptEvent {}
 
-    /** The hub's verdict. */
+    /** The first cause that the hub found. */
     record Ended(JobEnding ending) implements AttemptEvent {}
 
     record Signalled(Signal signal) implements AttemptEvent {}

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.Objects;
+import org.jshmem.bootstrap.job.BootstrapSettings;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.launcher.node.Signal;
 
@@ -39,8 +40,16 @@ record AttemptOutcome(int status, String report, boolean retry) {
     }
 
     static String timeLimitReached(Duration limit) {
-        return "the job ran into its --timeout of "
-                + (limit.toMillisPart() == 0 ? limit.toSeconds() + " s" : limit.toMillis() + " ms");
+        return "the job ran into its --timeout of " + BootstrapSettings.spell(limit);
+    }
+
+    /** Adds a line to the report, unless it is there already. */
+    AttemptOutcome saying(String summary) {
+        return report.contains(summary) ? this : new AttemptOutcome(status, report + "\njshmem: " + summary, retry);
+    }
+
+    AttemptOutcome withoutRetry() {
+        return new AttemptOutcome(status, report, false);
     }
 
     /** A reader that has seen enough, such as head, needs no word. */

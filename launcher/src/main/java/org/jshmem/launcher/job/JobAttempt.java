@@ -1,6 +1,6 @@
 package org.jshmem.launcher.job;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +9,7 @@ import org.jshmem.bootstrap.hub.Hub;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.bootstrap.job.LauncherSettings;
 import org.jshmem.launcher.node.Signal;
+import org.jshmem.net.Deadline;
 import org.jshmem.placement.policies.Placement;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +36,13 @@ final class JobAttempt {
     private final ActiveNodes nodes;
     private final Hub hub;
     private final BlockingQueue<AttemptEvent> events;
-    private AttemptDeadline timeLimit;
-    private AttemptDeadline nextStep = AttemptDeadline.NEVER;
+    private Deadline timeLimit;
+    private Deadline nextStep = Deadline.NEVER;
     private AttemptPhase phase = AttemptPhase.RUNNING;
-    private boolean hurried;
+    private boolean userWaits;
     private @Nullable AttemptOutcome outcome;
 
-    JobAttempt(
-            JobRequest job, ActiveNodes nodes, Hub hub, BlockingQueue<AttemptEvent> events, AttemptDeadline timeLimit) {
+    JobAttempt(JobRequest job, ActiveNodes nodes, Hub hub, BlockingQueue<AttemptEvent> events, Deadline timeLimit) {
         this.job = job;
         this.nodes = nodes;
         this.hub = hub;
@@ -50,17 +50,17 @@ final class JobAttempt {
         this.timeLimit = timeLimit;
     }
 
-    AttemptOutcome run(List<Placement> placements) throws InterruptedException {
+    AttemptOutcome run(List<Placement> placements, PeOutput output) throws InterruptedException {
         var _ = hub.ending().thenAccept(ending -> events.add(new AttemptEvent.Ended(ending)));
         long heapFileBytes = nodes.heapFileBytes(placements);
-        nodes.start(placements, share -> job.launch(share, hub, heapFileBytes));
+        nodes.start(placements, share -> job.launch(share, hub, heapFileBytes), output);
         while (!nodes.isEmpty() || !events.isEmpty()) {
-            AttemptEvent event = events.poll(Math.min(timeLimit.nanosLeft(), nextStep.nanosLeft()), NANOSECONDS);
+            AttemptEvent event = events.poll(timeLimit.orEarlier(nextStep).millisLeft(), MILLISECONDS);
             if (event != null) {
                 handle(event);
-            } else if (nextStep.rings()) {
+            } else if (nextStep.hasPassed()) {
                 escalate();
-            } else if (timeLimit.rings()) {
+            } else if (timeLimit.hasPassed()) {
                 timeOut();
             }
         }
@@ -73,7 +73,7 @@ final class JobAttempt {
             case AttemptEvent.Exited(var host, int rank, int status) -> exited(host.label(), rank, status);
             case AttemptEvent.Done(var host) -> nodes.retire(host);
             case AttemptEvent.Lost(var host, String why) -> {
-                if (nodes.retire(host)) {
+                if (nodes.lose(host, why)) {
                     abort(AttemptOutcome.failure(1, why), why);
                 }
             }
@@ -102,8 +102,8 @@ final class JobAttempt {
         if (outcome == null || outcome.retry()) {
             outcome = AttemptOutcome.of(signal);
         }
-        boolean again = hurried;
-        hurried = true;
+        boolean again = userWaits;
+        userWaits = true;
         if (again || phase == AttemptPhase.KILLED) {
             kill();
         } else {
@@ -112,8 +112,8 @@ final class JobAttempt {
     }
 
     private void timeOut() {
-        timeLimit = AttemptDeadline.NEVER;
-        hurried = true;
+        timeLimit = Deadline.NEVER;
+        userWaits = true;
         if (phase == AttemptPhase.RUNNING) {
             String reason = AttemptOutcome.timeLimitReached(job.timeout());
             abort(AttemptOutcome.timeout(hub.inquire(reason)), reason);
@@ -136,7 +136,7 @@ final class JobAttempt {
         }
         if (phase == AttemptPhase.RUNNING) {
             phase = AttemptPhase.LEAVING;
-            nextStep = AttemptDeadline.after(TIME_TO_LEAVE);
+            nextStep = Deadline.after(TIME_TO_LEAVE);
         }
     }
 
@@ -146,7 +146,7 @@ final class JobAttempt {
             case SIGNALLED -> kill();
             case KILLED -> {
                 nodes.close();
-                nextStep = AttemptDeadline.NEVER;
+                nextStep = Deadline.NEVER;
             }
         }
     }
@@ -154,12 +154,12 @@ final class JobAttempt {
     private void ask(Signal signal) {
         nodes.signal(signal.name());
         phase = AttemptPhase.SIGNALLED;
-        nextStep = AttemptDeadline.after(job.settings().get(LauncherSettings.SIGKILL_TIMEOUT));
+        nextStep = Deadline.after(job.settings().get(LauncherSettings.SIGKILL_TIMEOUT));
     }
 
     private void kill() {
         nodes.signal("KILL");
         phase = AttemptPhase.KILLED;
-        nextStep = hurried ? AttemptDeadline.after(TIME_TO_DRAIN) : AttemptDeadline.NEVER;
+        nextStep = userWaits ? Deadline.after(TIME_TO_DRAIN) : Deadline.NEVER;
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The user's stdout and stderr, where the PEs' bytes arrive unchanged and in whole lines. One lock serves both, since
  * they are often one pipe.
  */
-final class UserOutput {
+final class UserOutput implements PeOutput {
     /** A longer line is passed on in parts. */
     static final int MAX_LINE = 4 << 20;
 
@@ -37,8 +37,8 @@ final class UserOutput {
         this.onFailure = onFailure;
     }
 
-    /** Takes a PE's next bytes; none mean the end of its stream. */
-    synchronized void accept(int rank, Channel channel, byte[] bytes) {
+    @Override
+    public synchronized void accept(int rank, Channel channel, byte[] bytes) {
         OutputSource source = new OutputSource(rank, channel);
         ByteArrayOutputStream held = unfinished.computeIfAbsent(source, _ -> new ByteArrayOutputStream());
         int whole = bytes.length;
@@ -62,6 +62,11 @@ final class UserOutput {
         }
     }
 
+    /** Shows all unfinished lines. The streams of a lost host never end, and its ranks go to other PEs. */
+    synchronized void endStreams() {
+        unfinished.keySet().forEach(this::release);
+    }
+
     /** The launcher's own words. */
     synchronized void say(String message) {
         err.write(LAUNCHER, "", (message + "\n").getBytes(UTF_8));
@@ -70,10 +75,9 @@ final class UserOutput {
     private void release(OutputSource source) {
         ByteArrayOutputStream held = unfinished.get(source);
         if (held != null && held.size() > 0) {
-            boolean isOut = source.channel == Channel.OUT;
             // Open MPI's tag: the job's number, then the rank.
-            String tag = tagged ? "[1," + source.rank + "]<" + (isOut ? "stdout" : "stderr") + ">:" : "";
-            (isOut ? out : err).write(source.rank, tag, held.toByteArray());
+            String tag = tagged ? "[1," + source.rank + "]<" + source.channel.streamName() + ">:" : "";
+            (source.channel == Channel.OUT ? out : err).write(source.rank, tag, held.toByteArray());
             held.reset();
         }
     }
@@ -81,7 +85,7 @@ final class UserOutput {
     private final class Sink {
         private OutputStream stream;
         /** Whose line is still open. */
-        private @Nullable Integer speaker;
+        private @Nullable Integer openLineOwner;
 
         Sink(OutputStream stream) {
             this.stream = stream;
@@ -89,17 +93,17 @@ final class UserOutput {
 
         void write(int rank, String tag, byte[] bytes) {
             ByteArrayOutputStream text = new ByteArrayOutputStream(bytes.length + 1);
-            if (speaker != null && speaker != rank) {
+            if (openLineOwner != null && openLineOwner != rank) {
                 text.write('\n');
-                speaker = null;
+                openLineOwner = null;
             }
             byte[] tagBytes = tag.getBytes(UTF_8);
             int start = 0;
             for (int i = 0; i < bytes.length; i++) {
                 if (bytes[i] == '\n' || i == bytes.length - 1) {
-                    text.write(tagBytes, 0, speaker == null ? tagBytes.length : 0);
+                    text.write(tagBytes, 0, openLineOwner == null ? tagBytes.length : 0);
                     text.write(bytes, start, i + 1 - start);
-                    speaker = bytes[i] == '\n' ? null : rank;
+                    openLineOwner = bytes[i] == '\n' ? null : rank;
                     start = i + 1;
                 }
             }

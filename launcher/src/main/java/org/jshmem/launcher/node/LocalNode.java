@@ -18,10 +18,10 @@ public final class LocalNode implements Node {
     private final boolean ownStdin;
     private final Listener listener;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
-    private final List<StreamForwarder> pumps = new ArrayList<>();
+    private final List<StreamForwarder> forwarders = new ArrayList<>();
     private volatile OutputStream stdin = OutputStream.nullOutputStream();
     private volatile boolean allEnded;
-    private @Nullable Thread feeder;
+    private @Nullable Thread stdinCopier;
 
     private LocalNode(Workspace workspace, boolean ownStdin, Listener listener) {
         this.workspace = workspace;
@@ -50,12 +50,12 @@ public final class LocalNode implements Node {
             if (pe.rank() == 0) {
                 stdin = process.getOutputStream();
                 if (ownStdin && !inherits) {
-                    feeder = BackgroundThreads.start("jshmem-stdin", () -> StdinReader.copyTo(stdin));
+                    stdinCopier = BackgroundThreads.start("jshmem-stdin", () -> StdinReader.copyTo(stdin));
                 }
             }
-            pumps.add(new StreamForwarder(
+            forwarders.add(new StreamForwarder(
                     process.getInputStream(), bytes -> listener.output(pe.rank(), Channel.OUT, bytes)));
-            pumps.add(new StreamForwarder(
+            forwarders.add(new StreamForwarder(
                     process.getErrorStream(), bytes -> listener.output(pe.rank(), Channel.ERR, bytes)));
             watchers.add(BackgroundThreads.start("jshmem-exit", () -> listener.exited(pe.rank(), process.waitFor())));
         }
@@ -63,11 +63,11 @@ public final class LocalNode implements Node {
             for (Thread watcher : watchers) {
                 watcher.join();
             }
-            workspace.offspring().end();
+            workspace.descendants().end();
             allEnded = true;
             HostCleaner.sweepHeaps(launch.settings().getOrDefault(HostCleaner.HEAP_FOLDER, ""));
-            List<Thread> drains = pumps.stream()
-                    .map(pump -> BackgroundThreads.start("jshmem-drain", pump::drain))
+            List<Thread> drains = forwarders.stream()
+                    .map(forwarder -> BackgroundThreads.start("jshmem-drain", forwarder::drain))
                     .toList();
             for (Thread drain : drains) {
                 drain.join();
@@ -92,7 +92,7 @@ public final class LocalNode implements Node {
             case "KILL" -> {
                 running.forEach(HostCleaner::killTree);
                 if (!processes.isEmpty() && !allEnded) {
-                    workspace.offspring().kill();
+                    workspace.descendants().kill();
                 }
             }
             case "TERM" -> running.forEach(ProcessHandle::destroy);
@@ -113,8 +113,8 @@ public final class LocalNode implements Node {
     @Override
     public void close() {
         signal("KILL");
-        if (feeder != null) {
-            feeder.interrupt();
+        if (stdinCopier != null) {
+            stdinCopier.interrupt();
         }
     }
 
@@ -130,7 +130,7 @@ public final class LocalNode implements Node {
         try {
             Process process = builder.start();
             processes.add(process);
-            workspace.entrust(process.toHandle(), launch.settings());
+            workspace.register(process.toHandle(), launch.settings());
             return process;
         } catch (IOException e) {
             throw new Fault(Fault.FaultKind.SYSTEM, "Cannot start PE " + pe.rank() + ": " + e.getMessage(), e);

@@ -25,7 +25,11 @@ public interface Node extends AutoCloseable {
     /** A PE's two streams. */
     enum Channel {
         OUT,
-        ERR
+        ERR;
+
+        public String streamName() {
+            return this == OUT ? "stdout" : "stderr";
+        }
     }
 
     void start(NodeLaunch launch);

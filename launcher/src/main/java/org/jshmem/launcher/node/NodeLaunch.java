@@ -1,10 +1,11 @@
 package org.jshmem.launcher.node;
 
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import org.jshmem.launcher.program.UserProgram;
 
 /**
@@ -14,11 +15,7 @@ import org.jshmem.launcher.program.UserProgram;
  * @param settings every setting that the user gave on the launcher's host, wherever it came from
  */
 public record NodeLaunch(
-        UserProgram program,
-        Path directory,
-        Map<String, String> settings,
-        Optional<OutputFolder> output,
-        List<PeLaunch> pes) {
+        Path directory, Map<String, String> settings, Optional<OutputFolder> output, List<PeLaunch> pes) {
 
     /**
      * One PE's JVM.
@@ -26,11 +23,22 @@ public record NodeLaunch(
      * @param prefix the words before {@code java}
      * @param environment what it gets besides its host's variables
      */
-    public record PeLaunch(int rank, List<String> prefix, List<String> jvmFlags, Map<String, String> environment) {
-        public PeLaunch withVariables(Map<String, String> more) {
-            Map<String, String> all = new HashMap<>(environment);
-            all.putAll(more);
-            return new PeLaunch(rank, prefix, jvmFlags, all);
-        }
+    public record PeLaunch(
+            int rank,
+            UserProgram program,
+            List<String> prefix,
+            List<String> jvmFlags,
+            Map<String, String> environment) {}
+
+    /** The programs of these PEs, each once. */
+    public List<UserProgram> programs() {
+        return pes.stream().map(PeLaunch::program).distinct().toList();
+    }
+
+    /** The entries of their class paths, each once and with the first program that uses it. */
+    public SequencedMap<Path, UserProgram> classPathEntries() {
+        SequencedMap<Path, UserProgram> entries = new LinkedHashMap<>();
+        programs().forEach(program -> program.classPath().forEach(entry -> entries.putIfAbsent(entry, program)));
+        return entries;
     }
 }

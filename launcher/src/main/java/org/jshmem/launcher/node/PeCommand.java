@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.UserProgram;
@@ -33,21 +34,23 @@ public final class PeCommand {
     private static final List<String> WARNINGS = List.of("-Xlog:disable", "-Xlog:all=warning,aot*=off,cds*=off:stderr");
 
     private final NodeLaunch launch;
-    private final DescendantProcesses offspring;
+    private final DescendantProcesses descendants;
     private final ProcessLimits limits = ProcessLimits.current();
-    private final String classPath;
+    private final Map<UserProgram, String> classPaths = new HashMap<>();
     private final boolean asciiLocale;
     private final Settings settings;
 
     /** Works out what the PEs of one host have in common. */
     PeCommand(NodeLaunch launch, Workspace workspace) throws IOException {
         this.launch = launch;
-        offspring = workspace.offspring();
-        List<Path> entries = new ArrayList<>();
-        for (Path entry : Installation.around(launch.program().classPath())) {
-            entries.add(workspace.nameForClassPath(entry));
+        descendants = workspace.descendants();
+        for (UserProgram program : launch.programs()) {
+            List<Path> entries = new ArrayList<>();
+            for (Path entry : Installation.around(program.classPath())) {
+                entries.add(workspace.nameForClassPath(entry));
+            }
+            classPaths.put(program, UserProgram.join(entries));
         }
-        classPath = UserProgram.join(entries);
         asciiLocale = PeLocale.isAscii(launch.pes().getFirst().environment());
         Map<String, String> given = new HashMap<>(launch.settings());
         given.keySet().removeIf(name -> !name.startsWith("jvm_"));
@@ -66,7 +69,7 @@ public final class PeCommand {
             variables.remove("LANGUAGE");
         }
         builder.command(words(pe, variables));
-        offspring.mark(builder);
+        descendants.mark(builder);
         if (Files.isDirectory(launch.directory())) {
             builder.directory(launch.directory().toFile());
         }
@@ -74,7 +77,7 @@ public final class PeCommand {
     }
 
     private List<String> words(NodeLaunch.PeLaunch pe, Map<String, String> variables) {
-        UserProgram program = launch.program();
+        UserProgram program = pe.program();
         List<String> given = Stream.concat(program.jvmFlags().stream(), pe.jvmFlags().stream())
                 .toList();
         JvmOptions chosen = JvmOptions.of(variables, given);
@@ -97,7 +100,7 @@ public final class PeCommand {
         words.addAll(StartupCache.forPe(vector, chosen.words()));
         words.addAll(given);
         launch.output().ifPresent(folder -> words.addAll(folder.jvmFlags()));
-        words.addAll(List.of("-cp", classPath, program.mainClass()));
+        words.addAll(List.of("-cp", Objects.requireNonNull(classPaths.get(program)), program.mainClass()));
         words.addAll(program.arguments());
         return words;
     }

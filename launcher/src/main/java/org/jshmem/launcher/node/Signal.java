@@ -2,6 +2,7 @@ package org.jshmem.launcher.node;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** The signals that the launcher passes on to the PEs. */
@@ -9,7 +10,7 @@ public enum Signal {
     HUP(1),
     INT(2),
     TERM(15),
-    /** Schedulers send it as a warning. The job goes on if the program handles it. */
+    /** Schedulers send it as a warning. The job goes on if the program handles it, as Checkpoint.due does. */
     USR1(0);
 
     private static final String HANDLER = "sun.misc.SignalHandler";
@@ -33,10 +34,10 @@ public enum Signal {
      * Takes these signals over from the JVM, whose shutdown hooks cannot tell them apart. It is done by reflection
      * because javac's warning about sun.misc.Signal cannot be suppressed.
      */
-    public static void handleAll(Consumer<Signal> handler) {
+    public static void handle(List<Signal> signals, Consumer<Signal> handler) {
         try {
             Class<?> handlerType = Class.forName(HANDLER);
-            for (Signal signal : values()) {
+            for (Signal signal : signals) {
                 InvocationHandler call = (_, _, _) -> {
                     handler.accept(signal);
                     return null;

@@ -26,8 +26,8 @@ import org.jshmem.mca.errors.Fault;
  * pipe just ends, we died, and it becomes the {@link HostCleaner}.
  */
 public final class Workspace implements AutoCloseable {
-    private static final String GUARD = "trap '' INT TERM HUP QUIT; read -r _ || exec \"$@\"";
-    /** The janitor must start under any limits that the launcher did. */
+    private static final String GUARD = "trap '' INT TERM HUP QUIT USR1; read -r _ || exec \"$@\"";
+    /** The cleaner must start under any limits that the launcher did. */
     private static final List<String> SMALL_JVM = List.of(
             "-XX:-UsePerfData",
             "-XX:+UseSerialGC",
@@ -36,11 +36,11 @@ public final class Workspace implements AutoCloseable {
             "-XX:CompressedClassSpaceSize=32m");
 
     private final Path folder;
-    private final DescendantProcesses offspring;
+    private final DescendantProcesses descendants;
     private final Process guard;
 
-    private Workspace(Path folder, DescendantProcesses offspring, Process guard) {
-        this.offspring = offspring;
+    private Workspace(Path folder, DescendantProcesses descendants, Process guard) {
+        this.descendants = descendants;
         this.folder = folder;
         this.guard = guard;
     }
@@ -64,14 +64,14 @@ public final class Workspace implements AutoCloseable {
                             + " 'jshmem classpath --help' shows how.");
         }
         // Not createTempDirectory, whose SecureRandom is slow to start. Creation fails if the name is taken.
-        DescendantProcesses offspring =
+        DescendantProcesses descendants =
                 new DescendantProcesses(ThreadLocalRandom.current().nextLong(1L << 62, Long.MAX_VALUE));
-        Path folder = parent.resolve("jshmem-job-" + Long.toHexString(offspring.job()))
+        Path folder = parent.resolve("jshmem-job-" + Long.toHexString(descendants.job()))
                 .toAbsolutePath();
         try {
             Files.createDirectory(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            return new Workspace(folder, offspring, startGuard(folder, offspring));
+            return new Workspace(folder, descendants, startGuard(folder, descendants));
         } catch (IOException e) {
             throw new Fault(
                     Fault.FaultKind.SYSTEM,
@@ -80,14 +80,14 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    private static Process startGuard(Path folder, DescendantProcesses offspring) throws IOException {
+    private static Process startGuard(Path folder, DescendantProcesses descendants) throws IOException {
         // In a session of its own, it outlives a kill of our whole process group.
         List<String> words = new ArrayList<>(DescendantProcesses.isOnPath("setsid") ? List.of("setsid") : List.of());
         words.addAll(List.of(
                 "/bin/sh", "-c", GUARD, "jshmem-guard", Installation.java().toString()));
         words.addAll(SMALL_JVM);
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), HostCleaner.class.getName()));
-        words.addAll(List.of(folder.toString(), Long.toString(offspring.job())));
+        words.addAll(List.of(folder.toString(), Long.toString(descendants.job())));
         return new ProcessBuilder(words)
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD)
@@ -98,8 +98,8 @@ public final class Workspace implements AutoCloseable {
         return !path.toAbsolutePath().toString().contains(File.pathSeparator);
     }
 
-    DescendantProcesses offspring() {
-        return offspring;
+    DescendantProcesses descendants() {
+        return descendants;
     }
 
     /** The entry itself or, if its name has a colon, a link to it. */
@@ -114,8 +114,8 @@ public final class Workspace implements AutoCloseable {
         return folder.resolve(name);
     }
 
-    /** Notes a process for the janitor to kill, and the settings that say where it keeps its heap. */
-    void entrust(ProcessHandle process, Map<String, String> settings) throws IOException {
+    /** Notes a process for the cleaner to kill, and the settings that say where it keeps its heap. */
+    void register(ProcessHandle process, Map<String, String> settings) throws IOException {
         Files.writeString(folder.resolve(HostCleaner.PROCESSES), HostCleaner.identify(process) + "\n", CREATE, APPEND);
         if (settings.containsKey(HostCleaner.HEAP_FOLDER)) {
             Files.writeString(folder.resolve(HostCleaner.HEAP_FOLDER), settings.get(HostCleaner.HEAP_FOLDER));

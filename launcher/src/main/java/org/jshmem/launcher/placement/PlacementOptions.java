@@ -11,6 +11,7 @@ import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.placement.hosts.HostList;
 import org.jshmem.placement.hosts.HostSources;
+import org.jshmem.placement.hosts.JobHost;
 import org.jshmem.placement.hosts.SmallHeap;
 import org.jshmem.placement.policies.MapPolicy;
 import org.jshmem.placement.policies.Placement;
@@ -80,7 +81,30 @@ public final class PlacementOptions {
             description = "With --dry-run: take every host to be the machine whose sys and proc are copied here.")
     private @Nullable Path sysroot;
 
+    private boolean hasRankfile;
+
     public PlacementOptions() {}
+
+    /** Adds the PEs of one more program to {@code -n}, and returns the number before. */
+    public int addPes(int more) {
+        if (pes == null) {
+            throw Fault.badInput("The first of several programs needs its own -n, as in -n 1 A.java : -n 3 B.java.");
+        }
+        int before = pes;
+        for (int count : List.of(before, more)) {
+            if (count < 1 || count > JobHost.MAX_SLOTS) {
+                throw Fault.badInput("A program cannot have " + count + " PEs. Give each -n a number from 1 to "
+                        + JobHost.MAX_SLOTS + ".");
+            }
+        }
+        pes = before + more;
+        return before;
+    }
+
+    /** Whether the last {@link #request} read a rank file, however that was named. */
+    public boolean hasRankfile() {
+        return hasRankfile;
+    }
 
     /** Reads the host lists and policies, and refuses whatever is wrong with them. */
     public PlacementRequest request(Settings settings, Map<String, String> environment) {
@@ -95,6 +119,7 @@ public final class PlacementOptions {
         if (map.kind() == MapPolicy.MapKind.RANKFILE && ranks.isEmpty()) {
             throw Fault.badInput("--map-by rankfile needs the file. Write --rankfile FILE instead.");
         }
+        hasRankfile = ranks.isPresent();
         HostList list = new HostSources(
                         environment,
                         file(map, MapPolicy.MapKind.SEQ, hostfile, "--hostfile"),

@@ -28,39 +28,39 @@ record SvgBox(int width, int height, String svg) {
         return text(text).widen(width).filled(fill);
     }
 
-    /** Figures from top to bottom. */
-    static SvgBox column(List<SvgBox> figures, int gap) {
+    /** Boxes from top to bottom. */
+    static SvgBox column(List<SvgBox> boxes, int gap) {
         StringBuilder svg = new StringBuilder();
         int width = 0;
         int y = 0;
-        for (SvgBox figure : figures) {
-            svg.append(figure.at(0, y));
-            width = Math.max(width, figure.width);
-            y += figure.height + gap;
+        for (SvgBox box : boxes) {
+            svg.append(box.at(0, y));
+            width = Math.max(width, box.width);
+            y += box.height + gap;
         }
         return new SvgBox(width, Math.max(0, y - gap), svg.toString());
     }
 
-    static SvgBox row(List<SvgBox> figures) {
+    static SvgBox row(List<SvgBox> boxes) {
         StringBuilder svg = new StringBuilder();
         int height = 0;
         int x = 0;
-        for (SvgBox figure : figures) {
-            svg.append(figure.at(x, 0));
-            height = Math.max(height, figure.height);
-            x += figure.width + GAP;
+        for (SvgBox box : boxes) {
+            svg.append(box.at(x, 0));
+            height = Math.max(height, box.height);
+            x += box.width + GAP;
         }
         return new SvgBox(Math.max(0, x - GAP), height, svg.toString());
     }
 
     /** As few rows as fit in {@code maxWidth}, of about equal length. */
-    static SvgBox rows(List<SvgBox> figures, int maxWidth) {
-        int rows = wrap(figures, maxWidth).size();
+    static SvgBox rows(List<SvgBox> boxes, int maxWidth) {
+        int rows = wrap(boxes, maxWidth).size();
         int width = maxWidth;
-        while (width > GAP && wrap(figures, width - GAP).size() == rows) {
+        while (width > GAP && wrap(boxes, width - GAP).size() == rows) {
             width -= GAP;
         }
-        return column(wrap(figures, width).stream().map(SvgBox::row).toList(), 3 * GAP);
+        return column(wrap(boxes, width).stream().map(SvgBox::row).toList(), 3 * GAP);
     }
 
     SvgBox widen(int atLeast) {
@@ -77,7 +77,7 @@ record SvgBox(int width, int height, String svg) {
         return content.filled(fill);
     }
 
-    /** Browsers show the text when the pointer rests on the figure. */
+    /** Browsers show the text when the pointer rests on the box. */
     SvgBox withTooltip(String text) {
         return new SvgBox(width, height, "<g><title>" + escape(text) + "</title>" + svg + "</g>");
     }
@@ -101,16 +101,16 @@ record SvgBox(int width, int height, String svg) {
         return x == 0 && y == 0 ? svg : "<g transform=\"translate(" + x + " " + y + ")\">" + svg + "</g>\n";
     }
 
-    private static List<List<SvgBox>> wrap(List<SvgBox> figures, int maxWidth) {
+    private static List<List<SvgBox>> wrap(List<SvgBox> boxes, int maxWidth) {
         List<List<SvgBox>> rows = new ArrayList<>();
         int x = 0;
-        for (SvgBox figure : figures) {
-            if (rows.isEmpty() || x + figure.width > maxWidth) {
+        for (SvgBox box : boxes) {
+            if (rows.isEmpty() || x + box.width > maxWidth) {
                 rows.add(new ArrayList<>());
                 x = 0;
             }
-            rows.getLast().add(figure);
-            x += figure.width + GAP;
+            rows.getLast().add(box);
+            x += box.width + GAP;
         }
         return rows;
     }

@@ -35,15 +35,15 @@ final class TopologyPicture {
     static String of(List<Placement> placements) {
         Map<JobHost, List<Placement>> byHost =
                 placements.stream().collect(groupingBy(Placement::host, LinkedHashMap::new, toList()));
-        List<SvgBox> figures = new ArrayList<>();
+        List<SvgBox> boxes = new ArrayList<>();
         byHost.values().stream()
                 .limit(MAX_HOSTS)
-                .forEach(pes -> figures.add(
+                .forEach(pes -> boxes.add(
                         machine(pes.getFirst().host().label(), pes.getFirst().topology(), pes)));
         if (byHost.size() > MAX_HOSTS) {
-            figures.add(SvgBox.text((byHost.size() - MAX_HOSTS) + " more hosts are not drawn; the table lists all."));
+            boxes.add(SvgBox.text((byHost.size() - MAX_HOSTS) + " more hosts are not drawn; the table lists all."));
         }
-        return SvgBox.column(figures, 3 * SvgBox.GAP).document("Placement of " + placements.size() + " PEs");
+        return SvgBox.column(boxes, 3 * SvgBox.GAP).document("Placement of " + placements.size() + " PEs");
     }
 
     private static SvgBox machine(String name, Topology topology, List<Placement> pes) {
@@ -62,25 +62,24 @@ final class TopologyPicture {
         return SvgBox.column(content, SvgBox.GAP).framed(name + ": " + TopologyText.summary(topology), WHITE);
     }
 
-    private SvgBox draw(List<TopologyTreeNode> branches, int maxWidth) {
-        return SvgBox.rows(
-                branches.stream().map(branch -> draw(branch, maxWidth)).toList(), maxWidth);
+    private SvgBox draw(List<TopologyTreeNode> nodes, int maxWidth) {
+        return SvgBox.rows(nodes.stream().map(node -> draw(node, maxWidth)).toList(), maxWidth);
     }
 
-    private SvgBox draw(TopologyTreeNode branch, int maxWidth) {
-        return switch (branch.level()) {
-            case PACKAGE -> draw(branch.children(), maxWidth - 2 * SvgBox.GAP).framed(branch.title(), "#e3ecdc");
-            case NUMA -> bar(branch, "#f3dede", maxWidth);
-            case L3CACHE, L2CACHE, L1CACHE -> bar(branch, WHITE, maxWidth);
-            case CORE -> core(branch);
-            case HWTHREAD -> SvgBox.label(branch.title(), WHITE, 0);
+    private SvgBox draw(TopologyTreeNode node, int maxWidth) {
+        return switch (node.level()) {
+            case PACKAGE -> draw(node.children(), maxWidth - 2 * SvgBox.GAP).framed(node.title(), "#e3ecdc");
+            case NUMA -> bar(node, "#f3dede", maxWidth);
+            case L3CACHE, L2CACHE, L1CACHE -> bar(node, WHITE, maxWidth);
+            case CORE -> core(node);
+            case HWTHREAD -> SvgBox.label(node.title(), WHITE, 0);
         };
     }
 
     /** Memory lies as a bar across all that shares it. */
-    private SvgBox bar(TopologyTreeNode branch, String fill, int maxWidth) {
-        SvgBox below = draw(branch.children(), maxWidth);
-        return SvgBox.column(List.of(SvgBox.label(branch.title(), fill, below.width()), below), SvgBox.GAP);
+    private SvgBox bar(TopologyTreeNode node, String fill, int maxWidth) {
+        SvgBox below = draw(node.children(), maxWidth);
+        return SvgBox.column(List.of(SvgBox.label(node.title(), fill, below.width()), below), SvgBox.GAP);
     }
 
     /** A line for each hardware thread. Its PEs are under it, or under the last thread when all threads have the same. */

@@ -68,19 +68,19 @@ final class TopologyText {
 
     /** A part that holds just one other shares its line, and a core lists its CPUs. */
     private static void append(StringBuilder text, TopologyTreeNode first, String indent) {
-        TopologyTreeNode branch = first;
-        text.append(indent).append(branch.title());
-        while (branch.level() != TopologyLevel.CORE && branch.children().size() == 1) {
-            branch = branch.children().getFirst();
-            text.append(" + ").append(branch.title());
+        TopologyTreeNode node = first;
+        text.append(indent).append(node.title());
+        while (node.level() != TopologyLevel.CORE && node.children().size() == 1) {
+            node = node.children().getFirst();
+            text.append(" + ").append(node.title());
         }
-        if (branch.level() == TopologyLevel.CORE) {
-            text.append(branch.part().cpus().size() == 1 ? ": CPU " : ": CPUs ")
-                    .append(branch.part().cpus())
+        if (node.level() == TopologyLevel.CORE) {
+            text.append(node.part().cpus().size() == 1 ? ": CPU " : ": CPUs ")
+                    .append(node.part().cpus())
                     .append('\n');
         } else {
             text.append('\n');
-            branch.children().forEach(child -> append(text, child, indent + "  "));
+            node.children().forEach(child -> append(text, child, indent + "  "));
         }
     }
 

@@ -26,10 +26,10 @@ record TopologyTreeNode(TopologyPart part, int index, List<TopologyTreeNode> chi
             while (!open.isEmpty() && !open.getLast().part.cpus().containsAll(part.cpus())) {
                 open.removeLast();
             }
-            TopologyTreeNode branch =
+            TopologyTreeNode node =
                     new TopologyTreeNode(part, counts.merge(part.level(), 1, Integer::sum) - 1, new ArrayList<>());
-            (open.isEmpty() ? roots : open.getLast().children).add(branch);
-            open.addLast(branch);
+            (open.isEmpty() ? roots : open.getLast().children).add(node);
+            open.addLast(node);
         }
         return roots;
     }

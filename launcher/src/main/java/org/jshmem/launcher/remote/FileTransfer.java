@@ -12,10 +12,11 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.jshmem.launcher.program.UserProgram;
+import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.text.TextFile;
 import org.jshmem.mca.text.ValueFormats;
 
-/** Files that cross a link: programs on the way out, and output files on the way back. An instance receives them. */
+/** Files that cross a {@link HelperChannel}: programs on the way out, and output files on the way back. An instance receives them. */
 final class FileTransfer implements AutoCloseable {
     /** The most that one class path entry may hold if it has to be carried. */
     static final long MAX_ENTRY_BYTES = 1L << 30;
@@ -43,7 +44,7 @@ final class FileTransfer implements AutoCloseable {
     }
 
     /** Sends a file, or all files below a folder, under the given relative name. */
-    static void send(HelperChannel link, Path source, Path name, long maxBytes) throws IOException {
+    static void send(HelperChannel channel, Path source, Path name, long maxBytes) throws IOException {
         List<Path> files;
         try (Stream<Path> all = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
             files = all.filter(Files::isRegularFile).toList();
@@ -53,27 +54,27 @@ final class FileTransfer implements AutoCloseable {
                     + " for carrying; copy it there, or name a smaller class path");
         }
         for (Path file : files) {
-            link.send(HelperMessage.of(
-                    HelperMessage.HelperMessageKind.FILE,
+            channel.send(HelperMessage.of(
+                    HelperMessageKind.FILE,
                     0,
                     name.resolve(source.relativize(file)).toString()));
             try (InputStream in = Files.newInputStream(file)) {
                 for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
-                    link.send(new HelperMessage(HelperMessage.HelperMessageKind.BYTES, 0, chunk));
+                    channel.send(new HelperMessage(HelperMessageKind.BYTES, 0, chunk));
                 }
             }
         }
     }
 
-    /** Takes a FILE or BYTES frame. */
-    void receive(HelperMessage frame) throws IOException {
-        if (frame.kind() == HelperMessage.HelperMessageKind.BYTES) {
-            current.write(frame.data());
+    /** Takes a FILE or BYTES message. */
+    void receive(HelperMessage message) throws IOException {
+        if (message.kind() == HelperMessageKind.BYTES) {
+            current.write(message.data());
             return;
         }
-        Path file = folder.resolve(frame.text()).normalize();
+        Path file = folder.resolve(message.text()).normalize();
         if (!file.startsWith(folder) || file.equals(folder)) {
-            throw new IOException("the file name " + TextFile.excerpt(frame.text()) + " leads out of " + folder);
+            throw new IOException("the file name " + TextFile.excerpt(message.text()) + " leads out of " + folder);
         }
         close();
         Files.createDirectories(file.resolveSibling(""));

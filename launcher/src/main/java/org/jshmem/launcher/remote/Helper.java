@@ -6,17 +6,17 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import org.jshmem.launcher.node.BackgroundThreads;
 import org.jshmem.launcher.node.LocalNode;
 import org.jshmem.launcher.node.Node;
 import org.jshmem.launcher.node.NodeLaunch;
+import org.jshmem.launcher.node.Signal;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
@@ -30,14 +30,14 @@ public final class Helper implements Node.Listener {
     private static final Duration HEARTBEAT = Duration.ofMillis(500);
     private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(1);
 
-    private final HelperChannel link;
+    private final HelperChannel channel;
     private final Workspace workspace;
     private final Path outputFolder;
     private final LocalNode node;
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
 
-    private Helper(HelperChannel link, Workspace workspace) {
-        this.link = link;
+    private Helper(HelperChannel channel, Workspace workspace) {
+        this.channel = channel;
         this.workspace = workspace;
         outputFolder = workspace.resolve("output");
         node = LocalNode.inHelper(workspace, this);
@@ -47,7 +47,9 @@ public final class Helper implements Node.Listener {
     public static int serve(InputStream in, OutputStream out) throws InterruptedException {
         Workspace workspace = Workspace.create();
         Helper helper = new Helper(new HelperChannel(in, out, System.err::println), workspace);
-        BackgroundThreads.start("jshmem-link", helper::converse);
+        // Slurm and a cloud's agent send their warning to this process rather than to the launcher.
+        Signal.handle(List.of(Signal.USR1), signal -> helper.node.signal(signal.name()));
+        BackgroundThreads.start("jshmem-channel", helper::serveLauncher);
         if (!helper.finished.join()) {
             // The workspace is left open: its guard sweeps once we and the PEs are gone.
             helper.node.stopWithin(TIME_FOR_HOOKS);
@@ -58,7 +60,7 @@ public final class Helper implements Node.Listener {
         return 0;
     }
 
-    private void converse() {
+    private void serveLauncher() {
         try {
             BackgroundThreads.start("jshmem-heartbeat", () -> {
                 while (!finished.isDone()) {
@@ -68,46 +70,61 @@ public final class Helper implements Node.Listener {
             });
             node.start(receiveLaunch());
             while (true) {
-                HelperMessage frame = next();
-                switch (frame.kind()) {
-                    case STDIN -> BackgroundThreads.start("jshmem-stdin", () -> feed(frame.data()));
-                    case SIGNAL -> node.signal(frame.text());
-                    default -> throw new IOException("the launcher sent " + frame.kind() + " out of turn");
+                HelperMessage message = next();
+                switch (message.kind()) {
+                    case STDIN -> BackgroundThreads.start("jshmem-stdin", () -> writeToStdin(message.data()));
+                    case SIGNAL -> node.signal(message.text());
+                    default -> throw new IOException("the launcher sent " + message.kind() + " out of turn");
                 }
             }
-        } catch (IOException | Fault | IllegalArgumentException | NoSuchElementException e) {
+        } catch (IOException
+                | Fault
+                | IllegalArgumentException
+                | IndexOutOfBoundsException
+                | NoSuchElementException e) {
             lost(String.valueOf(e.getMessage()));
         }
     }
 
-    /** Takes the offer, asks for the files that this host lacks, and returns the launch as it applies here. */
+    /** Takes the launch, asks for the files that this host lacks, and returns the launch as it applies here. */
     private NodeLaunch receiveLaunch() throws IOException {
-        LaunchEncoding offer = LaunchEncoding.decode(next().data(), Files.createDirectory(outputFolder));
-        NodeLaunch launch = offer.launch();
-        UserProgram program = launch.program();
+        LaunchEncoding encoding = LaunchEncoding.decode(next().data(), Files.createDirectory(outputFolder));
+        NodeLaunch launch = encoding.launch();
         Path carried = workspace.resolve("carried");
-        List<Path> classPath = new ArrayList<>(program.classPath());
+        Map<Path, Path> replaced = new HashMap<>();
         StringJoiner lacking = new StringJoiner(" ");
-        for (int i = 0; i < classPath.size(); i++) {
-            if (!FileTransfer.fingerprint(classPath.get(i), program)
-                    .equals(offer.fingerprints().get(i))) {
-                lacking.add(Integer.toString(i));
-                classPath.set(i, carried.resolve(carriedName(i, classPath.get(i))));
+        int index = 0;
+        for (Map.Entry<Path, UserProgram> entry : launch.classPathEntries().entrySet()) {
+            if (!FileTransfer.fingerprint(entry.getKey(), entry.getValue())
+                    .equals(encoding.fingerprints().get(index))) {
+                lacking.add(Integer.toString(index));
+                replaced.put(entry.getKey(), carried.resolve(carriedName(index, entry.getKey())));
             }
+            index++;
         }
-        link.send(HelperMessage.of(HelperMessageKind.NEED, 0, lacking.toString()));
+        channel.send(HelperMessage.of(HelperMessageKind.NEED, 0, lacking.toString()));
         try (FileTransfer transfer = new FileTransfer(carried)) {
-            for (HelperMessage frame = next(); frame.kind() != HelperMessageKind.START; frame = next()) {
-                transfer.receive(frame);
+            for (HelperMessage message = next(); message.kind() != HelperMessageKind.START; message = next()) {
+                transfer.receive(message);
             }
         }
-        Map<String, String> inherited = asVariables(launch.settings());
         List<NodeLaunch.PeLaunch> pes = launch.pes().stream()
-                .map(pe -> new NodeLaunch.PeLaunch(pe.rank(), pe.prefix(), pe.jvmFlags(), inherited)
-                        .withVariables(pe.environment()))
+                .map(pe -> forThisHost(pe, replaced, launch.settings()))
                 .toList();
-        return new NodeLaunch(
-                program.withClassPath(classPath), launch.directory(), launch.settings(), launch.output(), pes);
+        return new NodeLaunch(launch.directory(), launch.settings(), launch.output(), pes);
+    }
+
+    /** This host has neither the launcher's variables nor its parameter file, so the settings go as variables. */
+    private static NodeLaunch.PeLaunch forThisHost(
+            NodeLaunch.PeLaunch pe, Map<Path, Path> replaced, Map<String, String> settings) {
+        Map<String, String> environment = new HashMap<>();
+        settings.forEach((name, value) -> environment.put(Settings.variable(name), value));
+        environment.putAll(pe.environment());
+        List<Path> classPath = pe.program().classPath().stream()
+                .map(entry -> replaced.getOrDefault(entry, entry))
+                .toList();
+        return new NodeLaunch.PeLaunch(
+                pe.rank(), pe.program().withClassPath(classPath), pe.prefix(), pe.jvmFlags(), environment);
     }
 
     /** Where a class path entry is put on a host that lacks it. */
@@ -115,21 +132,15 @@ public final class Helper implements Node.Listener {
         return Path.of(index + "-" + entry.normalize().getFileName());
     }
 
-    /** This host has neither the launcher's variables nor its parameter file. */
-    private static Map<String, String> asVariables(Map<String, String> settings) {
-        return settings.entrySet().stream()
-                .collect(Collectors.toMap(entry -> Settings.variable(entry.getKey()), Map.Entry::getValue));
-    }
-
     private HelperMessage next() throws IOException {
-        HelperMessage frame = link.receive();
-        if (frame == null) {
+        HelperMessage message = channel.receive();
+        if (message == null) {
             throw new IOException("the launcher has gone");
         }
-        return frame;
+        return message;
     }
 
-    private void feed(byte[] bytes) {
+    private void writeToStdin(byte[] bytes) {
         try {
             if (bytes.length == 0) {
                 node.stdin().close();
@@ -150,9 +161,9 @@ public final class Helper implements Node.Listener {
     }
 
     @Override
-    public void output(int rank, Node.Channel channel, byte[] bytes) {
+    public void output(int rank, Node.Channel stream, byte[] bytes) {
         tell(new HelperMessage(
-                channel == Node.Channel.OUT ? HelperMessageKind.STDOUT : HelperMessageKind.STDERR, rank, bytes));
+                stream == Node.Channel.OUT ? HelperMessageKind.STDOUT : HelperMessageKind.STDERR, rank, bytes));
     }
 
     @Override
@@ -163,7 +174,7 @@ public final class Helper implements Node.Listener {
     @Override
     public void done() {
         try {
-            FileTransfer.send(link, outputFolder, Path.of(""), Long.MAX_VALUE);
+            FileTransfer.send(channel, outputFolder, Path.of(""), Long.MAX_VALUE);
             finished.complete(true);
         } catch (IOException e) {
             lost("cannot send the output files back: " + e.getMessage());
@@ -176,9 +187,9 @@ public final class Helper implements Node.Listener {
         finished.complete(false);
     }
 
-    private void tell(HelperMessage frame) {
+    private void tell(HelperMessage message) {
         try {
-            link.send(frame);
+            channel.send(message);
         } catch (IOException e) {
             finished.complete(false);
         }

@@ -9,19 +9,20 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Base64;
 import java.util.function.Consumer;
+import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.text.TextFile;
 import org.jshmem.mca.text.ValueFormats;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frames over a helper's stdin and stdout. Each is a line of text, because srun passes on only whole lines and a login
+ * Messages over a helper's stdin and stdout. Each is a line of text, because srun passes on only whole lines and a login
  * script may print lines of its own:
  *
  * <pre>@jshmem KIND number base64-data</pre>
  */
 final class HelperChannel {
     /** Raised whenever launchers and helpers of different releases would misunderstand each other. */
-    static final int PROTOCOL = 2;
+    static final int PROTOCOL = 3;
 
     static final int MAX_LINE = 64 << 20;
     private static final String MARK = "@jshmem ";
@@ -33,7 +34,7 @@ final class HelperChannel {
     private int position;
     private int limit;
 
-    /** Lines that are not frames go to {@code noise}. */
+    /** Lines that are not messages go to {@code noise}. */
     HelperChannel(InputStream in, OutputStream out, Consumer<String> noise) {
         this.in = in;
         this.out = out;
@@ -41,13 +42,13 @@ final class HelperChannel {
     }
 
     /** Any thread may call this. */
-    synchronized void send(HelperMessage frame) throws IOException {
-        String data = Base64.getEncoder().encodeToString(frame.data());
-        out.write((MARK + frame.kind() + " " + frame.number() + " " + data + "\n").getBytes(ISO_8859_1));
+    synchronized void send(HelperMessage message) throws IOException {
+        String data = Base64.getEncoder().encodeToString(message.data());
+        out.write((MARK + message.kind() + " " + message.number() + " " + data + "\n").getBytes(ISO_8859_1));
         out.flush();
     }
 
-    /** The next frame, or null at the end of the stream. One thread calls this. */
+    /** The next message, or null at the end of the stream. One thread calls this. */
     @Nullable
     HelperMessage receive() throws IOException {
         for (String line = readLine(); line != null; line = readLine()) {
@@ -66,7 +67,7 @@ final class HelperChannel {
         String[] fields = text.split(" ", 3);
         try {
             return new HelperMessage(
-                    HelperMessage.HelperMessageKind.valueOf(fields[0]),
+                    HelperMessageKind.valueOf(fields[0]),
                     Integer.parseInt(fields[1]),
                     Base64.getDecoder().decode(fields[2].strip()));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

@@ -12,7 +12,7 @@ record HelperMessage(
         /** Helper: its protocol number and topology. */
         HELLO,
         /** Launcher: the launch, with a fingerprint for each class path entry. */
-        OFFER,
+        LAUNCH,
         /** Helper: the entries that it lacks. */
         NEED,
         /** Either: the relative name of the next file. */

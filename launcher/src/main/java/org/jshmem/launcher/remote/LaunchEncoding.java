@@ -18,22 +18,26 @@ import org.jshmem.launcher.program.UserProgram;
  * A launch on its way to a helper. On the wire it is a row of words, each ended by a NUL, which no argument, variable
  * or path can hold; a list is its length and then its items.
  *
- * @param fingerprints one for each entry of the program's class path
+ * @param fingerprints one for each entry of {@link NodeLaunch#classPathEntries}
  */
 record LaunchEncoding(NodeLaunch launch, List<String> fingerprints) {
     byte[] encode() {
         Writer out = new Writer();
-        UserProgram program = launch.program();
         out.list(fingerprints);
-        out.list(program.classPath());
-        out.list(program.jvmFlags());
-        out.word(program.mainClass());
-        out.list(program.arguments());
+        List<UserProgram> programs = launch.programs();
+        out.word(programs.size());
+        for (UserProgram program : programs) {
+            out.list(program.classPath());
+            out.list(program.jvmFlags());
+            out.word(program.mainClass());
+            out.list(program.arguments());
+        }
         out.word(launch.directory());
         out.map(launch.settings());
         out.map(launch.output().map(OutputFolder::fileSettings).orElse(Map.of()));
         for (NodeLaunch.PeLaunch pe : launch.pes()) {
             out.word(pe.rank());
+            out.word(programs.indexOf(pe.program()));
             out.list(pe.prefix());
             out.list(pe.jvmFlags());
             out.map(pe.environment());
@@ -42,25 +46,27 @@ record LaunchEncoding(NodeLaunch launch, List<String> fingerprints) {
     }
 
     /**
-     * Reads an offer whose output, if it has any, goes to the given folder.
+     * Reads a launch whose output, if it has any, goes to the given folder.
      *
-     * @throws IllegalArgumentException or NoSuchElementException when it is garbled
+     * @throws IllegalArgumentException or IndexOutOfBoundsException or NoSuchElementException when it is garbled
      */
     static LaunchEncoding decode(byte[] data, Path outputFolder) throws NoSuchElementException {
         List<String> words = List.of(new String(data, UTF_8).split("\0", -1));
         Reader in = new Reader(words.subList(0, words.size() - 1).iterator());
         List<String> fingerprints = in.list();
-        UserProgram program =
-                new UserProgram(in.list().stream().map(Path::of).toList(), in.list(), in.word(), in.list());
+        List<UserProgram> programs = new ArrayList<>();
+        for (int left = in.number(); left > 0; left--) {
+            programs.add(new UserProgram(in.list().stream().map(Path::of).toList(), in.list(), in.word(), in.list()));
+        }
         Path directory = Path.of(in.word());
         Map<String, String> settings = in.map();
         Optional<OutputFolder> output =
                 Optional.of(in.map()).filter(map -> !map.isEmpty()).map(map -> new OutputFolder(outputFolder, map));
         List<NodeLaunch.PeLaunch> pes = new ArrayList<>();
         while (in.words.hasNext()) {
-            pes.add(new NodeLaunch.PeLaunch(Integer.parseInt(in.word()), in.list(), in.list(), in.map()));
+            pes.add(new NodeLaunch.PeLaunch(in.number(), programs.get(in.number()), in.list(), in.list(), in.map()));
         }
-        return new LaunchEncoding(new NodeLaunch(program, directory, settings, output, pes), fingerprints);
+        return new LaunchEncoding(new NodeLaunch(directory, settings, output, pes), fingerprints);
     }
 
     private static final class Writer {
@@ -89,9 +95,13 @@ record LaunchEncoding(NodeLaunch launch, List<String> fingerprints) {
             return words.next();
         }
 
+        int number() {
+            return Integer.parseInt(word());
+        }
+
         List<String> list() {
             List<String> values = new ArrayList<>();
-            for (int left = Integer.parseInt(word()); left > 0; left--) {
+            for (int left = number(); left > 0; left--) {
                 values.add(word());
             }
             return values;
@@ -99,7 +109,7 @@ record LaunchEncoding(NodeLaunch launch, List<String> fingerprints) {
 
         Map<String, String> map() {
             Map<String, String> values = new LinkedHashMap<>();
-            for (int left = Integer.parseInt(word()); left > 0; left--) {
+            for (int left = number(); left > 0; left--) {
                 values.put(word(), word());
             }
             return values;

@@ -21,24 +21,25 @@ import org.jshmem.launcher.node.NodeLaunch;
 import org.jshmem.launcher.node.StdinReader;
 import org.jshmem.launcher.node.StreamForwarder;
 import org.jshmem.launcher.node.UserEnvironment;
-import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Quietly;
 import org.jshmem.placement.hosts.JobHost;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's end of a {@link Helper}. */
 public final class RemoteNode implements Node {
     private static final Duration TICK = Duration.ofMillis(250);
-    private static final Duration PATIENCE_AFTER_KILL = Duration.ofSeconds(3);
+    private static final Duration SILENCE_LIMIT_AFTER_KILL = Duration.ofSeconds(3);
 
     private final String host;
     private final String agentName;
     private final Process agent;
-    private final HelperChannel link;
-    private final StreamForwarder complaints;
+    private final HelperChannel channel;
+    private final StreamForwarder agentErrors;
     private final Listener listener;
+    private final Duration silenceLimit;
     private final CompletableFuture<String> lacking = new CompletableFuture<>();
     private final Semaphore stdinTaken = new Semaphore(0);
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
@@ -48,18 +49,18 @@ public final class RemoteNode implements Node {
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
     private volatile boolean reached;
-    private volatile Duration patience;
+    private volatile boolean killed;
     private volatile @Nullable FileTransfer returned;
-    /** New for each wait on the link, and null while the user's own output holds us up. */
+    /** New for each wait on the channel, and null while the user's own output holds us up. */
     private volatile @Nullable Object wait;
 
     private RemoteNode(
-            String host, List<String> command, Duration patience, Listener listener, Consumer<String> remarks)
+            String host, List<String> command, Settings settings, Listener listener, Consumer<String> remarks)
             throws IOException {
         this.host = host;
-        this.patience = patience;
         this.listener = listener;
-        agentName = command.getFirst();
+        silenceLimit = settings.get(LauncherSettings.TIMEOUT);
+        agentName = hostsArePretend(settings) ? "its helper" : command.getFirst();
         ProcessBuilder builder = new ProcessBuilder(RemoteStartCommand.shielded(command));
         UserEnvironment.restore(builder.environment());
         agent = builder.start();
@@ -68,19 +69,26 @@ public final class RemoteNode implements Node {
                 remarks.accept(host + ": " + line);
             }
         };
-        link = new HelperChannel(agent.getInputStream(), agent.getOutputStream(), noise);
-        complaints = new StreamForwarder(
+        channel = new HelperChannel(agent.getInputStream(), agent.getOutputStream(), noise);
+        agentErrors = new StreamForwarder(
                 agent.getErrorStream(),
                 bytes -> new String(bytes, UTF_8).lines().forEach(noise));
+    }
+
+    /** Whether every helper is a process on this machine, whatever its host is called. */
+    public static boolean hostsArePretend(Settings settings) {
+        return settings.get(LauncherSettings.STARTER) == LauncherSettings.HelperStarter.LOCAL;
     }
 
     /** Starts a helper. Whatever the agent and the host's login scripts print goes to {@code remarks}. */
     public static RemoteNode connect(JobHost host, Settings settings, Listener listener, Consumer<String> remarks) {
         List<String> command = RemoteStartCommand.command(host, settings, System.getenv());
         try {
-            RemoteNode node =
-                    new RemoteNode(host.label(), command, settings.get(LauncherSettings.TIMEOUT), listener, remarks);
-            BackgroundThreads.start("jshmem-link", node::listen);
+            RemoteNode node = new RemoteNode(host.label(), command, settings, listener, remarks);
+            if (hostsArePretend(settings)) {
+                remarks.accept("jshmem: the pretend host " + host.label() + " is process " + node.agent.pid());
+            }
+            BackgroundThreads.start("jshmem-channel", node::listen);
             BackgroundThreads.start("jshmem-silence", node::watchForSilence);
             return node;
         } catch (IOException e) {
@@ -105,19 +113,19 @@ public final class RemoteNode implements Node {
     }
 
     private void deliver(NodeLaunch launch) throws IOException {
-        UserProgram program = launch.program();
-        List<String> fingerprints = program.classPath().stream()
-                .map(entry -> FileTransfer.fingerprint(entry, program))
+        List<Path> entries = List.copyOf(launch.classPathEntries().keySet());
+        List<String> fingerprints = launch.classPathEntries().entrySet().stream()
+                .map(entry -> FileTransfer.fingerprint(entry.getKey(), entry.getValue()))
                 .toList();
-        link.send(new HelperMessage(HelperMessageKind.OFFER, 0, new LaunchEncoding(launch, fingerprints).encode()));
+        channel.send(new HelperMessage(HelperMessageKind.LAUNCH, 0, new LaunchEncoding(launch, fingerprints).encode()));
         List<String> wanted = List.of(lacking.join().split(" "));
         for (int i = 0; i < fingerprints.size(); i++) {
-            Path entry = program.classPath().get(i);
+            Path entry = entries.get(i);
             if (wanted.contains(Integer.toString(i)) && entry.toFile().exists()) {
-                FileTransfer.send(link, entry, Helper.carriedName(i, entry), FileTransfer.MAX_ENTRY_BYTES);
+                FileTransfer.send(channel, entry, Helper.carriedName(i, entry), FileTransfer.MAX_ENTRY_BYTES);
             }
         }
-        link.send(HelperMessage.of(HelperMessageKind.START));
+        channel.send(HelperMessage.of(HelperMessageKind.START));
         if (launch.pes().stream().anyMatch(pe -> pe.rank() == 0)) {
             var _ = closed.thenRun(BackgroundThreads.start("jshmem-stdin", this::forwardStdin)::interrupt);
         }
@@ -126,7 +134,7 @@ public final class RemoteNode implements Node {
     @Override
     public void signal(String name) {
         if (name.equals("KILL")) {
-            patience = PATIENCE_AFTER_KILL;
+            killed = true;
         }
         sender.execute(() -> tell(HelperMessage.of(HelperMessageKind.SIGNAL, 0, name)));
     }
@@ -139,16 +147,8 @@ public final class RemoteNode implements Node {
         if (!reached) {
             agent.toHandle().destroy();
         }
-        sender.execute(this::hangUp);
+        sender.execute(() -> Quietly.close(agent.getOutputStream()));
         sender.shutdown();
-    }
-
-    private void hangUp() {
-        try {
-            agent.getOutputStream().close();
-        } catch (IOException e) {
-            // The agent has gone already.
-        }
     }
 
     private void forwardStdin() throws InterruptedException {
@@ -159,11 +159,11 @@ public final class RemoteNode implements Node {
         tell(HelperMessage.of(HelperMessageKind.STDIN));
     }
 
-    private void tell(HelperMessage frame) {
+    private void tell(HelperMessage message) {
         try {
-            link.send(frame);
+            channel.send(message);
         } catch (IOException e) {
-            // The listening thread finds the link's end too, and knows more.
+            // The listening thread finds the channel's end too, and knows more.
         }
     }
 
@@ -171,12 +171,12 @@ public final class RemoteNode implements Node {
         try {
             while (!over.get()) {
                 wait = new Object();
-                HelperMessage frame = link.receive();
+                HelperMessage message = channel.receive();
                 wait = null;
-                if (frame == null) {
+                if (message == null) {
                     explainEnd();
-                } else {
-                    handle(frame);
+                } else if (!over.get()) {
+                    handle(message);
                 }
             }
         } catch (IOException | IllegalArgumentException | Fault e) {
@@ -184,26 +184,26 @@ public final class RemoteNode implements Node {
         }
     }
 
-    private void handle(HelperMessage frame) throws IOException {
-        switch (frame.kind()) {
+    private void handle(HelperMessage message) throws IOException {
+        switch (message.kind()) {
             case HELLO -> {
-                if (frame.number() != HelperChannel.PROTOCOL) {
+                if (message.number() != HelperChannel.PROTOCOL) {
                     throw new IOException("it has another release of JSHMEM; install the same one on all hosts");
                 }
                 reached = true;
-                HelperGreeting hello = HelperGreeting.decode(frame.text());
-                listener.reached(hello.topology(), hello.limits());
+                HelperGreeting greeting = HelperGreeting.decode(message.text());
+                listener.reached(greeting.topology(), greeting.limits());
             }
-            case NEED -> lacking.complete(frame.text());
+            case NEED -> lacking.complete(message.text());
             case TAKEN -> stdinTaken.release();
-            case STDOUT -> listener.output(frame.number(), Channel.OUT, frame.data());
-            case STDERR -> listener.output(frame.number(), Channel.ERR, frame.data());
-            case EXITED -> listener.exited(frame.number(), Integer.parseInt(frame.text()));
-            case FILE, BYTES -> returnedFiles().receive(frame);
+            case STDOUT -> listener.output(message.number(), Channel.OUT, message.data());
+            case STDERR -> listener.output(message.number(), Channel.ERR, message.data());
+            case EXITED -> listener.exited(message.number(), Integer.parseInt(message.text()));
+            case FILE, BYTES -> returnedFiles().receive(message);
             case ALIVE -> {}
-            case FAILED -> fail("The helper on " + host + " failed: " + frame.text());
+            case FAILED -> fail("The helper on " + host + " failed: " + message.text());
             case DONE -> finish();
-            default -> throw new IOException("its helper sent " + frame.kind() + " out of turn");
+            default -> throw new IOException("its helper sent " + message.kind() + " out of turn");
         }
     }
 
@@ -227,7 +227,7 @@ public final class RemoteNode implements Node {
     private void explainEnd() throws InterruptedException {
         String end = agentName
                 + (agent.waitFor(1, TimeUnit.SECONDS) ? " exited with status " + agent.exitValue() : " hung up");
-        complaints.drain();
+        agentErrors.drain();
         fail(
                 reached
                         ? "Lost " + host + ": " + end + ". Check that the host and the network are up."
@@ -241,8 +241,9 @@ public final class RemoteNode implements Node {
             Object before = wait;
             Thread.sleep(TICK);
             silence = before != null && before.equals(wait) ? silence.plus(TICK) : Duration.ZERO;
-            if (!patience.isZero() && silence.compareTo(patience) >= 0) {
-                String time = silence.toSeconds() + " s (plm_timeout). ";
+            Duration limit = killed ? SILENCE_LIMIT_AFTER_KILL : silenceLimit;
+            if (!limit.isZero() && silence.compareTo(limit) >= 0) {
+                String time = silence.toSeconds() + " s" + (killed ? ". " : " (plm_timeout). ");
                 fail(
                         reached
                                 ? "Lost " + host + ": its helper has been silent for " + time

@@ -27,7 +27,7 @@ final class RemoteStartCommand {
     static List<String> command(JobHost host, Settings settings, Map<String, String> environment) {
         List<String> helper = helper(settings, environment);
         List<String> words = new ArrayList<>();
-        if (settings.get(LauncherSettings.STARTER) == LauncherSettings.HelperStarter.LOCAL) {
+        if (RemoteNode.hostsArePretend(settings)) {
             words.addAll(helper);
         } else if (usesSlurm(settings, environment)) {
             // The PEs get what srun must not see, to size their thread pools by.
@@ -42,7 +42,7 @@ final class RemoteStartCommand {
         } else {
             words.addAll(schedulersShell(settings, environment).orElseGet(() -> ssh(host, settings)));
             words.add(host.name());
-            // Only these words pass through the host's shell. The user's own travel over the link.
+            // Only these words pass through the host's shell. The user's own travel over the channel.
             words.add(helper.stream().map(RemoteStartCommand::quote).collect(joining(" ")));
         }
         return words;

@@ -35,41 +35,44 @@ class HelperChannelTest {
     }
 
     @Property(tries = 100, seed = "2")
-    void aFrameSurvivesLoginNoiseAndATerminalsLineEnds(
+    void aMessageSurvivesLoginNoiseAndATerminalsLineEnds(
             @ForAll HelperMessageKind kind, @ForAll int number, @ForAll byte[] data) throws IOException {
         wire.reset();
         noise.clear();
         sender.send(new HelperMessage(kind, number, data));
-        HelperChannel link =
+        HelperChannel channel =
                 receiver("Welcome\nno newline" + wire.toString(UTF_8).replace("\n", "\r\n"));
 
-        assertThat(link.receive()).usingRecursiveComparison().isEqualTo(new HelperMessage(kind, number, data));
-        assertThat(link.receive()).isNull();
+        assertThat(channel.receive()).usingRecursiveComparison().isEqualTo(new HelperMessage(kind, number, data));
+        assertThat(channel.receive()).isNull();
         assertThat(noise).containsExactly("Welcome", "no newline");
     }
 
     @Test
-    void garbledFramesAreRefused() {
+    void garbledMessagesAreRefused() {
         for (String line : List.of("", "WHAT 0 ", "DONE x ", "DONE 0", "DONE 0 !!")) {
             assertThatThrownBy(receiver("@jshmem " + line + "\n")::receive).hasMessageContaining("garbled");
         }
     }
 
     @Property(tries = 50, seed = "3")
-    void anOfferKeepsEveryWord(@ForAll String text) {
+    void aLaunchKeepsEveryWord(@ForAll String text) {
         String word = text.replace('\0', ' ');
         Path output = Path.of("/out");
-        LaunchEncoding offer = new LaunchEncoding(
+        UserProgram first = new UserProgram(List.of(Path.of("/a b.jar")), List.of(), "Main", List.of(word, "", word));
+        UserProgram second = new UserProgram(List.of(), List.of(word), "Other", List.of());
+        LaunchEncoding encoding = new LaunchEncoding(
                 new NodeLaunch(
-                        new UserProgram(List.of(Path.of("/a b.jar")), List.of(), "Main", List.of(word, "", word)),
                         Path.of("/work dir"),
                         Map.of("spml", word),
                         Optional.of(new OutputFolder(output, Map.of("name", "file"))),
-                        List.of(new NodeLaunch.PeLaunch(
-                                3, List.of(), List.of("-Dx=" + word), Map.of("X", word, "Y", "")))),
+                        List.of(
+                                new NodeLaunch.PeLaunch(
+                                        3, first, List.of(), List.of("-Dx=" + word), Map.of("X", word, "Y", "")),
+                                new NodeLaunch.PeLaunch(4, second, List.of(word), List.of(), Map.of()))),
                 List.of("print"));
 
-        assertThat(LaunchEncoding.decode(offer.encode(), output)).isEqualTo(offer);
+        assertThat(LaunchEncoding.decode(encoding.encode(), output)).isEqualTo(encoding);
     }
 
     @Test
@@ -78,10 +81,10 @@ class HelperChannelTest {
         Files.createFile(from.resolve("empty"));
         FileTransfer.send(sender, from, Path.of("x"), 200_000);
 
-        HelperChannel link = receiver(wire.toString(UTF_8));
+        HelperChannel channel = receiver(wire.toString(UTF_8));
         try (FileTransfer transfer = new FileTransfer(to)) {
-            for (HelperMessage frame = link.receive(); frame != null; frame = link.receive()) {
-                transfer.receive(frame);
+            for (HelperMessage message = channel.receive(); message != null; message = channel.receive()) {
+                transfer.receive(message);
             }
         }
         assertThat(to.resolve("x/sub/big")).hasSameBinaryContentAs(from.resolve("sub/big"));

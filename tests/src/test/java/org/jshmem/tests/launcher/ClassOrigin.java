@@ -5,6 +5,6 @@ public final class ClassOrigin {
     private ClassOrigin() {}
 
     public static void main(String[] args) {
-        System.out.println(ClassOrigin.class.getResource("Origin.class"));
+        System.out.println(ClassOrigin.class.getResource("ClassOrigin.class"));
     }
 }
