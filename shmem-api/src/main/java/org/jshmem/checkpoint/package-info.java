@@ -1,4 +1,4 @@
-/** A checkpoint's files, as one PE sees them. Nothing here is collective. docs/checkpoints.md gives the format. */
+/** A checkpoint's files, as one PE sees them. Nothing here is collective. docs/reference/file-formats.md gives the format. */
 @NullMarked
 package org.jshmem.checkpoint;
 

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jshmem.mca.text.ValueFormats;
 
-/** Writes the text of a {@code .jprof} file. docs/monitoring.md defines the format; {@link ProfileReader} reads it. */
+/** Writes the text of a {@code .jprof} file. docs/reference/file-formats.md defines the format; {@link ProfileReader} reads it. */
 public final class ProfileWriter {
     static final String MAGIC = "jshmem-profile";
     static final int VERSION = 1;

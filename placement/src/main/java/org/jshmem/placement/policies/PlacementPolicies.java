@@ -96,7 +96,7 @@ public record PlacementPolicies(
                 : policy;
     }
 
-    /** The object that PEs are bound to. Unless an option names one there is none: docs/placement.md says why. */
+    /** The object that PEs are bound to. Unless an option names one there is none: docs/reference/placement.md says why. */
     Optional<TopologyLevel> boundLevel() {
         if (bind.kind() != BindPolicy.BindKind.DEFAULT || ordered()) {
             return bind.level();

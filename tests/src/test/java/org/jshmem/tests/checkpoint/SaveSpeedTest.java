@@ -7,7 +7,7 @@ import org.jshmem.tests.harness.Command;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The program behind the figure in docs/checkpoints.md still runs. Its figure is no matter for a test. */
+/** The program behind the figure in docs/performance.md still runs. Its figure is no matter for a test. */
 class SaveSpeedTest {
     @Test
     void reportsARatioAndLeavesNoFile(@TempDir Path folder) {

@@ -2,7 +2,7 @@ package org.jshmem.tests.cluster;
 
 import org.jshmem.tests.harness.Command;
 
-/** The outside starters, as docs/clusters.md runs them. */
+/** The outside starters, as docs/guides/clusters.md runs them. */
 enum ClusterStarter {
     SRUN_PMI2("pmi", "srun --mpi=pmi2 --nodes=3 --ntasks-per-node=%d"),
     SRUN("rendezvous", "srun --mpi=none --nodes=3 --ntasks-per-node=%d"),

@@ -73,8 +73,8 @@ class CommandsTest {
 
     @Test
     void theSettingsReferenceIsCurrent() {
-        assertThat(Checkout.ROOT.resolve("docs/settings.md"))
-                .as("run: bin/jshmem info --format markdown > docs/settings.md")
+        assertThat(Checkout.ROOT.resolve("docs/reference/settings.md"))
+                .as("run: bin/jshmem info --format markdown > docs/reference/settings.md")
                 .hasContent(Command.jshmem("info", "--format", "markdown")
                         .run()
                         .expectSuccess()

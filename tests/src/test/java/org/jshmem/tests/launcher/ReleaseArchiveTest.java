@@ -68,7 +68,7 @@ class ReleaseArchiveTest {
 
         assertThat(names)
                 .allMatch(name -> name.startsWith(TOP + "/"))
-                .contains(TOP + "/LICENSE", TOP + "/docs/command-line.md")
+                .contains(TOP + "/LICENSE", TOP + "/docs/reference/command-line.md")
                 .anyMatch(name -> name.contains("/lib/chronicle-bytes"))
                 .noneMatch(name -> name.matches(".*/lib/(chronicle-analytics|junit|jna-5\\.5\\.).*"));
         assertThat(jshmem("--version").run().out()).isEqualTo(TOP.replace("jshmem-", "JSHMEM ") + "\n");

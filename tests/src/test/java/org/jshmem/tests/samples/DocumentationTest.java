@@ -46,7 +46,7 @@ class DocumentationTest {
     static List<CodeBlock> blocks() throws IOException {
         List<CodeBlock> blocks = new ArrayList<>();
         try (Stream<Path> top = Files.list(Checkout.ROOT);
-                Stream<Path> docs = Files.list(Checkout.ROOT.resolve("docs"))) {
+                Stream<Path> docs = Files.walk(Checkout.ROOT.resolve("docs"))) {
             for (Path page : Stream.concat(top, docs)
                     .filter(file -> file.toString().endsWith(".md"))
                     .sorted()

@@ -135,7 +135,7 @@ class SamplesTest {
                     .containsExactlyInAnyOrderElementsOf(
                             Sample.all().stream().map(Sample::mainClass).toList());
         }
-        assertThat(Files.readString(Checkout.ROOT.resolve("docs/samples.md")))
+        assertThat(Files.readString(Checkout.ROOT.resolve("docs/guides/samples.md")))
                 .contains(names().map(name -> "| `" + name).toList());
     }
 

@@ -1,7 +1,7 @@
 # A JSHMEM job of three PEs, one in each pod. Put in your image and main class, then:
 #
 #   kubectl create secret generic jshmem --from-literal=secret="$(openssl rand -hex 32)"
-#   kubectl apply -f job.yaml
+#   kubectl apply -f kubernetes-job.yaml
 #   kubectl logs -f -l job-name=jshmem --prefix
 #
 # Pod 0 is called JOB-0.SERVICE. If you rename the job or the service, change the address below too.
