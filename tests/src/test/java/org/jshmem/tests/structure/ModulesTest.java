@@ -70,12 +70,12 @@ class ModulesTest {
     }
 
     @Test
-    void threePackagesArePublic() throws IOException {
+    void onlyTheApiPackagesArePublic() throws IOException {
         assertThat(withCode().stream()
                         .flatMap(folder -> descriptor(folder).exports().stream())
                         .filter(export -> !export.isQualified())
                         .map(ModuleDescriptor.Exports::source))
-                .containsExactlyInAnyOrder("org.jshmem", "org.jshmem.buffers", "org.jshmem.junit");
+                .containsExactlyInAnyOrder("org.jshmem", "org.jshmem.buffers", "org.jshmem.data", "org.jshmem.junit");
     }
 
     @Test
