@@ -36,7 +36,8 @@ class ArchitecturePageTest {
         for (String name : named) {
             String[] parts = name.split("\\.");
             Path source = sources.get(parts[0] + ".java");
-            if (source == null || (parts.length == 2 && !Files.readString(source).contains(" " + parts[1] + "("))) {
+            if (source == null
+                    || (parts.length == 2 && !Files.readString(source).contains(" " + parts[1] + "("))) {
                 missing.add(name);
             }
         }
@@ -47,7 +48,9 @@ class ArchitecturePageTest {
     private static Map<String, Path> sourcesByFileName() throws IOException {
         Map<String, Path> sources = new HashMap<>();
         try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
-            for (Path folder : modules.map(module -> module.resolve("src")).filter(Files::isDirectory).toList()) {
+            for (Path folder : modules.map(module -> module.resolve("src"))
+                    .filter(Files::isDirectory)
+                    .toList()) {
                 try (Stream<Path> files = Files.walk(folder)) {
                     files.forEach(file -> sources.put(file.getFileName().toString(), file));
                 }

@@ -42,7 +42,9 @@ class DocumentationLinksTest {
     /** The anchors that GitHub gives a page's headings. */
     private static List<String> anchors(Path page) throws IOException {
         return find(HEADING, page)
-                .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .replace(' ', '-'))
                 .toList();
     }
 
