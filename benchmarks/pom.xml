@@ -16,6 +16,10 @@
       <artifactId>shmem-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shmem-data</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

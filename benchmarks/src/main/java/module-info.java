@@ -4,6 +4,7 @@ module org.jshmem.benchmarks {
     requires jdk.management;
     requires org.jshmem;
     requires org.jshmem.collectives;
+    requires org.jshmem.data;
 
     opens org.jshmem.benchmarks to
             info.picocli;

@@ -6,6 +6,8 @@ import org.jshmem.benchmarks.LoopTimer;
 
 /** What {@code jshmem bench programs} can run. Each times itself, reports its rows and checks its result. */
 public enum TimedProgram {
+    GATHER(ArrayPrograms::gather),
+    ADDALL(ArrayPrograms::addAll),
     HISTOGRAM(HistogramProgram::run),
     LATENCY(LatencyProgram::run);
 
