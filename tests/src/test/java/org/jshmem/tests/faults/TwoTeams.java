@@ -29,7 +29,21 @@ final class TwoTeams {
             }
             Team first = shmem.myPe() == 0 ? a : b;
             Team second = shmem.myPe() == 0 ? b : a;
-            if (other == null) {
+            if (args[0].equals("callback")) {
+                // PE 2 comes late to the call whose callback will make PE 0's missing one.
+                Thread.sleep(shmem.myPe() == 2 ? 500 : 0);
+                CompletableFuture<Void> late = a.barrierAsync();
+                if (shmem.myPe() == 0) {
+                    late = late.thenRun(() -> barrierLater(second));
+                }
+                first.barrier();
+                if (shmem.myPe() == 2) {
+                    second.barrier();
+                }
+                late.join();
+            } else if (other == null) {
+                // An asynchronous call that is over, and its idle thread, do not hide the deadlock.
+                a.barrierAsync().join();
                 // The later PE sees the deadlock first, and must not overtake the other on its way out.
                 Thread.sleep(args[0].equals("nobody, late " + shmem.myPe()) ? 100 : 0);
                 assertThatThrownBy(first::barrier)
