@@ -2,31 +2,48 @@ package org.jshmem;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
+import org.jshmem.checkpoint.CheckpointCalls;
+import org.jshmem.checkpoint.CheckpointEntry;
 import org.jshmem.checkpoint.CheckpointFolder;
-import org.jshmem.checkpoint.CheckpointSteps;
+import org.jshmem.checkpoint.DistributedEntry;
 import org.jshmem.checkpoint.Manifest;
-import org.jshmem.checkpoint.SavedArrayShape;
+import org.jshmem.checkpoint.SaveSignal;
+import org.jshmem.checkpoint.SegmentEntry;
+import org.jshmem.checkpoint.ValueCollection;
+import org.jshmem.checkpoint.ValuesEntry;
 import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.collectives.ElementType;
 import org.jshmem.runtime.Checks;
 import org.jshmem.runtime.PeRuntime;
+import org.jshmem.values.ValueType;
 
 /**
- * Named symmetric arrays that are saved to a folder, and restored from it by a later run. All PEs add the same arrays
- * in the same order, and must see the same folder. OpenSHMEM has no counterpart.
+ * Named state that is saved to a folder, and restored from it by a later run. All PEs add the same entries in the same
+ * order, and must see the same folder. OpenSHMEM has no counterpart.
+ *
+ * <p>A checkpoint of {@linkplain Distributed distributed data}, lists, maps and replicated arrays restores on any PE
+ * count. One that holds a symmetric array needs the count that saved it.
  *
  * {@snippet :
  * Checkpoint checkpoint = shmem.checkpoint(Path.of("state")).add("grid", grid);
- * for (long step = checkpoint.restore().orElse(0); step < steps; ) {
+ * for (long step = checkpoint.restore().orElse(0); step < steps; step++) {
+ *     if (checkpoint.due(Duration.ofMinutes(10))) {
+ *         checkpoint.save(step);
+ *     }
  *     advance(grid);
- *     checkpoint.save(++step);
  * }
  * checkpoint.delete();
  * }
+ *
+ * <p>A name has 1 to 200 characters, and a checkpoint at most 1000 entries. The methods that add one are not collective,
+ * and throw {@code IllegalArgumentException} beyond those limits or if the name is taken.
  */
 public final class Checkpoint {
     /**
@@ -34,8 +51,8 @@ public final class Checkpoint {
      * PE count and into any boxes. Distributed arrays and grids implement this, and so may a program's own types.
      *
      * <p>The boxes of all PEs must cover the shape without overlapping, and a box may be empty. No method may
-     * communicate. A checkpoint calls them on the thread that saves or restores, after a barrier, and asks for the shape
-     * and the box anew each time.
+     * communicate. A checkpoint calls them on the thread that saves or restores. It asks for the shape and the box anew
+     * each time, and copies only after a barrier.
      *
      * <p>Elements are copied in <em>runs</em>. A run is one or more elements of this PE's box that follow each other along
      * the last dimension. It is given by the global coordinates of its first element and by a segment that is exactly as
@@ -99,61 +116,160 @@ public final class Checkpoint {
         }
     }
 
-    private record CheckpointEntry(SavedArrayShape shape, SymmetricArray array) {}
-
     private final PeRuntime pe;
-    private final CheckpointFolder folder;
+    private final CheckpointCalls calls;
     private final Map<String, CheckpointEntry> entries = new LinkedHashMap<>();
+    private long clockStart = System.nanoTime();
+    private long signalsAnswered = SaveSignal.count();
 
     Checkpoint(PeRuntime pe, Path folder) {
         this.pe = pe;
-        this.folder = new CheckpointFolder(folder.toAbsolutePath());
+        this.calls = new CheckpointCalls(pe, new CheckpointFolder(folder.toAbsolutePath()));
     }
 
     /**
-     * Includes an array or slice in every later save and restore. Not collective.
+     * Includes a symmetric array or slice in every later save and restore, which ties the checkpoint to one PE count.
      *
-     * @param name 1 to 200 characters. A name may be used again once its array has been freed or reallocated
+     * @param name it may be used again once its array has been freed or reallocated
      * @param array this PE's handle on it
      * @return this checkpoint
-     * @throws IllegalArgumentException if the name is taken, or 1000 arrays have been added
      */
-    public synchronized Checkpoint add(String name, SymmetricArray array) {
-        SavedArrayShape shape = new SavedArrayShape(name, Checks.notNull("array", array).block.type, array.length);
-        var _ = array.range.offsetFor(pe, "array", 0, array.length);
-        CheckpointEntry earlier = entries.get(name);
-        if (earlier != null && earlier.array.block.live) {
-            throw new IllegalArgumentException("name '" + name + "' already stands for a " + earlier.array);
-        }
-        if (earlier == null && entries.size() == Manifest.MAX_ARRAYS) {
-            throw new IllegalArgumentException(
-                    "array '" + name + "' is one too many: a checkpoint holds at most " + Manifest.MAX_ARRAYS);
-        }
-        entries.put(name, new CheckpointEntry(shape, array));
-        return this;
+    public Checkpoint add(String name, SymmetricArray array) {
+        long offset = Checks.notNull("array", array).range.offsetFor(pe, "array", 0, array.length);
+        MemorySegment elements = pe.memory.asSlice(offset, array.length * array.range.width());
+        return add(new SegmentEntry(name, array.block.type, elements, array.block));
     }
 
     /**
-     * Completes every context's operations, and writes all PEs' arrays. Collective, and a barrier. On return the save is
-     * on the disk; until it is whole, the one before it stays there.
+     * Includes a distributed array, a grid or a type of the program's own. Only the element type and the shape must be
+     * the same at a restore. A grid's halo, and so its boundary, is neither saved nor changed.
+     *
+     * @param name it may be used again once its data has been freed
+     * @param data this PE's part
+     * @return this checkpoint
+     */
+    public Checkpoint add(String name, Distributed data) {
+        if (Checks.notNull("data", data).isFreed()) {
+            throw new IllegalStateException("the data for '" + name + "' has been freed");
+        }
+        return add(new DistributedEntry(name, data));
+    }
+
+    /**
+     * Includes a list of any number of values on each PE. A restore replaces its contents with the items that {@code
+     * owner} gives to this PE, ordered by the PE that saved them and then as they were.
+     *
+     * @param <T> a value type, as for {@link Team#newMailbox}
+     * @param name its name
+     * @param type the items' class
+     * @param items the checkpoint keeps this object, so change it in place, as {@link Team#redistribute} does
+     * @param owner gives an item's PE in the restoring job, alike on whichever PE calls it. It may read restored arrays,
+     *     and the lists and maps that were added before this one
+     * @return this checkpoint
+     */
+    public <T> Checkpoint addList(String name, Class<T> type, List<T> items, ToIntFunction<? super T> owner) {
+        return add(new ValuesEntry<>(
+                name,
+                new ValueCollection.ValueList<>(
+                        ValueType.of(Checks.notNull("type", type)),
+                        Checks.notNull("items", items),
+                        Checks.notNull("owner", owner))));
+    }
+
+    /**
+     * Includes a map, as {@link #addList} does a list. If several PEs saved one key, the last PE's value is restored.
+     *
+     * @param <K> a value type
+     * @param <V> a value type
+     * @param name its name
+     * @param keyType the keys' class
+     * @param valueType the values' class
+     * @param map the checkpoint keeps this object, so change it in place
+     * @param owner gives a key's PE in the restoring job
+     * @return this checkpoint
+     */
+    public <K, V> Checkpoint addMap(
+            String name, Class<K> keyType, Class<V> valueType, Map<K, V> map, ToIntFunction<? super K> owner) {
+        return add(new ValuesEntry<>(
+                name,
+                new ValueCollection.ValueMap<>(
+                        ValueType.of(Checks.notNull("keyType", keyType)),
+                        ValueType.of(Checks.notNull("valueType", valueType)),
+                        Checks.notNull("map", map),
+                        Checks.notNull("owner", owner))));
+    }
+
+    /**
+     * Includes state that is the same on all PEs, such as a seed. A save refuses it if it is not.
+     *
+     * @param name its name
+     * @param values the checkpoint keeps this array, and a restore fills it in place
+     * @return this checkpoint
+     */
+    public Checkpoint addReplicated(String name, long[] values) {
+        return add(new SegmentEntry(
+                name, ElementType.LONG, MemorySegment.ofArray(Checks.notNull("values", values)), null));
+    }
+
+    /**
+     * Includes state that has the same bits on all PEs, such as a residual. A save refuses it if it has not.
+     *
+     * @param name its name
+     * @param values the checkpoint keeps this array, and a restore fills it in place
+     * @return this checkpoint
+     */
+    public Checkpoint addReplicated(String name, double[] values) {
+        return add(new SegmentEntry(
+                name, ElementType.DOUBLE, MemorySegment.ofArray(Checks.notNull("values", values)), null));
+    }
+
+    /**
+     * Tells all PEs alike whether it is time to save. Collective, and as cheap as a reduction of one number.
+     *
+     * <p>From a PE's first call on, SIGUSR1 does not end its JVM. The signal, to any PE, instead makes this true until the
+     * next save.
+     *
+     * @param every how long to go between saves; zero is always due
+     * @return whether that long has passed, by PE 0's clock, since this checkpoint was named, saved or restored
+     * @throws IllegalArgumentException if the time is negative
+     */
+    public synchronized boolean due(Duration every) {
+        pe.checkOpen();
+        if (Checks.notNull("every", every).isNegative()) {
+            throw new IllegalArgumentException("every is " + every + ", which is negative");
+        }
+        SaveSignal.listen();
+        boolean late = pe.job.rank() == 0 && System.nanoTime() - clockStart >= TimeUnit.NANOSECONDS.convert(every);
+        boolean asked = SaveSignal.count() != signalsAnswered;
+        return pe.world.agree(CollectiveCall.CHECKPOINT_DUE, 0, 0, 0, late || asked ? 1 : 0) != 0;
+    }
+
+    /**
+     * Completes every context's operations and every pending collective, and writes all PEs' entries. Collective, and a
+     * barrier. On return the save is on the disk; until it is whole, the one before it stays there.
      *
      * @param step any number, the same on all PEs, for {@link #restore} to return
      * @throws ShmemException on every PE, if any cannot write its part; the job may carry on
      */
     public synchronized void save(long step) {
-        steps(CollectiveCall.CHECKPOINT_SAVE).save(step, shapes(), memory());
+        calls.save(step, liveEntries());
+        clockStart = System.nanoTime();
+        signalsAnswered = SaveSignal.count();
     }
 
     /**
-     * Fills the arrays from the last save. Collective, and a barrier. Transports and placement may differ from the
-     * saving job's.
+     * Fills the entries from the last save: arrays first, and then lists and maps. Collective, and a barrier. Transports
+     * and placement may differ from the saving job's.
      *
      * @return that save's step, or nothing if the folder holds no checkpoint
-     * @throws ShmemException on every PE and with the arrays untouched, if the PE count or an array's name, type or
-     *     length differs, or a file is missing or damaged
+     * @throws ShmemException on every PE and with every entry untouched, if an entry's name, type or shape differs, the
+     *     PE count does not suit a symmetric array, or a file is missing or damaged. If an {@code owner} fails, what was
+     *     restored before its list or map stays restored
      */
     public synchronized OptionalLong restore() {
-        return steps(CollectiveCall.CHECKPOINT_RESTORE).restore(shapes(), memory());
+        OptionalLong step = calls.restore(liveEntries());
+        clockStart = System.nanoTime();
+        return step;
     }
 
     /**
@@ -162,33 +278,38 @@ public final class Checkpoint {
      * @throws ShmemException on every PE, if a file cannot be removed
      */
     public synchronized void delete() {
-        steps(CollectiveCall.CHECKPOINT_DELETE).delete();
+        pe.checkOpen();
+        calls.delete();
     }
 
     @Override
     public String toString() {
-        return "checkpoint in " + folder.path();
+        return "checkpoint in " + calls.folder().path();
     }
 
-    private CheckpointSteps steps(CollectiveCall call) {
+    private synchronized Checkpoint add(CheckpointEntry entry) {
+        String name = entry.describe().name();
+        CheckpointEntry earlier = entries.get(name);
+        if (earlier != null && !earlier.isFreed()) {
+            throw new IllegalArgumentException("name '" + name + "' already stands for "
+                    + earlier.describe().declaration());
+        }
+        if (earlier == null && entries.size() == Manifest.MAX_ENTRIES) {
+            throw new IllegalArgumentException(
+                    "'" + name + "' is one entry too many: a checkpoint holds at most " + Manifest.MAX_ENTRIES);
+        }
+        entries.put(name, entry);
+        return this;
+    }
+
+    private List<CheckpointEntry> liveEntries() {
         pe.checkOpen();
-        return new CheckpointSteps(pe, folder, call);
-    }
-
-    private List<SavedArrayShape> shapes() {
-        return entries.values().stream().map(CheckpointEntry::shape).toList();
-    }
-
-    private Map<String, MemorySegment> memory() {
-        Map<String, MemorySegment> memory = new HashMap<>();
         entries.forEach((name, entry) -> {
-            SymmetricArray array = entry.array;
-            if (!array.block.live) {
+            if (entry.isFreed()) {
                 throw new IllegalStateException("the checkpoint's array '" + name
                         + "' has been freed or reallocated. Add its successor under that name.");
             }
-            memory.put(name, pe.memory.asSlice(array.offset, array.length * array.range.width()));
         });
-        return memory;
+        return List.copyOf(entries.values());
     }
 }

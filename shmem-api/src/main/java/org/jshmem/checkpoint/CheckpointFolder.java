@@ -1,17 +1,13 @@
 package org.jshmem.checkpoint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +17,7 @@ import org.jshmem.mca.text.TextFile;
 
 /**
  * A checkpoint's folder. Each save has a subfolder of its own, and counts from the moment its manifest is renamed into
- * place. Files of other names are never touched.
+ * place. Files of other names are never touched. Only a {@link FolderWriter} changes what counts.
  *
  * <pre>
  * jshmem.manifest
@@ -29,39 +25,36 @@ import org.jshmem.mca.text.TextFile;
  * </pre>
  */
 public record CheckpointFolder(Path path) {
-    private static final String MANIFEST = "jshmem.manifest";
-    private static final String DRAFT = "jshmem.manifest.new";
+    static final String MUST_BE_SHARED = "All PEs must name one folder, on a file system that their hosts share.";
+
+    Path manifest() {
+        return path.resolve("jshmem.manifest");
+    }
 
     /** The last save that counts, if any. */
-    public Optional<Manifest> committed() {
+    Optional<Manifest> committed() {
         if (Files.exists(path) && !Files.isDirectory(path)) {
             throw Fault.badInput("it is a file. Name a folder.");
         }
-        Path file = path.resolve(MANIFEST);
-        return Files.notExists(file, NOFOLLOW_LINKS)
+        return Files.notExists(manifest(), NOFOLLOW_LINKS)
                 ? Optional.empty()
-                : Optional.of(Manifest.parse(TextFile.read(file, "manifest", Manifest.MAX_BYTES)));
+                : Optional.of(Manifest.parse(TextFile.read(manifest(), "manifest", Manifest.MAX_BYTES)));
     }
 
-    /** The number of the save that counts, or 0 if there is none or its manifest cannot be read. */
-    public long committedSave() {
-        try {
-            return committed().map(Manifest::save).orElse(0L);
-        } catch (Fault _) {
-            return 0;
-        }
-    }
-
-    public Path subfolder(long save) {
+    Path subfolder(long save) {
         return path.resolve("save-" + HexFormat.of().toHexDigits(save));
     }
 
-    public Path part(long save, int pe) {
+    Path part(long save, int pe) {
         return subfolder(save).resolve("pe-" + pe + ".data");
     }
 
+    List<Path> subfolders() throws IOException {
+        return children(path, "save-[0-9a-f]{16}");
+    }
+
     /** Creates this folder and its parents, durably. */
-    public void create() throws IOException {
+    void create() throws IOException {
         Path parent = path.getParent();
         if (!Files.isDirectory(path) && parent != null) {
             if (Files.exists(path)) {
@@ -73,70 +66,35 @@ public record CheckpointFolder(Path path) {
         }
     }
 
-    /** Makes a save count, once all its parts are on the disk. */
-    public void commit(Manifest manifest) throws IOException {
-        sync(subfolder(manifest.save()));
-        Path draft = path.resolve(DRAFT);
-        Files.deleteIfExists(draft);
-        try (FileChannel out = FileChannel.open(draft, CREATE_NEW, WRITE)) {
-            Channels.newOutputStream(out).write(manifest.text().getBytes(UTF_8));
-            out.force(true);
-        }
-        sync(path);
-        Files.move(draft, path.resolve(MANIFEST), StandardCopyOption.ATOMIC_MOVE);
-        sync(path);
-    }
-
-    /** Removes one PE's part of a save that a later {@link #commit} has replaced. */
-    public void removePart(long save, int pe) throws IOException {
+    /** Removes one PE's part of a save that a later one has replaced. */
+    void removePart(long save, int pe) throws IOException {
         if (Files.isDirectory(subfolder(save), NOFOLLOW_LINKS)) {
             Files.deleteIfExists(part(save, pe));
         }
     }
 
-    /** Removes every save but the one that counts; while the manifest cannot be read, it removes none. */
-    public void sweep() throws IOException {
-        Optional<Path> kept;
+    /** Removes a save that can never count again. */
+    static void remove(Path subfolder) throws IOException {
         try {
-            kept = committed().map(manifest -> subfolder(manifest.save()));
-        } catch (Fault _) {
-            return;
-        }
-        Files.deleteIfExists(path.resolve(DRAFT));
-        for (Path save : children(path, "save-[0-9a-f]{16}")) {
-            if (!kept.equals(Optional.of(save)) && Files.isDirectory(save, NOFOLLOW_LINKS)) {
-                // A job may have died between its rename and its sync, and a power cut could then undo the rename.
-                sync(path);
-                remove(save);
+            if (Files.isDirectory(subfolder, NOFOLLOW_LINKS)) {
+                for (Path part : children(subfolder, "pe-\\d+\\.data")) {
+                    Files.deleteIfExists(part);
+                }
+                Files.delete(subfolder);
             }
+        } catch (DirectoryNotEmptyException | NoSuchFileException _) {
+            // Someone else's file is in it, or a PE of an earlier attempt is at work on it.
         }
     }
 
-    /** Removes the manifest first, so that a kill on the way leaves no checkpoint rather than a damaged one. */
-    public void clear() throws IOException {
-        Files.deleteIfExists(path.resolve(MANIFEST));
-        sweep();
-    }
-
-    private static void remove(Path save) throws IOException {
-        for (Path part : children(save, "pe-\\d+\\.data")) {
-            Files.deleteIfExists(part);
-        }
-        try {
-            Files.delete(save);
-        } catch (DirectoryNotEmptyException _) {
-            // Someone else's file is in it.
-        }
-    }
-
-    private static List<Path> children(Path folder, String pattern) throws IOException {
+    static List<Path> children(Path folder, String pattern) throws IOException {
         try (Stream<Path> all = Files.list(folder)) {
             return all.filter(child -> String.valueOf(child.getFileName()).matches(pattern))
                     .toList();
         }
     }
 
-    private static void sync(Path folder) throws IOException {
+    static void sync(Path folder) throws IOException {
         FileChannel channel;
         try {
             channel = FileChannel.open(folder);

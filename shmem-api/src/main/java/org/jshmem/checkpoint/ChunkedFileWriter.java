@@ -1,14 +1,12 @@
 package org.jshmem.checkpoint;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32C;
+import org.jshmem.collectives.ElementType;
 
 /**
  * Fills a new file in whole, aligned chunks, which Linux caches in large pages: those are quicker to write, to sync and
@@ -23,26 +21,39 @@ final class ChunkedFileWriter {
     private final FileChannel file;
     private final BackgroundSync writeback;
     private final MemorySegment buffer;
+    private final MemorySegment scratch;
     private long filled;
 
     ChunkedFileWriter(FileChannel file, Arena arena) {
         this.file = file;
         this.writeback = new BackgroundSync(() -> file.force(true));
         this.buffer = arena.allocate(CHUNK_BYTES + SPILL_BYTES);
+        this.scratch = arena.allocate(CHUNK_BYTES, Long.BYTES);
     }
 
-    void append(ByteBuffer bytes) throws IOException {
-        var _ = append(MemorySegment.ofBuffer(bytes), ValueLayout.JAVA_BYTE);
+    void append(MemorySegment bytes) throws IOException {
+        var _ = append(bytes, ElementType.BYTE);
+    }
+
+    /** Appends elements and then their checksum. */
+    void appendChecked(MemorySegment elements, ElementType type) throws IOException {
+        int[] checksum = {(int) append(elements, type).getValue()};
+        var _ = append(MemorySegment.ofArray(checksum), ElementType.INT);
+    }
+
+    /** Aligned memory in which to gather elements. It is the same each time. */
+    MemorySegment scratch(int bytes) {
+        return scratch.asSlice(0, bytes);
     }
 
     /** Appends elements in little-endian order, and returns their checksum. */
-    CRC32C append(MemorySegment elements, ValueLayout element) throws IOException {
+    private CRC32C append(MemorySegment elements, ElementType type) throws IOException {
         CRC32C crc = new CRC32C();
-        long width = element.byteSize();
+        long width = type.bytes();
         for (long at = 0; at < elements.byteSize(); ) {
             long count = Math.min(Math.ceilDiv(CHUNK_BYTES - filled, width), (elements.byteSize() - at) / width);
             MemorySegment piece = buffer.asSlice(filled, count * width);
-            MemorySegment.copy(elements, element, at, piece, element.withOrder(LITTLE_ENDIAN), 0, count);
+            PeFileLayout.copyElements(elements.asSlice(at, count * width), piece, type);
             crc.update(piece.asByteBuffer());
             at += piece.byteSize();
             filled += piece.byteSize();

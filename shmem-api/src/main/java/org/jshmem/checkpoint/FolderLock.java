@@ -12,25 +12,32 @@ import java.nio.file.Path;
 import org.jshmem.mca.errors.Fault;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps two jobs from changing one folder at once, when each would sweep away the other's unfinished save. */
-public final class FolderLock implements AutoCloseable {
+/** Refuses the second of two jobs that would change one folder at once, when it would make the first one's save fail. */
+final class FolderLock implements AutoCloseable {
     private final Path file;
     private @Nullable FileChannel channel;
 
-    public FolderLock(CheckpointFolder folder) {
+    FolderLock(CheckpointFolder folder) {
         this.file = folder.path().resolve("jshmem.lock");
     }
 
-    /** Takes the lock, until {@link #close} or the end of this process. */
-    public void acquire() throws IOException {
+    /**
+     * Takes the lock, until {@link #close} or the end of this process. A restarted job does without if need be, since the
+     * holder may be its own earlier self on a cut-off host, and it removes that lock's file for the sake of later jobs.
+     */
+    void acquire(boolean restarted) throws IOException {
         channel = FileChannel.open(file, CREATE, WRITE, NOFOLLOW_LINKS);
-        if (!tryLock(channel)) {
+        if (tryLock(channel)) {
+            return;
+        }
+        if (!restarted) {
             throw Fault.badInput("another job is saving there. Give each job a folder of its own.");
         }
+        discard();
     }
 
-    /** Removes the held lock's file. */
-    public void discard() throws IOException {
+    /** Removes the lock's file. */
+    void discard() throws IOException {
         Files.deleteIfExists(file);
     }
 

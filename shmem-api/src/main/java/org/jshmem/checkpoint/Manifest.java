@@ -2,8 +2,7 @@ package org.jshmem.checkpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.URLDecoder;
-import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -11,40 +10,44 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import java.util.zip.CRC32C;
-import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.TextFile;
 import org.jshmem.mca.text.ValueFormats;
+import org.jshmem.values.KeyHash;
 
 /**
- * The record that makes a save count.
+ * The record that makes a save count. Version 1 is version 2 with nothing but symmetric arrays.
  *
  * <pre>
- * jshmem-checkpoint 1
+ * jshmem-checkpoint 2
  * save 5f0c9a41d2e7b683
  * step 40
  * pes 3
- * array double 1000 NAME     (one line per array; the name is URL-encoded)
+ * array double 1000 NAME     (one line per entry: see SavedEntry)
+ * part 0 500 81920 2         (one line per PE, unless there would be no numbers on it)
  * crc32c 1a2b3c4d            (of the lines above, each ended by LF)
  * </pre>
  *
  * @param save a random number that names the save's folder, and stands in each of its files
+ * @param parts by PE, what each entry in turn says about its share of that PE's file
  */
-public record Manifest(long save, long step, int pes, List<SavedArrayShape> arrays) {
-    public static final int MAX_ARRAYS = 1000;
+public record Manifest(int version, long save, long step, int pes, List<SavedEntry> entries, List<long[]> parts) {
+    public static final int MAX_ENTRIES = 1000;
 
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final int MAX_BYTES = 4 << 20;
 
     private static final Pattern FIRST_LINE = Pattern.compile("jshmem-checkpoint (\\d{1,9})");
-    private static final int FIRST_ARRAY_LINE = 4;
-    private static final int MAX_LINES = FIRST_ARRAY_LINE + MAX_ARRAYS + 1;
+    private static final int FIRST_ENTRY_LINE = 4;
+    private static final int MAX_PARTS = 100_000;
+    private static final int MAX_LINES = FIRST_ENTRY_LINE + MAX_ENTRIES + MAX_PARTS + 1;
 
     /** The inverse of {@link #text}. */
-    public static Manifest parse(TextFile file) {
+    static Manifest parse(TextFile file) {
         List<String> lines = StreamSupport.stream(file.lines().spliterator(), false)
                 .limit(MAX_LINES + 1)
                 .map(TextFile.TextLine::text)
@@ -53,69 +56,90 @@ public record Manifest(long save, long step, int pes, List<SavedArrayShape> arra
         if (!first.matches()) {
             throw DamagedFile.of(file.name(), "it does not start with 'jshmem-checkpoint' and a version");
         }
-        if (Integer.parseInt(first.group(1)) != VERSION) {
+        int version = Integer.parseInt(first.group(1));
+        if (version < 1 || version > VERSION) {
             throw Fault.badInput(
-                    file.name() + " has format version " + first.group(1) + ", and this release reads version "
-                            + VERSION + ". Use the release that wrote it, or a later one.");
+                    file.name() + " has format version " + version + ", and this release reads versions 1 to " + VERSION
+                            + ". Use the release that wrote it, or a later one.");
         }
         if (lines.size() > MAX_LINES) {
-            throw DamagedFile.of(file.name(), "it has more lines than " + MAX_ARRAYS + " arrays take");
+            throw DamagedFile.of(
+                    file.name(), "it has more lines than " + MAX_ENTRIES + " entries and " + MAX_PARTS + " PEs take");
         }
         List<String> body = lines.subList(0, lines.size() - 1);
         if (!lines.getLast().equals(checksumLine(String.join("\n", body) + "\n"))) {
             throw DamagedFile.of(file.name(), "its checksum is wrong");
         }
         try {
-            return new Manifest(
-                    HexFormat.fromHexDigitsToLong(value(body.get(1), "save")),
-                    Long.parseLong(value(body.get(2), "step")),
-                    Integer.parseInt(value(body.get(3), "pes")),
-                    body.stream().skip(FIRST_ARRAY_LINE).map(Manifest::shape).toList());
+            return parseBody(version, body);
         } catch (IllegalArgumentException | IndexOutOfBoundsException _) {
             throw DamagedFile.of(file.name(), "a line is missing or malformed");
         }
     }
 
-    public String text() {
-        String body = "jshmem-checkpoint " + VERSION + "\nsave "
-                + HexFormat.of().toHexDigits(save) + "\nstep " + step + "\npes " + pes + "\n" + arrayLines(arrays);
-        return body + checksumLine(body) + "\n";
+    String text() {
+        StringBuilder body = new StringBuilder("jshmem-checkpoint " + version + "\nsave "
+                + HexFormat.of().toHexDigits(save) + "\nstep " + step + "\npes " + pes + "\n");
+        entries.forEach(entry -> body.append(entry.line()).append('\n'));
+        for (long[] numbers : parts) {
+            body.append("part");
+            LongStream.of(numbers).forEach(number -> body.append(' ').append(number));
+            body.append('\n');
+        }
+        return body + checksumLine(body.toString()) + "\n";
     }
 
-    /** A number that differs between PEs that give different steps or have added different arrays. */
-    public long fingerprint() {
-        return checksum(step + "\n" + arrayLines(arrays));
+    /** Refuses a save that no restore could read. */
+    void requireWithinLimits() {
+        if (text().length() > MAX_BYTES || parts.size() > MAX_PARTS) {
+            throw Fault.badInput("its manifest would be over the limit of " + ValueFormats.bytes(MAX_BYTES) + " or "
+                    + MAX_PARTS + " PEs. Spread the entries over several checkpoints.");
+        }
     }
 
-    /** The first of these arrays that is not the other's, in words; nothing if both have the same. */
-    public String arrayUnlike(Manifest other) {
-        int at = Arrays.mismatch(arrays.toArray(), other.arrays.toArray());
+    /** A number that differs between PEs that give different steps or have added different entries. */
+    long fingerprint() {
+        return KeyHash.of(text());
+    }
+
+    /** The first of these entries that is not the other's, in words; nothing if both have the same. */
+    String entryUnlike(Manifest other) {
+        int at = Arrays.mismatch(entries.toArray(), other.entries.toArray());
         if (at < 0) {
             return "";
         }
-        return at == arrays.size()
-                ? " with " + at + (at == 1 ? " array" : " arrays")
-                : " with " + arrays.get(at).declaration() + " '"
-                        + arrays.get(at).name() + "' as array " + (at + 1) + " of " + arrays.size();
+        if (at == entries.size()) {
+            return " with " + at + (at == 1 ? " array" : " arrays");
+        }
+        SavedEntry entry = entries.get(at);
+        return " with " + entry.declaration() + " '" + entry.name() + "'"
+                + (entry.kind().holdsValues()
+                        ? " of " + String.join(" to ", entry.types()) + " as entry "
+                        : " as array ")
+                + (at + 1) + " of " + entries.size();
     }
 
-    /** Requires a job to have the PE count and the arrays, in any order, that were saved. */
-    public void requireFits(int jobPes, List<SavedArrayShape> added) {
-        if (jobPes != pes) {
-            throw Fault.badInput("it was saved by " + pes + " PEs, but this job has " + jobPes + ". Run on " + pes
-                    + " PEs, or use another folder to start afresh.");
-        }
-        Map<String, SavedArrayShape> unclaimed = new LinkedHashMap<>();
-        arrays.forEach(saved -> unclaimed.put(saved.name(), saved));
-        for (SavedArrayShape shape : added) {
-            SavedArrayShape saved = unclaimed.remove(shape.name());
-            if (saved == null) {
-                throw misfit("it has no array '" + shape.name() + "'; its arrays are "
-                        + arrays.stream().map(SavedArrayShape::name).toList());
+    /** Requires a job to have the entries that were saved, in any order, and a PE count that they allow. */
+    void requireFits(int jobPes, List<CheckpointEntry> added) {
+        Map<String, SavedEntry> unclaimed = new LinkedHashMap<>();
+        for (SavedEntry saved : entries) {
+            if (jobPes != pes && saved.kind() == SavedEntry.EntryKind.ARRAY) {
+                throw Fault.badInput(
+                        "it was saved by " + pes + " PEs, but this job has " + jobPes + ", and the symmetric "
+                                + saved.title() + " cannot be dealt out anew. Run on " + pes
+                                + " PEs, or use another folder to start afresh.");
             }
-            if (!saved.equals(shape)) {
-                throw misfit("array '" + shape.name() + "' was saved as " + saved.declaration() + ", but is now "
-                        + shape.declaration());
+            unclaimed.put(saved.name(), saved);
+        }
+        for (CheckpointEntry entry : added) {
+            SavedEntry now = entry.describe();
+            SavedEntry saved = unclaimed.remove(now.name());
+            if (saved == null) {
+                throw misfit("it has no " + now.title() + "; it holds "
+                        + entries.stream().map(SavedEntry::name).toList());
+            }
+            if (!saved.equals(now)) {
+                throw misfit(now.title() + " " + entry.differenceFrom(saved));
             }
         }
         if (!unclaimed.isEmpty()) {
@@ -123,23 +147,36 @@ public record Manifest(long save, long step, int pes, List<SavedArrayShape> arra
         }
     }
 
+    private static Manifest parseBody(int version, List<String> body) {
+        List<SavedEntry> entries = new ArrayList<>();
+        int at = FIRST_ENTRY_LINE;
+        while (at < body.size() && !body.get(at).startsWith("part ") && entries.size() < MAX_ENTRIES) {
+            entries.add(SavedEntry.parse(body.get(at++)));
+        }
+        int numbers = entries.stream().mapToInt(SavedEntry::partNumbers).sum();
+        List<long[]> parts = body.stream()
+                .skip(at)
+                .map(line -> Stream.of(value(line, "part").split(" ", numbers + 1))
+                        .mapToLong(Long::parseLong)
+                        .toArray())
+                .toList();
+        int pes = Integer.parseInt(value(body.get(3), "pes"));
+        if (pes < 1
+                || parts.size() != (numbers == 0 ? 0 : pes)
+                || parts.stream().anyMatch(part -> part.length != numbers)) {
+            throw new IllegalArgumentException("part");
+        }
+        return new Manifest(
+                version,
+                HexFormat.fromHexDigitsToLong(value(body.get(1), "save")),
+                Long.parseLong(value(body.get(2), "step")),
+                pes,
+                entries,
+                parts);
+    }
+
     private static Fault misfit(String difference) {
-        return Fault.badInput(difference + ". Add the arrays that were saved, or use another folder to start afresh.");
-    }
-
-    private static String arrayLines(List<SavedArrayShape> arrays) {
-        return arrays.stream()
-                .map(shape -> "array " + ValueFormats.name(shape.type()) + " " + shape.length() + " "
-                        + URLEncoder.encode(shape.name(), UTF_8) + "\n")
-                .collect(Collectors.joining());
-    }
-
-    private static SavedArrayShape shape(String line) {
-        String[] words = value(line, "array").split(" ", 4);
-        return new SavedArrayShape(
-                URLDecoder.decode(words[2], UTF_8),
-                ValueFormats.choice(words[0], ElementType.class),
-                Long.parseLong(words[1]));
+        return Fault.badInput(difference + ". Add what was saved, or use another folder to start afresh.");
     }
 
     private static String value(String line, String key) {
@@ -150,12 +187,8 @@ public record Manifest(long save, long step, int pes, List<SavedArrayShape> arra
     }
 
     private static String checksumLine(String body) {
-        return "crc32c " + HexFormat.of().toHexDigits((int) checksum(body));
-    }
-
-    private static long checksum(String text) {
         CRC32C crc = new CRC32C();
-        crc.update(text.getBytes(UTF_8));
-        return crc.getValue();
+        crc.update(body.getBytes(UTF_8));
+        return "crc32c " + HexFormat.of().toHexDigits((int) crc.getValue());
     }
 }

@@ -1,4 +1,4 @@
-/** A checkpoint's files, as one PE sees them. Nothing here is collective. docs/reference/file-formats.md gives the format. */
+/** What lies behind a checkpoint. Start at {@link org.jshmem.checkpoint.CheckpointCalls}. docs/reference/file-formats.md gives the format. */
 @NullMarked
 package org.jshmem.checkpoint;
 

@@ -1,13 +1,16 @@
 package org.jshmem.bootstrap.hub;
 
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.bootstrap.job.BootstrapSettings;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.Settings;
@@ -23,6 +26,12 @@ import org.jshmem.net.JobNetwork;
  * <p>All methods are thread-safe: they hand their work to the hub's one thread.
  */
 public final class Hub implements AutoCloseable {
+    /** A launcher starts one hub for each attempt, so its hubs' numbers order its attempts. */
+    private static final AtomicInteger STARTED = new AtomicInteger();
+
+    private static final long RUN = new SecureRandom().nextLong();
+
+    private final AttemptId attempt = new AttemptId(RUN, STARTED.getAndIncrement());
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<JobEnding> ending = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
@@ -63,7 +72,8 @@ public final class Hub implements AutoCloseable {
 
     /** The variables that make a JVM join as this rank. They hold the secret: keep them off command lines. */
     public Map<String, String> environment(int rank) {
-        return LauncherComponent.environment(Objects.checkIndex(rank, hubState.size()), hubState.size(), contact);
+        return LauncherComponent.environment(
+                Objects.checkIndex(rank, hubState.size()), hubState.size(), contact, attempt);
     }
 
     /** Takes the news that a PE's process has ended, with 128 + n for signal n. After finish() that is no ending. */

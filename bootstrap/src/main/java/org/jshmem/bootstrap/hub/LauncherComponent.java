@@ -2,6 +2,7 @@ package org.jshmem.bootstrap.hub;
 
 import java.util.List;
 import java.util.Map;
+import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.bootstrap.job.BootstrapComponent;
 import org.jshmem.bootstrap.job.Job;
 import org.jshmem.bootstrap.job.RankAndSize;
@@ -16,8 +17,16 @@ public final class LauncherComponent implements BootstrapComponent {
 
     public LauncherComponent() {}
 
-    static Map<String, String> environment(int rank, int size, HubContact contact) {
-        return Map.of(RANK, Integer.toString(rank), SIZE, Integer.toString(size), CONTACT, contact.encode());
+    static Map<String, String> environment(int rank, int size, HubContact contact, AttemptId attempt) {
+        return Map.of(
+                RANK,
+                Integer.toString(rank),
+                SIZE,
+                Integer.toString(size),
+                CONTACT,
+                contact.encode(),
+                AttemptId.VARIABLE,
+                attempt.toString());
     }
 
     @Override

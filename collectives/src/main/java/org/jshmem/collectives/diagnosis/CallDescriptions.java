@@ -72,6 +72,7 @@ public final class CallDescriptions {
             case DESTROY -> "destroy()";
             case CHECKPOINT_SAVE -> "Checkpoint.save()";
             case CHECKPOINT_RESTORE -> "Checkpoint.restore()";
+            case CHECKPOINT_DUE -> "Checkpoint.due()";
             case CHECKPOINT_DELETE -> "Checkpoint.delete()";
             case FINISH -> "finish()";
             case BROADCAST -> "broadcast(" + rooted + ")";

@@ -34,7 +34,10 @@ class RefusalTest {
 
     @Test
     void anotherPeCount() {
-        Shmem.builder().pes(2).run(shmem -> expectRefusal(State.of(shmem, folder, LENGTH), "3 PEs", "has 2"));
+        Shmem.builder()
+                .pes(2)
+                .run(shmem ->
+                        expectRefusal(State.of(shmem, folder, LENGTH), "3 PEs", "has 2", "symmetric array 'array 0'"));
     }
 
     @Test
@@ -96,12 +99,12 @@ class RefusalTest {
     @Test
     void aManifestThatIsCutShortOrOfALaterVersion() throws IOException {
         String good = Files.readString(manifest);
-        for (String bad : new String[] {"", "jshmem-checkpoint 1", good.substring(0, good.indexOf("crc32c"))}) {
+        for (String bad : new String[] {"", "jshmem-checkpoint 2", good.substring(0, good.indexOf("crc32c"))}) {
             Files.writeString(manifest, bad);
             expectRefusal("jshmem.manifest is damaged");
         }
-        Files.writeString(manifest, good.replace("checkpoint 1", "checkpoint 2"));
-        expectRefusal("format version 2");
+        Files.writeString(manifest, good.replace("checkpoint 2", "checkpoint 3"));
+        expectRefusal("format version 3");
     }
 
     @Test

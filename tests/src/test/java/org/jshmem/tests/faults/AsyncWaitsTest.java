@@ -37,15 +37,18 @@ class AsyncWaitsTest {
     void theyNameTheCallAndCountOnlyTheProgramsOwnWait(@TempDir Path folder) throws IOException {
         Path release = folder.resolve("release");
         try (Running job = Command.java("-Dshmem_pes=2", "-Dshmem_stall_timeout=1s", "-Dmonitoring_enable=1")
-                .args("-Dmonitoring_dir=" + folder, LateToReduceAsync.class.getName(), release.toString())
+                .args(
+                        "-Dmonitoring_filename=" + folder.resolve("run"),
+                        LateToReduceAsync.class.getName(),
+                        release.toString())
                 .start()) {
             job.awaitUntil("a report", () -> job.err().contains("where PE 1 has not arrived"));
             Files.createFile(release);
             assertThat(job.await().expectSuccess().err())
-                    .containsPattern("PE 0: waits for reduceAsync\\(SUM, a long\\) on the team of all 2 PEs at .*AsyncWaitsTest.java");
+                    .containsPattern(
+                            "PE 0: waits for reduceAsync\\(SUM, a long\\) on the team of all 2 PEs at .*AsyncWaitsTest.java");
             assertThat(job.out().strip()).isEqualTo("1");
         }
-        assertThat(Command.jshmem("report", "--csv", "collectives", folder.toString()).run().expectSuccess().out())
-                .contains(",reduceAsync,");
+        assertThat(folder.resolve("run.0.jprof")).content().contains("\treduceAsync\t");
     }
 }

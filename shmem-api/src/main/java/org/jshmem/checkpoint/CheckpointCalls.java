@@ -1,0 +1,202 @@
+package org.jshmem.checkpoint;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.stream.LongStream;
+import org.jshmem.bootstrap.job.AttemptId;
+import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
+import org.jshmem.runtime.PeRuntime;
+import org.jspecify.annotations.Nullable;
+
+/** A checkpoint's save, restore and delete, in the order of their {@link CheckpointSteps}. All are collective. */
+public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
+    public void save(long step, List<CheckpointEntry> entries) {
+        List<SavedEntry> described = describe(entries);
+        CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_SAVE);
+        var _ = steps.afterQuiet(() -> {
+            steps.meet(step, described);
+            requireReplicasEqual(steps, entries);
+            long save = steps.fromKeeper(steps.isKeeper() ? newName() : 0);
+            FolderWriter writer = writer(save);
+            try {
+                steps.onKeeper(writer::beginSave);
+                LongStream.Builder numbers = LongStream.builder();
+                steps.onAll(() -> writePart(save, entries, numbers));
+                List<long[]> parts = steps.fromAll(numbers.build().toArray());
+                commit(
+                        steps,
+                        writer,
+                        new Manifest(Manifest.VERSION, save, step, pe.job.size(), described, parts),
+                        entries);
+            } catch (Fault failure) {
+                steps.tidyUp(() -> {
+                    try (writer) {
+                        writer.removeFailedSave();
+                    }
+                });
+                throw failure;
+            } finally {
+                if (steps.isKeeper()) {
+                    writer.close();
+                }
+            }
+            return true;
+        });
+    }
+
+    public OptionalLong restore(List<CheckpointEntry> entries) {
+        List<SavedEntry> described = describe(entries);
+        CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_RESTORE);
+        return steps.afterQuiet(() -> {
+            steps.meet(0, described);
+            Manifest manifest = committed(steps);
+            if (manifest == null) {
+                steps.onAll(this::requireNoCheckpoint);
+                return OptionalLong.empty();
+            }
+            steps.onKeeper(() -> manifest.requireFits(pe.job.size(), entries));
+            try (SaveReader save = reader(manifest, entries)) {
+                steps.onAll(save::verify);
+                steps.noteStateChanges();
+                load(steps, save, entries);
+            }
+            return OptionalLong.of(manifest.step());
+        });
+    }
+
+    public void delete() {
+        CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_DELETE);
+        var _ = steps.afterQuiet(() -> {
+            pe.world.sync(CollectiveCall.CHECKPOINT_DELETE);
+            steps.onKeeper(() -> {
+                if (Files.isDirectory(folder.path())) {
+                    try (FolderWriter writer = writer(newName())) {
+                        writer.delete();
+                    }
+                }
+            });
+            return true;
+        });
+    }
+
+    private void requireReplicasEqual(CheckpointSteps steps, List<CheckpointEntry> entries) {
+        for (CheckpointEntry entry : entries) {
+            if (entry instanceof SegmentEntry array && array.isReplicated()) {
+                long own = array.hash();
+                long keepers = steps.fromKeeper(own);
+                steps.onAll(() -> {
+                    if (own != keepers) {
+                        throw Fault.badInput(
+                                "its replicated " + array.describe().title() + " differs from PE 0's."
+                                        + " Save what differs between PEs in a distributed array, a list or a map.");
+                    }
+                });
+            }
+        }
+    }
+
+    /** Creates this PE's file, and returns once it is on the disk. */
+    private void writePart(long save, List<CheckpointEntry> entries, LongStream.Builder numbers) throws IOException {
+        if (!Files.isDirectory(folder.subfolder(save))) {
+            throw Fault.badInput("it does not see the files that " + pe.environment.name(0) + " makes. "
+                    + CheckpointFolder.MUST_BE_SHARED);
+        }
+        int rank = pe.job.rank();
+        try (FileChannel file = FileChannel.open(folder.part(save, rank), CREATE_NEW, WRITE);
+                Arena arena = Arena.ofConfined()) {
+            ChunkedFileWriter out = new ChunkedFileWriter(file, arena);
+            out.append(PeFileLayout.header(Manifest.VERSION, rank, save));
+            for (CheckpointEntry entry : entries) {
+                LongStream.of(entry.write(out, rank)).forEach(numbers);
+            }
+            out.finish();
+        }
+    }
+
+    private void commit(CheckpointSteps steps, FolderWriter writer, Manifest manifest, List<CheckpointEntry> entries) {
+        steps.onAll(() -> {
+            try (SaveReader save = reader(manifest, entries)) {
+                for (CheckpointEntry entry : entries) {
+                    if (entry instanceof DistributedEntry distributed) {
+                        distributed.requireExactCover(save);
+                    }
+                }
+            }
+        });
+        steps.onKeeper(() -> {
+            manifest.requireWithinLimits();
+            writer.commit(manifest);
+        });
+        // Removing a large file is slow, so the PEs share that work. The keeper reports whatever stays.
+        long replaced = steps.fromKeeper(writer.replaced());
+        var _ = steps.attempt(() -> folder.removePart(replaced, pe.job.rank()));
+        // It closes within the step, lest a PE go on to another job's save while the keeper still holds the lock.
+        steps.tidyUp(() -> {
+            try (writer) {
+                writer.removeEarlierSaves();
+            }
+        });
+    }
+
+    /** Numbers come first and on all PEs, since the owner of a list's or a map's item may depend on them. */
+    private static void load(CheckpointSteps steps, SaveReader save, List<CheckpointEntry> entries) {
+        steps.onAll(() -> {
+            for (CheckpointEntry entry : entries) {
+                if (entry instanceof SegmentEntry array) {
+                    array.load(save);
+                } else if (entry instanceof DistributedEntry distributed) {
+                    distributed.load(save);
+                }
+            }
+        });
+        for (CheckpointEntry entry : entries) {
+            if (entry instanceof ValuesEntry<?> values) {
+                new ItemExchange<>(steps, save, values).run();
+            }
+        }
+    }
+
+    /** Only the keeper reads the manifest: another host's cache could show an older one. */
+    private @Nullable Manifest committed(CheckpointSteps steps) {
+        StringBuilder found = new StringBuilder();
+        steps.onKeeper(() -> {
+            writer(0).shutOutEarlierAttempts();
+            folder.committed().map(Manifest::text).ifPresent(found::append);
+        });
+        String text = steps.fromKeeper(found.toString());
+        return text.isEmpty() ? null : Manifest.parse(new TextFile("the manifest", text));
+    }
+
+    private void requireNoCheckpoint() {
+        if (folder.committed().isPresent()) {
+            throw Fault.badInput("it finds a checkpoint where " + pe.environment.name(0) + " finds none. "
+                    + CheckpointFolder.MUST_BE_SHARED);
+        }
+    }
+
+    private FolderWriter writer(long save) {
+        return new FolderWriter(folder, AttemptId.ofProcess(), save);
+    }
+
+    private SaveReader reader(Manifest manifest, List<CheckpointEntry> entries) {
+        return new SaveReader(folder, manifest, entries, pe.job.rank(), pe.job.size());
+    }
+
+    private static List<SavedEntry> describe(List<CheckpointEntry> entries) {
+        return entries.stream().map(CheckpointEntry::describe).toList();
+    }
+
+    private static long newName() {
+        return UUID.randomUUID().getLeastSignificantBits();
+    }
+}
