@@ -1,5 +1,6 @@
 package org.jshmem.spml;
 
+import java.lang.foreign.ValueLayout;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -167,6 +168,52 @@ public abstract class TransportContract {
 
     private static long realBits(float value, int width) {
         return width == 4 ? Float.floatToRawIntBits(value) : Double.doubleToRawLongBits(value);
+    }
+
+    @Test
+    void scatteredElementsAreReadAndUpdatedInBatches() {
+        onRing((spml, port, next, previous) -> {
+            int cells = 1009;
+            long longs = SpmlJob.allocate(spml, 8L * cells);
+            long[] indices = new Random(7).longs(70_001, 0, cells).toArray();
+            long[] sums = new long[cells];
+            for (int i = 1; i < indices.length; i++) {
+                sums[(int) indices[i]] += indices[i - 1];
+            }
+            port.updateIndexed(next, longs, 8, AtomicOp.ADD, indices, 1, indices.length - 1, indices, 0);
+            long[] wide = new long[indices.length];
+            short[] narrow = new short[indices.length + 1];
+            port.getIndexedNbi(next, longs, 8, indices, 0, indices.length, wide, 0);
+            port.getIndexedNbi(next, longs, 2, indices, 0, indices.length, narrow, 2);
+            port.quiet();
+            MemorySegment expected = MemorySegment.ofArray(sums);
+            for (int i = 0; i < indices.length; i++) {
+                assertThat(wide[i]).isEqualTo(sums[(int) indices[i]]);
+                assertThat(narrow[i + 1]).isEqualTo(expected.getAtIndex(ValueLayout.JAVA_SHORT, indices[i]));
+            }
+        });
+    }
+
+    /** The source is overwritten as soon as the put returns, and the lengths leave a part of a word. */
+    @Test
+    void largeTransfersBetweenHeapsArriveWhole() {
+        onRing((spml, port, next, _) -> {
+            int bytes = (9 << 20) + 5;
+            long source = SpmlJob.allocate(spml, bytes);
+            long target = SpmlJob.allocate(spml, bytes);
+            byte[] data = new byte[bytes];
+            new Random(next).nextBytes(data);
+            MemorySegment own = heap(spml).asSlice(source, bytes);
+            for (Port way : List.of(port, spml.open(TrafficClass.INTERNAL))) {
+                data[bytes / 2]++;
+                own.copyFrom(MemorySegment.ofArray(data));
+                way.put(next, target, heap(spml), source, bytes);
+                own.fill((byte) 0);
+                way.quiet();
+                way.get(next, target, heap(spml), source, bytes);
+                assertThat(own.mismatch(MemorySegment.ofArray(data))).isEqualTo(-1);
+            }
+        });
     }
 
     @Test

@@ -28,10 +28,13 @@ public final class Waiter {
     private static final long YIELD_NANOS = 2_000_000;
     private static final long MIN_PARK_NANOS = 20_000;
     private static final long MAX_PARK_NANOS = 4_000_000;
+    private static final long SLEEP_NANOS_PER_THREAD = 100_000;
+    private static final long MAX_SLEEP_NANOS = 1_000_000_000;
     private static final int POLLS_PER_NAP = 1024;
 
     private final Job job;
     private final boolean crowded;
+    private final long maxParkNanos = MAX_PARK_NANOS;
     private final StallReporter stallReporter;
     private final YieldStatistics yields = new YieldStatistics();
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
@@ -109,6 +112,19 @@ public final class Waiter {
         return pace(state, reason, a, b);
     }
 
+    /**
+     * As {@link #idle}, for a thread that the transport will wake. It does not poll, and the more threads wait, the
+     * longer it sleeps before it looks for a failure, so that waiting threads cost no more than a few do.
+     */
+    public long sleep(long state, int waitingThreads, WaitReason reason, long a, long b) {
+        long now = System.nanoTime() - origin;
+        long start = state > BLIND_SPINS ? state : now;
+        check(now - start, reason, a, b);
+        handOver();
+        nap(Math.clamp(waitingThreads * SLEEP_NANOS_PER_THREAD, maxParkNanos, MAX_SLEEP_NANOS));
+        return start;
+    }
+
     /** What a test that found nothing does instead of waiting, so that a loop of tests makes progress and can end. */
     public void poll() {
         checkJob();
@@ -165,19 +181,7 @@ public final class Waiter {
         long start = state > BLIND_SPINS ? state : now;
         long waited = now - start;
         if (waited >= SPIN_NANOS) {
-            checkJob();
-            if (closed) {
-                throw new IllegalStateException(
-                        "this PE left its job while the thread waited: join threads before finish()");
-            }
-            if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
-                reason.onInterrupt(this, a, b);
-            }
-            stallReporter.notice(waited, reason, a, b);
-        }
-        if (waited >= YIELD_NANOS) {
-            // Not only before sleeping: peers' traffic can keep a wait awake for ever.
-            reason.check(a, b);
+            check(waited, reason, a, b);
         }
         if (moved) {
             lastTraffic = now;
@@ -192,9 +196,25 @@ public final class Waiter {
             Thread.yield();
             yields.note(now, System.nanoTime() - origin);
         } else {
-            park(Math.clamp(silence / 16, MIN_PARK_NANOS, MAX_PARK_NANOS));
+            park(Math.clamp(silence / 16, MIN_PARK_NANOS, maxParkNanos));
         }
         return start;
+    }
+
+    private void check(long waited, WaitReason reason, long a, long b) {
+            checkJob();
+            if (closed) {
+                throw new IllegalStateException(
+                        "this PE left its job while the thread waited: join threads before finish()");
+            }
+            if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
+                reason.onInterrupt(this, a, b);
+            }
+            stallReporter.notice(waited, reason, a, b);
+        if (waited >= YIELD_NANOS) {
+            // Not only before sleeping: peers' traffic can keep a wait awake for ever.
+            reason.check(a, b);
+        }
     }
 
     private boolean pollTransports() {
@@ -211,16 +231,15 @@ public final class Waiter {
     }
 
     private void park(long nanos) {
-        TransportProgress[] driven = transports;
-        if (driven.length == 0) {
-            nap(nanos);
-            return;
-        }
         sleeper = Thread.currentThread();
-        for (TransportProgress transport : driven) {
-            transport.handOver();
-        }
+        handOver();
         nap(nanos);
         sleeper = null;
+    }
+
+    private void handOver() {
+        for (TransportProgress transport : transports) {
+            transport.handOver();
+        }
     }
 }

@@ -1,17 +1,19 @@
 package org.jshmem.transport.tcp;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.net.ProtocolException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.memheap.PeHeap;
@@ -19,59 +21,72 @@ import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.TransportProgress;
 import org.jspecify.annotations.Nullable;
 
-/** A PE's connected links, as waiting threads poll them. */
+/** A PE's connections, as waiting threads poll them. Nothing that a poll does grows with the number of idle ones. */
 final class ConnectionPoller implements TransportProgress {
     /** Up to this many, a read on each costs less than a select and then a read. */
     private static final int FEW = 3;
 
     private final PeEnvironment me;
     private final AgentSelector agentSelector;
-    private final int bufferBytes;
-    private final Arena arena = Arena.ofShared();
-
-    /** Not the agent's selector: selectNow would block behind the agent's select. */
-    private final Selector selector;
-
+    private final BufferPool pool;
     private final SpinLock selecting = new SpinLock();
     private final Consumer<SelectionKey> collect = this::collect;
-    private final List<SocketChannel> sockets = new ArrayList<>();
     private final AtomicReference<@Nullable JobEnding> loss = new AtomicReference<>();
+
+    /** The connections that may have something to send. Guarded by itself. */
+    private final Deque<PeerConnection> unsent = new ArrayDeque<>();
+
+    /** The sockets that the selector will need if it is ever opened. The agent's. */
+    private final List<Registration> unregistered = new ArrayList<>();
+
+    private volatile int unsentCount;
+    private volatile boolean backlog;
+    private volatile boolean untidy;
     private volatile PeerConnection[] connected = {};
+
+    /** Null while there have been few connections. Not the agent's: selectNow would block behind the agent's select. */
+    private volatile @Nullable Selector selector;
 
     /** Guarded by {@code selecting}. */
     private boolean selectionMoved;
 
-    ConnectionPoller(PeEnvironment me, AgentSelector agentSelector) throws IOException {
+    private record Registration(PeerConnection connection, SocketChannel socket) {}
+
+    ConnectionPoller(PeEnvironment me, AgentSelector agentSelector) {
         this.me = me;
         this.agentSelector = agentSelector;
-        this.bufferBytes = me.settings().get(TcpComponent.BUFFER_SIZE).intValue();
-        this.selector = Selector.open();
+        this.pool = BufferPool.join(me);
     }
 
     PeHeap heap() {
         return me.heap();
     }
 
-    SocketBuffer newBuffer() {
-        return new SocketBuffer(arena, bufferBytes);
+    BufferPool pool() {
+        return pool;
     }
 
     /** Called by the agent. */
     void add(PeerConnection connection, SocketChannel socket) throws IOException {
-        sockets.add(socket);
-        socket.register(selector, SelectionKey.OP_READ, connection);
         connection.connect(socket);
+        unregistered.add(new Registration(connection, socket));
         PeerConnection[] more = Arrays.copyOf(connected, connected.length + 1);
         more[connected.length] = connection;
         connected = more;
+        if (selector == null && more.length > FEW) {
+            selector = Selector.open();
+        }
+        if (selector != null) {
+            register(selector);
+        }
         connection.flush();
     }
 
     @Override
     public boolean poll() {
         agentSelector.notePoll();
-        PeerConnection[] connections = connected;
         boolean moved = flush();
+        PeerConnection[] connections = connected;
         if (connections.length > FEW) {
             return select() || moved;
         }
@@ -86,38 +101,76 @@ final class ConnectionPoller implements TransportProgress {
         agentSelector.handOver();
     }
 
+    /** Gives each connection that has something to send one turn, and returns whether any byte went. */
     boolean flush() {
         boolean moved = false;
-        for (PeerConnection connection : connected) {
-            moved |= connection.tryFlush();
+        for (int turns = unsentCount; turns > 0; turns--) {
+            PeerConnection connection = takeUnsent();
+            moved |= connection != null && connection.flushListed();
         }
         return moved;
     }
 
     boolean anyUnsent() {
-        for (PeerConnection connection : connected) {
-            if (connection.hasUnsent()) {
-                return true;
-            }
-        }
-        return false;
+        return unsentCount > 0;
     }
 
-    boolean anyBacklog() {
-        for (PeerConnection connection : connected) {
-            if (connection.hasBacklog()) {
-                return true;
-            }
+    void noteUnsent(PeerConnection connection) {
+        synchronized (unsent) {
+            unsent.addLast(connection);
+            unsentCount = unsent.size();
         }
-        return false;
-    }
-
-    void noteUnsent() {
         agentSelector.noteUnsent();
     }
 
-    /** Called under a link's lock. The agent reports a lost connection, once a better cause has had time to show. */
-    void lost(PeerConnection connection, SocketChannel socket, IOException cause) {
+    /** Notes that a socket did not take all that was offered. */
+    void noteBacklog() {
+        backlog = true;
+    }
+
+    /** Whether that has happened since the last call. */
+    boolean takeBacklog() {
+        boolean noted = backlog;
+        backlog = false;
+        return noted;
+    }
+
+    /** Asks the agent to call {@link #tidy} now and then. */
+    void requestTidying() {
+        if (!untidy) {
+            untidy = true;
+            agentSelector.ring();
+        }
+    }
+
+    boolean isUntidy() {
+        return untidy;
+    }
+
+    /** Forgets closed connections, and frees what idle ones no longer need. Called by the agent. */
+    void tidy() {
+        untidy = false;
+        List<PeerConnection> open = new ArrayList<>();
+        for (PeerConnection connection : connected) {
+            if (connection.isClosed()) {
+                connection.release();
+            } else {
+                open.add(connection);
+                if (connection.trim()) {
+                    untidy = true;
+                }
+            }
+        }
+        connected = open.toArray(new PeerConnection[0]);
+        unregistered.removeIf(waiting -> waiting.connection.isClosed());
+        // A closed socket keeps its descriptor until each selector has run once more.
+        if (select()) {
+            me.waiter().wake();
+        }
+    }
+
+    /** Called under a connection's lock. The agent reports the loss, once a better cause has had time to show. */
+    void lost(PeerConnection connection, IOException cause) {
         boolean faulty = cause instanceof ProtocolException;
         String problem = faulty ? " sent a faulty frame to " : " lost its connection to ";
         String summary = me.name(connection.peer) + problem + me.name(me.rank()) + ": " + cause.getMessage();
@@ -126,7 +179,6 @@ final class ConnectionPoller implements TransportProgress {
             // Before the socket closes, or the peer's report of that could come first.
             me.job().end(ending);
         }
-        Quietly.close(socket);
         loss.compareAndSet(null, ending);
         agentSelector.ring();
     }
@@ -140,21 +192,44 @@ final class ConnectionPoller implements TransportProgress {
     /** Called once the agent has stopped. */
     void close() {
         for (PeerConnection connection : connected) {
-            connection.disconnect();
+            connection.close();
+            connection.release();
         }
         connected = new PeerConnection[0];
-        sockets.forEach(Quietly::close);
-        Quietly.close(selector);
-        arena.close();
+        Selector open = selector;
+        if (open != null) {
+            Quietly.close(open);
+        }
+        pool.leave(me);
+    }
+
+    private @Nullable PeerConnection takeUnsent() {
+        synchronized (unsent) {
+            PeerConnection connection = unsent.pollFirst();
+            unsentCount = unsent.size();
+            return connection;
+        }
+    }
+
+    private void register(Selector open) {
+        for (Registration waiting : unregistered) {
+            try {
+                waiting.socket.register(open, SelectionKey.OP_READ, waiting.connection);
+            } catch (ClosedChannelException _) {
+                // Whoever closed it has reported why.
+            }
+        }
+        unregistered.clear();
     }
 
     private boolean select() {
-        if (!selecting.tryLock()) {
+        Selector open = selector;
+        if (open == null || !selecting.tryLock()) {
             return false;
         }
         try {
             selectionMoved = false;
-            selector.selectNow(collect);
+            open.selectNow(collect);
             return selectionMoved;
         } catch (IOException | ClosedSelectorException _) {
             // The transport has been closed, and the wait is about to learn why.

@@ -1,5 +1,6 @@
 package org.jshmem.transport.tcp;
 
+import java.util.function.Predicate;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -41,11 +42,10 @@ final class Connector {
     private final ServerSocketChannel listener;
     private final Duration timeout;
     private final IntFunction<List<InetSocketAddress>> addressesOf;
-    private final int maxLane;
     private final Queue<PeerConnection> wanted = new ConcurrentLinkedQueue<>();
     private final Map<PeerConnection, ConnectionAttempt> attempts = new HashMap<>();
     private final SequencedSet<SocketChannel> unproven = new LinkedHashSet<>();
-    private final Set<PeerHello> served = new HashSet<>();
+    private final Map<PeerHello, PeerConnection> served = new HashMap<>();
     private final Set<PeerConnection> settled = new HashSet<>();
     final ContextConnections shared;
 
@@ -63,7 +63,6 @@ final class Connector {
         this.listener = listener;
         this.timeout = timeout;
         this.addressesOf = addressesOf;
-        this.maxLane = me.settings().get(TcpComponent.MAX_CONTEXTS);
         this.shared = newContext(0);
     }
 
@@ -106,6 +105,14 @@ final class Connector {
             case Handshake handshake -> readHello(handshake, key);
             default -> accept();
         }
+    }
+
+    /** Forgets the connections of contexts that have closed. Their numbers are never used again. */
+    void forgetClosed() {
+        Predicate<PeerConnection> gone = connection -> connection.context != 0 && connection.isClosed();
+        attempts.keySet().stream().filter(gone).toList().forEach(this::settle);
+        served.values().removeIf(gone);
+        settled.removeIf(gone);
     }
 
     /** Called once the agent has stopped. */
@@ -153,7 +160,7 @@ final class Connector {
                 handshake.answer(connection != null);
                 if (connection != null) {
                     unproven.remove(key.channel());
-                    served.add(hello);
+                    served.put(hello, connection);
                     establish(connection, key);
                     return;
                 }
@@ -170,17 +177,16 @@ final class Connector {
                 && hello.from() != me.rank()
                 && hello.from() >= 0
                 && hello.from() < me.size()
-                && hello.context() >= 0
-                && hello.context() <= maxLane;
+                && hello.context() >= 0;
     }
 
     /** The link that a proven call is to serve, or null if another connection serves or will. */
     private @Nullable PeerConnection linkFor(PeerHello hello) {
-        if (served.contains(hello)) {
+        if (served.containsKey(hello)) {
             return null;
         }
         if (hello.context() != 0) {
-            return new PeerConnection(connections, hello.from(), hello.context());
+            return new PeerConnection(connections, hello.from(), hello.context(), true);
         }
         PeerConnection connection = shared.connection(hello.from());
         boolean ownCallWins = attempts.containsKey(connection) && me.rank() < hello.from();

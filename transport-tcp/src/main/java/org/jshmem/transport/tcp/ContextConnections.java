@@ -1,38 +1,35 @@
 package org.jshmem.transport.tcp;
 
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The links that one context sends through, each made on first use. Lane 0 is the default context's. */
+/** The connections that one context sends through, each made on first use. Number 0 is the default context's. */
 final class ContextConnections {
-    private static final Object BUSY = new Object();
-    private static final AtomicReferenceFieldUpdater<ContextConnections, @Nullable Object> STATE =
-            AtomicReferenceFieldUpdater.newUpdater(ContextConnections.class, Object.class, "state");
+    /** The program's traffic. */
+    final UnquietPeers program;
+
+    /** The library's own, which must not cost the default context's next quiet a round trip. */
+    final UnquietPeers internal;
 
     private final int number;
     private final ConnectionPoller owner;
     private final Consumer<PeerConnection> connect;
     private final AtomicReferenceArray<@Nullable PeerConnection> byPeer;
-    private volatile PeerConnection[] used = {};
 
-    /**
-     * Null if a quiet has nothing to complete, so that one between puts over shared memory need not visit the links.
-     * A sender queues and then makes it BUSY. A quiet makes it its own thread, then completes what the links hold, and
-     * then clears it unless it has changed. All of that is volatile, so one of the two sees the other's first step.
-     */
-    private volatile @Nullable Object state;
-
-    /** How many open contexts use this lane. Guarded by the transport. */
+    /** How many open contexts use these connections. Guarded by the transport. */
     int users;
+
+    /** Whether none did when the agent last looked, or since. Guarded by the transport. */
+    boolean unused;
 
     ContextConnections(int number, int size, ConnectionPoller owner, Consumer<PeerConnection> connect) {
         this.number = number;
         this.owner = owner;
         this.connect = connect;
         this.byPeer = new AtomicReferenceArray<>(size);
+        this.program = new UnquietPeers(1, size);
+        this.internal = new UnquietPeers(2, size);
     }
 
     PeerConnection connection(int pe) {
@@ -45,36 +42,19 @@ final class ContextConnections {
         return byPeer.getAcquire(pe);
     }
 
-    /** Not a copy: callers only read it. */
-    PeerConnection[] used() {
-        return used;
-    }
-
-    void noteQueued() {
-        if (state != BUSY) {
-            state = BUSY;
+    synchronized void close() {
+        for (int pe = 0; pe < byPeer.length(); pe++) {
+            PeerConnection connection = byPeer.get(pe);
+            if (connection != null) {
+                connection.close();
+            }
         }
-    }
-
-    boolean isQuiet() {
-        return state == null;
-    }
-
-    void beginQuiet() {
-        state = Thread.currentThread();
-    }
-
-    void endQuiet() {
-        STATE.compareAndSet(this, Thread.currentThread(), null);
     }
 
     private synchronized PeerConnection create(int pe) {
         PeerConnection connection = byPeer.get(pe);
         if (connection == null) {
-            connection = new PeerConnection(owner, pe, number);
-            PeerConnection[] more = Arrays.copyOf(used, used.length + 1);
-            more[used.length] = connection;
-            used = more;
+            connection = new PeerConnection(owner, pe, number, false);
             byPeer.set(pe, connection);
             connect.accept(connection);
         }

@@ -1,103 +1,225 @@
 package org.jshmem.transport.tcp;
 
+import java.io.EOFException;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
+import java.nio.channels.ReadableByteChannel;
 import org.jshmem.memheap.PeHeap;
+import org.jshmem.spml.AtomicOp;
+import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.WordAccess;
 
 /**
- * Checks and carries out the frames of one link. Payloads pass through the staging buffer and are stored in whole
- * words, because a socket read may end anywhere. Guarded by the link's receive lock.
+ * Reads, checks and carries out the frames of one connection. Guarded by the receive lock.
+ *
+ * <p>A read may end within a word. So a program's puts pass through the buffer and are stored in whole words, since a
+ * thread may be waiting for one of those. Nobody looks at a collective's data or a get's before it is complete, so the
+ * kernel writes large ones straight into the heap.
  */
 final class FrameReceiver {
+    /** Bounds one thread's turn at a connection, so that a long stream does not starve the others. */
+    private static final int MAX_READS = 4;
+
+    /** No heap has this many elements, and times any width it cannot overflow. */
+    private static final long INDEX_LIMIT = 1L << 48;
+
     private final PeHeap heap;
     private final MemorySegment memory;
     private final PendingRequests requests;
     private final ReplyQueue replies;
+    private final HeapWindows windows;
+    private final SocketBuffer in;
     private long payloadLeft;
 
-    /** Where the rest of a PUT's payload goes, or -1 within a DATA frame. */
+    /** Where the rest of the payload goes: in the heap, or for data in the get's local side. */
     private long payloadOffset;
 
-    FrameReceiver(PeHeap heap, PendingRequests requests, ReplyQueue replies) {
+    private boolean payloadIsData;
+    private boolean payloadInPlace;
+
+    /** Whether the last bytes came in bulk, so that the next probably will. */
+    private boolean streaming;
+
+    FrameReceiver(PeHeap heap, BufferPool pool, PendingRequests requests, ReplyQueue replies) {
         this.heap = heap;
         this.memory = heap.memory();
         this.requests = requests;
         this.replies = replies;
+        this.windows = new HeapWindows(heap);
+        this.in = new SocketBuffer(pool);
     }
 
-    /** Consumes all that is whole, and leaves less than a frame. */
-    void consume(SocketBuffer in) throws ProtocolException {
-        while (payloadLeft > 0 ? takePayload(in) : takeFrame(in)) {
-            // The condition does the work.
+    /** Handles what has arrived, and returns whether any byte came. */
+    boolean receiveFrom(ReadableByteChannel socket) throws IOException {
+        int reads = 0;
+        int count;
+        do {
+            count = payloadInPlace ? readInPlace(socket) : read(socket);
+            if (count < 0) {
+                throw new EOFException("the other end closed it");
+            }
+        } while (count > 0 && ++reads < MAX_READS && streaming);
+        in.shrink();
+        return reads > 0;
+    }
+
+    void release() {
+        in.release();
+    }
+
+    private int read(ReadableByteChannel socket) throws IOException {
+        if (streaming) {
+            in.grow();
         }
+        int count = in.receiveFrom(socket);
+        if (count > 0) {
+            while (payloadLeft > 0 ? takePayload() : takeFrame()) {
+                // The condition does the work.
+            }
+            streaming = in.tail >= BufferPool.SMALL_BYTES || payloadLeft > 0;
+        }
+        return count;
     }
 
-    private boolean takeFrame(SocketBuffer in) throws ProtocolException {
+    private boolean takeFrame() throws ProtocolException {
         if (in.size() < FrameLayout.HEADER) {
             return false;
         }
         long head = in.word(0);
         long value = in.word(1);
         int width = FrameLayout.width(head);
-        switch (FrameLayout.type(head)) {
-            case FrameLayout.STORE -> WordAccess.store(memory, word(head, 1), width, value);
-            case FrameLayout.UPDATE -> WordAccess.update(memory, word(head, 4), width, FrameLayout.op(head), value);
-            case FrameLayout.VALUE -> requests.onValue(value);
-            case FrameLayout.FETCH -> {
-                if (in.size() < FrameLayout.FETCH_BYTES) {
-                    return false;
-                }
-                VarHandle.fullFence();
-                replies.addValue(
-                        WordAccess.fetch(memory, word(head, 4), width, FrameLayout.op(head), value, in.word(2)));
-                in.head += FrameLayout.FETCH_BYTES - FrameLayout.HEADER;
-            }
-            default -> takeOther(head, value);
+        int type = FrameLayout.type(head);
+        if (type == FrameLayout.STORE) {
+            WordAccess.store(memory, word(head, 1), width, value);
+        } else if (type == FrameLayout.UPDATE) {
+            WordAccess.update(memory, word(head, 4), width, FrameLayout.op(head), value);
+        } else {
+            return takeOther(head, value);
         }
         in.head += FrameLayout.HEADER;
         return true;
     }
 
-    private void takeOther(long head, long value) throws ProtocolException {
+    private boolean takeOther(long head, long value) throws ProtocolException {
+        int type = FrameLayout.type(head);
+        int width = FrameLayout.width(head);
+        int bytes = frameBytes(type, value);
+        if (in.size() < bytes) {
+            return false;
+        }
         // A reply says that earlier stores are visible to all, and a put must not overtake them.
-        if (FrameLayout.type(head) == FrameLayout.PUT || FrameLayout.type(head) == FrameLayout.DATA) {
-            VarHandle.releaseFence();
-        } else {
-            VarHandle.fullFence();
-        }
-        switch (FrameLayout.type(head)) {
-            case FrameLayout.LOAD -> replies.addValue(WordAccess.load(memory, word(head, 1), FrameLayout.width(head)));
+        VarHandle.fullFence();
+        switch (type) {
+            case FrameLayout.VALUE -> requests.onValue(value);
             case FrameLayout.FLUSH -> replies.addValue(0);
+            case FrameLayout.LOAD -> replies.addValue(WordAccess.load(memory, word(head, 1), width));
+            case FrameLayout.FETCH ->
+                replies.addValue(WordAccess.fetch(memory, word(head, 4), width, FrameLayout.op(head), value, in.word(2)));
             case FrameLayout.GET -> replies.add(range(FrameLayout.offset(head), value), value);
-            case FrameLayout.PUT -> {
-                payloadOffset = range(FrameLayout.offset(head), value);
-                payloadLeft = value;
-            }
-            case FrameLayout.DATA -> {
-                requests.expectData(value);
-                payloadOffset = -1;
-                payloadLeft = value;
-            }
-            default -> throw new ProtocolException("a frame has the unknown type " + FrameLayout.type(head));
+            case FrameLayout.PUT, FrameLayout.PUT_IN_PLACE ->
+                beginPayload(range(FrameLayout.offset(head), value), value, false, type == FrameLayout.PUT_IN_PLACE);
+            case FrameLayout.DATA -> beginData(value);
+            case FrameLayout.GET_INDEXED -> getIndexed(head, (int) value);
+            case FrameLayout.UPDATE_INDEXED -> updateIndexed(head, (int) value);
+            default -> throw new ProtocolException("a frame has the unknown type " + type);
         }
+        in.head += bytes;
+        return true;
     }
 
-    private boolean takePayload(SocketBuffer in) throws ProtocolException {
-        int bytes = (int) Math.min(payloadLeft, in.size() & ~7);
+    /** How many bytes must have come before a frame can be handled. */
+    private static int frameBytes(int type, long count) throws ProtocolException {
+        if (type < FrameLayout.GET_INDEXED) {
+            return type == FrameLayout.FETCH ? FrameLayout.FETCH_BYTES : FrameLayout.HEADER;
+        }
+        int wordsEach = type == FrameLayout.GET_INDEXED ? 1 : 2;
+        if (count <= 0 || count > FrameLayout.MAX_INDICES / wordsEach) {
+            throw new ProtocolException("a frame of type " + type + " has the count " + count);
+        }
+        return FrameLayout.HEADER + (int) count * wordsEach * Long.BYTES;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void beginData(long bytes) throws ProtocolException {
+        SlotQueue.Slot get = requests.expectData(bytes);
+        beginPayload(get.place, bytes, true, get.local == memory);
+    }
+
+    private void beginPayload(long offset, long bytes, boolean isData, boolean mayGoInPlace) {
+        payloadOffset = offset;
+        payloadLeft = bytes;
+        payloadIsData = isData;
+        payloadInPlace = mayGoInPlace && bytes >= HeapWindows.MIN_BYTES && bytes % Long.BYTES == 0;
+    }
+
+    /** Before a payload goes on in place, this empties the buffer, so that later frames start on a word. */
+    private boolean takePayload() throws ProtocolException {
+        int bytes = (int) Math.min(payloadLeft, payloadInPlace ? in.size() : in.size() & ~7);
         if (bytes == 0) {
             return false;
         }
-        if (payloadOffset < 0) {
+        if (payloadIsData) {
             requests.onData(in.memory, in.head, bytes);
         } else {
             MemorySegment.copy(in.memory, in.head, memory, range(payloadOffset, bytes), bytes);
-            payloadOffset += bytes;
         }
-        payloadLeft -= bytes;
-        in.head += FrameLayout.padded(bytes);
+        in.head += payloadInPlace ? bytes : FrameLayout.padded(bytes);
+        advance(bytes);
         return true;
+    }
+
+    private int readInPlace(ReadableByteChannel socket) throws IOException {
+        int count = socket.read(windows.of(payloadOffset, payloadLeft));
+        if (count > 0) {
+            if (payloadIsData) {
+                requests.onDataInPlace(count);
+            }
+            advance(count);
+        }
+        return count;
+    }
+
+    private void advance(int bytes) {
+        payloadOffset += bytes;
+        payloadLeft -= bytes;
+        payloadInPlace &= payloadLeft > 0;
+    }
+
+    private void getIndexed(long head, int count) throws ProtocolException {
+        int width = FrameLayout.width(head);
+        long[] values = replies.values();
+        LocalBuffers.write(in.memory, in.head + FrameLayout.HEADER, values, 0, (long) count * Long.BYTES);
+        long offset = elements(head, 1, values, count);
+        for (int i = 0; i < count; i++) {
+            values[i] = WordAccess.load(memory, offset + values[i] * width, width);
+        }
+        replies.addValues(width, count);
+    }
+
+    private void updateIndexed(long head, int count) throws ProtocolException {
+        int width = FrameLayout.width(head);
+        AtomicOp op = FrameLayout.op(head);
+        // The next reply's array is free until that is added.
+        long[] indices = replies.values();
+        LocalBuffers.write(in.memory, in.head + FrameLayout.HEADER, indices, 0, (long) count * Long.BYTES);
+        long offset = elements(head, 4, indices, count);
+        for (int i = 0; i < count; i++) {
+            WordAccess.update(memory, offset + indices[i] * width, width, op, in.word(2 + count + i));
+        }
+    }
+
+    /** The offset from which the indices count, once all the elements that they name are known to be there. */
+    private long elements(long head, int minWidth, long[] indices, int count) throws ProtocolException {
+        long offset = word(head, minWidth);
+        long highest = 0;
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            highest = Math.max(highest, indices[i]);
+            bits |= indices[i];
+        }
+        return range(offset, bits < 0 || bits >= INDEX_LIMIT ? -1 : (highest + 1) * FrameLayout.width(head));
     }
 
     private long word(long head, int minWidth) throws ProtocolException {

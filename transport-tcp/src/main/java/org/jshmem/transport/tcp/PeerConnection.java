@@ -1,8 +1,9 @@
 package org.jshmem.transport.tcp;
 
-import java.io.EOFException;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
+import org.jshmem.mca.errors.Quietly;
 import org.jshmem.spml.LocalBuffers;
 import org.jspecify.annotations.Nullable;
 
@@ -11,142 +12,216 @@ import org.jspecify.annotations.Nullable;
  * when the buffer or the window is full. Frames may be queued before the socket is there.
  */
 final class PeerConnection {
-    /** What {@link #tryRequest} returns when there is no room. */
+    /** What stands for a ticket when there is no room. */
     static final long NO_TICKET = -1;
 
-    /** A put is not cut into a piece smaller than this just to fill the buffer. */
-    private static final int MIN_PIECE = 512;
+    /** How many requests may be under way before a non-blocking one must wait. */
+    private static final int WINDOW = 1024;
 
-    /** Bounds one thread's turn at a link, so that a long stream does not starve the others. */
-    private static final int MAX_CALLS = 4;
+    /** The same for indexed gets, whose replies take memory at the target. */
+    private static final int INDEXED_WINDOW = 128;
+
+    /** Bounds one thread's turn at a connection, so that a long stream does not starve the others. */
+    private static final int MAX_WRITES = 4;
 
     final int peer;
     final int context;
-    final PendingRequests requests = new PendingRequests();
+    final PendingRequests requests;
 
     private final ConnectionPoller owner;
+    private final boolean servesOnly;
     private final SpinLock sendLock = new SpinLock();
     private final SpinLock receiveLock = new SpinLock();
-    private final SocketBuffer out;
-    private final SocketBuffer in;
-    private final ReplyQueue replies;
+    private final FrameSender sender;
     private final FrameReceiver receiver;
+    private final ReplyQueue replies;
+
     private volatile @Nullable SocketChannel channel;
+    private volatile boolean closed;
 
-    /** Whether frames or replies are waiting to go. Written under the send lock. */
-    private volatile boolean unsent;
+    // These three are guarded by the send lock. The last two hold masks of UnquietPeers.
 
-    /** Whether the last attempt to send left some of them. */
-    private volatile boolean backlog;
+    /** Whether the poller's list of connections with something to send has this one. */
+    private boolean listed;
 
-    /** Whether a put or update that quiet must complete has followed the last request. Written under the send lock. */
-    private volatile boolean dirty;
+    /** The traffic that has put or updated something since the last request, whose reply would have proved it done. */
+    private int unproven;
 
-    PeerConnection(ConnectionPoller owner, int peer, int context) {
+    /** The traffic whose set has this peer. */
+    private int unquiet;
+
+    /** A connection that serves only is the far end of a peer's context, which closes it when it likes. */
+    PeerConnection(ConnectionPoller owner, int peer, int context, boolean servesOnly) {
         this.owner = owner;
         this.peer = peer;
         this.context = context;
-        this.out = owner.newBuffer();
-        this.in = owner.newBuffer();
-        this.replies = new ReplyQueue(owner.heap());
-        this.receiver = new FrameReceiver(owner.heap(), requests, replies);
+        this.servesOnly = servesOnly;
+        this.requests = new PendingRequests(owner::requestTidying);
+        this.replies = new ReplyQueue(owner.heap(), owner::requestTidying);
+        this.sender = new FrameSender(owner.heap(), owner.pool());
+        this.receiver = new FrameReceiver(owner.heap(), owner.pool(), requests, replies);
     }
 
     void connect(SocketChannel socket) {
         channel = socket;
     }
 
-    /** Returns once no thread is using the socket or the heap through this link. */
-    void disconnect() {
-        channel = null;
-        receiveLock.lock();
-        receiveLock.unlock();
-        sendLock.lock();
-        sendLock.unlock();
-    }
-
     boolean isConnected() {
         return channel != null;
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Closes the socket. The poller then calls {@link #release}. */
+    void close() {
+        SocketChannel socket = channel;
+        channel = null;
+        closed = true;
+        if (socket != null) {
+            Quietly.close(socket);
+        }
+    }
+
+    /** Gives the buffers back, once no thread is using them, the socket or the heap through this connection. */
+    void release() {
+        receiveLock.lock();
+        receiver.release();
+        receiveLock.unlock();
+        sendLock.lock();
+        sender.release();
+        sendLock.unlock();
+    }
+
     /** Queues a STORE or UPDATE. */
-    boolean tryPost(long head, long value, boolean tracked) {
+    boolean tryPost(long head, long value, UnquietPeers traffic) {
         sendLock.lock();
         try {
-            if (!reserve(FrameLayout.HEADER)) {
-                return false;
+            boolean added = sender.tryAppend(head, value, FrameLayout.HEADER);
+            if (added) {
+                queued(traffic, traffic.mask);
             }
-            out.append(head, value);
-            queued(tracked);
-            return true;
+            return added;
         } finally {
             sendLock.unlock();
         }
     }
 
     /** Queues as much of a put as fits, and returns how many bytes that was: all, or whole words. */
-    long tryPut(long offset, Object local, long at, long bytes, boolean tracked) {
+    long tryPut(long head, Object local, long at, long bytes, UnquietPeers traffic) {
         sendLock.lock();
         try {
-            out.growFor(bytes);
-            if (!reserve(FrameLayout.HEADER + FrameLayout.padded((int) Math.min(bytes, MIN_PIECE)))) {
-                return 0;
-            }
-            int piece = (int) Math.min(bytes, out.room() - FrameLayout.HEADER);
-            // The copy comes first, so that a source which throws leaves no half frame.
-            LocalBuffers.read(local, at, out.memory, out.tail + FrameLayout.HEADER, piece);
-            out.append(FrameLayout.head(FrameLayout.PUT, offset), piece);
-            out.tail += FrameLayout.padded(piece);
-            queued(tracked);
+            long piece = sender.appendPayload(head, local, at, bytes);
+            queued(traffic, traffic.mask);
             return piece;
         } finally {
             sendLock.unlock();
         }
     }
 
-    /** Queues a frame that gets a reply, and returns its ticket. The last four are as in {@link PendingRequests#add}. */
-    long tryRequest(long head, long value, long expected, @Nullable Object local, long at, long size, boolean claim) {
+    /** What to give {@link #hasSent} to learn when the puts that are queued so far no longer need their sources. */
+    long sourceMark() {
         sendLock.lock();
         try {
-            if (!requests.hasRoom() || !reserve(FrameLayout.FETCH_BYTES)) {
+            return sender.inPlaceQueued();
+        } finally {
+            sendLock.unlock();
+        }
+    }
+
+    boolean hasSent(long sourceMark) {
+        return sender.inPlaceSent() >= sourceMark;
+    }
+
+    /**
+     * Queues a frame that gets a reply, and returns its ticket.
+     *
+     * @param blocking whether the caller waits for the reply, and so cannot flood the peer
+     * @param sleeper the thread that the reply is to wake, if any
+     */
+    long tryRequest(
+            long head,
+            long value,
+            long expected,
+            @Nullable Object local,
+            long at,
+            long size,
+            boolean blocking,
+            @Nullable Thread sleeper,
+            UnquietPeers traffic) {
+        sendLock.lock();
+        try {
+            if (requests.queue.size() >= (blocking ? FrameLayout.MAX_REQUESTS : WINDOW)
+                    || !sender.tryAppend(head, value, FrameLayout.FETCH_BYTES)) {
                 return NO_TICKET;
             }
-            out.append(head, value);
             if (FrameLayout.type(head) == FrameLayout.FETCH) {
-                out.append(expected);
+                sender.append(expected);
             }
-            queued(false);
-            long ticket = requests.add(local, at, size, claim);
-            // After the ticket, so that a quiet which finds the link clean also finds this request to wait for.
-            if (dirty) {
-                dirty = false;
-            }
-            return ticket;
+            unproven = 0;
+            queued(traffic, 0);
+            return requests.add(local, at, size, sleeper);
         } finally {
             sendLock.unlock();
         }
     }
 
-    /** Whether only a new request's reply would prove that the earlier puts and updates are complete. */
-    boolean isDirty() {
-        return dirty;
-    }
-
-    /** Sends what the socket will take. */
-    void flush() {
+    /** Queues a GET_INDEXED or an UPDATE_INDEXED, whose local side gets the elements or has the operands. */
+    boolean tryIndexed(long head, long[] indices, int from, int count, Object local, long at, UnquietPeers traffic) {
+        boolean get = FrameLayout.type(head) == FrameLayout.GET_INDEXED;
+        int width = FrameLayout.width(head);
         sendLock.lock();
         try {
-            transmit();
+            if ((get && requests.queue.size() >= INDEXED_WINDOW)
+                    || !sender.tryAppend(head, count, FrameLayout.HEADER + (get ? 1 : 2) * count * Long.BYTES)) {
+                return false;
+            }
+            sender.append(indices, from, count);
+            if (get) {
+                unproven = 0;
+                requests.add(local, at, (long) count * width, null);
+            } else {
+                for (int i = 0; i < count; i++) {
+                    sender.append(LocalBuffers.load(local, at + (long) i * width, width));
+                }
+            }
+            queued(traffic, get ? 0 : traffic.mask);
+            return true;
         } finally {
             sendLock.unlock();
         }
     }
 
-    /** The same, unless there is nothing to send or another thread is at it. Returns whether any byte went. */
-    boolean tryFlush() {
-        if (!unsent || !sendLock.tryLock()) {
-            return false;
+    /** The ticket whose reply will prove this traffic's operations done. It queues a FLUSH if none would. */
+    long tryAskForProof(UnquietPeers traffic) {
+        sendLock.lock();
+        try {
+            if ((unproven & traffic.mask) == 0) {
+                return requests.queue.added();
+            }
+        } finally {
+            sendLock.unlock();
         }
+        return tryRequest(FrameLayout.head(FrameLayout.FLUSH, 0), 0, 0, null, 0, 0, true, null, traffic);
+    }
+
+    /** Takes this peer out of the set, unless more has been queued since the proof. */
+    void noteQuiet(UnquietPeers traffic) {
+        sendLock.lock();
+        try {
+            if ((unquiet & ~unproven & traffic.mask) != 0 && requests.queue.size() == 0) {
+                unquiet &= ~traffic.mask;
+                traffic.remove(peer);
+            }
+        } finally {
+            sendLock.unlock();
+        }
+    }
+
+    /** Sends what the socket will take, and returns whether any byte went. */
+    boolean flush() {
+        sendLock.lock();
         try {
             return transmit();
         } finally {
@@ -154,12 +229,18 @@ final class PeerConnection {
         }
     }
 
-    boolean hasUnsent() {
-        return unsent && channel != null;
-    }
-
-    boolean hasBacklog() {
-        return backlog;
+    /** The same for the poller, which has taken this off its list. It leaves the work to a thread that is at it. */
+    boolean flushListed() {
+        if (!sendLock.tryLock()) {
+            owner.noteUnsent(this);
+            return false;
+        }
+        try {
+            listed = false;
+            return transmit();
+        } finally {
+            sendLock.unlock();
+        }
     }
 
     /** Handles what has arrived, unless another thread is at it. Returns whether any byte came. */
@@ -170,17 +251,7 @@ final class PeerConnection {
         boolean moved = false;
         try {
             SocketChannel socket = channel;
-            for (int calls = 0; socket != null && calls < MAX_CALLS; calls++) {
-                int count = in.receiveFrom(socket);
-                if (count < 0) {
-                    throw new EOFException("the other end closed it");
-                }
-                moved |= count > 0;
-                receiver.consume(in);
-                if (in.room() > 0) {
-                    break;
-                }
-            }
+            moved = socket != null && receiver.receiveFrom(socket);
         } catch (IOException e) {
             fail(e);
         } finally {
@@ -192,17 +263,30 @@ final class PeerConnection {
         return moved;
     }
 
-    private boolean reserve(int bytes) {
-        return out.room() >= bytes || out.grow();
+    /** Frees what a burst of requests left behind, once it is over. Returns whether to call again. */
+    boolean trim() {
+        sendLock.lock();
+        boolean again = requests.queue.trim();
+        sendLock.unlock();
+        receiveLock.lock();
+        again |= replies.queue.trim();
+        receiveLock.unlock();
+        return again;
     }
 
-    private void queued(boolean tracked) {
-        if (tracked && !dirty) {
-            dirty = true;
+    private void queued(UnquietPeers traffic, int nowUnproven) {
+        unproven |= nowUnproven;
+        if ((unquiet & traffic.mask) == 0) {
+            unquiet |= traffic.mask;
+            traffic.add(peer);
         }
-        if (!unsent) {
-            unsent = true;
-            owner.noteUnsent();
+        list();
+    }
+
+    private void list() {
+        if (!listed) {
+            listed = true;
+            owner.noteUnsent(this);
         }
     }
 
@@ -213,35 +297,27 @@ final class PeerConnection {
         }
         boolean moved = false;
         try {
-            replies.drainInto(out);
-            for (int calls = 0; calls < MAX_CALLS && out.size() > 0; calls++) {
-                moved |= out.sendTo(socket);
-                if (out.size() > 0) {
-                    break;
-                }
-                replies.drainInto(out);
-            }
+            int writes = 0;
+            do {
+                replies.drainInto(sender);
+                moved |= sender.sendTo(socket);
+            } while (!replies.isEmpty() && sender.isEmpty() && ++writes < MAX_WRITES);
         } catch (IOException e) {
             fail(e);
+            return moved;
         }
-        boolean left = out.size() > 0;
-        if (left != backlog) {
-            backlog = left;
-        }
-        if (left != unsent) {
-            unsent = left;
-            if (left) {
-                owner.noteUnsent();
-            }
+        if (!sender.isEmpty() || !replies.isEmpty()) {
+            owner.noteBacklog();
+            list();
         }
         return moved;
     }
 
     private void fail(IOException cause) {
-        SocketChannel socket = channel;
-        if (socket != null) {
-            channel = null;
-            owner.lost(this, socket, cause);
+        if (!closed && (!servesOnly || cause instanceof ProtocolException)) {
+            owner.lost(this, cause);
         }
+        close();
+        owner.requestTidying();
     }
 }

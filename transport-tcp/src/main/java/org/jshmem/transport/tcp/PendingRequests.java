@@ -1,103 +1,78 @@
 package org.jshmem.transport.tcp;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Objects;
 import org.jshmem.spml.LocalBuffers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One link's requests that await replies, as a ring of tickets. The holder of the send lock adds, and the holder of the
- * receive lock completes. A requester that waits for a value claims its slot until it has taken that.
+ * One connection's requests that await replies. The holder of the send lock adds, and the holder of the receive lock
+ * completes. A request's ticket is its number, from 1.
+ *
+ * <p>A slot has the local side and the offset in it, and the bytes that a get still awaits or, negated, the width of a
+ * value.
  */
 final class PendingRequests {
-    private static final VarHandle CLAIMED = MethodHandles.arrayElementVarHandle(boolean[].class);
-
-    private final AtomicLong issued = new AtomicLong();
-    private final AtomicLong completed = new AtomicLong();
-    private final boolean[] claimed = new boolean[FrameLayout.WINDOW];
-    private final @Nullable Object[] locals = new Object[FrameLayout.WINDOW];
-
-    /** The offset in the local side or, with none, the value that came. */
-    private final long[] places = new long[FrameLayout.WINDOW];
-
-    /** The bytes that a GET still awaits or, negated, the width of a value. */
-    private final long[] sizes = new long[FrameLayout.WINDOW];
+    final SlotQueue queue;
 
     /** Why a reply could not be stored, until a requester has been told. */
     private volatile @Nullable IllegalStateException mishap;
 
-    long issued() {
-        return issued.get();
+    PendingRequests(Runnable onGrowth) {
+        this.queue = new SlotQueue(onGrowth);
     }
 
     boolean isComplete(long ticket) {
-        return completed.getAcquire() >= ticket;
+        return queue.removed() >= ticket;
     }
 
-    boolean hasRoom() {
-        long next = issued.getPlain();
-        return next - completed.getAcquire() < FrameLayout.WINDOW && !(boolean) CLAIMED.getAcquire(claimed, slot(next));
-    }
-
-    /** Adds a request, and returns its ticket. See the fields for {@code size}. */
-    long add(@Nullable Object local, long at, long size, boolean claim) {
-        long next = issued.getPlain();
-        int slot = slot(next);
-        locals[slot] = local;
-        places[slot] = at;
-        sizes[slot] = size;
-        CLAIMED.setOpaque(claimed, slot, claim);
-        // Volatile, for the order that ContextConnections needs.
-        issued.set(next + 1);
-        return next + 1;
-    }
-
-    long value(long ticket) {
-        return places[slot(ticket - 1)];
-    }
-
-    void release(long ticket) {
-        CLAIMED.setRelease(claimed, slot(ticket - 1), false);
+    /** Adds a request, and returns its ticket. Its reply wakes the waiter, if there is one. */
+    long add(@Nullable Object local, long at, long size, @Nullable Thread waiter) {
+        SlotQueue.Slot slot = queue.vacant();
+        slot.local = local;
+        slot.place = at;
+        slot.size = size;
+        slot.waiter = waiter;
+        return queue.add();
     }
 
     void onValue(long value) throws ProtocolException {
-        int slot = oldest();
-        Object local = locals[slot];
-        if (sizes[slot] > 0) {
+        SlotQueue.Slot slot = oldest();
+        if (slot.size > 0) {
             throw new ProtocolException("a value came where data was due");
         }
-        if (local == null) {
-            places[slot] = value;
-        } else {
-            LocalBuffers.store(local, places[slot], (int) -sizes[slot], value);
+        if (slot.local != null) {
+            LocalBuffers.store(slot.local, slot.place, (int) -slot.size, value);
         }
         complete(slot);
     }
 
-    /** Checks the length of a DATA frame. Only a GET's last one may end within a word, and so within an element. */
-    void expectData(long bytes) throws ProtocolException {
-        long due = sizes[oldest()];
-        if (bytes <= 0 || bytes > due || (bytes < due && bytes % Long.BYTES != 0)) {
-            throw new ProtocolException(bytes + " bytes of data came where " + Math.max(due, 0) + " were due");
+    /** Checks the length of a DATA frame. Only a get's last one may end within a word, and so within an element. */
+    SlotQueue.Slot expectData(long bytes) throws ProtocolException {
+        SlotQueue.Slot slot = oldest();
+        if (bytes <= 0 || bytes > slot.size || (bytes < slot.size && bytes % Long.BYTES != 0)) {
+            throw new ProtocolException(bytes + " bytes of data came where " + Math.max(slot.size, 0) + " were due");
         }
+        return slot;
     }
 
     void onData(MemorySegment from, long offset, long bytes) {
-        int slot = slot(completed.getPlain());
-        Object local = locals[slot];
+        SlotQueue.Slot slot = queue.oldest();
         try {
-            if (local != null) {
-                LocalBuffers.write(from, offset, local, places[slot], bytes);
-            }
+            LocalBuffers.write(from, offset, Objects.requireNonNull(slot.local), slot.place, bytes);
         } catch (IllegalStateException e) {
             mishap = e;
         }
-        places[slot] += bytes;
-        sizes[slot] -= bytes;
-        if (sizes[slot] == 0) {
+        onDataInPlace(bytes);
+    }
+
+    void onDataInPlace(long bytes) {
+        SlotQueue.Slot slot = queue.oldest();
+        slot.place += bytes;
+        slot.size -= bytes;
+        if (slot.size == 0) {
             complete(slot);
         }
     }
@@ -110,20 +85,18 @@ final class PendingRequests {
         }
     }
 
-    private int oldest() throws ProtocolException {
-        long ticket = completed.getPlain();
-        if (ticket == issued.getAcquire()) {
+    private SlotQueue.Slot oldest() throws ProtocolException {
+        if (queue.size() == 0) {
             throw new ProtocolException("a reply came with no request");
         }
-        return slot(ticket);
+        return queue.oldest();
     }
 
-    private void complete(int slot) {
-        locals[slot] = null;
-        completed.setRelease(completed.getPlain() + 1);
-    }
-
-    private static int slot(long count) {
-        return (int) count & (FrameLayout.WINDOW - 1);
+    private void complete(SlotQueue.Slot slot) {
+        Thread waiter = slot.waiter;
+        slot.local = null;
+        slot.waiter = null;
+        queue.remove();
+        LockSupport.unpark(waiter);
     }
 }

@@ -19,10 +19,14 @@ final class ProgressAgent implements Agent {
 
     private static final long TIMER_MILLIS = 20;
 
+    /** What is unused for this long, or at most twice as long, is given back. */
+    private static final long TIDY_MILLIS = 1000;
+
     private final PeEnvironment me;
     private final AgentSelector agentSelector;
     private final ConnectionPoller connections;
     private final Connector connector;
+    private final Runnable tidying;
     private final Consumer<SelectionKey> onReady = this::onReady;
     private volatile boolean closeExpected;
     private volatile boolean stopped;
@@ -30,13 +34,15 @@ final class ProgressAgent implements Agent {
     private boolean lossReported;
     private long lossTime;
     private long lastFlush = System.nanoTime() - LINGER_NANOS;
+    private long lastTidying = System.nanoTime();
     private boolean moved;
 
-    ProgressAgent(PeEnvironment me, AgentSelector agentSelector, ConnectionPoller connections, Connector connector) {
+    ProgressAgent(PeEnvironment me, AgentSelector agentSelector, ConnectionPoller connections, Connector connector, Runnable tidying) {
         this.me = me;
         this.agentSelector = agentSelector;
         this.connections = connections;
         this.connector = connector;
+        this.tidying = tidying;
     }
 
     @Override
@@ -51,14 +57,19 @@ final class ProgressAgent implements Agent {
         }
         moved = false;
         boolean calling = connector.advance();
-        agentSelector.rest(connections, watchLoss() || calling ? TIMER_MILLIS : 0, onReady);
-        if (connections.anyBacklog() || System.nanoTime() - lastFlush >= LINGER_NANOS) {
+        long limit = watchLoss() || calling ? TIMER_MILLIS : connections.isUntidy() ? TIDY_MILLIS : 0;
+        agentSelector.rest(connections, limit, onReady);
+        if (connections.takeBacklog() || System.nanoTime() - lastFlush >= LINGER_NANOS) {
             lastFlush = System.nanoTime();
             // One turn moves a bounded amount, so keep going while the sockets take more.
-            while (connections.flush() && connections.anyBacklog() && !stopped) {
+            while (connections.flush() && connections.takeBacklog() && !stopped) {
                 moved = true;
                 agentSelector.selector.selectNow(onReady);
             }
+        }
+        if (connections.isUntidy() && System.nanoTime() - lastTidying >= TIDY_MILLIS * 1_000_000) {
+            lastTidying = System.nanoTime();
+            tidying.run();
         }
         if (moved) {
             me.waiter().wake();

@@ -1,76 +1,80 @@
 package org.jshmem.transport.tcp;
 
-import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Objects;
 import org.jshmem.memheap.PeHeap;
 
 /**
- * The replies that one link owes. The holder of the receive lock adds, and the holder of the send lock drains. A GET's
- * data stays in the heap until there is room for it, so a reader never waits and memory stays bounded.
+ * The replies that one connection owes. The holder of the receive lock adds, and the holder of the send lock drains. A
+ * get's data stays in the heap until there is room for it, so a reader never waits and memory stays bounded.
+ *
+ * <p>A slot has a value and the size 0; or a heap offset and the bytes still to go; or the width of the elements in
+ * its array of values, and their number negated.
  */
 final class ReplyQueue {
-    private static final long IS_VALUE = -1;
+    final SlotQueue queue;
 
     private final PeHeap heap;
-    private final AtomicLong added = new AtomicLong();
-    private final AtomicLong drained = new AtomicLong();
 
-    /** A value, or the heap offset of the data that is still to go. */
-    private final long[] words = new long[FrameLayout.WINDOW];
-
-    private final long[] lengths = new long[FrameLayout.WINDOW];
-
-    ReplyQueue(PeHeap heap) {
+    ReplyQueue(PeHeap heap, Runnable onGrowth) {
         this.heap = heap;
+        this.queue = new SlotQueue(onGrowth);
     }
 
     boolean isEmpty() {
-        return drained.getAcquire() == added.getAcquire();
+        return queue.size() == 0;
     }
 
     void addValue(long value) throws ProtocolException {
-        add(value, IS_VALUE);
+        add(value, 0);
     }
 
-    void add(long word, long length) throws ProtocolException {
-        long next = added.getPlain();
-        if (next - drained.getAcquire() == FrameLayout.WINDOW) {
-            throw new ProtocolException("more than " + FrameLayout.WINDOW + " requests await replies");
+    void add(long place, long size) throws ProtocolException {
+        if (queue.size() >= FrameLayout.MAX_REQUESTS) {
+            throw new ProtocolException("more than " + FrameLayout.MAX_REQUESTS + " requests await replies");
         }
-        int slot = (int) next & (FrameLayout.WINDOW - 1);
-        words[slot] = word;
-        lengths[slot] = length;
-        added.setRelease(next + 1);
+        SlotQueue.Slot slot = queue.vacant();
+        slot.place = place;
+        slot.size = size;
+        queue.add();
     }
 
-    /** Turns replies into frames until none is left or the buffer is full. */
-    void drainInto(SocketBuffer out) throws ProtocolException {
-        long end = added.getAcquire();
-        for (long next = drained.getPlain(); next < end && (out.room() > FrameLayout.HEADER || out.grow()); ) {
-            int slot = (int) next & (FrameLayout.WINDOW - 1);
-            if (lengths[slot] == IS_VALUE) {
-                out.append(FrameLayout.head(FrameLayout.VALUE, 0), words[slot]);
-            } else if (!appendData(slot, out)) {
-                continue;
-            }
-            drained.setRelease(++next);
+    /** The array to fill before {@link #addValues}. */
+    long[] values() {
+        SlotQueue.Slot slot = queue.vacant();
+        if (slot.values == null) {
+            slot.values = new long[FrameLayout.MAX_INDICES];
+            queue.noteLarge();
+        }
+        return slot.values;
+    }
+
+    void addValues(int width, int count) throws ProtocolException {
+        add(width, -count);
+    }
+
+    /** Turns replies into frames until none is left or the sender has no room. */
+    void drainInto(FrameSender sender) throws ProtocolException {
+        while (!isEmpty() && append(queue.oldest(), sender)) {
+            queue.remove();
         }
     }
 
-    /** Returns whether that was the last of the data. */
-    private boolean appendData(int slot, SocketBuffer out) throws ProtocolException {
-        out.growFor(lengths[slot]);
-        int bytes = (int) Math.min(lengths[slot], out.room() - FrameLayout.HEADER);
+    /** Returns whether all of the reply has gone to the sender. */
+    private boolean append(SlotQueue.Slot slot, FrameSender sender) throws ProtocolException {
+        if (slot.size == 0) {
+            return sender.tryAppend(FrameLayout.head(FrameLayout.VALUE, 0), slot.place, FrameLayout.HEADER);
+        }
+        if (slot.size < 0) {
+            return sender.tryAppendValues(Objects.requireNonNull(slot.values), (int) slot.place, (int) -slot.size);
+        }
         // Checked again, as the pages may have been given back since the request came.
-        if (!heap.isCommitted(words[slot], bytes)) {
+        if (!heap.isCommitted(slot.place, slot.size)) {
             throw new ProtocolException("a get names memory that has been freed");
         }
-        out.append(FrameLayout.head(FrameLayout.DATA, 0), bytes);
-        MemorySegment.copy(heap.memory(), words[slot], out.memory, out.tail, bytes);
-        out.tail += FrameLayout.padded(bytes);
-        words[slot] += bytes;
-        lengths[slot] -= bytes;
-        return lengths[slot] == 0;
+        long piece = sender.appendPayload(FrameLayout.head(FrameLayout.DATA, 0), heap.memory(), slot.place, slot.size);
+        slot.place += piece;
+        slot.size -= piece;
+        return slot.size == 0;
     }
 }

@@ -1,36 +1,31 @@
 package org.jshmem.transport.tcp;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Bytes on their way to or from a socket: those from {@code head} to {@code tail}. It starts small and grows, so
- * that idle links stay cheap. The memory is an arena's, and so does not count as direct memory. Guarded by its owner.
- */
+/** Bytes on their way to or from a socket: those from {@code head} to {@code tail}. Guarded by its owner. */
 final class SocketBuffer {
-    static final int FIRST_BYTES = 4096;
-
-    private final Arena arena;
-    private final int fullBytes;
-    private ByteBuffer words;
+    private final BufferPool pool;
+    private final BufferPool.PooledBuffer own;
+    private BufferPool.@Nullable PooledBuffer borrowed;
     private ByteBuffer io;
+
+    ByteBuffer words;
     MemorySegment memory;
-    int capacity;
+    int capacity = BufferPool.SMALL_BYTES;
     int head;
     int tail;
 
-    SocketBuffer(Arena arena, int fullBytes) {
-        this.arena = arena;
-        this.fullBytes = fullBytes & ~7;
-        this.memory = arena.allocate(FIRST_BYTES, 64);
-        this.words = memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
-        this.io = memory.asByteBuffer();
-        this.capacity = FIRST_BYTES;
+    SocketBuffer(BufferPool pool) {
+        this.pool = pool;
+        this.own = pool.takeSmall();
+        this.memory = own.memory();
+        this.words = own.words();
+        this.io = own.io();
     }
 
     int size() {
@@ -41,32 +36,33 @@ final class SocketBuffer {
         return capacity - tail;
     }
 
-    /** Takes on the full size, keeping the contents. Returns false if it has that size already. */
+    /** Moves the contents to a large buffer. Returns false if it has one already, or if the pool has none. */
     boolean grow() {
-        return growTo(fullBytes);
+        BufferPool.PooledBuffer large = capacity == BufferPool.SMALL_BYTES ? pool.tryTakeLarge() : null;
+        if (large != null) {
+            borrowed = large;
+            moveTo(large);
+        }
+        return large != null;
     }
 
-    /**
-     * Grows for a payload that is to be sent. One larger than the full size gets four times that, and a little for
-     * headers: each write ends in a short packet, so fewer writes are faster.
-     */
-    void growFor(long payload) {
-        if (payload > room() - FrameLayout.HEADER) {
-            growTo(payload > fullBytes - FrameLayout.HEADER ? 4 * fullBytes + FIRST_BYTES : fullBytes);
+    /** Gives a large buffer back. The contents must fit a small one. */
+    void shrink() {
+        BufferPool.PooledBuffer large = borrowed;
+        if (large != null) {
+            borrowed = null;
+            moveTo(own);
+            pool.giveBack(large);
         }
     }
 
-    private boolean growTo(int bytes) {
-        if (capacity >= bytes) {
-            return false;
-        }
-        MemorySegment larger = arena.allocate(bytes, 64);
-        MemorySegment.copy(memory, 0, larger, 0, tail);
-        memory = larger;
-        words = larger.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
-        io = larger.asByteBuffer();
-        capacity = bytes;
-        return true;
+    /** Gives all memory back, and has no room from then on. */
+    void release() {
+        head = 0;
+        tail = 0;
+        shrink();
+        pool.giveBack(own);
+        capacity = 0;
     }
 
     void append(long first, long second) {
@@ -83,29 +79,36 @@ final class SocketBuffer {
         return words.getLong(head + 8 * index);
     }
 
-    /** Returns whether any byte went. */
-    boolean sendTo(WritableByteChannel channel) throws IOException {
+    /** Returns how many bytes went. */
+    int sendTo(WritableByteChannel channel) throws IOException {
         int sent = channel.write(io.limit(tail).position(head));
         head += sent;
         if (head == tail) {
             head = 0;
             tail = 0;
         }
-        return sent > 0;
+        return sent;
     }
 
-    /** Returns the number of bytes that came, or -1 at the end. What is left from before is less than a frame. */
+    /** Returns how many bytes came, or -1 at the end. What is left from before is less than a frame. */
     int receiveFrom(ReadableByteChannel channel) throws IOException {
-        if (tail == capacity) {
-            grow();
-        }
-        if (head > 0) {
+        if (head != tail) {
             MemorySegment.copy(memory, head, memory, 0, size());
-            tail -= head;
-            head = 0;
         }
+        tail -= head;
+        head = 0;
         int count = channel.read(io.limit(capacity).position(tail));
         tail += Math.max(count, 0);
         return count;
+    }
+
+    private void moveTo(BufferPool.PooledBuffer buffer) {
+        MemorySegment.copy(memory, head, buffer.memory(), 0, size());
+        tail -= head;
+        head = 0;
+        memory = buffer.memory();
+        words = buffer.words();
+        io = buffer.io();
+        capacity = io.capacity();
     }
 }

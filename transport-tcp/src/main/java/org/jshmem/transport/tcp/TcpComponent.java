@@ -15,10 +15,15 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
     static final Setting<Long> BUFFER_SIZE = Setting.size(
             "spml_tcp_buffer_size",
             "256k",
-            SocketBuffer.FIRST_BYTES,
+            BufferPool.SMALL_BYTES,
             16 << 20,
-            "What a busy connection's send and receive buffers each grow to."
-                    + " For a larger transfer, the send buffer grows to four times this.");
+            "The size of the buffers that a connection borrows while it moves bulk data.");
+    static final Setting<Long> POOL_SIZE = Setting.size(
+            "spml_tcp_pool_size",
+            "32m",
+            0,
+            1L << 40,
+            "The most memory for those buffers in one JVM. Beyond it, connections use their own two of 4 KiB.");
     static final Setting<Integer> MAX_CONTEXTS = Setting.integer(
                     "spml_tcp_max_contexts",
                     64,
@@ -52,6 +57,6 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(PRIORITY, BUFFER_SIZE, MAX_CONTEXTS);
+        return List.of(PRIORITY, BUFFER_SIZE, POOL_SIZE, MAX_CONTEXTS);
     }
 }

@@ -1,6 +1,7 @@
 package org.jshmem.transport.tcp;
 
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Endpoint;
@@ -9,9 +10,12 @@ import org.jshmem.spml.WaitReason;
 import org.jshmem.spml.Waiter;
 import org.jspecify.annotations.Nullable;
 
-/** Turns operations into frames on a lane's links, and does the waiting that links will not. */
+/** Turns operations into frames on a context's connections, and does the waiting that connections will not. */
 final class TcpEndpoint implements Endpoint {
     private static final int BOUNCE_BYTES = 1 << 20;
+
+    /** Once more threads than this wait for replies, further ones sleep until theirs has come, instead of polling. */
+    private static final int MAX_POLLERS = 4;
 
     /** Never started: a segment that it may not access is confined to one thread. */
     private static final Thread OTHER_THREAD = Thread.ofPlatform()
@@ -19,21 +23,25 @@ final class TcpEndpoint implements Endpoint {
             .name("jshmem-other")
             .unstarted(() -> {});
 
+    /** Where the value comes that a thread waits for. */
+    private static final ThreadLocal<long[]> VALUE = ThreadLocal.withInitial(() -> new long[1]);
+
+    private static final WaitReason FOR_ROOM = new TcpWaitReason("room to send to");
+    private static final WaitReason FOR_REPLY = new TcpWaitReason("a reply from");
+
     private final ContextConnections context;
+    private final UnquietPeers traffic;
+    private final int putType;
     private final Waiter waiter;
     private final Runnable onClose;
+    private final AtomicInteger awaiting = new AtomicInteger();
     private final AtomicReference<byte @Nullable []> spareBounce = new AtomicReference<>();
 
-    /** False for the library's own traffic, which must not cost the default context's next quiet a round trip. */
-    private final boolean tracked;
-
-    private final WaitReason forRoom = new TcpWaitReason("room to send to");
-    private final WaitReason forReply = new TcpWaitReason("a reply from");
-
-    TcpEndpoint(ContextConnections context, Waiter waiter, boolean tracked, Runnable onClose) {
+    TcpEndpoint(ContextConnections context, Waiter waiter, boolean internal, Runnable onClose) {
         this.context = context;
+        this.traffic = internal ? context.internal : context.program;
+        this.putType = internal ? FrameLayout.PUT_IN_PLACE : FrameLayout.PUT;
         this.waiter = waiter;
-        this.tracked = tracked;
         this.onClose = onClose;
     }
 
@@ -44,8 +52,7 @@ final class TcpEndpoint implements Endpoint {
 
     @Override
     public long load(int pe, long offset, int width) {
-        return roundTrip(
-                context.connection(pe), FrameLayout.head(FrameLayout.LOAD, offset, width, AtomicOp.FETCH), 0, 0);
+        return askForValue(pe, FrameLayout.head(FrameLayout.LOAD, offset, width, AtomicOp.FETCH), 0, 0);
     }
 
     @Override
@@ -53,10 +60,13 @@ final class TcpEndpoint implements Endpoint {
         long state = Waiter.START;
         for (long done = 0; done < bytes; ) {
             PeerConnection connection = context.connection(pe);
-            long piece = connection.tryPut(offset + done, local, at + done, bytes - done, tracked);
-            noteQueued();
+            long piece = connection.tryPut(FrameLayout.head(putType, offset + done), local, at + done, bytes - done, traffic);
             done += piece;
-            state = piece > 0 ? Waiter.START : waiter.idle(state, forRoom, pe, 0);
+            if (done < bytes) {
+                state = makeRoom(connection, piece > 0 ? Waiter.START : state);
+            } else if (bytes >= HeapWindows.MIN_BYTES) {
+                awaitSource(connection);
+            }
         }
     }
 
@@ -74,10 +84,7 @@ final class TcpEndpoint implements Endpoint {
         if (isConfined(local)) {
             getThroughBounce(pe, offset, (MemorySegment) local, at, bytes);
         } else if (bytes > 0) {
-            PeerConnection connection = context.connection(pe);
-            await(
-                    connection,
-                    request(connection, FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes, false));
+            roundTrip(context.connection(pe), FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes);
         }
     }
 
@@ -86,15 +93,7 @@ final class TcpEndpoint implements Endpoint {
         if (isConfined(local)) {
             get(pe, offset, local, at, bytes);
         } else if (bytes > 0) {
-            request(
-                    context.connection(pe),
-                    FrameLayout.head(FrameLayout.GET, offset),
-                    bytes,
-                    0,
-                    local,
-                    at,
-                    bytes,
-                    false);
+            requestNbi(context.connection(pe), FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes);
         }
     }
 
@@ -105,22 +104,28 @@ final class TcpEndpoint implements Endpoint {
 
     @Override
     public long fetch(int pe, long offset, int width, AtomicOp op, long operand, long expected) {
-        return roundTrip(
-                context.connection(pe), FrameLayout.head(FrameLayout.FETCH, offset, width, op), operand, expected);
+        return askForValue(pe, FrameLayout.head(FrameLayout.FETCH, offset, width, op), operand, expected);
     }
 
     @Override
     public void fetchNbi(
             int pe, long offset, int width, AtomicOp op, long operand, long expected, Object local, long at) {
-        request(
-                context.connection(pe),
-                FrameLayout.head(FrameLayout.FETCH, offset, width, op),
-                operand,
-                expected,
-                local,
-                at,
-                -width,
-                false);
+        long head = FrameLayout.head(FrameLayout.FETCH, offset, width, op);
+        requestNbi(context.connection(pe), head, operand, expected, local, at, -width);
+    }
+
+    @Override
+    public void getIndexedNbi(
+            int pe, long offset, int width, long[] indices, int from, int count, Object local, long at) {
+        long head = FrameLayout.head(FrameLayout.GET_INDEXED, offset, width, AtomicOp.FETCH);
+        postIndexed(pe, head, FrameLayout.MAX_INDICES, indices, from, count, local, at);
+    }
+
+    @Override
+    public void updateIndexed(
+            int pe, long offset, int width, AtomicOp op, long[] indices, int from, int count, Object local, long at) {
+        long head = FrameLayout.head(FrameLayout.UPDATE_INDEXED, offset, width, op);
+        postIndexed(pe, head, FrameLayout.MAX_INDICES / 2, indices, from, count, local, at);
     }
 
     @Override
@@ -135,15 +140,15 @@ final class TcpEndpoint implements Endpoint {
     public void quiet(int pe) {
         PeerConnection connection = context.existing(pe);
         if (connection != null) {
-            askForProof(connection);
-            await(connection, connection.requests.issued());
+            await(connection, askForProof(connection));
+            connection.noteQuiet(traffic);
         }
     }
 
     @Override
     public void quiet() {
-        if (!tracked || !context.isQuiet()) {
-            quietLinks();
+        if (!traffic.isEmpty()) {
+            quietPeers();
         }
     }
 
@@ -153,68 +158,103 @@ final class TcpEndpoint implements Endpoint {
     }
 
     private void post(PeerConnection connection, long head, long value) {
-        for (long state = Waiter.START; !connection.tryPost(head, value, tracked); ) {
-            state = waiter.idle(state, forRoom, connection.peer, 0);
-        }
-        noteQueued();
-    }
-
-    private void noteQueued() {
-        if (tracked) {
-            context.noteQueued();
+        for (long state = Waiter.START; !connection.tryPost(head, value, traffic); ) {
+            state = makeRoom(connection, state);
         }
     }
 
-    private long request(
-            PeerConnection connection,
-            long head,
-            long value,
-            long expected,
-            @Nullable Object local,
-            long at,
-            long size,
-            boolean claim) {
-        for (long state = Waiter.START; ; state = waiter.idle(state, forRoom, connection.peer, 0)) {
-            long ticket = connection.tryRequest(head, value, expected, local, at, size, claim);
+    private void postIndexed(
+            int pe, long head, int perFrame, long[] indices, int from, int count, Object local, long at) {
+        for (int done = 0; done < count; done += Math.min(perFrame, count - done)) {
+            PeerConnection connection = context.connection(pe);
+            int piece = Math.min(perFrame, count - done);
+            long place = at + (long) done * FrameLayout.width(head);
+            long state = Waiter.START;
+            while (!connection.tryIndexed(head, indices, from + done, piece, local, place, traffic)) {
+                state = makeRoom(connection, state);
+            }
+        }
+    }
+
+    /** One step of a wait for room. It also reads, so that two PEs which flood each other both get on. */
+    private long makeRoom(PeerConnection connection, long state) {
+        return waiter.idle(state, FOR_ROOM, connection.peer, 0);
+    }
+
+    /** A put may go straight from the heap, which the caller is free to change on return. */
+    private void awaitSource(PeerConnection connection) {
+        long mark = connection.sourceMark();
+        for (long state = Waiter.START; !connection.hasSent(mark); ) {
+            state = makeRoom(connection, state);
+        }
+    }
+
+    private void requestNbi(
+            PeerConnection connection, long head, long value, long expected, Object local, long at, long size) {
+        long state = Waiter.START;
+        while (connection.tryRequest(head, value, expected, local, at, size, false, null, traffic)
+                == PeerConnection.NO_TICKET) {
+            state = makeRoom(connection, state);
+        }
+    }
+
+    private long askForValue(int pe, long head, long value, long expected) {
+        long[] result = VALUE.get();
+        roundTrip(context.connection(pe), head, value, expected, result, 0, -Long.BYTES);
+        return result[0];
+    }
+
+    private void roundTrip(
+            PeerConnection connection, long head, long value, long expected, Object local, long at, long size) {
+        int threads = awaiting.incrementAndGet();
+        try {
+            Thread sleeper = threads > MAX_POLLERS ? Thread.currentThread() : null;
+            long state = Waiter.START;
+            long ticket;
+            while ((ticket = connection.tryRequest(head, value, expected, local, at, size, true, sleeper, traffic))
+                    == PeerConnection.NO_TICKET) {
+                state = makeRoom(connection, state);
+            }
+            if (sleeper != null) {
+                sleepUntil(connection, ticket, threads);
+            }
+            await(connection, ticket);
+        } finally {
+            awaiting.decrementAndGet();
+        }
+    }
+
+    private void sleepUntil(PeerConnection connection, long ticket, int threads) {
+        connection.flush();
+        for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
+            state = waiter.sleep(state, threads, FOR_REPLY, connection.peer, connection.isConnected() ? 0 : 1);
+        }
+    }
+
+    private void quietPeers() {
+        // Ask all before waiting for any, so that the round trips overlap.
+        for (int pe = traffic.next(0); pe >= 0; pe = traffic.next(pe + 1)) {
+            askForProof(context.connection(pe));
+        }
+        for (int pe = traffic.next(0); pe >= 0; pe = traffic.next(pe + 1)) {
+            PeerConnection connection = context.connection(pe);
+            await(connection, connection.requests.queue.added());
+            connection.noteQuiet(traffic);
+        }
+    }
+
+    private long askForProof(PeerConnection connection) {
+        for (long state = Waiter.START; ; state = makeRoom(connection, state)) {
+            long ticket = connection.tryAskForProof(traffic);
             if (ticket != PeerConnection.NO_TICKET) {
-                noteQueued();
                 return ticket;
             }
         }
     }
 
-    private long roundTrip(PeerConnection connection, long head, long value, long expected) {
-        long ticket = request(connection, head, value, expected, null, 0, 0, true);
-        try {
-            await(connection, ticket);
-            return connection.requests.value(ticket);
-        } finally {
-            connection.requests.release(ticket);
-        }
-    }
-
-    private void quietLinks() {
-        context.beginQuiet();
-        PeerConnection[] used = context.used();
-        // Ask all before waiting for any, so that the round trips overlap.
-        for (PeerConnection connection : used) {
-            askForProof(connection);
-        }
-        for (PeerConnection connection : used) {
-            await(connection, connection.requests.issued());
-        }
-        context.endQuiet();
-    }
-
-    private void askForProof(PeerConnection connection) {
-        if (!tracked || connection.isDirty()) {
-            request(connection, FrameLayout.head(FrameLayout.FLUSH, 0), 0, 0, null, 0, 0, false);
-        }
-    }
-
     private void await(PeerConnection connection, long ticket) {
         for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
-            state = waiter.idle(state, forReply, connection.peer, connection.isConnected() ? 0 : 1);
+            state = waiter.idle(state, FOR_REPLY, connection.peer, connection.isConnected() ? 0 : 1);
         }
         connection.requests.throwIfMishap();
     }

@@ -24,7 +24,7 @@ import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.Transport;
 
-/** One PE's listener, agent and lanes. A card is a port, and then the addresses, with spaces between. */
+/** One PE's listener, agent and contexts. A card is a port, and then the addresses, with spaces between. */
 final class TcpTransport implements Transport {
     private final PeEnvironment me;
     private final JobNetwork network;
@@ -40,6 +40,7 @@ final class TcpTransport implements Transport {
     private final JobEnding agentFailure;
 
     private final List<ContextConnections> contexts = new ArrayList<>();
+    private int contextsMade;
     private CompletableFuture<Void> agentDone = CompletableFuture.completedFuture(null);
 
     TcpTransport(PeEnvironment me) throws IOException {
@@ -61,7 +62,7 @@ final class TcpTransport implements Transport {
         }
         this.connector =
                 new Connector(me, agentSelector, connections, listener, network.connectTimeout(), this::addressesOf);
-        this.agent = new ProgressAgent(me, agentSelector, connections, connector);
+        this.agent = new ProgressAgent(me, agentSelector, connections, connector, this::tidy);
         this.maxContexts = me.settings().get(TcpComponent.MAX_CONTEXTS);
         this.agentFailure = JobEnding.failure(
                 me.rank(), me.name(me.rank()) + " cannot serve its peers: ", "Check 'ulimit -n' and the Java heap.");
@@ -92,15 +93,16 @@ final class TcpTransport implements Transport {
     @Override
     public synchronized Endpoint endpoint(TrafficClass traffic) {
         if (traffic != TrafficClass.CONTEXT) {
-            return new TcpEndpoint(connector.shared, me.waiter(), traffic == TrafficClass.DEFAULT, () -> {});
+            return new TcpEndpoint(connector.shared, me.waiter(), traffic == TrafficClass.INTERNAL, () -> {});
         }
-        // A closed context's lane keeps its connections for the next one.
+        // A closed context's connections stay for a second or two, in case another opens.
         ContextConnections context = contexts.stream()
                 .min(Comparator.comparingInt(known -> known.users))
                 .filter(known -> known.users == 0 || contexts.size() == maxContexts)
                 .orElseGet(this::addContext);
         context.users++;
-        return new TcpEndpoint(context, me.waiter(), true, () -> release(context));
+        context.unused = false;
+        return new TcpEndpoint(context, me.waiter(), false, () -> release(context));
     }
 
     @Override
@@ -119,12 +121,28 @@ final class TcpTransport implements Transport {
     }
 
     private ContextConnections addContext() {
-        contexts.add(connector.newContext(contexts.size() + 1));
+        contexts.add(connector.newContext(++contextsMade));
         return contexts.getLast();
     }
 
     private synchronized void release(ContextConnections context) {
-        context.users--;
+        if (--context.users == 0) {
+            connections.requestTidying();
+        }
+    }
+
+    /** Closes the connections of contexts that have stayed closed since the last call. Called by the agent. */
+    private synchronized void tidy() {
+        contexts.stream().filter(context -> context.unused).forEach(ContextConnections::close);
+        contexts.removeIf(context -> context.unused);
+        connector.forgetClosed();
+        connections.tidy();
+        for (ContextConnections context : contexts) {
+            context.unused = context.users == 0;
+            if (context.unused) {
+                connections.requestTidying();
+            }
+        }
     }
 
     private List<InetSocketAddress> addressesOf(int pe) {

@@ -1,5 +1,9 @@
 package org.jshmem.transport.tcp;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import java.nio.channels.ReadableByteChannel;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,6 +28,7 @@ class FrameReceiverTest {
     private static final int COMMITTED = 64 << 10;
 
     private final PeHeap heap = PeHeap.create(Settings.of(Map.of()), 1 << 20, 1, new SharedHeapMappings());
+    private final BufferPool pool = new BufferPool(8192, 1 << 20);
     private final long base = heap.symmetric().allocate(COMMITTED, 64);
 
     @AfterEach
@@ -35,12 +40,48 @@ class FrameReceiverTest {
         return ByteBuffer.allocate(2048).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    private static void feed(FrameReceiver receiver, SocketBuffer in, ByteBuffer stream, int from, int count)
-            throws IOException {
-        byte[] bytes = new byte[count];
-        stream.get(from, bytes);
-        in.receiveFrom(Channels.newChannel(new ByteArrayInputStream(bytes)));
-        receiver.consume(in);
+    private static void feed(FrameReceiver receiver, ByteBuffer stream, int from, int count) throws IOException {
+        ByteBuffer bytes = stream.slice(from, count);
+        ReadableByteChannel socket = new ReadableByteChannel() {
+            @Override
+            public int read(ByteBuffer into) {
+                int taken = Math.min(into.remaining(), bytes.remaining());
+                into.put(bytes.slice(bytes.position(), taken));
+                bytes.position(bytes.position() + taken);
+                return taken;
+            }
+
+            @Override
+            public boolean isOpen() {
+                return true;
+            }
+
+            @Override
+            public void close() {}
+        };
+        while (bytes.hasRemaining()) {
+            receiver.receiveFrom(socket);
+        }
+    }
+
+    /** Wherever a read ends, the payload is whole in the end and the frame after it is understood. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 13, 4093, 4099, 70_001, 300_000})
+    void aPayloadThatGoesInPlaceMayComeInAnyPieces(int piece) throws IOException {
+        int bytes = HeapWindows.MIN_BYTES + 8;
+        long block = heap.symmetric().allocate(bytes + 8, 64);
+        byte[] payload = new byte[bytes];
+        new Random(piece).nextBytes(payload);
+        ByteBuffer stream = ByteBuffer.allocate(bytes + 32).order(ByteOrder.LITTLE_ENDIAN);
+        stream.putLong(FrameLayout.head(FrameLayout.PUT_IN_PLACE, block)).putLong(bytes).put(payload);
+        stream.putLong(FrameLayout.head(FrameLayout.STORE, block + bytes, 8, AtomicOp.FETCH)).putLong(42);
+        FrameReceiver receiver = new FrameReceiver(heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}));
+        for (int done = 0; done < stream.position(); done += piece) {
+            assertThat(heap.memory().get(JAVA_LONG, block + bytes)).isZero();
+            feed(receiver, stream, done, Math.min(piece, stream.position() - done));
+        }
+        assertThat(heap.memory().asSlice(block, bytes).toArray(JAVA_BYTE)).isEqualTo(payload);
+        assertThat(heap.memory().get(JAVA_LONG, block + bytes)).isEqualTo(42);
     }
 
     @Test
@@ -50,12 +91,11 @@ class FrameReceiverTest {
         stream.putLong(-1).putLong(-1);
         stream.putLong(FrameLayout.head(FrameLayout.FETCH, base + 16, 8, AtomicOp.COMPARE_SWAP));
         stream.putLong(-1).putLong(0);
-        ReplyQueue replies = new ReplyQueue(heap);
-        FrameReceiver receiver = new FrameReceiver(heap, new PendingRequests(), replies);
-        SocketBuffer in = new SocketBuffer(Arena.ofAuto(), 8192);
+        ReplyQueue replies = new ReplyQueue(heap, () -> {});
+        FrameReceiver receiver = new FrameReceiver(heap, pool, new PendingRequests(() -> {}), replies);
         for (int i = 0; i < stream.position(); i++) {
             assertThat(replies.isEmpty()).isTrue();
-            feed(receiver, in, stream, i, 1);
+            feed(receiver, stream, i, 1);
             assertThat(heap.memory().asSlice(base, 24).toArray(JAVA_LONG))
                     .containsExactly(i >= 23 ? -1 : 0, i >= 31 ? -1 : 0, i >= 55 ? -1 : 0);
         }
@@ -73,19 +113,22 @@ class FrameReceiverTest {
             for (int frames = random.nextInt(1, 4); frames > 0; frames--) {
                 long offset = base + (random.nextBoolean() ? 8L * random.nextInt(64) : edges[random.nextInt(8)]);
                 long fields = random.nextLong(16) << 4 | (random.nextBoolean() ? 8 : random.nextInt(16));
-                stream.putLong(FrameLayout.head(random.nextInt(11), offset) | fields << 48);
+                stream.putLong(FrameLayout.head(random.nextInt(14), offset) | fields << 48);
                 stream.putLong(random.nextBoolean() ? random.nextInt(40) : edges[random.nextInt(edges.length)]);
             }
-            PendingRequests requests = new PendingRequests();
-            requests.add(new long[3], 0, random.nextBoolean() ? 24 : -8, false);
-            ReplyQueue replies = new ReplyQueue(heap);
-            try (Arena arena = Arena.ofConfined()) {
-                SocketBuffer in = new SocketBuffer(arena, SocketBuffer.FIRST_BYTES);
-                feed(new FrameReceiver(heap, requests, replies), in, stream, 0, stream.position());
-                replies.drainInto(new SocketBuffer(arena, SocketBuffer.FIRST_BYTES));
+            PendingRequests requests = new PendingRequests(() -> {});
+            requests.add(new long[3], 0, random.nextBoolean() ? 24 : -8, null);
+            ReplyQueue replies = new ReplyQueue(heap, () -> {});
+            FrameReceiver receiver = new FrameReceiver(heap, pool, requests, replies);
+            FrameSender sender = new FrameSender(heap, pool);
+            try {
+                feed(receiver, stream, 0, stream.position());
+                replies.drainInto(sender);
             } catch (ProtocolException _) {
                 refused++;
             }
+            receiver.release();
+            sender.release();
         }
         assertThat(refused).isBetween(rounds / 10, rounds - rounds / 20);
         MemorySegment zeros = MemorySegment.ofArray(new byte[COMMITTED]);
