@@ -34,7 +34,7 @@ public final class Waiter {
 
     private final Job job;
     private final boolean crowded;
-    private final long maxParkNanos = MAX_PARK_NANOS;
+    private final long maxParkNanos;
     private final StallReporter stallReporter;
     private final YieldStatistics yields = new YieldStatistics();
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
@@ -49,6 +49,9 @@ public final class Waiter {
     Waiter(Job job, boolean crowded, StallReporter stallReporter) {
         this.job = job;
         this.crowded = crowded;
+        // A thousand PEs that each woke every few milliseconds would leave no CPU for the one that has work.
+        long sharing = job.ownsProcess() ? 1 : job.size() / Runtime.getRuntime().availableProcessors();
+        this.maxParkNanos = Math.max(MAX_PARK_NANOS, sharing * SLEEP_NANOS_PER_THREAD);
         this.stallReporter = stallReporter;
         this.blindSpins = crowded ? 0 : BLIND_SPINS;
     }
@@ -202,15 +205,15 @@ public final class Waiter {
     }
 
     private void check(long waited, WaitReason reason, long a, long b) {
-            checkJob();
-            if (closed) {
-                throw new IllegalStateException(
-                        "this PE left its job while the thread waited: join threads before finish()");
-            }
-            if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
-                reason.onInterrupt(this, a, b);
-            }
-            stallReporter.notice(waited, reason, a, b);
+        checkJob();
+        if (closed) {
+            throw new IllegalStateException(
+                    "this PE left its job while the thread waited: join threads before finish()");
+        }
+        if (Thread.currentThread().isInterrupted() && !reason.endsByItself()) {
+            reason.onInterrupt(this, a, b);
+        }
+        stallReporter.notice(waited, reason, a, b);
         if (waited >= YIELD_NANOS) {
             // Not only before sleeping: peers' traffic can keep a wait awake for ever.
             reason.check(a, b);

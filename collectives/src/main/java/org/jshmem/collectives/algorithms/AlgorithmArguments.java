@@ -19,6 +19,9 @@ public final class AlgorithmArguments {
     /** An allgather's dest. Other algorithms may use it as they like. */
     final BufferBlocks blocks = new BufferBlocks();
 
+    /** The same bytes, packed host by host. */
+    final BufferBlocks hostBlocks = new BufferBlocks();
+
     public AlgorithmArguments() {}
 
     public void set(long dest, long source, long bytes, int root, boolean exclusive) {

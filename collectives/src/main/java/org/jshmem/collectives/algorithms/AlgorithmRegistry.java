@@ -31,7 +31,7 @@ public final class AlgorithmRegistry {
 
     public static final List<NamedAlgorithm> ALLREDUCE = List.of(
             own(1, "basic_linear", new LinearAllreduce()),
-            alias(2, "nonoverlapping", "basic_linear"),
+            own(2, "nonoverlapping", new NonoverlappingAllreduce()),
             own(3, "recursive_doubling", new RecursiveDoublingAllreduce()),
             own(4, "ring", new RingAllreduce()),
             alias(5, "segmented_ring", "ring"),

@@ -1,11 +1,13 @@
 package org.jshmem.collectives.algorithms;
 
+import java.util.Arrays;
 import org.jshmem.collectives.messaging.GroupViews;
 import org.jshmem.collectives.messaging.HostGroup;
 import org.jshmem.collectives.messaging.HostLayout;
 import org.jshmem.collectives.messaging.RankGroup;
+import org.jshmem.collectives.messaging.ScratchSpace;
 
-/** Each host's blocks go to its leader, round the ring of leaders, and from each leader to its host. */
+/** Each host's blocks go to its leader, to all other leaders, and from each leader to its host. */
 final class HierarchicalAllgather implements Algorithm {
     @Override
     public void run(GroupViews views, AlgorithmArguments r) {
@@ -15,13 +17,41 @@ final class HierarchicalAllgather implements Algorithm {
         host.expose(r.dest, r.source);
         host.copy(0, host.dest(0) + r.blocks.start(pes.rank()), host.rank(), r.source, r.bytes);
         host.sync();
-        if (host.rank() == 0) {
+        if (host.rank() == 0 && r.blocks.start(pes.size()) <= ScratchSpace.LIMIT) {
+            allgatherPacked(views.leaders(0), views.hostLayout(), r);
+        } else if (host.rank() == 0) {
             RankGroup leaders = views.leaders(0);
             for (int step = 0; step < leaders.size() - 1; step++) {
                 pass(leaders, views.hostLayout(), r, leaders.after(-step), leaders.after(-step - 1));
             }
         }
         SharedBroadcast.broadcast(host, r.dest, r.dest, r.blocks.start(pes.size()), 0);
+    }
+
+    /** Takes a logarithmic number of steps, where the ring takes one for each host, but copies the blocks twice. */
+    private static void allgatherPacked(RankGroup leaders, HostLayout hostLayout, AlgorithmArguments r) {
+        long[] starts = r.hostBlocks.list(leaders.size());
+        Arrays.fill(starts, 0);
+        for (int rank = 0; rank < hostLayout.size(); rank++) {
+            starts[hostLayout.hostOf(rank) + 1] += r.blocks.bytes(rank);
+        }
+        for (int host = 0; host < leaders.size(); host++) {
+            starts[host + 1] += starts[host];
+        }
+        long packed = leaders.work(starts[leaders.size()]);
+        long next = packed + starts[leaders.rank()];
+        for (int rank = 0; rank < hostLayout.size(); rank++) {
+            if (hostLayout.hostOf(rank) == leaders.rank()) {
+                leaders.copy(next, r.dest + r.blocks.start(rank), r.blocks.bytes(rank));
+                next += r.blocks.bytes(rank);
+            }
+        }
+        RingSteps.allgatherDoubling(leaders, packed, r.hostBlocks, leaders.rank());
+        for (int rank = 0; rank < hostLayout.size(); rank++) {
+            int host = hostLayout.hostOf(rank);
+            leaders.copy(r.dest + r.blocks.start(rank), packed + starts[host], r.blocks.bytes(rank));
+            starts[host] += r.blocks.bytes(rank);
+        }
     }
 
     /** Passes on one host's blocks while taking in another's, with a message per run of neighbouring ranks. */

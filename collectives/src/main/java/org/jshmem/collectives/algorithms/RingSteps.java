@@ -4,6 +4,9 @@ import org.jshmem.collectives.messaging.RankGroup;
 
 /** Steps round the circle of PEs. */
 final class RingSteps {
+    /** Long enough to hide the round trip that each piece takes, and short enough to stay in a cache. */
+    private static final long PIECE_BYTES = 256 << 10;
+
     private RingSteps() {}
 
     /** From each PE having the block of its rank, to each having all, in size - 1 steps between neighbours. */
@@ -36,8 +39,22 @@ final class RingSteps {
 
     /** One step of a reduction: sends to the next PE, and sets {@code into} to {@code with op} what the last one sent. */
     static void passAndCombine(RankGroup pes, long at, long bytesOut, long into, long with, long bytesIn) {
-        pes.postOperand(pes.after(-1), bytesIn);
-        pes.send(pes.after(1), at, bytesOut);
-        pes.combine(into, with, pes.awaitOperand(pes.after(-1)), bytesIn);
+        int from = pes.after(-1);
+        long landing = pes.landing(bytesIn);
+        long arrived = 0;
+        // Each piece is combined while the next travels.
+        for (long done = 0; done - PIECE_BYTES < Math.max(bytesOut, bytesIn); done += PIECE_BYTES) {
+            pes.post(from, landing + done, piece(bytesIn, done));
+            pes.send(pes.after(1), at + done, piece(bytesOut, done));
+            if (done > 0) {
+                long last = done - PIECE_BYTES;
+                pes.combine(into + last, with + last, arrived, piece(bytesIn, last));
+            }
+            arrived = pes.awaitOperand(from);
+        }
+    }
+
+    private static long piece(long bytes, long done) {
+        return Math.clamp(bytes - done, 0, PIECE_BYTES);
     }
 }

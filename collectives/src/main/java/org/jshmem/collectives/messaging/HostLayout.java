@@ -49,6 +49,11 @@ public final class HostLayout {
         return crowded;
     }
 
+    /** Whether so many take turns on their CPUs that the number of messages in all matters more than their steps. */
+    public boolean crowdedAndLarge() {
+        return crowded && size() > 64;
+    }
+
     int leaderOf(int host) {
         return leaders[host];
     }

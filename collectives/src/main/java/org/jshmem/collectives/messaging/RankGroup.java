@@ -116,6 +116,11 @@ public final class RankGroup {
         complete(from);
     }
 
+    /** Scratch space for operands that are on their way. */
+    public long landing(long bytes) {
+        return scratch.landing(bytes);
+    }
+
     /** Opens a receive of at most {@link ScratchSpace#LIMIT} into scratch space. Only one may be open. */
     public void postOperand(int from, long bytes) {
         post(from, scratch.landing(bytes), bytes);

@@ -9,12 +9,14 @@ import org.jshmem.collectives.rules.CollectiveKind;
 
 /** A call on one word. One that is not on a value of the program's takes a vote. */
 public final class WordRequest extends CollectiveRequest {
-    private final Algorithm vote = CollectiveKind.ALLREDUCE.algorithm("recursive_doubling");
+    private final Algorithm vote;
     private long bits;
     private long result;
 
     public WordRequest(GroupResources resources) {
         super(resources);
+        this.vote = CollectiveKind.ALLREDUCE.algorithm(
+                views.hostLayout().crowdedAndLarge() ? "nonoverlapping" : "recursive_doubling");
     }
 
     public WordRequest with(long bits) {

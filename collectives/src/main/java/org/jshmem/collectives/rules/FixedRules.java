@@ -30,6 +30,9 @@ final class FixedRules {
         if (hostLayout.hosts() < hostLayout.size() && collective.hasHierarchical()) {
             return table.withLeaders(collective, hostLayout.size());
         }
+        if (hostLayout.crowdedAndLarge()) {
+            return table.manyCrowdedAcrossHosts(collective);
+        }
         return hostLayout.size() <= FEW_PES
                 ? table.fewAcrossHosts(collective, hostLayout.size())
                 : table.manyAcrossHosts(collective);
@@ -90,6 +93,16 @@ final class FixedRules {
             case GATHER, SCATTER -> then("basic_linear");
             case REDUCE_SCATTER ->
                 upTo(pes == 2 ? 0 : 32 * KIB, "recursive_halving").then("ring");
+        };
+    }
+
+    /** Each message costs a turn on a CPU, and each connection two of the host's descriptors, so trees do best. */
+    private List<AlgorithmRule> manyCrowdedAcrossHosts(CollectiveKind collective) {
+        return switch (collective) {
+            case BARRIER -> then("tree");
+            case ALLREDUCE -> then("nonoverlapping");
+            case ALLGATHER -> upTo(128 * KIB, "recursive_doubling").then("ring");
+            default -> manyAcrossHosts(collective);
         };
     }
 

@@ -1,6 +1,5 @@
 package org.jshmem.transport.tcp;
 
-import java.util.function.Predicate;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -19,6 +18,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.net.Handshake;

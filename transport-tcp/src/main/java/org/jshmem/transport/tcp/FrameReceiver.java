@@ -116,7 +116,8 @@ final class FrameReceiver {
             case FrameLayout.FLUSH -> replies.addValue(0);
             case FrameLayout.LOAD -> replies.addValue(WordAccess.load(memory, word(head, 1), width));
             case FrameLayout.FETCH ->
-                replies.addValue(WordAccess.fetch(memory, word(head, 4), width, FrameLayout.op(head), value, in.word(2)));
+                replies.addValue(
+                        WordAccess.fetch(memory, word(head, 4), width, FrameLayout.op(head), value, in.word(2)));
             case FrameLayout.GET -> replies.add(range(FrameLayout.offset(head), value), value);
             case FrameLayout.PUT, FrameLayout.PUT_IN_PLACE ->
                 beginPayload(range(FrameLayout.offset(head), value), value, false, type == FrameLayout.PUT_IN_PLACE);

@@ -39,7 +39,8 @@ final class HeapWindows {
 
     private ByteBuffer open(int index) {
         MemorySegment rest = heap.memory().asSlice(index * WINDOW_BYTES);
-        ByteBuffer window = rest.asSlice(0, Math.min(rest.byteSize(), WINDOW_BYTES)).asByteBuffer();
+        ByteBuffer window =
+                rest.asSlice(0, Math.min(rest.byteSize(), WINDOW_BYTES)).asByteBuffer();
         windows = Arrays.copyOf(windows, Math.max(windows.length, index + 1));
         windows[index] = window;
         return window;

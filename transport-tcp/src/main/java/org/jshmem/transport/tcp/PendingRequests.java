@@ -2,8 +2,8 @@ package org.jshmem.transport.tcp;
 
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import org.jshmem.spml.LocalBuffers;
 import org.jspecify.annotations.Nullable;
 

@@ -37,7 +37,12 @@ final class ProgressAgent implements Agent {
     private long lastTidying = System.nanoTime();
     private boolean moved;
 
-    ProgressAgent(PeEnvironment me, AgentSelector agentSelector, ConnectionPoller connections, Connector connector, Runnable tidying) {
+    ProgressAgent(
+            PeEnvironment me,
+            AgentSelector agentSelector,
+            ConnectionPoller connections,
+            Connector connector,
+            Runnable tidying) {
         this.me = me;
         this.agentSelector = agentSelector;
         this.connections = connections;

@@ -12,8 +12,13 @@ final class SlotQueue {
     static final class Slot {
         long place;
         long size;
-        @Nullable Object local;
-        @Nullable Thread waiter;
+
+        @Nullable
+        Object local;
+
+        @Nullable
+        Thread waiter;
+
         long @Nullable [] values;
         private Slot next = this;
     }

@@ -2,9 +2,9 @@ package org.jshmem.transport.tcp;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes on their way to or from a socket: those from {@code head} to {@code tail}. Guarded by its owner. */

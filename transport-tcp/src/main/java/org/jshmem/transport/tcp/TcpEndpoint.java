@@ -60,7 +60,8 @@ final class TcpEndpoint implements Endpoint {
         long state = Waiter.START;
         for (long done = 0; done < bytes; ) {
             PeerConnection connection = context.connection(pe);
-            long piece = connection.tryPut(FrameLayout.head(putType, offset + done), local, at + done, bytes - done, traffic);
+            long piece = connection.tryPut(
+                    FrameLayout.head(putType, offset + done), local, at + done, bytes - done, traffic);
             done += piece;
             if (done < bytes) {
                 state = makeRoom(connection, piece > 0 ? Waiter.START : state);

@@ -79,8 +79,8 @@ class ConnectorTest {
             assertThat(address(tcp).getAddress().isLoopbackAddress()).isTrue();
             assertThatThrownBy(() -> call(tcp, JobSecret.random(), new PeerHello(1 - me, me, 1)))
                     .hasMessageContaining("hung up");
-            for (PeerHello wrong : List.of(
-                    new PeerHello(me, 1 - me, 1), new PeerHello(9, me, 1), new PeerHello(1 - me, me, 1 << 30))) {
+            for (PeerHello wrong :
+                    List.of(new PeerHello(me, 1 - me, 1), new PeerHello(9, me, 1), new PeerHello(1 - me, me, -1))) {
                 assertThatThrownBy(() -> call(tcp, secret, wrong)).hasMessageContaining("hung up");
             }
             assertWorks(spml, tcp, word);

@@ -1,20 +1,15 @@
 package org.jshmem.transport.tcp;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.nio.channels.ReadableByteChannel;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.util.Map;
 import java.util.Random;
 import org.jshmem.mca.Settings;
@@ -23,6 +18,8 @@ import org.jshmem.memheap.SharedHeapMappings;
 import org.jshmem.spml.AtomicOp;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FrameReceiverTest {
     private static final int COMMITTED = 64 << 10;
@@ -73,9 +70,13 @@ class FrameReceiverTest {
         byte[] payload = new byte[bytes];
         new Random(piece).nextBytes(payload);
         ByteBuffer stream = ByteBuffer.allocate(bytes + 32).order(ByteOrder.LITTLE_ENDIAN);
-        stream.putLong(FrameLayout.head(FrameLayout.PUT_IN_PLACE, block)).putLong(bytes).put(payload);
-        stream.putLong(FrameLayout.head(FrameLayout.STORE, block + bytes, 8, AtomicOp.FETCH)).putLong(42);
-        FrameReceiver receiver = new FrameReceiver(heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}));
+        stream.putLong(FrameLayout.head(FrameLayout.PUT_IN_PLACE, block))
+                .putLong(bytes)
+                .put(payload);
+        stream.putLong(FrameLayout.head(FrameLayout.STORE, block + bytes, 8, AtomicOp.FETCH))
+                .putLong(42);
+        FrameReceiver receiver =
+                new FrameReceiver(heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}));
         for (int done = 0; done < stream.position(); done += piece) {
             assertThat(heap.memory().get(JAVA_LONG, block + bytes)).isZero();
             feed(receiver, stream, done, Math.min(piece, stream.position() - done));
