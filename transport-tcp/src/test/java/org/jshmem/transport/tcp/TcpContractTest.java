@@ -3,11 +3,20 @@ package org.jshmem.transport.tcp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.File;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Port;
@@ -51,6 +60,80 @@ class TcpContractTest extends TransportContract {
             ports.forEach(Port::quiet);
             SpmlJob.meet(spml);
             assertThat(ports.getFirst().load(1, counter, 8)).isEqualTo(15_000);
+        });
+    }
+
+    @Test
+    void connectionsGoOnWithTheirOwnBuffersWhenThePoolHasNone() {
+        SpmlJob.run(3, Map.of("spml", "tcp", "spml_tcp_pool_size", "0"), spml -> {
+            int next = (spml.environment().rank() + 1) % 3;
+            long[] data = new Random(next).longs(100_003).toArray();
+            long block = SpmlJob.allocate(spml, 8L * data.length);
+            Port port = spml.open(TrafficClass.DEFAULT);
+            port.put(next, block, data, 0, 8L * data.length);
+            long[] back = new long[data.length];
+            port.getIndexedNbi(next, block, 8, LongStream.range(0, data.length).toArray(), 0, data.length, back, 0);
+            port.quiet();
+            assertThat(back).isEqualTo(data);
+        });
+    }
+
+    @Test
+    void closedContextsGiveTheirSocketsBackAndOthersWorkOn() {
+        SpmlJob.run(3, Map.of("spml", "tcp"), spml -> {
+            long counter = SpmlJob.allocate(spml, 8);
+            int next = (spml.environment().rank() + 1) % 3;
+            int before = sockets();
+            for (int round = 1; round <= 2; round++) {
+                SpmlJob.meet(spml);
+                List<Port> ports = Stream.generate(() -> spml.open(TrafficClass.CONTEXT))
+                        .limit(7)
+                        .toList();
+                ports.forEach(port -> port.fetch(next, counter, 8, AtomicOp.ADD, 1, 0));
+                SpmlJob.meet(spml);
+                assertThat(sockets()).isEqualTo(before + 3 * 7 * 2);
+                assertThat(WordAccess.load(heap(spml), counter, 8)).isEqualTo(7L * round);
+                SpmlJob.meet(spml);
+                ports.forEach(port -> port.close("closed"));
+                while (sockets() > before) {
+                    Thread.sleep(20);
+                }
+            }
+        });
+    }
+
+    private static int sockets() {
+        int sockets = 0;
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+            try {
+                sockets +=
+                        Files.readSymbolicLink(descriptor.toPath()).toString().startsWith("socket:") ? 1 : 0;
+            } catch (IOException _) {
+                // It was the listing's own.
+            }
+        }
+        return sockets;
+    }
+
+    /** They are more than a window, and half of them have their interrupt set. */
+    @Test
+    void thousandsOfVirtualThreadsGetTheirOwnAnswers() {
+        onRing((spml, port, next, _) -> {
+            long counter = SpmlJob.allocate(spml, 8);
+            Set<Long> tickets = ConcurrentHashMap.newKeySet();
+            try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+                for (int i = 0; i < 3000; i++) {
+                    boolean interrupted = i % 2 == 0;
+                    threads.execute(() -> {
+                        if (interrupted) {
+                            Thread.currentThread().interrupt();
+                        }
+                        long ticket = port.fetch(next, counter, 8, AtomicOp.ADD, 1, 0);
+                        tickets.add(Thread.interrupted() == interrupted ? ticket : -1);
+                    });
+                }
+            }
+            assertThat(tickets).hasSize(3000).allMatch(ticket -> ticket >= 0 && ticket < 3000);
         });
     }
 
