@@ -197,6 +197,22 @@ class DistributedArrayTest {
                 () -> array.getAll(new long[0], ones), () -> array.writeNpy(folder.resolve("freed.npy")));
     }
 
+    @Test
+    void aCheckpointRestoresOnAnotherPeCount() {
+        Shmem.builder().pes(3).run(shmem -> {
+            DistributedShortArray array = DistributedShortArray.create(shmem, 4);
+            array.put(3 - shmem.myPe(), (short) -(shmem.myPe() + 1));
+            shmem.checkpoint(folder).add("array", array).save(9);
+        });
+        Shmem.builder().pes(5).run(shmem -> {
+            DistributedShortArray array = DistributedShortArray.create(shmem, 4);
+            assertThat(shmem.checkpoint(folder).add("array", array).restore()).hasValue(9);
+            short[] all = new short[4];
+            array.getInto(0, all, 0, 4);
+            assertThat(all).containsExactly(0, -3, -2, -1);
+        });
+    }
+
     private static double exactSum(double[] values) {
         return Arrays.stream(values).mapToObj(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add).doubleValue();
     }

@@ -10,6 +10,7 @@ import org.jshmem.Shmem;
 public final class AllCases {
     static final List<Class<?>> CLASSES = List.of(
             RemoteAccessTest.class,
+            IndexedAccessTest.class,
             AtomicsTest.class,
             WaitsTest.class,
             OverlapTest.class,
