@@ -60,11 +60,17 @@ class NumPyTest {
     void readsWhatNumPyWritesAndWritesTheSameBytes() throws Exception {
         assumeTrue(Files.isExecutable(PYTHON) && python("import numpy") == 0, "python3-numpy is not installed");
         assertThat(python(WRITE)).as(output()).isZero();
-        List<String> names = Arrays.stream(folder.toFile().list()).filter(name -> name.endsWith(".npy")).toList();
+        List<String> names = Arrays.stream(folder.toFile().list())
+                .filter(name -> name.endsWith(".npy"))
+                .toList();
         Shmem.builder().pes(6).run(shmem -> {
             for (String name : names) {
-                long[] shape = Arrays.stream(name.replace(".npy", "").split("_")).skip(1).mapToLong(Long::parseLong).toArray();
-                for (Class<?> type : List.of(byte.class, short.class, int.class, long.class, float.class, double.class)) {
+                long[] shape = Arrays.stream(name.replace(".npy", "").split("_"))
+                        .skip(1)
+                        .mapToLong(Long::parseLong)
+                        .toArray();
+                for (Class<?> type :
+                        List.of(byte.class, short.class, int.class, long.class, float.class, double.class)) {
                     BoxedArray array = BoxedArray.of(shmem.world(), type, shape);
                     try {
                         NpyFile.read(shmem.world(), folder.resolve(name), array);

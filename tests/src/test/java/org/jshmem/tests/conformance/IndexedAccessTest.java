@@ -44,7 +44,8 @@ class IndexedAccessTest {
         assertThatThrownBy(() -> slice.getIndexed(INDICES, 0, values, 0, 2, next(shmem)))
                 .hasMessageStartingWith("indices[0] is -1");
         assertThatThrownBy(() -> slice.getIndexed(INDICES, 1, values, 2, 3, 0)).hasMessageStartingWith("dest:");
-        assertThatThrownBy(() -> slice.getIndexed(INDICES, 1, values, 0, 0, 2)).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> slice.getIndexed(INDICES, 1, values, 0, 0, 2))
+                .isInstanceOf(IllegalArgumentException.class);
         slice.atomicAddIndexed(INDICES, 1, values, 0, 3, next(shmem));
         shmem.barrierAll();
         whole.getIndexed(new long[] {0, 1, 4, 10}, 0, values, 0, 4, next(shmem));

@@ -21,7 +21,14 @@ class SurfaceTest {
     @ShmemTest(pes = 1, spml = "shm")
     void theCasesCallEveryMethodOfEveryType(Shmem shmem) throws ReflectiveOperationException {
         Typed.CALLED.clear();
-        AllCases.run(shmem, List.of(RemoteAccessTest.class, IndexedAccessTest.class, AtomicsTest.class, MemoryTest.class, UnsignedTest.class));
+        AllCases.run(
+                shmem,
+                List.of(
+                        RemoteAccessTest.class,
+                        IndexedAccessTest.class,
+                        AtomicsTest.class,
+                        MemoryTest.class,
+                        UnsignedTest.class));
         new MemoryTest().slicesAreWindowsOnTheirArray(shmem);
         new WaitsTest().everyFormWithEveryComparisonAndMask(shmem);
         for (TestedType type : TestedType.ALL) {

@@ -83,7 +83,9 @@ class DataFilesTest {
         assertThat(DistributedLongArray.readNpy(shmem, path).sum()).isEqualTo(length * (length - 1) / 2);
         SharedFiles.write(shmem.world(), path, Collections.nCopies(40_000, LINE));
         try (Stream<String> lines = SharedFiles.lines(shmem.world(), path)) {
-            assertThat(shmem.world().reduce(ReduceOp.SUM, lines.filter(LINE::equals).count())).isEqualTo(120_000);
+            assertThat(shmem.world()
+                            .reduce(ReduceOp.SUM, lines.filter(LINE::equals).count()))
+                    .isEqualTo(120_000);
         }
     }
 }
