@@ -35,6 +35,7 @@ public final class Helper implements Node.Listener {
     private final Path outputFolder;
     private final LocalNode node;
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+    private volatile boolean hasLaunch;
 
     private Helper(HelperChannel channel, Workspace workspace) {
         this.channel = channel;
@@ -53,7 +54,8 @@ public final class Helper implements Node.Listener {
         if (!helper.finished.join()) {
             // The workspace is left open: its guard sweeps once we and the PEs are gone.
             helper.node.stopWithin(TIME_FOR_HOOKS);
-            return 1;
+            // A host that got no PEs has not failed, and srun would report any other status.
+            return helper.hasLaunch ? 1 : 0;
         }
         workspace.close();
         helper.tell(HelperMessage.of(HelperMessageKind.DONE));
@@ -89,6 +91,7 @@ public final class Helper implements Node.Listener {
     /** Takes the launch, asks for the files that this host lacks, and returns the launch as it applies here. */
     private NodeLaunch receiveLaunch() throws IOException {
         LaunchEncoding encoding = LaunchEncoding.decode(next().data(), Files.createDirectory(outputFolder));
+        hasLaunch = true;
         NodeLaunch launch = encoding.launch();
         Path carried = workspace.resolve("carried");
         Map<Path, Path> replaced = new HashMap<>();
