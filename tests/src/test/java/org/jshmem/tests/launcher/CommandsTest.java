@@ -43,7 +43,7 @@ class CommandsTest {
             run --mca smpl tcp --sample hello         | Did you mean spml?
             run -x SHMEM_SYMMETRIC_SIZE=abc Main      | Bad value 'abc' for shmem_symmetric_size
             """)
-    void aMistakeIsRefusedOnceWithItsMend(String words, String message) {
+    void aMistakeIsRefusedOnceWithAdvice(String words, String message) {
         Result result = Command.jshmem(words.split(" ")).run().expectStatus(2);
 
         assertThat(result.out()).isEmpty();

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What PEs start ends with the job. */
-class OffspringTest {
+class DescendantsTest {
     @TempDir
     Path folder;
 
