@@ -39,8 +39,10 @@ class LostHostsTest {
 
     @Test
     void thePretendHostOfPe0IsKilledAndTheOthersGoOn() {
-        try (Running job =
-                run("a:1,b:2", 1, 2).args("-Dplm=local").program(Shrinking.class, "2").start()) {
+        try (Running job = run("a:1,b:2", 1, 2)
+                .args("-Dplm=local")
+                .program(Shrinking.class, "2")
+                .start()) {
             ProcessHandle helper = helper(job, 0, 3);
             helper.destroyForcibly();
 
