@@ -1,8 +1,6 @@
 package org.jshmem.mailbox;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
 import org.jshmem.Mailbox;
 import org.jshmem.ShmemException;
 import org.jshmem.collectives.CallScope;
@@ -34,12 +32,13 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
     private final BatchChannel channel;
     private final SubjectCall drainCall;
     private final int batchBytes;
+    private final int fullBytes;
     private final DrainDetector detector = new DrainDetector();
-    private final List<Outbox> unsent = new ArrayList<>();
     private final ArrayDeque<MessageBatch> ready = new ArrayDeque<>();
     private final ArrayDeque<MessageBatch> spent = new ArrayDeque<>();
     private final ValueReader reader = new ValueReader(new byte[0]);
     private @Nullable Outbox[] outboxes;
+    private @Nullable Outbox unsent;
     private @Nullable Handler<M> handler;
     private @Nullable MessageDispatcher dispatcher;
     private volatile @Nullable String closedBecause;
@@ -74,6 +73,8 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         this.channel = new BatchChannel(parts.memory());
         this.drainCall = new SubjectCall(parts.group(), CollectiveCall.DRAIN, parts.subject(), 0);
         this.batchBytes = parts.memory().layout().batchBytes();
+        // The margin lets the last message fit too, unless it is large.
+        this.fullBytes = batchBytes - batchBytes / 16;
         this.outboxes = new Outbox[parts.group().size()];
     }
 
@@ -134,26 +135,30 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
                 : "room in " + this + ", which PE " + parts.group().worldPes()[(int) receiver] + " is not reading";
     }
 
+    /** Where the next message for a PE goes. */
     final Outbox outbox(int pe) {
         @Nullable Outbox[] all = outboxes;
         Outbox out = pe >= 0 && pe < all.length ? all[pe] : null;
-        return out == null ? newOutbox(pe) : out;
+        if (out == null) {
+            out = newOutbox(pe);
+        }
+        if (!out.isListed) {
+            out.isListed = true;
+            out.next = unsent;
+            unsent = out;
+        }
+        return out;
     }
 
-    /** The rest of a send that has filled a batch, or begun one. */
+    /** The rest of a send that has filled a batch, or whose receiver was behind. */
     final void afterSend(Outbox out) {
         checkOpen();
-        if (out.limit == 0) {
-            // The margin lets the last message fit too, unless it is large.
-            out.limit = batchBytes - batchBytes / 16;
-            unsent.add(out);
-        }
-        boolean isFull = out.size() >= out.limit;
-        if (isFull) {
+        if (out.size() >= fullBytes) {
             send(out);
         }
-        if ((isFull || isBehind(out.pe)) && !runtime.mailboxes.isInHandler()) {
+        if (!runtime.mailboxes.isInHandler()) {
             makeRoom(out.pe);
+            setLimit(out);
         }
     }
 
@@ -198,6 +203,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         checkReady();
         parts.memory().port().check(pe);
         Outbox out = new Outbox(pe);
+        setLimit(out);
         outboxes[pe] = out;
         return out;
     }
@@ -209,8 +215,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
     private void makeRoom(int pe) {
         enter(MailboxCall.SEND);
         try {
-            waiter.checkJob();
-            runtime.mailboxes.serve();
+            waiter.poll();
             if (thrown == null && isBehind(pe)) {
                 try (CallScope _ = runtime.observer.waiting(WaitKind.MAILBOX)) {
                     for (long state = Waiter.START; thrown == null && isBehind(pe); ) {
@@ -312,12 +317,15 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
     }
 
     private void sendAll() {
-        while (!unsent.isEmpty()) {
-            Outbox out = unsent.getLast();
+        for (Outbox out = unsent; out != null; out = unsent) {
             send(out);
-            out.limit = 0;
-            unsent.removeLast();
+            out.isListed = false;
+            unsent = out.next;
         }
+    }
+
+    private void setLimit(Outbox out) {
+        out.limit = isBehind(out.pe) ? 0 : fullBytes;
     }
 
     private void send(Outbox out) {
@@ -326,6 +334,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
             channel.send(out.pe, out.array(), length, round);
             detector.sent(length);
             out.clear(length > batchBytes ? 0 : 2 * batchBytes);
+            setLimit(out);
         }
     }
 

@@ -3,9 +3,11 @@ package org.jshmem.mailbox;
 import static org.jshmem.mailbox.MailboxLayout.FRAME_ALIGNMENT;
 import static org.jshmem.mailbox.MailboxLayout.HEADER_BYTES;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
-import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Port;
+import org.jshmem.spml.WordAccess;
 
 /** This PE's end of the ring that another keeps for it, and the batches that wait for room there. */
 final class RingWriter {
@@ -90,7 +92,6 @@ final class RingWriter {
         if (ring == 0) {
             ring = memory.own(memory.layout().grant(receiver));
         }
-        Port port = memory.port();
         int done = from;
         while (ring != 0 && done < length) {
             int at = (int) written & (capacity - 1);
@@ -101,12 +102,27 @@ final class RingWriter {
                 break;
             }
             written += MailboxLayout.frameBytes(part);
-            port.store(receiver, ring + (written & (capacity - 1)), Long.BYTES, 0);
-            port.fence();
-            long header = MailboxLayout.header(length, round, part);
-            port.putSignal(receiver, ring + at + HEADER_BYTES, bytes, done, part, ring + at, AtomicOp.SET, header);
+            writeFrame(ring + at, MailboxLayout.header(length, round, part), bytes, done, part);
             done += part;
         }
         return done;
+    }
+
+    /** Not a putSignal, which would go out over TCP by itself, ahead of the doorbell. */
+    private void writeFrame(long at, long header, byte[] bytes, int from, int length) {
+        Port port = memory.port();
+        long nextHeader = ring + (written & (capacity - 1));
+        MemorySegment mapped = port.direct(receiver);
+        if (mapped == null) {
+            port.put(receiver, at + HEADER_BYTES, bytes, from, length);
+            port.store(receiver, nextHeader, Long.BYTES, 0);
+            port.fence();
+            port.store(receiver, at, Long.BYTES, header);
+            port.fence();
+        } else {
+            MemorySegment.copy(bytes, from, mapped, ValueLayout.JAVA_BYTE, at + HEADER_BYTES, length);
+            WordAccess.store(mapped, nextHeader, Long.BYTES, 0);
+            WordAccess.store(mapped, at, Long.BYTES, header);
+        }
     }
 }

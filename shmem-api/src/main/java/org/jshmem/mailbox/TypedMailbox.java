@@ -1,13 +1,15 @@
 package org.jshmem.mailbox;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import org.jshmem.runtime.Checks;
-import org.jshmem.values.Codec;
+import org.jshmem.runtime.Throwables;
+import org.jshmem.values.ValueWriter;
 
 /** A template: {@link SpecializedClasses} copies it for each message type. */
 final class TypedMailbox<M> extends AbstractMailbox<M> {
-    private static final Codec CODEC =
-            SpecializedClasses.typeOf(MethodHandles.lookup()).codec();
+    /** A handle is inlined even when a loop of polls gets compiled before this method has a profile. */
+    private static final MethodHandle WRITE =
+            SpecializedClasses.typeOf(MethodHandles.lookup()).writeHandle();
 
     TypedMailbox(MailboxParts<M> parts) {
         super(parts);
@@ -16,13 +18,16 @@ final class TypedMailbox<M> extends AbstractMailbox<M> {
     /** The message goes to no code that is not inlined here, so the JIT need not allocate it. */
     @Override
     public void send(M message, int pe) {
+        if (message == null) {
+            throw new NullPointerException("message is null");
+        }
         Outbox out = outbox(pe);
         int start = out.size();
         try {
-            CODEC.write(Checks.notNull("message", message), out);
+            WRITE.invokeExact((Object) message, (ValueWriter) out);
         } catch (Throwable e) {
             out.truncate(start);
-            throw e;
+            throw Throwables.rethrow(e);
         }
         if (out.size() >= out.limit) {
             afterSend(out);

@@ -1,5 +1,8 @@
 package org.jshmem.values;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
 /** A class whose instances can be sent and stored, with its encoding. There is one per class. Thread-safe. */
@@ -61,6 +64,18 @@ public final class ValueType<T> {
     /** The encoding without the leading byte that allows for null. */
     public Codec codec() {
         return codec;
+    }
+
+    /** The codec's {@link Codec#write}, bound to its own class: the JIT does not see through an interface's handle. */
+    public MethodHandle writeHandle() {
+        try {
+            MethodType write = MethodType.methodType(void.class, Object.class, ValueWriter.class);
+            return MethodHandles.lookup()
+                    .findVirtual(codec.getClass(), "write", write)
+                    .bindTo(codec);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
     }
 
     /**

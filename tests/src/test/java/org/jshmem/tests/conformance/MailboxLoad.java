@@ -1,0 +1,71 @@
+package org.jshmem.tests.conformance;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jshmem.Mailbox;
+import org.jshmem.ReduceOp;
+import org.jshmem.Shmem;
+
+/** For 2 PEs: {@code flood} sends 400 MiB to a PE that sleeps, and {@code garbage} prints the bytes per message. */
+public final class MailboxLoad {
+    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final int MESSAGES = 100_000;
+    private static final int MAX_ROUNDS = 500;
+
+    private record OneLong(long a) {}
+
+    private record TwoInts(int a, int b) {}
+
+    private record Point3(double x, double y, double z) {}
+
+    private static long sink;
+
+    private MailboxLoad() {}
+
+    public static void main(String[] args) {
+        Shmem.run(args[0].equals("flood") ? MailboxLoad::flood : MailboxLoad::garbage);
+    }
+
+    private static void flood(Shmem shmem) throws InterruptedException {
+        Mailbox<byte[]> mail = shmem.world().newMailbox(byte[].class);
+        mail.onMessage((bytes, _) -> sink += bytes.length);
+        byte[] kibibyte = new byte[1024];
+        for (int i = 0; shmem.myPe() == 0 && i < 400 << 10; i++) {
+            mail.send(kibibyte, 1);
+        }
+        Thread.sleep(shmem.myPe() * 1000L);
+        mail.drain();
+        if (shmem.myPe() == 1) {
+            System.out.println((sink >> 20) + " MiB");
+        }
+    }
+
+    /** Three types and three handlers at once, since one shared call site would hold two at most. */
+    private static void garbage(Shmem shmem) {
+        Mailbox<OneLong> longs = shmem.world().newMailbox(OneLong.class);
+        Mailbox<TwoInts> ints = shmem.world().newMailbox(TwoInts.class);
+        Mailbox<Point3> points = shmem.world().newMailbox(Point3.class);
+        longs.onMessage((m, _) -> sink += m.a());
+        ints.onMessage((m, _) -> sink += m.a() + m.b());
+        points.onMessage((m, _) -> sink += (long) (m.x() + m.y() + m.z()));
+        List<IntConsumer> senders = List.of(
+                i -> longs.send(new OneLong(i), i & 1),
+                i -> ints.send(new TwoInts(i, i), i & 1),
+                i -> points.send(new Point3(i, i, i), i & 1));
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < MAX_ROUNDS && least > 0; round++) {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < MESSAGES; i++) {
+                senders.get(i % 3).accept(i);
+            }
+            List.of(longs, ints, points).forEach(Mailbox::drain);
+            long bytes = THREADS.getCurrentThreadAllocatedBytes() - before;
+            least = Math.min(least, shmem.world().reduce(ReduceOp.MAX, bytes) / MESSAGES);
+        }
+        if (shmem.myPe() == 0) {
+            System.out.println(least + " bytes per message");
+        }
+    }
+}
