@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ final class BatchChannel {
     private static final long MIN_NAP_NANOS = 50_000;
     private static final long MAX_NAP_NANOS = 4_000_000;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    private final ChannelLock lock = new ChannelLock();
     private final MailboxMemory memory;
     private final Doorbells doorbells;
     private final BatchPool pool;
@@ -95,7 +94,7 @@ final class BatchChannel {
 
     /** Moves bytes both ways for a thread that waits for something else, and returns whether any moved. */
     boolean advance() {
-        if (lock.isHeldByCurrentThread() || !lock.tryLock()) {
+        if (!lock.tryLock()) {
             return false;
         }
         try {

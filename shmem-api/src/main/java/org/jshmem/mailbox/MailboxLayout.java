@@ -22,11 +22,11 @@ record MailboxLayout(int pes) {
 
     /** A power of two. Rings shrink as teams grow, since a PE may come to have one for every member. */
     int ringBytes() {
-        return Math.clamp(Integer.highestOneBit(BYTES_FOR_ALL_RINGS / pes), 8 << 10, 256 << 10);
+        return Math.clamp(Integer.highestOneBit(BYTES_FOR_ALL_RINGS / pes), 8 << 10, 512 << 10);
     }
 
     int batchBytes() {
-        return ringBytes() / 4;
+        return Math.min(64 << 10, ringBytes() / 4);
     }
 
     long blockBytes() {

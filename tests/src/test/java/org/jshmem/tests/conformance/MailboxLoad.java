@@ -1,6 +1,7 @@
 package org.jshmem.tests.conformance;
 
 import com.sun.management.ThreadMXBean;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -8,7 +9,7 @@ import org.jshmem.Mailbox;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 
-/** For 2 PEs: {@code flood} sends 400 MiB to a PE that sleeps, and {@code garbage} prints the bytes per message. */
+/** For 2 PEs: {@code flood} sends 400 MiB to a PE that sleeps until its input ends, and {@code garbage} prints the bytes per message. */
 public final class MailboxLoad {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int MESSAGES = 100_000;
@@ -28,14 +29,16 @@ public final class MailboxLoad {
         Shmem.run(args[0].equals("flood") ? MailboxLoad::flood : MailboxLoad::garbage);
     }
 
-    private static void flood(Shmem shmem) throws InterruptedException {
+    private static void flood(Shmem shmem) throws IOException {
         Mailbox<byte[]> mail = shmem.world().newMailbox(byte[].class);
         mail.onMessage((bytes, _) -> sink += bytes.length);
         byte[] kibibyte = new byte[1024];
         for (int i = 0; shmem.myPe() == 0 && i < 400 << 10; i++) {
             mail.send(kibibyte, 1);
         }
-        Thread.sleep(shmem.myPe() * 1000L);
+        if (shmem.myPe() == 1) {
+            var _ = System.in.read();
+        }
         mail.drain();
         if (shmem.myPe() == 1) {
             System.out.println((sink >> 20) + " MiB");

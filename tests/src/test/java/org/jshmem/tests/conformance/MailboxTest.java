@@ -25,13 +25,14 @@ import org.jshmem.ShmemException;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
 import org.jshmem.junit.ShmemTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MailboxTest {
     /** Far more than a ring and a sender's backlog hold. */
-    private static final int FLOOD = 200_000;
+    private static final int FLOOD = 300_000;
 
     /** Its seed decides its padding, and what its handler sends on. */
     private record Hop(int round, long sequence, long seed, int hopsLeft, String padding) {}
@@ -311,6 +312,7 @@ class MailboxTest {
                 .hasCauseInstanceOf(ArithmeticException.class);
     }
 
+    @Tag("slow")
     @Test
     void freedMailboxesGiveTheirMemoryBackAndIdlePeersTakeLittle() {
         // A ring for each of 69 peers would not fit; nor would the rings of 50 mailboxes. 70 PEs need two doorbell
