@@ -15,5 +15,9 @@
       <groupId>org.jshmem</groupId>
       <artifactId>shmem-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shmem-data</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,5 @@
 /** Programs to learn from. */
 module org.jshmem.samples {
     requires org.jshmem;
+    requires org.jshmem.data;
 }

@@ -9,6 +9,9 @@ public enum TimedProgram {
     GATHER(ArrayPrograms::gather),
     ADDALL(ArrayPrograms::addAll),
     HISTOGRAM(HistogramProgram::run),
+    HEAT(GridPrograms::heat),
+    CG(GridPrograms::cg),
+    STAR(GridPrograms::star),
     LATENCY(LatencyProgram::run);
 
     @SuppressWarnings("ImmutableEnumChecker") // A static method.

@@ -1,0 +1,100 @@
+package org.jshmem.benchmarks.programs;
+
+import java.util.stream.IntStream;
+import org.jshmem.benchmarks.LoopTimer;
+import org.jshmem.data.DoubleGrid;
+import org.jshmem.data.Stencil;
+
+/** The twins of heat and cg in kernels.c, and of stencil.c, on a {@link DoubleGrid}. The figures are per step. */
+final class GridPrograms {
+    private static final int SIDE = 1000;
+    private static final int STEPS = 100;
+
+    private GridPrograms() {}
+
+    /** Jacobi steps on the grid's lowest mode, which each step only scales. */
+    static void heat(LoopTimer timer) {
+        DoubleGrid u = DoubleGrid.builder(timer.shmem(), SIDE, SIDE).build();
+        DoubleGrid v = u.like();
+        Stencil smooth = fivePoints(0.5, 0.125);
+        double[] wave = IntStream.rangeClosed(1, SIDE).mapToDouble(j -> Math.sin(Math.PI * j / (SIDE + 1))).toArray();
+        DoubleGrid.Function2d mode = (i, j) -> wave[i] * wave[j];
+
+        timer.report("heat", 0, timer.measure(timer.scaled(STEPS), steps -> {
+            u.fill(mode);
+            double before = u.dot(u);
+            for (long pair = 0; pair < steps / 2; pair++) {
+                u.apply(smooth, v);
+                v.apply(smooth, u);
+            }
+            double factor = Math.pow(0.5 + 0.5 * Math.cos(Math.PI / (SIDE + 1)), 2.0 * (steps & -2));
+            LoopTimer.require(Math.abs(u.dot(u) / before / factor - 1) < 1e-9, "heat");
+        }));
+        free(u, v);
+    }
+
+    /** Conjugate gradients on the Laplacian, with exact sums. */
+    static void cg(LoopTimer timer) {
+        DoubleGrid x = DoubleGrid.builder(timer.shmem(), SIDE, SIDE).build();
+        DoubleGrid r = x.like();
+        DoubleGrid u = x.like();
+        DoubleGrid v = x.like();
+        Stencil laplacian = fivePoints(4, -1);
+
+        timer.report("cg", 0, timer.measure(timer.scaled(STEPS), steps -> {
+            x.fill((_, _) -> 0);
+            r.fill((_, _) -> 1);
+            u.copyFrom(r);
+            double rho = r.dot(r);
+            for (long step = 0; step < steps; step++) {
+                u.apply(laplacian, v);
+                double alpha = rho / u.dot(v);
+                double before = rho;
+                x.axpy(alpha, u);
+                r.axpy(-alpha, v);
+                rho = r.dot(r);
+                u.axpby(1, r, rho / before);
+            }
+            x.apply(laplacian, v);
+            v.axpy(1, r);
+            LoopTimer.require(v.min() > 1 - 1e-6 && v.max() < 1 + 1e-6, "cg");
+        }));
+        free(x, r, u, v);
+    }
+
+    /** The radius-2 star of the Parallel Research Kernels, which adds 2 at each point that is clear of the edges. */
+    static void star(LoopTimer timer) {
+        DoubleGrid in = DoubleGrid.builder(timer.shmem(), SIDE, SIDE).halo(2).build();
+        DoubleGrid out = in.like();
+        Stencil star = Stencil.of(new double[][] {
+            {0, 0, -.125, 0, 0}, {0, 0, -.25, 0, 0}, {-.125, -.25, 0, .25, .125}, {0, 0, .25, 0, 0}, {0, 0, .125, 0, 0}
+        });
+        in.fill((i, j) -> i + j);
+        long[] done = {0};
+
+        timer.report("star", 0, timer.measure(timer.scaled(STEPS), steps -> {
+            for (long step = 0; step < steps; step++) {
+                in.applyAdd(star, out);
+                in.addScalar(1);
+            }
+            done[0] += steps;
+        }));
+
+        for (int i = Math.max(2, out.start(0)); i < Math.min(SIDE - 2, out.end(0)); i++) {
+            for (int j = Math.max(2, out.start(1)); j < Math.min(SIDE - 2, out.end(1)); j++) {
+                LoopTimer.require(out.getLocal(i, j) == 2.0 * done[0], "star");
+            }
+        }
+        free(in, out);
+    }
+
+    private static Stencil fivePoints(double centre, double side) {
+        return Stencil.of(new double[][] {{0, side, 0}, {side, centre, side}, {0, side, 0}});
+    }
+
+    private static void free(DoubleGrid... grids) {
+        for (DoubleGrid grid : grids) {
+            grid.free();
+        }
+    }
+}
