@@ -363,7 +363,11 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * @param function the value at each
      */
     public void fill(Function2d function) {
-        fillTile(onPlane(function));
+        requireDimensions(2);
+        Objects.requireNonNull(function, "function");
+        for (int i = start(0); i < end(0); i++) {
+            RowKernels.fill(function, i, start(1), end(1), values, layout.index(0, i, 0));
+        }
     }
 
     /**
@@ -373,7 +377,12 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      */
     public void fill(Function3d function) {
         requireDimensions(3);
-        fillTile(Objects.requireNonNull(function, "function"));
+        Objects.requireNonNull(function, "function");
+        for (int i = start(0); i < end(0); i++) {
+            for (int j = start(1); j < end(1); j++) {
+                fillRow(function, i, j, start(2), end(2));
+            }
+        }
     }
 
     /**
@@ -382,7 +391,9 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * @param function the value at each; at a corner, a periodic coordinate may be out of range too
      */
     public void fillBoundary(Function2d function) {
-        fillOutside(onPlane(function));
+        requireDimensions(2);
+        Objects.requireNonNull(function, "function");
+        fillOutside((_, i, j) -> function.at(i, j));
     }
 
     /**
@@ -646,20 +657,6 @@ public final class DoubleGrid implements Checkpoint.Distributed {
         return at;
     }
 
-    private Function3d onPlane(Function2d function) {
-        requireDimensions(2);
-        Objects.requireNonNull(function, "function");
-        return (_, i, j) -> function.at(i, j);
-    }
-
-    private void fillTile(Function3d function) {
-        for (int plane = layout.start(0); plane < layout.end(0); plane++) {
-            for (int row = layout.start(1); row < layout.end(1); row++) {
-                fillRow(function, plane, row, layout.start(2), layout.end(2));
-            }
-        }
-    }
-
     private void fillOutside(Function3d function) {
         for (int plane = layout.outerStart(0); plane < layout.outerEnd(0); plane++) {
             for (int row = layout.outerStart(1); row < layout.outerEnd(1); row++) {
@@ -674,10 +671,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
     }
 
     private void fillRow(Function3d function, int plane, int row, int from, int to) {
-        int zero = layout.index(plane, row, 0);
-        for (int column = from; column < to; column++) {
-            values[zero + column] = function.at(plane, row, column);
-        }
+        RowKernels.fill(function, plane, row, from, to, values, layout.index(plane, row, 0));
     }
 
     /** Starts a loop over this grid and one that it reads, and says whether it runs from the last row to the first. */
@@ -690,7 +684,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
     }
 
     private int rowStart(int n, boolean backwards) {
-        return layout.rowStart(backwards ? layout.rows() - 1 - n : n);
+        return layout.rowStart(layout.rowInTurn(n, layout.rows(), backwards));
     }
 
     private void requireSameTiles(String argument, DoubleGrid other) {

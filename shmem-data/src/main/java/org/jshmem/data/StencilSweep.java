@@ -59,7 +59,7 @@ final class StencilSweep {
         int perPlane = innerEnd[1] - innerStart[1];
         int rows = (innerEnd[0] - innerStart[0]) * perPlane;
         for (int n = 0; n < rows; n++) {
-            int row = backwards ? rows - 1 - n : n;
+            int row = layout.rowInTurn(n, rows, backwards);
             sweepRow(
                     passes,
                     adds,
