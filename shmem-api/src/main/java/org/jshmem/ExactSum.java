@@ -36,7 +36,7 @@ public final class ExactSum {
      */
     public void add(double[] values, int index, int count) {
         Objects.checkFromIndexSize(index, count, Objects.requireNonNull(values, "values").length);
-        summer.add(values, index, index + count);
+        summer.add(values, index, null, 0, count);
     }
 
     /**
@@ -52,7 +52,7 @@ public final class ExactSum {
     public void addProducts(double[] x, int xIndex, double[] y, int yIndex, int count) {
         Objects.checkFromIndexSize(xIndex, count, Objects.requireNonNull(x, "x").length);
         Objects.checkFromIndexSize(yIndex, count, Objects.requireNonNull(y, "y").length);
-        summer.addProducts(x, xIndex, y, yIndex, count);
+        summer.add(x, xIndex, y, yIndex, count);
     }
 
     /**

@@ -8,14 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An exact sum that gathers its values into blocks for a kernel. */
 public final class BlockSummer {
+    /** A kernel's fixed cost outweighs its gain on fewer values. */
+    private static final int MIN_BLOCK = 32;
+
     private final SumKernel kernel;
     private final FixedPointSum sum = new FixedPointSum();
 
     /** Single values and the ends of arrays, until they make a block. */
-    private final double[] pending = new double[8 * BLOCK_STEP];
+    private final double[] pending = new double[256];
 
     private int pendingCount;
-    private double @Nullable [] products;
 
     public BlockSummer() {
         this(VectorApi.IN_USE ? new VectorSumKernel() : new PlainSumKernel());
@@ -32,31 +34,16 @@ public final class BlockSummer {
         }
     }
 
-    public void add(double[] values, int from, int to) {
-        while (to - from >= pending.length / 2) {
-            int end = from + (Math.min(MAX_BLOCK, to - from) & -BLOCK_STEP);
-            addBlock(values, from, end);
-            from = end;
+    /** Adds the values of x, or their rounded products with those of y unless that is null. */
+    public void add(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count) {
+        int done = 0;
+        while (count - done >= MIN_BLOCK) {
+            int length = Math.min(MAX_BLOCK, count - done) & -BLOCK_STEP;
+            addBlock(x, xIndex + done, y, yIndex + done, length);
+            done += length;
         }
-        while (from < to) {
-            int count = Math.min(to - from, pending.length - pendingCount);
-            System.arraycopy(values, from, pending, pendingCount, count);
-            from += count;
-            pendingCount += count;
-            if (pendingCount == pending.length) {
-                addPending();
-            }
-        }
-    }
-
-    public void addProducts(double[] x, int xIndex, double[] y, int yIndex, int count) {
-        if (products == null) {
-            products = new double[MAX_BLOCK];
-        }
-        for (int done = 0, length; done < count; done += length) {
-            length = Math.min(MAX_BLOCK, count - done);
-            kernel.multiply(x, xIndex + done, y, yIndex + done, products, length);
-            add(products, 0, length);
+        for (int i = done; i < count; i++) {
+            add(y == null ? x[xIndex + i] : x[xIndex + i] * y[yIndex + i]);
         }
     }
 
@@ -80,19 +67,19 @@ public final class BlockSummer {
     }
 
     private void addPending() {
-        addBlock(pending, 0, pending.length);
+        addBlock(pending, 0, null, 0, pending.length);
         pendingCount = 0;
     }
 
-    private void addBlock(double[] values, int from, int to) {
+    private void addBlock(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count) {
         double nonFinite = sum.nonFinite();
         if (nonFinite == 0) {
-            kernel.add(values, from, to, sum);
+            kernel.add(x, xIndex, y, yIndex, count, sum);
             return;
         }
         // No finite value matters any more.
-        for (int i = from; i < to; i++) {
-            nonFinite += values[i];
+        for (int i = 0; i < count; i++) {
+            nonFinite += y == null ? x[xIndex + i] : x[xIndex + i] * y[yIndex + i];
         }
         sum.add(nonFinite);
     }

@@ -1,6 +1,7 @@
 package org.jshmem.sum;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an integer sum of significands for each sign and exponent, as Radford Neal's xsum does. Its speed hardly depends
@@ -26,10 +27,42 @@ final class PlainSumKernel implements SumKernel {
     // Two sets of unsigned buckets take turns, so that a run of one exponent does not wait on a single word.
     private long[] even = NONE;
     private long[] odd = NONE;
+    private double[] products = {};
     private boolean empty = true;
 
     @Override
-    public void add(double[] values, int from, int to, FixedPointSum sum) {
+    public void add(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, FixedPointSum sum) {
+        if (y == null) {
+            add(x, xIndex, xIndex + count, sum);
+            return;
+        }
+        if (products.length == 0) {
+            products = new double[2 * MAX_BLOCK];
+        }
+        multiply(x, xIndex, y, yIndex, count, products);
+        add(products, 0, count, sum);
+    }
+
+    @Override
+    public void addTo(FixedPointSum total) {
+        for (int key = 0; key < KEYS && !empty; key++) {
+            if ((even[key] | odd[key]) != 0) {
+                total.addMagnitude(even[key], key);
+                total.addMagnitude(odd[key], key);
+            }
+        }
+    }
+
+    @Override
+    public void clear() {
+        if (!empty) {
+            Arrays.fill(even, 0);
+            Arrays.fill(odd, 0);
+            empty = true;
+        }
+    }
+
+    private void add(double[] values, int from, int to, FixedPointSum sum) {
         if (even.length == 0) {
             even = new long[KEYS];
             odd = new long[KEYS];
@@ -49,29 +82,12 @@ final class PlainSumKernel implements SumKernel {
         }
     }
 
-    @Override
-    public void multiply(double[] x, int xIndex, double[] y, int yIndex, double[] products, int count) {
+    /** Copying first leaves a loop with one index, which the JIT vectorises. */
+    private static void multiply(double[] x, int xIndex, double[] y, int yIndex, int count, double[] into) {
+        System.arraycopy(x, xIndex, into, 0, count);
+        System.arraycopy(y, yIndex, into, MAX_BLOCK, count);
         for (int i = 0; i < count; i++) {
-            products[i] = x[xIndex + i] * y[yIndex + i];
-        }
-    }
-
-    @Override
-    public void addTo(FixedPointSum total) {
-        for (int key = 0; key < KEYS && !empty; key++) {
-            if ((even[key] | odd[key]) != 0) {
-                total.addMagnitude(even[key], key);
-                total.addMagnitude(odd[key], key);
-            }
-        }
-    }
-
-    @Override
-    public void clear() {
-        if (!empty) {
-            Arrays.fill(even, 0);
-            Arrays.fill(odd, 0);
-            empty = true;
+            into[i] *= into[MAX_BLOCK + i];
         }
     }
 

@@ -7,6 +7,7 @@ import static jdk.incubator.vector.VectorOperators.XOR;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sums a block of like-sized values in three fixed-point levels, and leaves any other block to the plain kernel.
@@ -16,7 +17,7 @@ import jdk.incubator.vector.VectorSpecies;
  * growth. That rest goes to the next level. The anchor is the one that served the last block, so one pass is enough.
  */
 final class VectorSumKernel implements SumKernel {
-    private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED.length() > BLOCK_STEP ? DoubleVector.SPECIES_512 : DoubleVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> LONGS = DOUBLES.withLanes(long.class);
 
     /** How far apart the levels' exponents are. A whole block of rests then cannot change the lower one's. */
@@ -33,7 +34,7 @@ final class VectorSumKernel implements SumKernel {
 
     private final PlainSumKernel plain = new PlainSumKernel();
 
-    /** The sums of the lanes' bits at each level, then the bits that the first level changed, then those left over. */
+    /** Each level's growth in its own units, then the bits that the first level changed, then those left over. */
     private final long[] results = new long[5];
 
     private int exponent = Double.MAX_EXPONENT + HEADROOM;
@@ -41,33 +42,20 @@ final class VectorSumKernel implements SumKernel {
     private int blocksUntilTry;
 
     @Override
-    public void add(double[] values, int from, int to, FixedPointSum sum) {
+    public void add(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, FixedPointSum sum) {
         if (blocksUntilTry > 0) {
             blocksUntilTry--;
-        } else if (tryAdd(values, from, to, sum)) {
+        } else if (tryAdd(x, xIndex, y, yIndex, count, sum)) {
             pause /= 2;
             return;
         } else {
             blocksUntilTry = pause;
             pause = Math.min(2 * pause + 1, MAX_PAUSE);
-            if (moveAnchor(values, from, to) && tryAdd(values, from, to, sum)) {
+            if (moveAnchor(x, xIndex, y, yIndex, count) && tryAdd(x, xIndex, y, yIndex, count, sum)) {
                 return;
             }
         }
-        plain.add(values, from, to, sum);
-    }
-
-    @Override
-    public void multiply(double[] x, int xIndex, double[] y, int yIndex, double[] products, int count) {
-        int i = 0;
-        for (int end = DOUBLES.loopBound(count); i < end; i += DOUBLES.length()) {
-            DoubleVector.fromArray(DOUBLES, x, xIndex + i)
-                    .mul(DoubleVector.fromArray(DOUBLES, y, yIndex + i))
-                    .intoArray(products, i);
-        }
-        for (; i < count; i++) {
-            products[i] = x[xIndex + i] * y[yIndex + i];
-        }
+        plain.add(x, xIndex, y, yIndex, count, sum);
     }
 
     @Override
@@ -82,30 +70,35 @@ final class VectorSumKernel implements SumKernel {
         blocksUntilTry = 0;
     }
 
-    private boolean tryAdd(double[] values, int from, int to, FixedPointSum sum) {
-        split(values, from, to, anchor(0), anchor(1), anchor(2), results);
+    private boolean tryAdd(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, FixedPointSum sum) {
+        split(x, xIndex, y, yIndex, count, exponent, results);
         // The first level must have kept its sign and exponent, and the last left only zeros, of either sign.
         if ((results[3] >>> 52 | results[4] << 1) != 0) {
             return false;
         }
         for (int level = 0; level < 3; level++) {
-            long growth = results[level] - DOUBLES.length() * Double.doubleToRawLongBits(anchor(level));
-            sum.add(growth, exponent - level * LEVEL_STEP - 1);
+            sum.add(results[level], exponent - level * LEVEL_STEP - 1);
         }
         return true;
     }
 
-    /** It has no branch that could send it back to the interpreter, and no vector leaves it, where it would be boxed. */
+    /**
+     * No branch here depends on the values, so none sends it back to the interpreter. No vector leaves it, where it would
+     * be boxed. And it is too long to be inlined, which would have the JIT compile it again for each caller.
+     */
     private static void split(
-            double[] values, int from, int to, double first, double second, double third, long[] results) {
-        DoubleVector high = DoubleVector.broadcast(DOUBLES, first);
-        DoubleVector middle = DoubleVector.broadcast(DOUBLES, second);
-        DoubleVector low = DoubleVector.broadcast(DOUBLES, third);
+            double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, int exponent, long[] results) {
+        DoubleVector high = DoubleVector.broadcast(DOUBLES, Double.longBitsToDouble(anchor(exponent, 0)));
+        DoubleVector middle = DoubleVector.broadcast(DOUBLES, Double.longBitsToDouble(anchor(exponent, 1)));
+        DoubleVector low = DoubleVector.broadcast(DOUBLES, Double.longBitsToDouble(anchor(exponent, 2)));
         LongVector start = high.reinterpretAsLongs();
         LongVector changed = LongVector.zero(LONGS);
         LongVector left = changed;
-        for (int i = from; i < to; i += DOUBLES.length()) {
-            DoubleVector rest = DoubleVector.fromArray(DOUBLES, values, i);
+        for (int i = 0; i < count; i += DOUBLES.length()) {
+            DoubleVector rest = DoubleVector.fromArray(DOUBLES, x, xIndex + i);
+            if (y != null) {
+ rest = rest.mul(DoubleVector.fromArray(DOUBLES, y, yIndex + i));
+}
             DoubleVector next = high.add(rest);
             rest = rest.sub(next.sub(high));
             high = next;
@@ -118,25 +111,27 @@ final class VectorSumKernel implements SumKernel {
             changed = changed.or(high.reinterpretAsLongs().lanewise(XOR, start));
             left = left.or(rest.reinterpretAsLongs());
         }
-        results[0] = high.reinterpretAsLongs().reduceLanes(ADD);
-        results[1] = middle.reinterpretAsLongs().reduceLanes(ADD);
-        results[2] = low.reinterpretAsLongs().reduceLanes(ADD);
+        results[0] = high.reinterpretAsLongs().reduceLanes(ADD) - DOUBLES.length() * anchor(exponent, 0);
+        results[1] = middle.reinterpretAsLongs().reduceLanes(ADD) - DOUBLES.length() * anchor(exponent, 1);
+        results[2] = low.reinterpretAsLongs().reduceLanes(ADD) - DOUBLES.length() * anchor(exponent, 2);
         results[3] = changed.reduceLanes(OR);
         results[4] = left.reduceLanes(OR);
     }
 
     /** Fits the anchors to a block, and says whether that changed them. */
-    private boolean moveAnchor(double[] values, int from, int to) {
+    private boolean moveAnchor(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count) {
         int greatest = 0;
-        for (int i = from; i < to; i++) {
-            greatest = Math.max(greatest, (int) (Double.doubleToRawLongBits(values[i]) << 1 >>> 53));
+        for (int i = 0; i < count; i++) {
+            double value = y == null ? x[xIndex + i] : x[xIndex + i] * y[yIndex + i];
+            greatest = Math.max(greatest, (int) (Double.doubleToRawLongBits(value) << 1 >>> 53));
         }
         int before = exponent;
         exponent = Math.clamp(greatest + HEADROOM, LEAST_EXPONENT, GREATEST_EXPONENT);
         return exponent != before;
     }
 
-    private double anchor(int level) {
-        return Double.longBitsToDouble((long) (exponent - level * LEVEL_STEP) << 52 | 1L << 51);
+    /** The bits of a level's anchor. */
+    private static long anchor(int exponent, int level) {
+        return (long) (exponent - level * LEVEL_STEP) << 52 | 1L << 51;
     }
 }

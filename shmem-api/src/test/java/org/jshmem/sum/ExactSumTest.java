@@ -35,13 +35,13 @@ class ExactSumTest {
 
     /** Adds the values alone, and then spread among enough zeros to reach the kernels. */
     private static void assertSumOf(double expected, double... values) {
-        assertSum(expected, summer -> summer.add(values, 0, values.length));
+        assertSum(expected, summer -> summer.add(values, 0, null, 0, values.length));
         for (int gap : new int[] {1, 1025}) {
             double[] spread = new double[values.length * gap + 1024];
             for (int i = 0; i < values.length; i++) {
                 spread[i * gap] = values[i];
             }
-            assertSum(expected, summer -> summer.add(spread, 0, spread.length));
+            assertSum(expected, summer -> summer.add(spread, 0, null, 0, spread.length));
         }
     }
 
@@ -75,8 +75,8 @@ class ExactSumTest {
         int second = random.nextInt(first, values.length + 1);
         assertSum(reference(values), summer -> {
             BlockSummer other = new BlockSummer();
-            other.add(values, first, second);
-            summer.add(values, second, values.length);
+            other.add(values, first, null, 0, second - first);
+            summer.add(values, second, null, 0, values.length - second);
             summer.add(other);
             Arrays.stream(values, 0, first).forEach(summer::add);
         });
@@ -86,7 +86,7 @@ class ExactSumTest {
     void notOneLowBitIsLost(@ForAll long seed) {
         double[] values = runs(new Random(seed), 1023);
         assertSum(MIN_VALUE, summer -> {
-            summer.add(values, 0, values.length);
+            summer.add(values, 0, null, 0, values.length);
             summer.add(MIN_VALUE);
             // So few values at a time never reach a kernel.
             for (int from = 0; from < values.length; from += 100) {
@@ -102,7 +102,7 @@ class ExactSumTest {
         double[] x = runs(new Random(seed), 500);
         double[] products = new double[Math.max(0, x.length - 3)];
         Arrays.setAll(products, i -> x[i + 3] * x[i + 1]);
-        assertSum(reference(products), summer -> summer.addProducts(x, 3, x, 1, products.length));
+        assertSum(reference(products), summer -> summer.add(x, 3, x, 1, products.length));
     }
 
     @Property(tries = 400, seed = "4")
@@ -111,7 +111,7 @@ class ExactSumTest {
         double value = Math.scalb(random.nextDouble(-2, 2), random.nextInt(-1074, 1024));
         double nudge = Math.scalb(Math.ulp(value) * random.nextInt(-1, 2), -random.nextInt(2, 200));
         double[] values = {value, Math.ulp(value) / 2, nudge};
-        assertSum(reference(values), summer -> summer.add(values, 0, 3));
+        assertSum(reference(values), summer -> summer.add(values, 0, null, 0, 3));
     }
 
     @Test
@@ -119,7 +119,7 @@ class ExactSumTest {
         for (double value : new double[] {Math.nextDown(2.0), -Math.nextDown(Double.MIN_NORMAL), 0x1.fffffp-37 + 1}) {
             double[] values = new double[1 << 14];
             Arrays.fill(values, value);
-            assertSum(value * values.length, summer -> summer.add(values, 0, values.length));
+            assertSum(value * values.length, summer -> summer.add(values, 0, null, 0, values.length));
         }
     }
 

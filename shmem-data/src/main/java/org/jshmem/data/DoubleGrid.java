@@ -144,22 +144,21 @@ public final class DoubleGrid implements Checkpoint.Distributed {
     private final Team team;
     private final TileLayout layout;
     private final GridTiling tiling;
+    private final Tile tile;
     private final HaloExchange exchange;
     private final StencilSweep sweep;
     private final ExactSum sum = new ExactSum();
     private final double[] values;
     private boolean freed;
 
-    /** Whether the last loop ended at the last row. The next starts where it ended, with what is still in the cache. */
-    private boolean endedAtLastRow;
-
     private DoubleGrid(Team team, TileLayout layout) {
         this.team = team;
         this.layout = layout;
         this.tiling = layout.tiling;
         this.values = allocate(team, layout);
+        this.tile = new Tile(layout, values);
         this.exchange = new HaloExchange(team, layout, values);
-        this.sweep = new StencilSweep(layout, values);
+        this.sweep = new StencilSweep(tile, exchange);
     }
 
     /**
@@ -412,10 +411,8 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * @param x the other grid
      */
     public void copyFrom(DoubleGrid x) {
-        requireSameTiles("x", x);
-        boolean backwards = turn(x);
-        for (int n = 0; n < layout.rows(); n++) {
-            System.arraycopy(x.values, x.rowStart(n, backwards), values, rowStart(n, backwards), layout.rowLength());
+        for (int n = 0, bands = startLoop(x); n < bands; n++) {
+            RowKernels.copy(x.tile.band(n), tile.band(n));
         }
     }
 
@@ -425,10 +422,8 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * @param a the number
      */
     public void addScalar(double a) {
-        boolean backwards = turn(this);
-        for (int n = 0; n < layout.rows(); n++) {
-            int at = rowStart(n, backwards);
-            RowKernels.addScalar(a, values, at, at + layout.rowLength());
+        for (int n = 0, bands = startLoop(this); n < bands; n++) {
+            RowKernels.addScalar(a, tile.band(n));
         }
     }
 
@@ -438,10 +433,8 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * @param a the number
      */
     public void scale(double a) {
-        boolean backwards = turn(this);
-        for (int n = 0; n < layout.rows(); n++) {
-            int at = rowStart(n, backwards);
-            RowKernels.scale(a, values, at, at + layout.rowLength());
+        for (int n = 0, bands = startLoop(this); n < bands; n++) {
+            RowKernels.scale(a, tile.band(n));
         }
     }
 
@@ -463,15 +456,12 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * @param b the factor of this grid
      */
     public void axpby(double a, DoubleGrid x, double b) {
-        requireSameTiles("x", x);
-        if (x.halo() != halo()) {
+        if (Objects.requireNonNull(x, "x").halo() != halo()) {
             combine(x, (mine, other) -> a * other + b * mine);
             return;
         }
-        boolean backwards = turn(x);
-        for (int n = 0; n < layout.rows(); n++) {
-            int at = rowStart(n, backwards);
-            RowKernels.axpby(a, x.values, b, values, at, at + layout.rowLength());
+        for (int n = 0, bands = startLoop(x); n < bands; n++) {
+            RowKernels.axpby(a, x.values, b, tile.band(n));
         }
     }
 
@@ -479,17 +469,12 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * Sets every point to a function of its own value and another grid's.
      *
      * @param x the other grid
-     * @param function takes this grid's value first
+     * @param function takes this grid's value first; it is called once for each point, in no stated order
      */
     public void combine(DoubleGrid x, DoubleBinaryOperator function) {
-        requireSameTiles("x", x);
         Objects.requireNonNull(function, "function");
-        for (int row = 0; row < layout.rows(); row++) {
-            int mine = layout.rowStart(row);
-            int other = x.layout.rowStart(row);
-            for (int i = 0, count = layout.rowLength(); i < count; i++) {
-                values[mine + i] = function.applyAsDouble(values[mine + i], x.values[other + i]);
-            }
+        for (int n = 0, bands = startLoop(x); n < bands; n++) {
+            RowKernels.combine(function, x.tile.band(n), tile.band(n));
         }
     }
 
@@ -524,10 +509,9 @@ public final class DoubleGrid implements Checkpoint.Distributed {
 
     /** {@return the exact sum of all points, rounded once} Collective. */
     public double sum() {
-        boolean backwards = turn(this);
         sum.clear();
-        for (int n = 0; n < layout.rows(); n++) {
-            sum.add(values, rowStart(n, backwards), layout.rowLength());
+        for (int n = 0, bands = startLoop(this); n < bands; n++) {
+            RowKernels.sum(tile.band(n), sum);
         }
         return team.sum(sum);
     }
@@ -538,32 +522,27 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      * @param x any grid with the same tiles, this one included
      */
     public double dot(DoubleGrid x) {
-        requireSameTiles("x", x);
-        boolean backwards = turn(x);
         sum.clear();
-        for (int n = 0; n < layout.rows(); n++) {
-            sum.addProducts(values, rowStart(n, backwards), x.values, x.rowStart(n, backwards), layout.rowLength());
+        for (int n = 0, bands = startLoop(x); n < bands; n++) {
+            RowKernels.dot(x.tile.band(n), tile.band(n), sum);
         }
         return team.sum(sum);
     }
 
     /** {@return the least value of all points, as {@link Math#min} finds it} Collective. */
     public double min() {
-        checkLive();
         double least = Double.POSITIVE_INFINITY;
-        for (int row = 0; row < layout.rows(); row++) {
-            least = RowKernels.min(least, values, layout.rowStart(row), layout.rowStart(row) + layout.rowLength());
+        for (int n = 0, bands = startLoop(this); n < bands; n++) {
+            least = RowKernels.min(least, tile.band(n));
         }
         return team.reduce(ReduceOp.MIN, least);
     }
 
     /** {@return the greatest value of all points, as {@link Math#max} finds it} Collective. */
     public double max() {
-        checkLive();
         double greatest = Double.NEGATIVE_INFINITY;
-        for (int row = 0; row < layout.rows(); row++) {
-            greatest =
-                    RowKernels.max(greatest, values, layout.rowStart(row), layout.rowStart(row) + layout.rowLength());
+        for (int n = 0, bands = startLoop(this); n < bands; n++) {
+            greatest = RowKernels.max(greatest, tile.band(n));
         }
         return team.reduce(ReduceOp.MAX, greatest);
     }
@@ -613,11 +592,11 @@ public final class DoubleGrid implements Checkpoint.Distributed {
     private static double[] allocate(Team team, TileLayout layout) {
         double[] values = {};
         try {
-            values = new double[layout.length()];
+            values = new double[layout.arrayLength()];
         } catch (OutOfMemoryError _) {
             // All PEs hear of it below.
         }
-        long lacking = team.reduce(ReduceOp.MAX, values.length < layout.length() ? layout.length() : 0L);
+        long lacking = team.reduce(ReduceOp.MAX, values.length < layout.arrayLength() ? layout.arrayLength() : 0L);
         if (lacking > 0) {
             throw new IllegalStateException(
                     "cannot make a " + layout.tiling + ": a PE's Java heap has no room for its tile of "
@@ -639,7 +618,10 @@ public final class DoubleGrid implements Checkpoint.Distributed {
             throw new IllegalArgumentException("a " + stencil + " is wider than this grid's halo of " + halo()
                     + ": build the grid with halo(" + stencil.radius() + ")");
         }
-        sweep.apply(stencil, adds, exchange, dest.layout, dest.values, dest.turn(this));
+        if (stencil.passes(adds).isEmpty() && !adds) {
+            dest.combine(dest, (_, _) -> 0);
+        }
+        sweep.apply(stencil, adds, dest.tile);
     }
 
     private long[] byDimension(IntUnaryOperator property) {
@@ -674,17 +656,11 @@ public final class DoubleGrid implements Checkpoint.Distributed {
         RowKernels.fill(function, plane, row, from, to, values, layout.index(plane, row, 0));
     }
 
-    /** Starts a loop over this grid and one that it reads, and says whether it runs from the last row to the first. */
-    private boolean turn(DoubleGrid read) {
-        checkLive();
-        boolean backwards = read.endedAtLastRow;
-        read.endedAtLastRow = !backwards;
-        endedAtLastRow = !backwards;
-        return backwards;
-    }
-
-    private int rowStart(int n, boolean backwards) {
-        return layout.rowStart(layout.rowInTurn(n, layout.rows(), backwards));
+    /** Starts a loop over this grid and one that it reads, which may be this. Returns the number of bands. */
+    private int startLoop(DoubleGrid x) {
+        requireSameTiles("x", x);
+        tile.turnAfter(x.tile);
+        return tile.bands();
     }
 
     private void requireSameTiles(String argument, DoubleGrid other) {

@@ -5,21 +5,21 @@ import java.lang.invoke.MethodHandles;
 /** A stencil's loop in plain Java. It runs only as a copy that {@link StencilKernel.Form} has made. */
 final class PlainStencilKernel implements StencilKernel {
     private static final Form FORM = Form.of(MethodHandles.lookup());
-    private static final int TERMS = FORM.terms();
+    private static final int TERMS = FORM.points().size();
     private static final boolean CONTINUES = FORM.continues();
     private static final boolean ADDS = FORM.adds();
+    private static final StencilPoint P0 = FORM.point(0);
+    private static final StencilPoint P1 = FORM.point(1);
+    private static final StencilPoint P2 = FORM.point(2);
+    private static final StencilPoint P3 = FORM.point(3);
+    private static final StencilPoint P4 = FORM.point(4);
+    private static final StencilPoint P5 = FORM.point(5);
+    private static final StencilPoint P6 = FORM.point(6);
+    private static final StencilPoint P7 = FORM.point(7);
+    private static final StencilPoint P8 = FORM.point(8);
 
     @Override
-    public int apply(
-            double[] weights,
-            int[] offsets,
-            double[] source,
-            int at,
-            double[] partial,
-            double[] dest,
-            int to,
-            int from,
-            int end) {
+    public int apply(double[] weights, RowBand source, double[] partial, RowBand dest, int from) {
         // In locals, since the JIT must assume that a store to dest changes the weights.
         double w0 = weights[0];
         double w1 = weights[1];
@@ -30,28 +30,34 @@ final class PlainStencilKernel implements StencilKernel {
         double w6 = weights[6];
         double w7 = weights[7];
         double w8 = weights[8];
-        int at0 = at + offsets[0];
-        int at1 = at + offsets[1];
-        int at2 = at + offsets[2];
-        int at3 = at + offsets[3];
-        int at4 = at + offsets[4];
-        int at5 = at + offsets[5];
-        int at6 = at + offsets[6];
-        int at7 = at + offsets[7];
-        int at8 = at + offsets[8];
-        for (int i = from; i < end; i++) {
-            double sum = source[at0 + i] * w0;
-            sum = CONTINUES ? partial[i] + sum : sum;
-            sum = TERMS > 1 ? sum + source[at1 + i] * w1 : sum;
-            sum = TERMS > 2 ? sum + source[at2 + i] * w2 : sum;
-            sum = TERMS > 3 ? sum + source[at3 + i] * w3 : sum;
-            sum = TERMS > 4 ? sum + source[at4 + i] * w4 : sum;
-            sum = TERMS > 5 ? sum + source[at5 + i] * w5 : sum;
-            sum = TERMS > 6 ? sum + source[at6 + i] * w6 : sum;
-            sum = TERMS > 7 ? sum + source[at7 + i] * w7 : sum;
-            sum = TERMS > 8 ? sum + source[at8 + i] * w8 : sum;
-            dest[to + i] = ADDS ? dest[to + i] + sum : sum;
-        }
+        int o0 = P0.offset(source);
+        int o1 = P1.offset(source);
+        int o2 = P2.offset(source);
+        int o3 = P3.offset(source);
+        int o4 = P4.offset(source);
+        int o5 = P5.offset(source);
+        int o6 = P6.offset(source);
+        int o7 = P7.offset(source);
+        int o8 = P8.offset(source);
+        double[] x = source.values;
+        double[] y = dest.values;
+        int end = source.length;
+        for (int row = 0; row < source.rows; row++) {
+            int at = source.start(row);
+            int shift = dest.start(row) - at;
+        for (int i = at + from; i < at + end; i++) {
+            double sum = x[i + o0] * w0;
+            sum = CONTINUES ? partial[i - at] + sum : sum;
+            sum = TERMS > 1 ? sum + x[i + o1] * w1 : sum;
+            sum = TERMS > 2 ? sum + x[i + o2] * w2 : sum;
+            sum = TERMS > 3 ? sum + x[i + o3] * w3 : sum;
+            sum = TERMS > 4 ? sum + x[i + o4] * w4 : sum;
+            sum = TERMS > 5 ? sum + x[i + o5] * w5 : sum;
+            sum = TERMS > 6 ? sum + x[i + o6] * w6 : sum;
+            sum = TERMS > 7 ? sum + x[i + o7] * w7 : sum;
+            sum = TERMS > 8 ? sum + x[i + o8] * w8 : sum;
+            y[i + shift] = ADDS ? y[i + shift] + sum : sum;
+        }}
         return end;
     }
 }

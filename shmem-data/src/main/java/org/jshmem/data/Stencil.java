@@ -3,7 +3,9 @@ package org.jshmem.data;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jshmem.Shmem;
+import java.util.stream.DoubleStream;
+import org.jshmem.data.StencilKernel.StencilPoint;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Weights around a centre, which a grid applies at each of its points. Immutable, and free for any number of grids and
@@ -13,36 +15,35 @@ import org.jshmem.Shmem;
  * in the order in which the weights are written, so the bits are the same on every PE count and CPU.
  */
 public final class Stencil {
-    /** A non-zero weight, and its place from the centre. In two dimensions the plane is 0. */
-    record Term(double weight, int plane, int row, int column) {}
-
     private final int dimensions;
     private final int radius;
-    private final List<Term> terms;
-    private final StencilPass[] setting;
-    private final StencilPass[] adding;
+    private final List<StencilPoint> points = new ArrayList<>();
+    private final double[] nonZeroWeights;
+
+    // Made on first use. They are immutable, so a race does no harm.
+    private @Nullable List<StencilPass> setting;
+    private @Nullable List<StencilPass> adding;
 
     private Stencil(int dimensions, double[][][] weights) {
         int planes = odd(weights.length);
         int rows = odd(Objects.requireNonNull(weights[0], "weights").length);
         int columns = odd(Objects.requireNonNull(weights[0][0], "weights").length);
-        List<Term> found = new ArrayList<>();
+        DoubleStream.Builder found = DoubleStream.builder();
         for (int a = 0; a < planes; a++) {
             requireLength(rows, Objects.requireNonNull(weights[a], "weights").length);
             for (int b = 0; b < rows; b++) {
                 requireLength(columns, Objects.requireNonNull(weights[a][b], "weights").length);
                 for (int c = 0; c < columns; c++) {
                     if (weights[a][b][c] != 0) {
-                        found.add(new Term(weights[a][b][c], a - planes / 2, b - rows / 2, c - columns / 2));
+                        found.add(weights[a][b][c]);
+ points.add(new StencilPoint(a - planes / 2, b - rows / 2, c - columns / 2));
                     }
                 }
             }
         }
         this.dimensions = dimensions;
         this.radius = Math.max(planes, Math.max(rows, columns)) / 2;
-        this.terms = List.copyOf(found);
-        this.setting = StencilPass.of(terms, false, Shmem.usesVectorApi());
-        this.adding = StencilPass.of(terms, true, Shmem.usesVectorApi());
+        this.nonZeroWeights = found.build().toArray();
     }
 
     /**
@@ -80,11 +81,20 @@ public final class Stencil {
 
     @Override
     public String toString() {
-        return terms.size() + "-point stencil of radius " + radius + " in " + dimensions + " dimensions";
+        return points.size() + "-point stencil of radius " + radius + " in " + dimensions + " dimensions";
     }
 
-    StencilPass[] passes(boolean adds) {
-        return adds ? adding : setting;
+    List<StencilPass> passes(boolean adds) {
+        List<StencilPass> passes = adds ? adding : setting;
+        if (passes == null) {
+            passes = StencilPass.of(nonZeroWeights, points, adds);
+            if (adds) {
+                adding = passes;
+            } else {
+                setting = passes;
+            }
+        }
+        return passes;
     }
 
     private static int odd(int length) {

@@ -4,40 +4,41 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** One pass over a row, for up to {@link #MAX_TERMS} of a stencil's terms. Both implementations give the same bits. */
+/** One pass over some rows, for up to {@link #MAX_TERMS} of a stencil's terms. Both implementations give the same bits. */
 interface StencilKernel {
     /** As many as leave room in the registers, and in the JIT's budget for inlining. */
     int MAX_TERMS = 9;
 
     /**
-     * For i from {@code from}, sums the weights' products with {@code source[at + offset + i]} into {@code dest[to + i]}.
+     * Sums the weights' products with the points around each of the source's, into dest.
      *
-     * @return the first i that is left to do: the vector kernel stops at the last whole vector before {@code end}
+     * @param from the first column to do
+     * @return the first column that is left to do: the vector kernel stops after the last whole vector
      */
-    int apply(
-            double[] weights,
-            int[] offsets,
-            double[] source,
-            int at,
-            double[] partial,
-            double[] dest,
-            int to,
-            int from,
-            int end);
+    int apply(double[] weights, RowBand source, double[] partial, RowBand dest, int from);
+
+    /** Where a term's point lies from the centre. In two dimensions the plane is 0. */
+    record StencilPoint(int plane, int row, int column) {
+        int offset(RowBand band) {
+            return plane * band.planeStride + row * band.rowStride + column;
+        }
+    }
 
     /**
-     * What a kernel is specialised for. Each form has its own copy of the kernel's class, in which these are constants,
-     * so the JIT compiles a loop with just those terms. The weights are no part of it, so that a program that makes a
-     * new stencil for each step does not start again in the interpreter.
+     * What a kernel is specialised for. Each form has its own copy of the kernel's class, in which it is a constant, so
+     * the JIT compiles a loop with just those terms. Weights and strides are no part of it, so that new ones do not send
+     * a program back to the interpreter.
      *
-     * @param continues whether the sum starts from {@code partial[i]}, which an earlier pass left
-     * @param adds whether the sum is added to dest, or replaces it
+     * @param continues whether the sums of a single row start from {@code partial}, which an earlier pass left
+     * @param adds whether the sums are added to dest, or replace it
      */
-    record Form(int terms, boolean continues, boolean adds) {
-        private static final AtomicReferenceArray<StencilKernel> KERNELS = new AtomicReferenceArray<>(8 * MAX_TERMS);
+    record Form(List<StencilPoint> points, boolean continues, boolean adds, boolean vector) {
+        private static final Map<Form, StencilKernel> KERNELS = new ConcurrentHashMap<>();
 
         static Form of(MethodHandles.Lookup copy) {
             try {
@@ -47,19 +48,20 @@ interface StencilKernel {
             }
         }
 
-        StencilKernel kernel(boolean vector) {
-            int slot = 8 * (terms - 1) + (continues ? 4 : 0) + (adds ? 2 : 0) + (vector ? 1 : 0);
-            if (KERNELS.get(slot) == null) {
-                KERNELS.compareAndSet(slot, null, copy(vector ? VectorStencilKernel.class : PlainStencilKernel.class));
-            }
-            return KERNELS.get(slot);
+        StencilKernel kernel() {
+            return KERNELS.computeIfAbsent(this, Form::copyKernel);
         }
 
-        private StencilKernel copy(Class<? extends StencilKernel> kernel) {
+        /** Terms that the form lacks get any point, which is never read. */
+        StencilPoint point(int term) {
+            return points.get(term % points.size());
+        }
+
+        private StencilKernel copyKernel() {
+            Class<?> kernel = vector ? VectorStencilKernel.class : PlainStencilKernel.class;
             try (InputStream code = kernel.getResourceAsStream(kernel.getSimpleName() + ".class")) {
                 Class<?> copy = MethodHandles.lookup()
-                        .defineHiddenClassWithClassData(
-                                Objects.requireNonNull(code).readAllBytes(), this, true)
+                        .defineHiddenClassWithClassData(Objects.requireNonNull(code).readAllBytes(), this, true)
                         .lookupClass();
                 return (StencilKernel) copy.getDeclaredConstructor().newInstance();
             } catch (IOException | ReflectiveOperationException e) {

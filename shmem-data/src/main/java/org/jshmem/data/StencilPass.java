@@ -2,48 +2,42 @@ package org.jshmem.data;
 
 import static org.jshmem.data.StencilKernel.MAX_TERMS;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.jshmem.data.Stencil.Term;
+import org.jshmem.Shmem;
+import org.jshmem.data.StencilKernel.Form;
+import org.jshmem.data.StencilKernel.StencilPoint;
 
 /** Some consecutive terms of a stencil, with the kernels that are specialised for them. Immutable. */
 final class StencilPass {
-    private final List<Term> terms;
-    private final double[] weights = new double[MAX_TERMS];
-    private final StencilKernel first;
+    /** Shorter rows may hold no whole vector. */
+    private static final int VECTOR_ROW = 8;
+
+    private final double[] weights;
+    private final StencilKernel best;
     private final StencilKernel plain;
 
-    private StencilPass(List<Term> terms, StencilKernel.Form form, boolean vector) {
-        this.terms = terms;
-        for (int t = 0; t < terms.size(); t++) {
-            weights[t] = terms.get(t).weight();
-        }
-        this.first = form.kernel(vector);
-        this.plain = form.kernel(false);
+    private StencilPass(double[] weights, List<StencilPoint> points, boolean continues, boolean adds) {
+        this.weights = weights;
+        this.best = new Form(points, continues, adds, Shmem.usesVectorApi()).kernel();
+        this.plain = new Form(points, continues, adds, false).kernel();
     }
 
     /** All passes but the last leave a partial sum. */
-    static StencilPass[] of(List<Term> terms, boolean adds, boolean vector) {
-        StencilPass[] passes = new StencilPass[Math.ceilDiv(terms.size(), MAX_TERMS)];
-        for (int p = 0; p < passes.length; p++) {
-            List<Term> some = terms.subList(p * MAX_TERMS, Math.min(terms.size(), (p + 1) * MAX_TERMS));
-            passes[p] = new StencilPass(
-                    some, new StencilKernel.Form(some.size(), p > 0, adds && p == passes.length - 1), vector);
+    static List<StencilPass> of(double[] weights, List<StencilPoint> points, boolean adds) {
+        List<StencilPass> passes = new ArrayList<>();
+        for (int from = 0; from < points.size(); from += MAX_TERMS) {
+            int to = Math.min(points.size(), from + MAX_TERMS);
+            passes.add(new StencilPass(Arrays.copyOfRange(weights, from, from + MAX_TERMS), List.copyOf(points.subList(from, to)), from > 0, adds && to == points.size()));
         }
-        return passes;
+        return List.copyOf(passes);
     }
 
-    void findOffsets(TileLayout layout, int[] offsets) {
-        for (int t = 0; t < terms.size(); t++) {
-            Term term = terms.get(t);
-            offsets[t] = term.plane() * layout.stride(0) + term.row() * layout.stride(1) + term.column();
-        }
-    }
-
-    void apply(int[] offsets, double[] source, int at, double[] partial, double[] dest, int to, int count) {
-        // A short row would never make the vector loop hot enough to be compiled, and until then it is slow.
-        int done = count < 8 ? 0 : first.apply(weights, offsets, source, at, partial, dest, to, 0, count);
-        if (done < count) {
-            plain.apply(weights, offsets, source, at, partial, dest, to, done, count);
+    void apply(RowBand source, double[] partial, RowBand dest) {
+        int done = source.length < VECTOR_ROW ? 0 : best.apply(weights, source, partial, dest, 0);
+        if (done < source.length) {
+            plain.apply(weights, source, partial, dest, done);
         }
     }
 }

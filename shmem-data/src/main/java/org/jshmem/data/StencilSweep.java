@@ -2,108 +2,76 @@ package org.jshmem.data;
 
 import static org.jshmem.data.GridTiling.AXES;
 
-import java.util.Arrays;
+import java.util.List;
 
 /** Applies stencils to one tile: first to the points that need nothing from other PEs, and then to the rest. */
 final class StencilSweep {
-    /** Rows are done in pieces, so that the sum that one pass leaves for the next stays in the L1 cache. */
+    /** A stencil of several passes does a row in pieces, so that the partial sums stay in the L1 cache. */
     private static final int PIECE = 1024;
 
-    private final TileLayout layout;
-    private final double[] source;
-    private final double[] partial;
-    private final int[] innerStart = new int[AXES];
-    private final int[] innerEnd = new int[AXES];
-    private int[][] offsets = {};
+    private final Tile tile;
+    private final HaloExchange exchange;
+    private final RowBand partial;
 
-    StencilSweep(TileLayout layout, double[] source) {
-        this.layout = layout;
-        this.source = source;
-        this.partial = new double[Math.min(PIECE, layout.rowLength())];
+    // The box that is being swept.
+    private final int[] from = new int[AXES];
+    private final int[] to = new int[AXES];
+
+    StencilSweep(Tile tile, HaloExchange exchange) {
+        this.tile = tile;
+        this.exchange = exchange;
+        this.partial = new RowBand(new double[Math.min(PIECE, tile.layout.length(2))], 0, 0);
     }
 
-    void apply(
-            Stencil stencil,
-            boolean adds,
-            HaloExchange exchange,
-            TileLayout destLayout,
-            double[] dest,
-            boolean backwards) {
-        StencilPass[] passes = stencil.passes(adds);
-        prepare(passes, stencil.radius());
-        exchange.start();
-        sweepInterior(passes, adds, destLayout, dest, backwards);
-        exchange.finish();
-        sweepRim(passes, adds, destLayout, dest);
-    }
-
-    private void prepare(StencilPass[] passes, int radius) {
-        if (offsets.length < passes.length) {
-            offsets = new int[passes.length][StencilKernel.MAX_TERMS];
-        }
-        for (int p = 0; p < passes.length; p++) {
-            passes[p].findOffsets(layout, offsets[p]);
-        }
+    void apply(Stencil stencil, boolean adds, Tile dest) {
+        List<StencilPass> passes = stencil.passes(adds);
+        TileLayout layout = tile.layout;
         for (int axis = 0; axis < AXES; axis++) {
             int start = layout.start(axis);
             int end = layout.end(axis);
             int size = layout.tiling.size(axis);
             boolean wraps = layout.isPeriodic(axis) && end - start < size;
-            innerStart[axis] = start > 0 || wraps ? Math.min(end, start + radius) : start;
-            innerEnd[axis] = end < size || wraps ? Math.max(innerStart[axis], end - radius) : end;
+            from[axis] = start > 0 || wraps ? Math.min(end, start + stencil.radius()) : start;
+            to[axis] = end < size || wraps ? Math.max(from[axis], end - stencil.radius()) : end;
+        }
+        exchange.start();
+        sweep(passes, dest, dest.turnAfter(tile));
+        exchange.finish();
+        // Each axis adds a slab at either end to the box that is done.
+        for (int axis = AXES - 1; axis >= 0; axis--) {
+            int innerEnd = to[axis];
+            to[axis] = from[axis];
+            from[axis] = layout.start(axis);
+            sweep(passes, dest, false);
+            from[axis] = innerEnd;
+            to[axis] = layout.end(axis);
+            sweep(passes, dest, false);
+            from[axis] = layout.start(axis);
         }
     }
 
-    private void sweepInterior(
-            StencilPass[] passes, boolean adds, TileLayout destLayout, double[] dest, boolean backwards) {
-        int perPlane = innerEnd[1] - innerStart[1];
-        int rows = (innerEnd[0] - innerStart[0]) * perPlane;
-        for (int n = 0; n < rows; n++) {
-            int row = layout.rowInTurn(n, rows, backwards);
-            sweepRow(
-                    passes,
-                    adds,
-                    destLayout,
-                    dest,
-                    innerStart[0] + row / perPlane,
-                    innerStart[1] + row % perPlane,
-                    innerStart[2],
-                    innerEnd[2]);
+    private void sweep(List<StencilPass> passes, Tile dest, boolean backwards) {
+        for (int n = 0, bands = tile.bands(from, to); n < bands; n++) {
+            int band = backwards ? bands - 1 - n : n;
+            if (passes.size() == 1) {
+                passes.getFirst().apply(tile.band(from, to, band), partial.values, dest.band(from, to, band));
+            } else {
+                sweepInPieces(passes, tile.band(from, to, band), dest.band(from, to, band));
+            }
         }
     }
 
-    private void sweepRim(StencilPass[] passes, boolean adds, TileLayout destLayout, double[] dest) {
-        for (int plane = layout.start(0); plane < layout.end(0); plane++) {
-            for (int row = layout.start(1); row < layout.end(1); row++) {
-                if (plane < innerStart[0] || plane >= innerEnd[0] || row < innerStart[1] || row >= innerEnd[1]) {
-                    sweepRow(passes, adds, destLayout, dest, plane, row, layout.start(2), layout.end(2));
-                } else if (innerEnd[2] - innerStart[2] < layout.rowLength()) {
-                    sweepRow(passes, adds, destLayout, dest, plane, row, layout.start(2), innerStart[2]);
-                    sweepRow(passes, adds, destLayout, dest, plane, row, innerEnd[2], layout.end(2));
+    private void sweepInPieces(List<StencilPass> passes, RowBand source, RowBand dest) {
+        int sourceFirst = source.first;
+        int destFirst = dest.first;
+        for (int row = 0, rows = source.rows, length = source.length; row < rows; row++) {
+            for (int column = 0, count; column < length; column += count) {
+                count = Math.min(PIECE, length - column);
+                source.set(sourceFirst + row * source.rowStride + column, 1, count);
+                dest.set(destFirst + row * dest.rowStride + column, 1, count);
+                for (int pass = 0; pass < passes.size(); pass++) {
+                    passes.get(pass).apply(source, partial.values, pass < passes.size() - 1 ? partial : dest);
                 }
-            }
-        }
-    }
-
-    private void sweepRow(
-            StencilPass[] passes,
-            boolean adds,
-            TileLayout destLayout,
-            double[] dest,
-            int plane,
-            int row,
-            int from,
-            int end) {
-        for (int column = from, count; column < end; column += count) {
-            count = Math.min(PIECE, end - column);
-            int at = layout.index(plane, row, column);
-            int to = destLayout.index(plane, row, column);
-            for (int p = 0; p < passes.length; p++) {
-                boolean last = p == passes.length - 1;
-                passes[p].apply(offsets[p], source, at, partial, last ? dest : partial, last ? to : 0, count);
-            }
-            if (passes.length == 0 && !adds) {
-                Arrays.fill(dest, to, to + count, 0);
             }
         }
     }

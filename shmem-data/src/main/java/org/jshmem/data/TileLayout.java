@@ -22,7 +22,6 @@ final class TileLayout {
     /** Rows that are a multiple of 4 KiB apart would compete for the same few places in the cache. */
     private static final int CACHE_WAY = 512;
 
-    private static final int BAND_POINTS = 1 << 14;
     private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
     final GridTiling tiling;
@@ -32,7 +31,6 @@ final class TileLayout {
     private final int[] halo = new int[AXES];
     private final int[] stride = {0, 0, 1};
     private final boolean[] periodic = new boolean[AXES];
-    private final int bandMask;
     private final int origin;
     private final int length;
 
@@ -50,14 +48,13 @@ final class TileLayout {
         }
         stride[1] = (int) padded(outerLength(2));
         stride[0] = stride[1] * outerLength(1);
-        bandMask = Integer.highestOneBit(Math.max(1, BAND_POINTS / Math.max(1, stride[1]))) - 1;
         int lead = Math.floorMod(-ARRAY_HEADER - haloWidth, LINE);
         length = lead + stride[0] * outerLength(0);
         // This may overflow, and then so does index(), back into range.
         origin = lead - outerStart(0) * stride[0] - outerStart(1) * stride[1] - outerStart(2);
     }
 
-    int length() {
+    int arrayLength() {
         return length;
     }
 
@@ -67,6 +64,10 @@ final class TileLayout {
 
     int end(int axis) {
         return end[axis];
+    }
+
+    int length(int axis) {
+        return end[axis] - start[axis];
     }
 
     int halo(int axis) {
@@ -100,29 +101,6 @@ final class TileLayout {
 
     int index(int plane, int row, int column) {
         return origin + plane * stride[0] + row * stride[1] + column;
-    }
-
-    /** The number of the tile's rows, in all its planes. */
-    int rows() {
-        return (end[0] - start[0]) * (end[1] - start[1]);
-    }
-
-    int rowLength() {
-        return end[2] - start[2];
-    }
-
-    /** The index of the first point of one of the {@link #rows()}. */
-    int rowStart(int row) {
-        int perPlane = end[1] - start[1];
-        return index(start[0] + row / perPlane, start[1] + row % perPlane, start[2]);
-    }
-
-    /**
-     * The n-th of so many rows in a loop. One that runs backwards takes bands of rows from the last to the first, but
-     * each band forwards, as the CPU's prefetcher expects.
-     */
-    int rowInTurn(int n, int rows, boolean backwards) {
-        return backwards ? Math.max(0, rows - (n | bandMask) - 1) + (n & bandMask) : n;
     }
 
     boolean hasSameTile(TileLayout other) {

@@ -8,21 +8,21 @@ import jdk.incubator.vector.VectorSpecies;
 final class VectorStencilKernel implements StencilKernel {
     private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
     private static final Form FORM = Form.of(MethodHandles.lookup());
-    private static final int TERMS = FORM.terms();
+    private static final int TERMS = FORM.points().size();
     private static final boolean CONTINUES = FORM.continues();
     private static final boolean ADDS = FORM.adds();
+    private static final StencilPoint P0 = FORM.point(0);
+    private static final StencilPoint P1 = FORM.point(1);
+    private static final StencilPoint P2 = FORM.point(2);
+    private static final StencilPoint P3 = FORM.point(3);
+    private static final StencilPoint P4 = FORM.point(4);
+    private static final StencilPoint P5 = FORM.point(5);
+    private static final StencilPoint P6 = FORM.point(6);
+    private static final StencilPoint P7 = FORM.point(7);
+    private static final StencilPoint P8 = FORM.point(8);
 
     @Override
-    public int apply(
-            double[] weights,
-            int[] offsets,
-            double[] source,
-            int at,
-            double[] partial,
-            double[] dest,
-            int to,
-            int from,
-            int end) {
+    public int apply(double[] weights, RowBand source, double[] partial, RowBand dest, int from) {
         // In locals, since the JIT must assume that a store to dest changes the weights.
         double w0 = weights[0];
         double w1 = weights[1];
@@ -33,30 +33,35 @@ final class VectorStencilKernel implements StencilKernel {
         double w6 = weights[6];
         double w7 = weights[7];
         double w8 = weights[8];
-        int at0 = at + offsets[0];
-        int at1 = at + offsets[1];
-        int at2 = at + offsets[2];
-        int at3 = at + offsets[3];
-        int at4 = at + offsets[4];
-        int at5 = at + offsets[5];
-        int at6 = at + offsets[6];
-        int at7 = at + offsets[7];
-        int at8 = at + offsets[8];
-        int last = from + DOUBLES.loopBound(end - from);
-        for (int i = from; i < last; i += DOUBLES.length()) {
-            DoubleVector sum = load(source, at0 + i).mul(w0);
-            sum = CONTINUES ? load(partial, i).add(sum) : sum;
-            sum = TERMS > 1 ? sum.add(load(source, at1 + i).mul(w1)) : sum;
-            sum = TERMS > 2 ? sum.add(load(source, at2 + i).mul(w2)) : sum;
-            sum = TERMS > 3 ? sum.add(load(source, at3 + i).mul(w3)) : sum;
-            sum = TERMS > 4 ? sum.add(load(source, at4 + i).mul(w4)) : sum;
-            sum = TERMS > 5 ? sum.add(load(source, at5 + i).mul(w5)) : sum;
-            sum = TERMS > 6 ? sum.add(load(source, at6 + i).mul(w6)) : sum;
-            sum = TERMS > 7 ? sum.add(load(source, at7 + i).mul(w7)) : sum;
-            sum = TERMS > 8 ? sum.add(load(source, at8 + i).mul(w8)) : sum;
-            (ADDS ? load(dest, to + i).add(sum) : sum).intoArray(dest, to + i);
-        }
-        return last;
+        int o0 = P0.offset(source);
+        int o1 = P1.offset(source);
+        int o2 = P2.offset(source);
+        int o3 = P3.offset(source);
+        int o4 = P4.offset(source);
+        int o5 = P5.offset(source);
+        int o6 = P6.offset(source);
+        int o7 = P7.offset(source);
+        int o8 = P8.offset(source);
+        double[] x = source.values;
+        double[] y = dest.values;
+        int end = from + DOUBLES.loopBound(source.length - from);
+        for (int row = 0; row < source.rows; row++) {
+            int at = source.start(row);
+            int shift = dest.start(row) - at;
+            for (int i = at + from; i < at + end; i += DOUBLES.length()) {
+            DoubleVector sum = load(x, i + o0).mul(w0);
+            sum = CONTINUES ? load(partial, i - at).add(sum) : sum;
+            sum = TERMS > 1 ? sum.add(load(x, i + o1).mul(w1)) : sum;
+            sum = TERMS > 2 ? sum.add(load(x, i + o2).mul(w2)) : sum;
+            sum = TERMS > 3 ? sum.add(load(x, i + o3).mul(w3)) : sum;
+            sum = TERMS > 4 ? sum.add(load(x, i + o4).mul(w4)) : sum;
+            sum = TERMS > 5 ? sum.add(load(x, i + o5).mul(w5)) : sum;
+            sum = TERMS > 6 ? sum.add(load(x, i + o6).mul(w6)) : sum;
+            sum = TERMS > 7 ? sum.add(load(x, i + o7).mul(w7)) : sum;
+            sum = TERMS > 8 ? sum.add(load(x, i + o8).mul(w8)) : sum;
+            (ADDS ? load(y, i + shift).add(sum) : sum).intoArray(y, i + shift);
+        }}
+        return end;
     }
 
     private static DoubleVector load(double[] array, int i) {

@@ -1,29 +1,36 @@
 package org.jshmem.data;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
+import org.jshmem.data.StencilKernel.Form;
+import org.jshmem.data.StencilKernel.StencilPoint;
 import org.junit.jupiter.api.Test;
 
 class StencilKernelTest {
     @Test
     void theVectorKernelGivesThePlainOnesBitsInEveryForm() {
         Random random = new Random(1);
-        double[] source = random.doubles(200, -1, 1).toArray();
-        source[100] = Double.POSITIVE_INFINITY;
-        source[60] = Double.MIN_VALUE;
-        double[] partial = random.doubles(100).toArray();
+        RowBand source = new RowBand(random.doubles(900, -1, 1).toArray(), 200, 70).set(350, 2, 65);
+        source.values[380] = Double.POSITIVE_INFINITY;
+        source.values[400] = Double.MIN_VALUE;
+        double[] partial = random.doubles(65).toArray();
         for (int form = 0; form < 4 * StencilKernel.MAX_TERMS; form++) {
-            StencilKernel.Form kernels = new StencilKernel.Form(form / 4 + 1, (form & 1) != 0, (form & 2) != 0);
+            List<StencilPoint> points = Stream.generate(() -> new StencilPoint(random.nextInt(-1, 2), random.nextInt(-1, 2), random.nextInt(-3, 4)))
+                    .limit(form / 4 + 1)
+                    .toList();
             double[] weights = random.doubles(StencilKernel.MAX_TERMS, -1, 1).toArray();
-            int[] offsets = random.ints(StencilKernel.MAX_TERMS, -40, 40).toArray();
-            double[] expected = random.doubles(100).toArray();
+            double[] expected = random.doubles(150).toArray();
             double[] actual = expected.clone();
-            int done = kernels.kernel(true).apply(weights, offsets, source, 50, partial, actual, 3, 1, 72);
-            kernels.kernel(false).apply(weights, offsets, source, 50, partial, expected, 3, 1, done);
-            assertTrue(done > 64 && done <= 72);
-            assertArrayEquals(expected, actual, kernels.toString());
+            for (boolean vector : new boolean[] {false, true}) {
+                StencilKernel kernel = new Form(points, (form & 1) != 0, (form & 2) != 0, vector).kernel();
+                RowBand dest = new RowBand(vector ? actual : expected, 0, 75).set(3, 2, 65);
+                assertEquals(65, kernel.apply(weights, source, partial, dest, 1));
+            }
+            assertArrayEquals(expected, actual, points.toString());
         }
     }
 }
