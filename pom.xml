@@ -470,6 +470,7 @@
                     <sourceFileExclude>org/jshmem/values/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/mailbox/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
+                    <sourceFileExclude>org/jshmem/sum/**</sourceFileExclude>
                   </sourceFileExcludes>
                   <additionalDependencies>
                     <additionalDependency>
@@ -505,6 +506,7 @@
                       <exclude>org.jshmem.values</exclude>
                       <exclude>org.jshmem.mailbox</exclude>
                       <exclude>org.jshmem.runtime</exclude>
+                      <exclude>org.jshmem.sum</exclude>
                     </excludes>
                     <onlyModified>true</onlyModified>
                     <ignoreMissingOldVersion>false</ignoreMissingOldVersion>

@@ -1,4 +1,5 @@
-/* The twin of the stencil sample. Usage: stencil [SIZE [STEPS]] */
+/* The twin of the stencil sample. Usage: stencil [SIZE [STEPS [ROW]]]
+ * With ROW it prints the time of a step under that name, as kernels.c does. */
 #include "twin.h"
 
 #define RADIUS 2
@@ -76,7 +77,8 @@ int main(int argc, char **argv) {
     for (long i = i0; i < i1; i++) for (long j = j0; j < j1; j++) require(out[i * width + j] == 2.0 * steps, "stencil");
     shmem_barrier_all();
     double flops = 11.0 * (size - 2 * RADIUS) * (size - 2 * RADIUS) * timed;
-    if (me == 0) printf("stencil: %ld x %ld grid, %ld steps on %d PEs, correct, %.1f MFlop/s\n", size, size, steps, pes, flops / micros);
+    if (me == 0 && argc > 3) printf("%s\t%.2f\tns/op\n", argv[3], micros * 1e3 / timed);
+    else if (me == 0) printf("stencil: %ld x %ld grid, %ld steps on %d PEs, correct, %.1f MFlop/s\n", size, size, steps, pes, flops / micros);
     shmem_finalize();
     return 0;
 }

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * growth. That rest goes to the next level. The anchor is the one that served the last block, so one pass is enough.
  */
 final class VectorSumKernel implements SumKernel {
-    private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED.length() > BLOCK_STEP ? DoubleVector.SPECIES_512 : DoubleVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED.length() > BLOCK_STEP
+            ? DoubleVector.SPECIES_512
+            : DoubleVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> LONGS = DOUBLES.withLanes(long.class);
 
     /** How far apart the levels' exponents are. A whole block of rests then cannot change the lower one's. */
@@ -97,8 +99,8 @@ final class VectorSumKernel implements SumKernel {
         for (int i = 0; i < count; i += DOUBLES.length()) {
             DoubleVector rest = DoubleVector.fromArray(DOUBLES, x, xIndex + i);
             if (y != null) {
- rest = rest.mul(DoubleVector.fromArray(DOUBLES, y, yIndex + i));
-}
+                rest = rest.mul(DoubleVector.fromArray(DOUBLES, y, yIndex + i));
+            }
             DoubleVector next = high.add(rest);
             rest = rest.sub(next.sub(high));
             high = next;

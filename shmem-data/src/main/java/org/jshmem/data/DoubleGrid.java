@@ -3,6 +3,7 @@ package org.jshmem.data;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
@@ -13,6 +14,7 @@ import org.jshmem.CollectiveMismatchException;
 import org.jshmem.ExactSum;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
+import org.jshmem.ShmemException;
 import org.jshmem.Team;
 
 /**
@@ -112,7 +114,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
          * @return the grid
          * @throws CollectiveMismatchException on every PE, if they describe different grids
          * @throws IllegalArgumentException if a tile with its halo is too large for a Java array
-         * @throws IllegalStateException on every PE, if any has no room for its tile
+         * @throws ShmemException on every PE, if any has no room for its tile
          */
         public DoubleGrid build() {
             requireAgreement();
@@ -547,6 +549,28 @@ public final class DoubleGrid implements Checkpoint.Distributed {
         return team.reduce(ReduceOp.MAX, greatest);
     }
 
+    /**
+     * Writes all points to one NumPy file in C order, which appears whole or not at all. Collective.
+     *
+     * @param path a file that all PEs see
+     * @throws ShmemException on every PE, if any fails
+     */
+    public void writeNpy(Path path) {
+        checkLive();
+        NpyFile.write(team, Objects.requireNonNull(path, "path"), this);
+    }
+
+    /**
+     * Sets all points from a NumPy file of this grid's shape. Narrower numbers are widened. Collective.
+     *
+     * @param path a file that all PEs see
+     * @throws ShmemException on every PE, if any cannot read it or it has another shape or type
+     */
+    public void readNpy(Path path) {
+        checkLive();
+        NpyFile.read(team, Objects.requireNonNull(path, "path"), this);
+    }
+
     @Override
     public Class<?> elementType() {
         return double.class;
@@ -598,9 +622,10 @@ public final class DoubleGrid implements Checkpoint.Distributed {
         }
         long lacking = team.reduce(ReduceOp.MAX, values.length < layout.arrayLength() ? layout.arrayLength() : 0L);
         if (lacking > 0) {
-            throw new IllegalStateException(
+            throw new ShmemException(
                     "cannot make a " + layout.tiling + ": a PE's Java heap has no room for its tile of "
-                            + Math.ceilDiv(lacking * Double.BYTES, 1 << 20) + " MiB. Use more PEs, or raise -Xmx.");
+                            + Math.ceilDiv(lacking * Double.BYTES, 1 << 20) + " MiB. Use more PEs, or raise -Xmx.",
+                    null);
         }
         return values;
     }

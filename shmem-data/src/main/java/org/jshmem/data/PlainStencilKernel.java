@@ -45,19 +45,20 @@ final class PlainStencilKernel implements StencilKernel {
         for (int row = 0; row < source.rows; row++) {
             int at = source.start(row);
             int shift = dest.start(row) - at;
-        for (int i = at + from; i < at + end; i++) {
-            double sum = x[i + o0] * w0;
-            sum = CONTINUES ? partial[i - at] + sum : sum;
-            sum = TERMS > 1 ? sum + x[i + o1] * w1 : sum;
-            sum = TERMS > 2 ? sum + x[i + o2] * w2 : sum;
-            sum = TERMS > 3 ? sum + x[i + o3] * w3 : sum;
-            sum = TERMS > 4 ? sum + x[i + o4] * w4 : sum;
-            sum = TERMS > 5 ? sum + x[i + o5] * w5 : sum;
-            sum = TERMS > 6 ? sum + x[i + o6] * w6 : sum;
-            sum = TERMS > 7 ? sum + x[i + o7] * w7 : sum;
-            sum = TERMS > 8 ? sum + x[i + o8] * w8 : sum;
-            y[i + shift] = ADDS ? y[i + shift] + sum : sum;
-        }}
+            for (int i = at + from; i < at + end; i++) {
+                double sum = x[i + o0] * w0;
+                sum = CONTINUES ? partial[i - at] + sum : sum;
+                sum = TERMS > 1 ? sum + x[i + o1] * w1 : sum;
+                sum = TERMS > 2 ? sum + x[i + o2] * w2 : sum;
+                sum = TERMS > 3 ? sum + x[i + o3] * w3 : sum;
+                sum = TERMS > 4 ? sum + x[i + o4] * w4 : sum;
+                sum = TERMS > 5 ? sum + x[i + o5] * w5 : sum;
+                sum = TERMS > 6 ? sum + x[i + o6] * w6 : sum;
+                sum = TERMS > 7 ? sum + x[i + o7] * w7 : sum;
+                sum = TERMS > 8 ? sum + x[i + o8] * w8 : sum;
+                y[i + shift] = ADDS ? y[i + shift] + sum : sum;
+            }
+        }
         return end;
     }
 }

@@ -36,7 +36,7 @@ public final class Stencil {
                 for (int c = 0; c < columns; c++) {
                     if (weights[a][b][c] != 0) {
                         found.add(weights[a][b][c]);
- points.add(new StencilPoint(a - planes / 2, b - rows / 2, c - columns / 2));
+                        points.add(new StencilPoint(a - planes / 2, b - rows / 2, c - columns / 2));
                     }
                 }
             }

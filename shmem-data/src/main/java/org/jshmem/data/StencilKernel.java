@@ -61,7 +61,8 @@ interface StencilKernel {
             Class<?> kernel = vector ? VectorStencilKernel.class : PlainStencilKernel.class;
             try (InputStream code = kernel.getResourceAsStream(kernel.getSimpleName() + ".class")) {
                 Class<?> copy = MethodHandles.lookup()
-                        .defineHiddenClassWithClassData(Objects.requireNonNull(code).readAllBytes(), this, true)
+                        .defineHiddenClassWithClassData(
+                                Objects.requireNonNull(code).readAllBytes(), this, true)
                         .lookupClass();
                 return (StencilKernel) copy.getDeclaredConstructor().newInstance();
             } catch (IOException | ReflectiveOperationException e) {

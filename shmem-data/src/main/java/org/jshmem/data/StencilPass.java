@@ -29,7 +29,11 @@ final class StencilPass {
         List<StencilPass> passes = new ArrayList<>();
         for (int from = 0; from < points.size(); from += MAX_TERMS) {
             int to = Math.min(points.size(), from + MAX_TERMS);
-            passes.add(new StencilPass(Arrays.copyOfRange(weights, from, from + MAX_TERMS), List.copyOf(points.subList(from, to)), from > 0, adds && to == points.size()));
+            passes.add(new StencilPass(
+                    Arrays.copyOfRange(weights, from, from + MAX_TERMS),
+                    List.copyOf(points.subList(from, to)),
+                    from > 0,
+                    adds && to == points.size()));
         }
         return List.copyOf(passes);
     }

@@ -49,6 +49,7 @@ final class Tile {
     RowBand band(int[] from, int[] to, int n) {
         int perPlane = Math.ceilDiv(to[1] - from[1], bandRows);
         int row = from[1] + n % perPlane * bandRows;
-        return band.set(layout.index(from[0] + n / perPlane, row, from[2]), Math.min(bandRows, to[1] - row), to[2] - from[2]);
+        return band.set(
+                layout.index(from[0] + n / perPlane, row, from[2]), Math.min(bandRows, to[1] - row), to[2] - from[2]);
     }
 }

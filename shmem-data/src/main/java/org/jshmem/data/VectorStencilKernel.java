@@ -49,18 +49,19 @@ final class VectorStencilKernel implements StencilKernel {
             int at = source.start(row);
             int shift = dest.start(row) - at;
             for (int i = at + from; i < at + end; i += DOUBLES.length()) {
-            DoubleVector sum = load(x, i + o0).mul(w0);
-            sum = CONTINUES ? load(partial, i - at).add(sum) : sum;
-            sum = TERMS > 1 ? sum.add(load(x, i + o1).mul(w1)) : sum;
-            sum = TERMS > 2 ? sum.add(load(x, i + o2).mul(w2)) : sum;
-            sum = TERMS > 3 ? sum.add(load(x, i + o3).mul(w3)) : sum;
-            sum = TERMS > 4 ? sum.add(load(x, i + o4).mul(w4)) : sum;
-            sum = TERMS > 5 ? sum.add(load(x, i + o5).mul(w5)) : sum;
-            sum = TERMS > 6 ? sum.add(load(x, i + o6).mul(w6)) : sum;
-            sum = TERMS > 7 ? sum.add(load(x, i + o7).mul(w7)) : sum;
-            sum = TERMS > 8 ? sum.add(load(x, i + o8).mul(w8)) : sum;
-            (ADDS ? load(y, i + shift).add(sum) : sum).intoArray(y, i + shift);
-        }}
+                DoubleVector sum = load(x, i + o0).mul(w0);
+                sum = CONTINUES ? load(partial, i - at).add(sum) : sum;
+                sum = TERMS > 1 ? sum.add(load(x, i + o1).mul(w1)) : sum;
+                sum = TERMS > 2 ? sum.add(load(x, i + o2).mul(w2)) : sum;
+                sum = TERMS > 3 ? sum.add(load(x, i + o3).mul(w3)) : sum;
+                sum = TERMS > 4 ? sum.add(load(x, i + o4).mul(w4)) : sum;
+                sum = TERMS > 5 ? sum.add(load(x, i + o5).mul(w5)) : sum;
+                sum = TERMS > 6 ? sum.add(load(x, i + o6).mul(w6)) : sum;
+                sum = TERMS > 7 ? sum.add(load(x, i + o7).mul(w7)) : sum;
+                sum = TERMS > 8 ? sum.add(load(x, i + o8).mul(w8)) : sum;
+                (ADDS ? load(y, i + shift).add(sum) : sum).intoArray(y, i + shift);
+            }
+        }
         return end;
     }
 

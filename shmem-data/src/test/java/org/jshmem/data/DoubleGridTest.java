@@ -8,7 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,6 +24,7 @@ import org.jshmem.ShmemException;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
 import org.jshmem.junit.ShmemTest;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Holds grids to {@link SerialGrid}, bit for bit. */
 class DoubleGridTest {
@@ -155,9 +159,29 @@ class DoubleGridTest {
         assertThatIllegalStateException().isThrownBy(left::exchangeHalos);
     }
 
+    @ShmemTest(pes = 5, spml = "shm")
+    void aFileHasTheSameBytesFromAnyTilesAndReadsBack(Shmem shmem, @TempDir Path folder) throws IOException {
+        Team alone = shmem.world().split(shmem.myPe(), 0);
+        Path own = folder.resolve(shmem.myPe() + ".npy");
+        Path shared = folder.resolve("shared.npy");
+        for (SerialGrid serial : List.of(GRIDS.get(1), GRIDS.get(3), GRIDS.get(4), GRIDS.get(8))) {
+            serial.build(alone).writeNpy(own);
+            serial.build(shmem.world()).writeNpy(shared);
+            assertEquals(-1, Files.mismatch(own, shared));
+            DoubleGrid read = serial.with(noise(9)).build(shmem.world());
+            read.readNpy(shared);
+            read.exchangeHalos();
+            serial.assertIn(read, serial.halo());
+        }
+        assertThatThrownBy(() -> GRIDS.get(0).build(shmem.world()).readNpy(shared))
+                .isInstanceOf(ShmemException.class)
+                .hasMessageContainingAll("(3, 2, 4)", "(13, 17)");
+    }
+
     @ShmemTest(pes = 1, spml = "shm")
-    void aLongRowIsSweptInPieces(Shmem shmem) {
+    void longRowsAreSweptInPiecesAndBands(Shmem shmem) {
         checkStencils(shmem.world(), grid(2, "ft", 1, 1100));
+        checkArithmetic(shmem.world(), grid(1, "ff", 35, 1000), 1);
     }
 
     @ShmemTest(pes = 3, spml = "shm")

@@ -19,7 +19,8 @@ class StencilKernelTest {
         source.values[400] = Double.MIN_VALUE;
         double[] partial = random.doubles(65).toArray();
         for (int form = 0; form < 4 * StencilKernel.MAX_TERMS; form++) {
-            List<StencilPoint> points = Stream.generate(() -> new StencilPoint(random.nextInt(-1, 2), random.nextInt(-1, 2), random.nextInt(-3, 4)))
+            List<StencilPoint> points = Stream.generate(
+                            () -> new StencilPoint(random.nextInt(-1, 2), random.nextInt(-1, 2), random.nextInt(-3, 4)))
                     .limit(form / 4 + 1)
                     .toList();
             double[] weights = random.doubles(StencilKernel.MAX_TERMS, -1, 1).toArray();

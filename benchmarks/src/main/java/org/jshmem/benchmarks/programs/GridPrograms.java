@@ -17,7 +17,9 @@ final class GridPrograms {
         DoubleGrid u = DoubleGrid.builder(timer.shmem(), SIDE, SIDE).build();
         DoubleGrid v = u.like();
         Stencil smooth = fivePoints(0.5, 0.125);
-        double[] wave = IntStream.rangeClosed(1, SIDE).mapToDouble(j -> Math.sin(Math.PI * j / (SIDE + 1))).toArray();
+        double[] wave = IntStream.rangeClosed(1, SIDE)
+                .mapToDouble(j -> Math.sin(Math.PI * j / (SIDE + 1)))
+                .toArray();
         DoubleGrid.Function2d mode = (i, j) -> wave[i] * wave[j];
 
         timer.report("heat", 0, timer.measure(timer.scaled(STEPS), steps -> {

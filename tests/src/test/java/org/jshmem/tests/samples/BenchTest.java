@@ -55,6 +55,12 @@ class BenchTest {
     }
 
     @Test
+    void gridProgramsCheckTheirAnswers() throws Throwable {
+        assertThat(names(bench(3, "shm", "programs heat cg star --format tsv" + BRIEFLY)))
+                .containsExactly("heat", "cg", "star");
+    }
+
+    @Test
     void theSweepDoublesTheSize() throws Throwable {
         assertThat(names(bench(2, "shm", "sizes --max-bytes 40 --format tsv" + BRIEFLY)))
                 .containsExactly("put/8", "get/8", "put/16", "get/16", "put/32", "get/32");

@@ -57,6 +57,8 @@ class SamplesTest {
                     case "hello" -> List.of();
                     case "ring", "pi", "hash-table" -> List.of("23");
                     case "bfs", "word-count" -> List.of("7");
+                    case "poisson" -> List.of("11");
+                    case "heat" -> List.of("67", "5", folder.resolve("heat").toString());
                     case "cg" -> List.of("7", folder.toString());
                     case "sort", "random-access", "index-gather" -> List.of("1001", "7");
                     default -> List.of("67", "5");
@@ -117,6 +119,25 @@ class SamplesTest {
                 .singleElement()
                 .asString()
                 .startsWith("word-count: 6 words on 3 PEs, led by [été 3, hiver 2]");
+    }
+
+    @Test
+    void heatAndPoissonGiveTheSameBitsWithAndWithoutTheVectorApi() throws Throwable {
+        InProcessJob.run(
+                1,
+                "shm",
+                Sample.named("heat").mainClass(),
+                List.of("150", "400", folder.resolve("plain").toString()));
+        launch("-n", "3", "--sample", "heat", "150", "400", "vector");
+        assertThat(folder.resolve("vector.npy")).hasSameBinaryContentAs(folder.resolve("plain.npy"));
+        assertThat(folder.resolve("vector.png")).hasSameBinaryContentAs(folder.resolve("plain.png"));
+
+        assertThat(launch("-n", "2", "--sample", "poisson", "150")
+                        .outLines()
+                        .getFirst()
+                        .replace("2 PEs", "1 PEs"))
+                .isEqualTo(InProcessJob.run(1, "shm", Sample.named("poisson").mainClass(), List.of("150"))
+                        .getFirst());
     }
 
     @Test

@@ -1,0 +1,75 @@
+package org.jshmem.samples;
+
+import java.awt.Color;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import javax.imageio.ImageIO;
+import org.jshmem.ProgramArguments;
+import org.jshmem.ReduceOp;
+import org.jshmem.Shmem;
+import org.jshmem.data.DoubleGrid;
+import org.jshmem.data.Stencil;
+
+/** Heat spreads into a square plate from its top edge. The result has the same bits on any number of PEs. */
+public final class Heat {
+    private static final int PIXELS = 256;
+
+    private Heat() {}
+
+    public static void main(String[] args) {
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "heat [SIZE [STEPS [NAME]]]");
+            int size = arguments.getInt(0, 256, 1, 1_000_000);
+            int steps = arguments.getInt(1, 10_000, 1, Integer.MAX_VALUE);
+            String name = arguments.getString(2, "heat");
+
+            DoubleGrid u = DoubleGrid.builder(shmem, size, size).build();
+            DoubleGrid next = u.like();
+            u.fillBoundary((i, _) -> i < 0 ? 100 : 0);
+            Stencil average = Stencil.of(new double[][] {{0, .25, 0}, {.25, 0, .25}, {0, .25, 0}});
+            for (int step = 0; step < steps; step++) {
+                u.apply(average, next);
+                u.copyFrom(next);
+            }
+            u.writeNpy(Path.of(name + ".npy"));
+            paint(u, Path.of(name + ".png"));
+
+            // By symmetry, one edge of four can bring the plate no further than a quarter of its own temperature.
+            double mean = u.sum() / size / size;
+            if (!(mean > 0 && mean < 25.000001)) {
+                throw new IllegalStateException("wrong answer: " + mean);
+            }
+            if (shmem.myPe() == 0) {
+                IO.println(String.format(
+                        Locale.ROOT,
+                        "heat: %d steps on %d PEs, correct, %.15f degrees on average; see %s.png",
+                        steps,
+                        shmem.nPes(),
+                        mean,
+                        name));
+            }
+        });
+    }
+
+    /** Each PE gives the pixels that show its own points, and PE 0 writes the picture. */
+    private static void paint(DoubleGrid u, Path file) throws IOException {
+        long[] colours = new long[PIXELS * PIXELS];
+        for (int pixel = 0; pixel < colours.length; pixel++) {
+            int i = pixel / PIXELS * u.size(0) / PIXELS;
+            int j = pixel % PIXELS * u.size(1) / PIXELS;
+            if (u.owner(i, j) == u.team().myPe()) {
+                colours[pixel] = Color.HSBtoRGB((float) (100 - u.getLocal(i, j)) / 150, 1, 1);
+            }
+        }
+        u.team().reduce(ReduceOp.OR, colours);
+        if (u.team().myPe() == 0) {
+            BufferedImage image = new BufferedImage(PIXELS, PIXELS, BufferedImage.TYPE_INT_RGB);
+            for (int pixel = 0; pixel < colours.length; pixel++) {
+                image.setRGB(pixel % PIXELS, pixel / PIXELS, (int) colours[pixel]);
+            }
+            ImageIO.write(image, "png", file.toFile());
+        }
+    }
+}
