@@ -286,7 +286,7 @@ public final class CollectiveGroup {
 
     /** Collective: gives the group's memory back. */
     public void destroy() {
-        try (CallScope _ = compound(CollectiveCall.DESTROY)) {
+        try (CallScope _ = compound()) {
             signature.of(CollectiveCall.DESTROY);
             run(new DestroyRequest(resources), 0, NO_ROOT);
             destroyed = true;

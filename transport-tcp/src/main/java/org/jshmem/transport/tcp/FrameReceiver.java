@@ -31,6 +31,7 @@ final class FrameReceiver {
     private final ReplyQueue replies;
     private final HeapWindows windows;
     private final SocketBuffer in;
+    private long[] indices = {};
     private long payloadLeft;
 
     /** Where the rest of the payload goes: in the heap, or for data in the get's local side. */
@@ -202,8 +203,9 @@ final class FrameReceiver {
     private void updateIndexed(long head, int count) throws ProtocolException {
         int width = FrameLayout.width(head);
         AtomicOp op = FrameLayout.op(head);
-        // The next reply's array is free until that is added.
-        long[] indices = replies.values();
+        if (indices.length < count) {
+            indices = new long[FrameLayout.MAX_INDICES / 2];
+        }
         LocalBuffers.write(in.memory, in.head + FrameLayout.HEADER, indices, 0, (long) count * Long.BYTES);
         long offset = elements(head, 4, indices, count);
         for (int i = 0; i < count; i++) {

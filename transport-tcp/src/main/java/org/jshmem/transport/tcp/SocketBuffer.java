@@ -103,9 +103,11 @@ final class SocketBuffer {
     }
 
     private void moveTo(BufferPool.PooledBuffer buffer) {
-        MemorySegment.copy(memory, head, buffer.memory(), 0, size());
-        tail -= head;
-        head = 0;
+        // A write may have ended within a word, and frames must go on starting at whole ones.
+        int start = size() == 0 ? 0 : head & 7;
+        MemorySegment.copy(memory, head, buffer.memory(), start, size());
+        tail = start + size();
+        head = start;
         memory = buffer.memory();
         words = buffer.words();
         io = buffer.io();

@@ -31,7 +31,7 @@ final class TcpEndpoint implements Endpoint {
 
     private final ContextConnections context;
     private final UnquietPeers traffic;
-    private final int putType;
+    private final boolean internal;
     private final Waiter waiter;
     private final Runnable onClose;
     private final AtomicInteger awaiting = new AtomicInteger();
@@ -40,7 +40,7 @@ final class TcpEndpoint implements Endpoint {
     TcpEndpoint(ContextConnections context, Waiter waiter, boolean internal, Runnable onClose) {
         this.context = context;
         this.traffic = internal ? context.internal : context.program;
-        this.putType = internal ? FrameLayout.PUT_IN_PLACE : FrameLayout.PUT;
+        this.internal = internal;
         this.waiter = waiter;
         this.onClose = onClose;
     }
@@ -57,6 +57,7 @@ final class TcpEndpoint implements Endpoint {
 
     @Override
     public void put(int pe, long offset, Object local, long at, long bytes) {
+        int putType = internal ? FrameLayout.PUT_IN_PLACE : FrameLayout.PUT;
         long state = Waiter.START;
         for (long done = 0; done < bytes; ) {
             PeerConnection connection = context.connection(pe);
@@ -86,6 +87,9 @@ final class TcpEndpoint implements Endpoint {
             getThroughBounce(pe, offset, (MemorySegment) local, at, bytes);
         } else if (bytes > 0) {
             roundTrip(context.connection(pe), FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes);
+            if (local instanceof MemorySegment segment && !segment.scope().isAlive()) {
+                context.connection(pe).requests.throwIfMishap();
+            }
         }
     }
 
@@ -142,7 +146,7 @@ final class TcpEndpoint implements Endpoint {
         PeerConnection connection = context.existing(pe);
         if (connection != null) {
             await(connection, askForProof(connection));
-            connection.noteQuiet(traffic);
+            endQuiet(connection);
         }
     }
 
@@ -227,8 +231,16 @@ final class TcpEndpoint implements Endpoint {
 
     private void sleepUntil(PeerConnection connection, long ticket, int threads) {
         connection.flush();
-        for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
-            state = waiter.sleep(state, threads, FOR_REPLY, connection.peer, connection.isConnected() ? 0 : 1);
+        // A nap that had to outlast an interrupt could take the reply's wake-up for the interrupt's.
+        boolean interrupted = Thread.interrupted();
+        try {
+            for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
+                state = waiter.sleep(state, threads, FOR_REPLY, connection.peer, connection.isConnected() ? 0 : 1);
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
@@ -240,7 +252,15 @@ final class TcpEndpoint implements Endpoint {
         for (int pe = traffic.next(0); pe >= 0; pe = traffic.next(pe + 1)) {
             PeerConnection connection = context.connection(pe);
             await(connection, connection.requests.queue.added());
-            connection.noteQuiet(traffic);
+            endQuiet(connection);
+        }
+    }
+
+    /** Only the program's own gets can lose their dest, so only its quiets are told. */
+    private void endQuiet(PeerConnection connection) {
+        connection.noteQuiet(traffic);
+        if (!internal) {
+            connection.requests.throwIfMishap();
         }
     }
 
@@ -257,7 +277,6 @@ final class TcpEndpoint implements Endpoint {
         for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
             state = waiter.idle(state, FOR_REPLY, connection.peer, connection.isConnected() ? 0 : 1);
         }
-        connection.requests.throwIfMishap();
     }
 
     private static boolean isConfined(Object local) {
