@@ -19,6 +19,7 @@ public final class ProgramArguments {
     /**
      * Takes the arguments of {@code main}.
      *
+     * @param args the words that {@code main} was given
      * @param usage the program's name and then one word for each argument, with spaces between them
      * @throws IllegalArgumentException if there are more arguments than that
      */
@@ -31,10 +32,12 @@ public final class ProgramArguments {
     }
 
     /**
-     * An argument that is a decimal whole number.
+     * {@return an argument that is a decimal whole number}
      *
      * @param index its position, from 0
      * @param fallback the value if it was left out
+     * @param min the least value that is allowed
+     * @param max the greatest value that is allowed
      * @throws IllegalArgumentException unless the value is a number from {@code min} to {@code max}, both included
      */
     public int getInt(int index, int fallback, int min, int max) {
@@ -47,7 +50,7 @@ public final class ProgramArguments {
     }
 
     /**
-     * An argument as it was typed.
+     * {@return an argument as it was typed}
      *
      * @param index its position, from 0
      * @param fallback the value if it was left out
