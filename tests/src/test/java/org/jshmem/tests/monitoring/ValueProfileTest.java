@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jshmem.Counters;
 import org.jshmem.Mailbox;
 import org.jshmem.Shmem;
@@ -34,11 +33,8 @@ class ValueProfileTest {
                     assertThat(shmem.monitor().counters().waitCount(Counters.Wait.COLLECTIVE))
                             .isEqualTo(5);
                 });
-        try (Stream<Path> files = Files.walk(folder)) {
-            assertThat(Files.readString(
-                            files.filter(Files::isRegularFile).findFirst().orElseThrow()))
-                    .contains("newMailbox", "drain", "freeMailbox", "exchange", "collect")
-                    .doesNotContain("reduce", "Object");
-        }
+        assertThat(Files.readString(folder.resolve("job.0.jprof")))
+                .contains("newMailbox", "drain", "freeMailbox", "exchange", "collect")
+                .doesNotContain("reduce", "Object");
     }
 }
