@@ -11,7 +11,7 @@ package org.jshmem.mailbox;
  *
  * A part never wraps round the ring. A header of 0 means that nothing has been written there yet.
  */
-record MailboxLayout(int pes) {
+record MailboxLayout(int pes, long poolBytes) {
     static final long ALIGNMENT = 128;
     static final long SUMMARY = 0;
     static final int HEADER_BYTES = Long.BYTES;
@@ -22,11 +22,11 @@ record MailboxLayout(int pes) {
 
     /** A power of two. Rings shrink as teams grow, since a PE may come to have one for every member. */
     int ringBytes() {
-        return Math.clamp(Integer.highestOneBit(BYTES_FOR_ALL_RINGS / pes), 8 << 10, 512 << 10);
+        return Math.clamp(Long.highestOneBit(Math.min(BYTES_FOR_ALL_RINGS, poolBytes / 8) / pes), 8 << 10, 1 << 20);
     }
 
     int batchBytes() {
-        return Math.min(64 << 10, ringBytes() / 4);
+        return ringBytes() / 4;
     }
 
     long blockBytes() {

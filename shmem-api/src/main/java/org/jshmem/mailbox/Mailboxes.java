@@ -11,6 +11,7 @@ import org.jshmem.collectives.ReduceOperator;
 import org.jshmem.collectives.SubjectCall;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.memheap.HeapRegion;
+import org.jshmem.memheap.HeapSettings;
 import org.jshmem.runtime.Checks;
 import org.jshmem.runtime.PeRuntime;
 import org.jshmem.runtime.ValueCollective;
@@ -30,7 +31,8 @@ public final class Mailboxes implements MailboxProgress {
     /** Collective on the group. The number counts the group's mailboxes, from 1. */
     public <M> Mailbox<M> create(CollectiveGroup group, Class<M> messageClass, int number) {
         ValueType<M> type = ValueType.of(Checks.notNull("type", messageClass));
-        MailboxLayout layout = new MailboxLayout(group.size());
+        MailboxLayout layout =
+                new MailboxLayout(group.size(), pe.environment.settings().get(HeapSettings.POOL_SIZE));
         HeapRegion pool = pe.environment.heap().pool();
         long[] blocks;
         try (CallScope _ = group.compound(CollectiveCall.NEW_MAILBOX)) {
