@@ -1,5 +1,7 @@
 package org.jshmem.samples;
 
+import java.util.Iterator;
+import org.jshmem.data.SharedFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,20 +34,19 @@ public final class WordCount {
         });
     }
 
-    private static void run(Team world, int top, String file) throws IOException {
-        List<String> lines = file.isEmpty()
-                ? IntStream.range(0, 20_000)
+    private static void run(Team world, int top, String file) {
+        Stream<String> lines = file.isEmpty()
+                ? IntStream.iterate(world.myPe(), i -> i < 20_000, i -> i + world.nPes())
                         .mapToObj(i -> "The square of " + i + " ends in " + i * i % 10)
-                        .toList()
-                : Files.readAllLines(Path.of(file));
+                : SharedFiles.lines(world, Path.of(file));
 
         long start = System.nanoTime();
         Map<String, Long> counts = new HashMap<>();
         Mailbox<String> mail = world.newMailbox(String.class);
         mail.onMessage((word, _) -> counts.merge(word, 1L, Long::sum));
         long sent = 0;
-        for (int i = world.myPe(); i < lines.size(); i += world.nPes()) {
-            for (var words = WORD.matcher(lines.get(i).toLowerCase(Locale.ROOT)); words.find(); sent++) {
+        for (Iterator<String> line = lines.iterator(); line.hasNext(); ) {
+            for (var words = WORD.matcher(line.next().toLowerCase(Locale.ROOT)); words.find(); sent++) {
                 mail.send(words.group(), world.ownerOf(words.group()));
             }
         }
