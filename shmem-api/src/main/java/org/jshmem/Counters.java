@@ -4,11 +4,13 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PeerTraffic;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
+import org.jshmem.monitoring.profile.WaitKind;
 import org.jshmem.runtime.PeRuntime;
 
 /**
@@ -51,12 +53,10 @@ public final class Counters {
         COLLECTIVE,
         /** In a quiet, a barrier's included. A job that uses only shared memory has none that waits. */
         QUIET,
-        /** In a {@code waitUntil} of any form that was not satisfied at once. */
+        /** In a {@code waitUntil} of any form that was not satisfied at once; or in a {@link Mailbox#send}, for room. */
         WAIT_UNTIL,
         /** For a lock. */
-        LOCK,
-        /** In a {@link Mailbox#send}, for room. A drain counts as a collective. */
-        MAILBOX
+        LOCK
     }
 
     private static final int ALL_PES = -1;
@@ -195,7 +195,7 @@ public final class Counters {
     }
 
     private PowerOfTwoHistogram sizes(Operation operation, int pe) {
-        var kind = org.jshmem.monitoring.profile.OperationKind.valueOf(operation.name());
+        var kind = OperationKind.valueOf(operation.name());
         return counts.flows().stream()
                 .filter(flow -> flow.operation() == kind && (pe == ALL_PES || flow.peer() == pe))
                 .map(PeerTraffic::sizes)
@@ -203,7 +203,9 @@ public final class Counters {
     }
 
     private PowerOfTwoHistogram times(Wait wait) {
-        return counts.waitsIn(org.jshmem.monitoring.profile.WaitKind.valueOf(wait.name()));
+        PowerOfTwoHistogram times = counts.waitsIn(WaitKind.valueOf(wait.name()));
+        // A new constant in Wait would break programs that switch over all of them.
+        return wait == Wait.WAIT_UNTIL ? times.plus(counts.waitsIn(WaitKind.MAILBOX)) : times;
     }
 
     private long total(Team team, ToLongFunction<TeamTotal> field) {

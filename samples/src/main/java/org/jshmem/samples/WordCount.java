@@ -1,12 +1,9 @@
 package org.jshmem.samples;
 
-import java.util.Iterator;
-import org.jshmem.data.SharedFiles;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +15,7 @@ import org.jshmem.ProgramArguments;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.Team;
+import org.jshmem.data.SharedFiles;
 
 /** Counts the words of a UTF-8 file, or of some made-up lines. Each word is sent to the one PE that counts it. */
 public final class WordCount {
