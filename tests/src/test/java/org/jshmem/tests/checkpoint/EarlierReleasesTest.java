@@ -37,4 +37,11 @@ class EarlierReleasesTest {
         assertThat(floats.getLocal(1)).isEqualTo(0.5f + pe);
         assertThat(doubles.getLocal(1)).isEqualTo(Math.PI + pe);
     }
+
+    /** Two PEs saved it. Each PE's part of the array and of the grid has two blocks. */
+    @ShmemTest(pes = {1, 2, 3}, spml = "shm")
+    void opensFormat2(Shmem shmem) throws URISyntaxException {
+        Path fixture = Path.of(getClass().getResource("/checkpoints/1.1.0").toURI());
+        assertThat(new ElasticState(shmem, fixture, 129).restoreAndCheck()).isEqualTo(40);
+    }
 }

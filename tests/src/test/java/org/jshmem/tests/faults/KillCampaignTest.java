@@ -20,16 +20,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills a random PE, or the launcher, at a random moment. No round may hang, leak, crash a JVM or lose a checkpoint.
- * Each round's number is its seed; -Dcampaign.first and -Dcampaign.rounds choose them.
+ * Each round runs on a random PE count, and restores what the round before saved on its own. Each round's number is its seed; -Dcampaign.first and -Dcampaign.rounds choose them.
  */
 @Tag("slow")
 class KillCampaignTest {
     private static final int FIRST = Integer.getInteger("campaign.first", 1);
     private static final int ROUNDS = Integer.getInteger("campaign.rounds", 20);
-    private static final int LAUNCHER = Scene.PES;
+    private static final int LAUNCHER = -1;
+    private static final int MAX_PES = 4;
 
     /** Its target is a rank, or {@link #LAUNCHER}. */
-    private record Round(int seed, Moment moment, int target, String transport, Duration delay) {
+    private record Round(int seed, Moment moment, int pes, int target, String transport, Duration delay) {
         static Round of(int seed) {
             SplittableRandom random = new SplittableRandom(seed);
             Moment moment = Moment.values()[seed % Moment.values().length];
@@ -39,16 +40,21 @@ class KillCampaignTest {
                         case FINISH -> 20;
                         default -> 200;
                     });
+            int pes = random.nextInt(1, MAX_PES + 1);
             return new Round(
                     seed,
                     moment,
-                    random.nextInt(LAUNCHER + 1),
+                    pes,
+ random.nextInt(LAUNCHER, pes),
                     random.nextBoolean() ? "shm" : "tcp",
                     Duration.ofMillis(millis));
         }
     }
 
-    private long lastSaved;
+    /** A checkpoint of symmetric arrays is kept for each PE count, and one that restores on any for all. */
+    private final long[] lastSymmetric = new long[MAX_PES + 1];
+
+    private long lastElastic;
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
@@ -63,17 +69,17 @@ class KillCampaignTest {
             }
         }
         Result last = scene.run().program(Victim.class, "FINISH", "checkpoint").run();
-        assertThat(steps(last.expectSuccess(), "restored ")).hasSize(Scene.PES);
-        checkCheckpoint(last);
+        assertThat(steps(last.expectSuccess(), "restored ", 1)).hasSize(Scene.PES);
+        checkCheckpoints(last, Scene.PES);
     }
 
     private void play(Scene scene, Round round) throws IOException {
-        try (Running job = scene.run("-Dspml=" + round.transport)
+        try (Running job = scene.run(round.pes, "-Dspml=" + round.transport)
                 .program(Victim.class, round.moment.name(), "checkpoint")
                 .start()) {
-            ProcessHandle target = find(job, round.target);
+            ProcessHandle target = find(job, round.pes, round.target);
             if (round.moment != Moment.START_UP) {
-                job.awaitLines("ready ", Scene.PES);
+                job.awaitLines("ready ", round.pes);
             }
             job.offspring();
             Processes.pause(round.delay);
@@ -87,13 +93,13 @@ class KillCampaignTest {
                     "%s: status %d after %d ms, all gone after %d ms%n",
                     round, result.status(), (ended - killed) / 1_000_000, (System.nanoTime() - killed) / 1_000_000);
             checkReport(round, result);
-            checkCheckpoint(result);
+            checkCheckpoints(result, round.pes);
         }
     }
 
     /** Waits until all PEs' processes exist. */
-    private static ProcessHandle find(Running job, int target) {
-        job.awaitUntil("all PEs", () -> pes(job).size() == Scene.PES);
+    private static ProcessHandle find(Running job, int pes, int target) {
+        job.awaitUntil("all PEs", () -> pes(job).size() == pes);
         return target == LAUNCHER
                 ? ProcessHandle.of(job.pid()).orElseThrow()
                 : pes(job).stream()
@@ -124,14 +130,20 @@ class KillCampaignTest {
         }
     }
 
-    private void checkCheckpoint(Result result) {
-        assertThat(steps(result, "restored ")).allMatch(step -> step >= lastSaved, "at least step " + lastSaved);
-        lastSaved = steps(result, "saved ").reduce(lastSaved, Math::max);
+    private void checkCheckpoints(Result result, int pes) {
+        lastSymmetric[pes] = checkCheckpoint(result, 1, lastSymmetric[pes]);
+        lastElastic = checkCheckpoint(result, 2, lastElastic);
     }
 
-    private static LongStream steps(Result result, String prefix) {
+    /** Returns the last step that is known to be saved. */
+    private static long checkCheckpoint(Result result, int column, long lastSaved) {
+        assertThat(steps(result, "restored ", column)).allMatch(step -> step >= lastSaved, "at least step " + lastSaved);
+        return steps(result, "saved ", column).reduce(lastSaved, Math::max);
+    }
+
+    private static LongStream steps(Result result, String prefix, int column) {
         return result.outLines().stream()
                 .filter(line -> line.startsWith(prefix))
-                .mapToLong(line -> Long.parseLong(line.substring(prefix.length())));
+                .mapToLong(line -> Long.parseLong(line.split(" ")[column]));
     }
 }

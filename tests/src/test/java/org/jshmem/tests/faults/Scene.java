@@ -20,8 +20,12 @@ record Scene(Path folder) {
     }
 
     Command run(String... options) throws IOException {
+        return run(PES, options);
+    }
+
+    Command run(int pes, String... options) throws IOException {
         // The time limit ends an endless program even if the test's own JVM is killed.
-        return Command.jshmem("run", "--timeout", "5m", "-n", "" + PES, "-Dmemheap_dir=" + scratch())
+        return Command.jshmem("run", "--timeout", "5m", "-n", "" + pes, "-Dmemheap_dir=" + scratch())
                 .args(options)
                 .env("TMPDIR", scratch().toString())
                 .in(folder);

@@ -1,5 +1,6 @@
 package org.jshmem.tests.faults;
 
+import org.jshmem.tests.checkpoint.ElasticState;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jshmem.Checkpoint;
@@ -9,7 +10,7 @@ import org.jshmem.SymmetricLock;
 import org.jshmem.SymmetricLongArray;
 
 /**
- * The kill campaign's program. It restores and checks its checkpoint, saves the next step, and then repeats one kind of
+ * The kill campaign's program. It restores and checks its checkpoints, saves the next step, and then repeats one kind of
  * work until it is killed.
  */
 public final class Victim {
@@ -30,14 +31,17 @@ public final class Victim {
     private final SymmetricLongArray scratch;
     private final SymmetricLock lock;
     private final Checkpoint checkpoint;
+    private final ElasticState elastic;
     private long step;
+    private long elasticStep;
 
     private Victim(Shmem shmem, Path folder) {
         this.shmem = shmem;
         state = shmem.mallocLong(LENGTH);
         scratch = shmem.mallocLong(LENGTH);
         lock = shmem.newLock();
-        checkpoint = shmem.checkpoint(folder).add("state", state);
+        checkpoint = shmem.checkpoint(folder.resolve("symmetric-" + shmem.nPes())).add("state", state);
+        elastic = new ElasticState(shmem, folder.resolve("elastic"), 200);
     }
 
     public static void main(String[] args) {
@@ -76,14 +80,16 @@ public final class Victim {
         if (!Arrays.equals(found, contents())) {
             throw new IllegalStateException("the checkpoint of step " + step + " holds other data");
         }
-        System.out.println("restored " + step);
+        elasticStep = elastic.restoreAndCheck();
+        System.out.println("restored " + step + " " + elasticStep);
     }
 
     private void save() {
         step++;
         state.setLocal(0, contents(), 0, LENGTH);
         checkpoint.save(step);
-        System.out.println("saved " + step);
+        elastic.save(++elasticStep);
+        System.out.println("saved " + step + " " + elasticStep);
     }
 
     private long[] contents() {

@@ -1,0 +1,86 @@
+package org.jshmem.checkpoint;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jshmem.bootstrap.job.AttemptId;
+import org.jshmem.mca.errors.Fault;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+/** A writer of an earlier attempt stops between two of its steps, and goes on between two of its successor's. */
+class FolderWriterTest {
+    private static final int STEPS = 4;
+
+    @TempDir
+    Path root;
+
+    @Test
+    void inAnyOrderOfTheirStepsTheSuccessorsSaveCounts() throws IOException {
+        for (int stop = 0; stop <= STEPS; stop++) {
+            for (int wake = 0; wake <= STEPS; wake++) {
+                CheckpointFolder folder = new CheckpointFolder(root.resolve(stop + "-" + wake));
+                run(steps(folder, 0, 1));
+                List<CheckpointSteps.CheckpointStep> survivor = steps(folder, 0, 2);
+                List<CheckpointSteps.CheckpointStep> successor = steps(folder, 1, 3);
+                run(survivor.subList(0, stop));
+                new FolderWriter(folder, new AttemptId(7, 1), 0).shutOutEarlierAttempts();
+                long restored = committed(folder);
+
+                run(successor.subList(0, wake));
+                try {
+                    run(survivor.subList(stop, STEPS));
+                    assertThat(stop).as("the steps before its commit fail").isGreaterThan(2);
+                } catch (Fault | NoSuchFileException _) {
+                    assertThat(stop).isLessThan(3);
+                }
+                assertThatThrownBy(new FolderWriter(folder, new AttemptId(7, 0), 4)::delete).isInstanceOf(Fault.class);
+                assertThat(committed(folder)).isEqualTo(wake > 2 ? 3 : restored);
+                run(successor.subList(wake, STEPS));
+                assertThat(committed(folder)).isEqualTo(3);
+            }
+        }
+    }
+
+    @Test
+    void aDeleteOrAnotherRunLeavesNoMarker() throws IOException {
+        CheckpointFolder folder = new CheckpointFolder(root);
+        run(steps(folder, 1, 1));
+        try (FolderWriter writer = new FolderWriter(folder, new AttemptId(7, 2), 2)) {
+            writer.delete();
+        }
+        assertThat(root).isEmptyDirectory();
+        run(steps(folder, 2, 3));
+        try (FolderWriter writer = new FolderWriter(folder, new AttemptId(8, 0), 4)) {
+            writer.beginSave();
+        }
+        assertThat(root).isDirectoryNotContaining("glob:**/jshmem.attempt*");
+    }
+
+    private static List<CheckpointSteps.CheckpointStep> steps(CheckpointFolder folder, int restarts, long save) {
+        FolderWriter writer = new FolderWriter(folder, new AttemptId(7, restarts), save);
+        return List.of(
+                writer::beginSave,
+                () -> Files.createFile(folder.part(save, 0)),
+                () -> writer.commit(new Manifest(Manifest.VERSION, save, 0, 1, List.of(), List.of())),
+                () -> {
+                    writer.removeEarlierSaves();
+                    writer.close();
+                });
+    }
+
+    private static void run(List<CheckpointSteps.CheckpointStep> steps) throws IOException {
+        for (CheckpointSteps.CheckpointStep step : steps) {
+            step.run();
+        }
+    }
+
+    private static long committed(CheckpointFolder folder) {
+        long save = folder.committed().orElseThrow().save();
+        assertThat(folder.part(save, 0)).exists();
+        return save;
+    }
+}
