@@ -17,7 +17,10 @@ import org.jshmem.data.DoubleGrid;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-/** One entry of each kind that restores on any PE count. What they hold follows from a step, whatever that count is. */
+/**
+ * One entry of each kind that restores on any PE count. What they hold follows from a step, whatever that count is.
+ * The fixture of format 2 holds them too, so add to them only in another class.
+ */
 public final class ElasticState {
     record Item(long id, String label, double weight) {}
 
