@@ -58,7 +58,7 @@ final class BackgroundSync {
         }
     }
 
-    private static void startHelper(Runnable task) {
+    static void startHelper(Runnable task) {
         Thread.ofPlatform()
                 .daemon()
                 .inheritInheritableThreadLocals(false)

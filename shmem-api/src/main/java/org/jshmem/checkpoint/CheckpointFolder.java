@@ -69,7 +69,7 @@ public record CheckpointFolder(Path path) {
     /** Removes one PE's part of a save that a later one has replaced. */
     void removePart(long save, int pe) throws IOException {
         if (Files.isDirectory(subfolder(save), NOFOLLOW_LINKS)) {
-            Files.deleteIfExists(part(save, pe));
+            BackgroundRemoval.remove(part(save, pe));
         }
     }
 

@@ -53,6 +53,9 @@ final class CheckpointSteps {
     /** Runs the whole call, once nothing of this PE's is in flight. */
     <T> T afterQuiet(Supplier<T> body) {
         pe.quietAll();
+        if (call != CollectiveCall.CHECKPOINT_RESTORE) {
+            BackgroundRemoval.await();
+        }
         try (CallScope _ = pe.world.compound(call)) {
             return body.get();
         } catch (Fault fault) {

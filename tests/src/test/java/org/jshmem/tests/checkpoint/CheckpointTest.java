@@ -47,7 +47,9 @@ class CheckpointTest {
     void restoresALargeSave(Shmem shmem) {
         State state = State.of(shmem, folder, 2_200_001);
         state.save(1);
-        state.fill(0).expectRestored(1);
+        state.save(2);
+        assertThat(folder.toFile().list()).filteredOn(name -> name.startsWith("save-")).hasSize(1);
+        state.fill(0).expectRestored(2);
     }
 
     @Test

@@ -99,7 +99,8 @@ public final class SaveSpeed {
     }
 
     private long micros(Shmem shmem, Shmem.Program work) throws Exception {
-        // Neither side may pay for the other's deletions.
+        // Neither side may pay for the other's deletions, which a save leaves to a helper thread.
+        Thread.sleep(bytes / MIB * 2);
         try (FileChannel entries = FileChannel.open(folder)) {
             entries.force(true);
         }

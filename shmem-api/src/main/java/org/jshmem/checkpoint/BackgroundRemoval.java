@@ -1,0 +1,51 @@
+package org.jshmem.checkpoint;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Removes large files without waiting for their space to be freed, which can take a third as long as writing them. The
+ * name goes at once, but the file is open, so the work falls to the helper thread that closes it.
+ */
+final class BackgroundRemoval {
+    private static final long MIN_BYTES = 8 << 20;
+
+    /** For the whole JVM, since a program may name one folder through several checkpoint objects. */
+    private static final Set<CompletableFuture<Void>> RUNNING = ConcurrentHashMap.newKeySet();
+
+    private BackgroundRemoval() {}
+
+    static void remove(Path file) throws IOException {
+        if (!Files.isRegularFile(file, NOFOLLOW_LINKS) || Files.size(file) < MIN_BYTES) {
+            Files.deleteIfExists(file);
+            return;
+        }
+        FileChannel open = FileChannel.open(file);
+        try {
+            Files.deleteIfExists(file);
+        } finally {
+            CompletableFuture<Void> closing = CompletableFuture.runAsync(() -> close(open), BackgroundSync::startHelper);
+            RUNNING.add(closing);
+            var _ = closing.thenRun(() -> RUNNING.remove(closing));
+        }
+    }
+
+    /** Returns once the space is free, so that a disk never needs room for more than two saves. */
+    static void await() {
+        RUNNING.forEach(CompletableFuture::join);
+    }
+
+    private static void close(FileChannel file) {
+        try {
+            file.close();
+        } catch (IOException _) {
+            // Nothing was written to it.
+        }
+    }
+}
