@@ -1,11 +1,12 @@
 package org.jshmem.checkpoint;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -17,7 +18,7 @@ final class BackgroundRemoval {
     private static final long MIN_BYTES = 8 << 20;
 
     /** For the whole JVM, since a program may name one folder through several checkpoint objects. */
-    private static final Set<CompletableFuture<Void>> RUNNING = ConcurrentHashMap.newKeySet();
+    private static volatile CompletableFuture<Void> running = CompletableFuture.allOf();
 
     private BackgroundRemoval() {}
 
@@ -30,15 +31,17 @@ final class BackgroundRemoval {
         try {
             Files.deleteIfExists(file);
         } finally {
-            CompletableFuture<Void> closing = CompletableFuture.runAsync(() -> close(open), BackgroundSync::startHelper);
-            RUNNING.add(closing);
-            var _ = closing.thenRun(() -> RUNNING.remove(closing));
+            closeInBackground(open);
         }
     }
 
     /** Returns once the space is free, so that a disk never needs room for more than two saves. */
     static void await() {
-        RUNNING.forEach(CompletableFuture::join);
+        running.join();
+    }
+
+    private static synchronized void closeInBackground(FileChannel file) {
+        running = CompletableFuture.allOf(running, CompletableFuture.runAsync(() -> close(file), BackgroundSync::startHelper));
     }
 
     private static void close(FileChannel file) {

@@ -1,5 +1,8 @@
 package org.jshmem.checkpoint;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -9,8 +12,7 @@ import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.mca.errors.Fault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** A writer of an earlier attempt stops between two of its steps, and goes on between two of its successor's. */
 class FolderWriterTest {
     private static final int STEPS = 4;
@@ -37,7 +39,8 @@ class FolderWriterTest {
                 } catch (Fault | NoSuchFileException _) {
                     assertThat(stop).isLessThan(3);
                 }
-                assertThatThrownBy(new FolderWriter(folder, new AttemptId(7, 0), 4)::delete).isInstanceOf(Fault.class);
+                assertThatThrownBy(new FolderWriter(folder, new AttemptId(7, 0), 4)::delete)
+                        .isInstanceOf(Fault.class);
                 assertThat(committed(folder)).isEqualTo(wake > 2 ? 3 : restored);
                 run(successor.subList(wake, STEPS));
                 assertThat(committed(folder)).isEqualTo(3);

@@ -48,7 +48,9 @@ class CheckpointTest {
         State state = State.of(shmem, folder, 2_200_001);
         state.save(1);
         state.save(2);
-        assertThat(folder.toFile().list()).filteredOn(name -> name.startsWith("save-")).hasSize(1);
+        assertThat(folder.toFile().list())
+                .filteredOn(name -> name.startsWith("save-"))
+                .hasSize(1);
         state.fill(0).expectRestored(2);
     }
 

@@ -1,5 +1,8 @@
 package org.jshmem.tests.checkpoint;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,8 +15,7 @@ import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 class DueTest {
     private static final Duration NEVER = Duration.ofSeconds(Long.MAX_VALUE);
 
@@ -27,7 +29,8 @@ class DueTest {
         public static void main(String[] args) {
             Shmem.run(shmem -> {
                 Checkpoint checkpoint = shmem.checkpoint(Path.of(args[0]));
-                IO.println("ready " + checkpoint.due(NEVER) + " " + ProcessHandle.current().pid());
+                IO.println("ready " + checkpoint.due(NEVER) + " "
+                        + ProcessHandle.current().pid());
                 while (!checkpoint.due(NEVER)) {
                     Thread.sleep(10);
                 }

@@ -39,7 +39,9 @@ class EarlierReleasesTest {
     }
 
     /** Two PEs saved it. Each PE's part of the array and of the grid has two blocks. */
-    @ShmemTest(pes = {1, 2, 3}, spml = "shm")
+    @ShmemTest(
+            pes = {1, 2, 3},
+            spml = "shm")
     void opensFormat2(Shmem shmem) throws URISyntaxException {
         Path fixture = Path.of(getClass().getResource("/checkpoints/1.1.0").toURI());
         assertThat(new ElasticState(shmem, fixture, 129).restoreAndCheck()).isEqualTo(40);

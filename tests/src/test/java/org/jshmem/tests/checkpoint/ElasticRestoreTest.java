@@ -1,5 +1,8 @@
 package org.jshmem.tests.checkpoint;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -21,8 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** Checkpoints that are restored on another PE count. */
 class ElasticRestoreTest {
     @TempDir
@@ -48,7 +50,10 @@ class ElasticRestoreTest {
     @CsvSource({"4, 5", "1, 8", "6, 1"})
     void aGridKeepsEveryBitAndTheNewGridItsBoundary(int saving, int restoring) {
         Shmem.builder().pes(saving).run(shmem -> {
-            DoubleGrid grid = DoubleGrid.builder(shmem, 37, 41, 67).halo(2).periodic(true, false, true).build();
+            DoubleGrid grid = DoubleGrid.builder(shmem, 37, 41, 67)
+                    .halo(2)
+                    .periodic(true, false, true)
+                    .build();
             grid.fill((i, j, k) -> Double.longBitsToDouble(bits(i, j, k)));
             shmem.checkpoint(folder).add("u", grid).save(1);
         });
@@ -59,7 +64,8 @@ class ElasticRestoreTest {
             expected.fillBoundary((_, _, _) -> 5);
             expected.fill((i, j, k) -> Double.longBitsToDouble(bits(i, j, k)));
             shmem.checkpoint(folder).add("u", grid).restore();
-            assertThat(MemorySegment.ofArray(grid.values()).mismatch(MemorySegment.ofArray(expected.values()))).isEqualTo(-1);
+            assertThat(MemorySegment.ofArray(grid.values()).mismatch(MemorySegment.ofArray(expected.values())))
+                    .isEqualTo(-1);
         });
     }
 
@@ -68,11 +74,13 @@ class ElasticRestoreTest {
     void aProgramsOwnTypeIsDealtOutAnewAndEachPeReadsAboutItsShare() {
         int side = 4000;
         Shmem.builder().pes(2).run(shmem -> {
-            ShortBox rows = new ShortBox(side, new long[] {shmem.myPe() * side / 2, 0}, new long[] {(shmem.myPe() + 1) * side / 2, side});
+            ShortBox rows = new ShortBox(
+                    side, new long[] {shmem.myPe() * side / 2, 0}, new long[] {(shmem.myPe() + 1) * side / 2, side});
             shmem.checkpoint(folder).add("own", rows).save(1);
         });
         Shmem.builder().pes(5).run(shmem -> {
-            ShortBox columns = new ShortBox(side, new long[] {0, shmem.myPe() * side / 5}, new long[] {side, (shmem.myPe() + 1) * side / 5});
+            ShortBox columns = new ShortBox(
+                    side, new long[] {0, shmem.myPe() * side / 5}, new long[] {side, (shmem.myPe() + 1) * side / 5});
             Checkpoint checkpoint = shmem.checkpoint(folder).add("own", columns);
             checkpoint.restore();
             long share = (long) side * side / 5;
@@ -86,11 +94,16 @@ class ElasticRestoreTest {
 
     @Test
     void aLongListFromOnePeIsReadByAllAndKeepsItsOrder() {
-        List<long[]> all = LongStream.range(0, 3000).mapToObj(i -> LongStream.range(i, i + (i == 5 ? 100_000 : 600)).toArray()).toList();
-        Shmem.run(shmem -> shmem.checkpoint(folder).addList("rows", long[].class, all, _ -> 0).save(1));
+        List<long[]> all = LongStream.range(0, 3000)
+                .mapToObj(i -> LongStream.range(i, i + (i == 5 ? 100_000 : 600)).toArray())
+                .toList();
+        Shmem.run(shmem -> shmem.checkpoint(folder)
+                .addList("rows", long[].class, all, _ -> 0)
+                .save(1));
         Shmem.builder().pes(3).run(shmem -> {
             List<long[]> own = new ArrayList<>();
-            Checkpoint checkpoint = shmem.checkpoint(folder).addList("rows", long[].class, own, row -> (int) row[0] % 3);
+            Checkpoint checkpoint =
+                    shmem.checkpoint(folder).addList("rows", long[].class, own, row -> (int) row[0] % 3);
             checkpoint.restore();
             long before = bytesReadByThisThread();
             checkpoint.restore();
@@ -139,11 +152,15 @@ class ElasticRestoreTest {
         record Longer(long id, float mass, int charge) {}
         Path grids = folder.resolve("grids");
         new ElasticState(shmem, grids, 2).save(1);
-        new ElasticState(shmem, grids, 3).expectRefusal("'array' was saved as distributed long[4], but is now distributed long[9]");
+        new ElasticState(shmem, grids, 3)
+                .expectRefusal("'array' was saved as distributed long[4], but is now distributed long[9]");
 
-        shmem.checkpoint(folder).addList("p", Before.class, List.of(new Before(1, 2)), _ -> 0).save(1);
+        shmem.checkpoint(folder)
+                .addList("p", Before.class, List.of(new Before(1, 2)), _ -> 0)
+                .save(1);
         assertThatThrownBy(shmem.checkpoint(folder).addList("p", Wider.class, new ArrayList<>(), _ -> 0)::restore)
-                .hasMessageContaining("list 'p' was saved with another type: Wider.mass is double here, but float in the checkpoint");
+                .hasMessageContaining(
+                        "list 'p' was saved with another type: Wider.mass is double here, but float in the checkpoint");
         assertThatThrownBy(shmem.checkpoint(folder).addList("p", Longer.class, new ArrayList<>(), _ -> 0)::restore)
                 .hasMessageContaining("[id, mass, charge] here, but [id, mass]");
         assertThatThrownBy(shmem.checkpoint(folder).addReplicated("p", new long[1])::restore)
@@ -161,17 +178,28 @@ class ElasticRestoreTest {
         shmem.checkpoint(folder).addList("n", Integer.class, items, n -> n).save(1);
 
         double[] zero = {shmem.myPe() == 2 ? -0.0 : 0.0};
-        expectRefusal(() -> shmem.checkpoint(folder).addReplicated("r", zero).save(2), "PE 2", "'r' differs from PE 0's");
+        expectRefusal(
+                () -> shmem.checkpoint(folder).addReplicated("r", zero).save(2), "PE 2", "'r' differs from PE 0's");
         long[] all = {4, 4};
         expectRefusal(() -> saveBox(shmem, new long[2], all), "overlaps PE 1's");
-        expectRefusal(() -> saveBox(shmem, new long[] {shmem.myPe(), 0}, new long[] {shmem.myPe() + 1, 4}), "cover 12 of its 16");
-        expectRefusal(() -> saveBox(shmem, new long[2], new long[] {shmem.myPe() * 3, 0}), "PE 2", "within the shape [4, 4]");
-        expectRefusal(shmem.checkpoint(folder).addList("n", Integer.class, items, n -> n + 1)::restore, "PE 2", "gave 3");
-        expectRefusal(shmem.checkpoint(folder).addList("n", Integer.class, items, n -> 1 / (n - 1) * 0)::restore, "PE 1", "/ by zero");
+        expectRefusal(
+                () -> saveBox(shmem, new long[] {shmem.myPe(), 0}, new long[] {shmem.myPe() + 1, 4}),
+                "cover 12 of its 16");
+        expectRefusal(
+                () -> saveBox(shmem, new long[2], new long[] {shmem.myPe() * 3L, 0}), "PE 2", "within the shape [4, 4]");
+        expectRefusal(
+                shmem.checkpoint(folder).addList("n", Integer.class, items, n -> n + 1)::restore, "PE 2", "gave 3");
+        expectRefusal(
+                shmem.checkpoint(folder).addList("n", Integer.class, items, n -> 1 / (n - 1) * 0)::restore,
+                "PE 1",
+                "/ by zero");
 
         assertThat(items).containsExactly(shmem.myPe());
         assertThat(folder.toFile().list()).hasSize(3);
-        assertThat(shmem.checkpoint(folder).addList("n", Integer.class, items, n -> 2 - n).restore()).hasValue(1);
+        assertThat(shmem.checkpoint(folder)
+                        .addList("n", Integer.class, items, n -> 2 - n)
+                        .restore())
+                .hasValue(1);
         assertThat(items).containsExactly(2 - shmem.myPe());
     }
 
@@ -184,7 +212,8 @@ class ElasticRestoreTest {
     }
 
     private static long bytesReadByThisThread() throws IOException {
-        return Long.parseLong(Files.readAllLines(Path.of("/proc/thread-self/io")).getFirst().split(" ")[1]);
+        return Long.parseLong(
+                Files.readAllLines(Path.of("/proc/thread-self/io")).getFirst().split(" ")[1]);
     }
 
     /** A NaN of any sign and payload, or a number. */

@@ -1,5 +1,9 @@
 package org.jshmem.tests.checkpoint;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,9 +18,7 @@ import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.data.DistributedLongArray;
 import org.jshmem.data.DoubleGrid;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /**
  * One entry of each kind that restores on any PE count. What they hold follows from a step, whatever that count is.
  * The fixture of format 2 holds them too, so add to them only in another class.
@@ -39,7 +41,9 @@ public final class ElasticState {
         this.shmem = shmem;
         this.size = size;
         this.array = DistributedLongArray.create(shmem, (long) size * size);
-        this.grid = DoubleGrid.builder(shmem, size, size + 1).halo(1 + shmem.nPes() % 2).build();
+        this.grid = DoubleGrid.builder(shmem, size, size + 1)
+                .halo(1 + shmem.nPes() % 2)
+                .build();
         this.checkpoint = shmem.checkpoint(folder)
                 .addList("items", Item.class, items, item -> owner(item.id()))
                 .add("array", array)
@@ -60,7 +64,9 @@ public final class ElasticState {
         grid.fill((i, j) -> point(i, j, step));
         // In blocks, so that the order of saving is that of the ids.
         items.clear();
-        items(step).filter(item -> item.id() * shmem.nPes() / (10L * size) == shmem.myPe()).forEach(items::add);
+        items(step)
+                .filter(item -> item.id() * shmem.nPes() / (10L * size) == shmem.myPe())
+                .forEach(items::add);
         counts.clear();
         counts.putAll(counts(step));
         return this;
@@ -75,7 +81,10 @@ public final class ElasticState {
         OptionalLong restored = checkpoint.restore();
         restored.ifPresent(step -> {
             expectNumbers(step);
-            assertThat(items).isEqualTo(items(step).filter(item -> owner(item.id()) == shmem.myPe()).toList());
+            assertThat(items)
+                    .isEqualTo(items(step)
+                            .filter(item -> owner(item.id()) == shmem.myPe())
+                            .toList());
         });
         return restored.orElse(0);
     }
@@ -83,7 +92,9 @@ public final class ElasticState {
     void expectRefusal(String... words) {
         fill(77);
         List<Item> before = List.copyOf(items);
-        assertThatThrownBy(checkpoint::restore).isExactlyInstanceOf(ShmemException.class).hasMessageContainingAll(words);
+        assertThatThrownBy(checkpoint::restore)
+                .isExactlyInstanceOf(ShmemException.class)
+                .hasMessageContainingAll(words);
         expectNumbers(77);
         assertThat(items).isEqualTo(before);
     }
@@ -93,7 +104,9 @@ public final class ElasticState {
         assertThat(residual).containsExactly(step / 3.0);
         assertThat(counts).isEqualTo(counts(step));
         assertThat(array.local().localSegment().toArray(JAVA_LONG))
-                .isEqualTo(LongStream.range(array.start(), array.end()).map(i -> i * step).toArray());
+                .isEqualTo(LongStream.range(array.start(), array.end())
+                        .map(i -> i * step)
+                        .toArray());
         for (int i = grid.start(0); i < grid.end(0); i++) {
             for (int j = grid.start(1); j < grid.end(1); j++) {
                 if (grid.getLocal(i, j) != point(i, j, step)) {

@@ -1,5 +1,8 @@
 package org.jshmem.tests.checkpoint;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -13,8 +16,7 @@ import org.jshmem.Checkpoint;
 import org.jshmem.Shmem;
 import org.jshmem.data.DistributedDoubleArray;
 import org.jshmem.data.DoubleGrid;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
+
 /**
  * Times saves beside plain synced writes of as many bytes, in turn. It then times restores of what the same PE count
  * saved, and of what other counts did. Arguments: FOLDER [MIB_PER_PE [ROUNDS [KIND]]]. Its PEs are two threads.
@@ -54,8 +56,10 @@ public final class SaveSpeed {
         return switch (kind) {
             case "symmetric" -> checkpoint.add(kind, shmem.mallocDouble(doubles / PES));
             case "array" -> checkpoint.add(kind, DistributedDoubleArray.create(shmem, doubles));
-            case "grid" -> checkpoint.add(kind, DoubleGrid.builder(shmem, side, side).build());
-            case "cube" -> checkpoint.add(kind, DoubleGrid.builder(shmem, edge, edge, edge).build());
+            case "grid" ->
+                checkpoint.add(kind, DoubleGrid.builder(shmem, side, side).build());
+            case "cube" ->
+                checkpoint.add(kind, DoubleGrid.builder(shmem, edge, edge, edge).build());
             case "list" -> {
                 List<Body> bodies = new ArrayList<>();
                 for (long id = shmem.myPe(); id < doubles / 4; id += shmem.nPes()) {

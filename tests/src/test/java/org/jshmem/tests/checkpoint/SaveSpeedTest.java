@@ -12,7 +12,8 @@ class SaveSpeedTest {
     @Test
     void reportsARatioAndLeavesNoFile(@TempDir Path folder) {
         Command job = Command.java(SaveSpeed.class.getName(), folder.toString(), "1", "1");
-        assertThat(job.run().expectSuccess().out()).contains("times as long as a plain write", "restore on 2 PEs of a save by 5");
+        assertThat(job.run().expectSuccess().out())
+                .contains("times as long as a plain write", "restore on 2 PEs of a save by 5");
         assertThat(folder.toFile().list()).containsExactly("checkpoint");
         assertThat(folder.resolve("checkpoint")).isEmptyDirectory();
     }

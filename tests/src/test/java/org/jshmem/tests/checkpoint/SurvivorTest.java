@@ -1,5 +1,7 @@
 package org.jshmem.tests.checkpoint;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.List;
 import org.jshmem.Shmem;
@@ -8,7 +10,7 @@ import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** An earlier attempt that is frozen at a random moment, as on a cut-off host, and wakes while the next one saves. */
 class SurvivorTest {
     @TempDir
@@ -26,9 +28,13 @@ class SurvivorTest {
 
     @Test
     void theLauncherNumbersItsAttempts() {
-        List<String> attempts = Command.jshmem("run", "-n", "1", "--max-restarts", "1").program(FailingAttempt.class).run().outLines();
+        List<String> attempts = Command.jshmem("run", "-n", "1", "--max-restarts", "1")
+                .program(FailingAttempt.class)
+                .run()
+                .outLines();
         assertThat(attempts.getFirst()).matches("\\p{XDigit}{16}-0");
-        assertThat(attempts).containsExactly(attempts.getFirst(), attempts.getFirst().replace("-0", "-1"));
+        assertThat(attempts)
+                .containsExactly(attempts.getFirst(), attempts.getFirst().replace("-0", "-1"));
     }
 
     @Test

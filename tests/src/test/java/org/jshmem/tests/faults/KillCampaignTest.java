@@ -45,7 +45,7 @@ class KillCampaignTest {
                     seed,
                     moment,
                     pes,
- random.nextInt(LAUNCHER, pes),
+                    random.nextInt(LAUNCHER, pes),
                     random.nextBoolean() ? "shm" : "tcp",
                     Duration.ofMillis(millis));
         }
@@ -137,7 +137,8 @@ class KillCampaignTest {
 
     /** Returns the last step that is known to be saved. */
     private static long checkCheckpoint(Result result, int column, long lastSaved) {
-        assertThat(steps(result, "restored ", column)).allMatch(step -> step >= lastSaved, "at least step " + lastSaved);
+        assertThat(steps(result, "restored ", column))
+                .allMatch(step -> step >= lastSaved, "at least step " + lastSaved);
         return steps(result, "saved ", column).reduce(lastSaved, Math::max);
     }
 

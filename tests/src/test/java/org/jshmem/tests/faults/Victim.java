@@ -1,6 +1,5 @@
 package org.jshmem.tests.faults;
 
-import org.jshmem.tests.checkpoint.ElasticState;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jshmem.Checkpoint;
@@ -8,6 +7,7 @@ import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLock;
 import org.jshmem.SymmetricLongArray;
+import org.jshmem.tests.checkpoint.ElasticState;
 
 /**
  * The kill campaign's program. It restores and checks its checkpoints, saves the next step, and then repeats one kind of
@@ -40,7 +40,8 @@ public final class Victim {
         state = shmem.mallocLong(LENGTH);
         scratch = shmem.mallocLong(LENGTH);
         lock = shmem.newLock();
-        checkpoint = shmem.checkpoint(folder.resolve("symmetric-" + shmem.nPes())).add("state", state);
+        checkpoint =
+                shmem.checkpoint(folder.resolve("symmetric-" + shmem.nPes())).add("state", state);
         elastic = new ElasticState(shmem, folder.resolve("elastic"), 200);
     }
 
