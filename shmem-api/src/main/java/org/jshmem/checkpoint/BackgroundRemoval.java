@@ -6,9 +6,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Removes large files without waiting for their space to be freed, which can take a third as long as writing them. The
@@ -41,7 +39,8 @@ final class BackgroundRemoval {
     }
 
     private static synchronized void closeInBackground(FileChannel file) {
-        running = CompletableFuture.allOf(running, CompletableFuture.runAsync(() -> close(file), BackgroundSync::startHelper));
+        running = CompletableFuture.allOf(
+                running, CompletableFuture.runAsync(() -> close(file), BackgroundSync::startHelper));
     }
 
     private static void close(FileChannel file) {

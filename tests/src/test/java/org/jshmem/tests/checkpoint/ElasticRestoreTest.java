@@ -186,7 +186,9 @@ class ElasticRestoreTest {
                 () -> saveBox(shmem, new long[] {shmem.myPe(), 0}, new long[] {shmem.myPe() + 1, 4}),
                 "cover 12 of its 16");
         expectRefusal(
-                () -> saveBox(shmem, new long[2], new long[] {shmem.myPe() * 3L, 0}), "PE 2", "within the shape [4, 4]");
+                () -> saveBox(shmem, new long[2], new long[] {shmem.myPe() * 3L, 0}),
+                "PE 2",
+                "within the shape [4, 4]");
         expectRefusal(
                 shmem.checkpoint(folder).addList("n", Integer.class, items, n -> n + 1)::restore, "PE 2", "gave 3");
         expectRefusal(
