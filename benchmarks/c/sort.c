@@ -1,5 +1,4 @@
-/* The twin of the sort sample. Usage: sort [KEYS_PER_PE [REPEATS]]
- * It sorts straight out of its inbox, where the sample first copies that to a Java array. */
+/* The twin of the sort sample. Usage: sort [KEYS_PER_PE [REPEATS]] */
 #include "twin.h"
 
 #define RANGE_BITS 16

@@ -1,5 +1,8 @@
 package org.jshmem.samples;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jshmem.ProgramArguments;
@@ -20,7 +23,7 @@ public final class BucketSort {
 
     private final Shmem shmem;
     private final int[] keys;
-    private final int[] buffer;
+    private final int[] outbox;
     private final SymmetricIntArray inbox;
     private final SymmetricIntArray filled;
     private final int[] sorted;
@@ -39,11 +42,11 @@ public final class BucketSort {
         this.shmem = shmem;
         int room = count + count / 8 + 1000; // far more than chance gives one PE
         keys = new int[count];
-        buffer = new int[room];
+        outbox = new int[count];
         inbox = shmem.mallocInt(room);
         filled = shmem.mallocInt(1);
         sorted = new int[room];
-        bucketEnds = new int[BUCKETS_PER_PE * shmem.nPes()];
+        bucketEnds = new int[Integer.highestOneBit(2 * BUCKETS_PER_PE * shmem.nPes() - 1)];
         long x = 0x9E3779B97F4A7C15L * (shmem.myPe() + 1);
         for (int i = 0; i < count; i++) {
             x ^= x << 13;
@@ -83,40 +86,40 @@ public final class BucketSort {
 
     /** Returns how many keys this PE ends up with. */
     private int sort() {
-        fillBuckets(keys, bucketEnds, buffer);
+        fillBuckets(keys, bucketEnds, outbox);
         for (int turn = 0; turn < shmem.nPes(); turn++) {
             int owner = (shmem.myPe() + turn) % shmem.nPes();
             int from = owner == 0 ? 0 : bucketEnds[owner * BUCKETS_PER_PE - 1];
             int count = bucketEnds[(owner + 1) * BUCKETS_PER_PE - 1] - from;
-            inbox.put(filled.atomicFetchAdd(0, count, owner), buffer, from, count, owner);
+            inbox.put(filled.atomicFetchAdd(0, count, owner), outbox, from, count, owner);
         }
         shmem.barrierAll();
         int count = filled.getLocal(0);
-        inbox.getLocal(0, buffer, 0, count);
-        sortByCounting(buffer, count, valueEnds, sorted);
+        sortByCounting(inbox.localSegment(), count, valueEnds, sorted);
         return count;
     }
 
+    /** The length of {@code ends} is a power of two, so the mask changes no index, but saves the JIT a range check. */
     private static void fillBuckets(int[] in, int[] ends, int[] out) {
         Arrays.fill(ends, 0);
         for (int key : in) {
-            ends[key >> BUCKET_BITS]++;
+            ends[(key >> BUCKET_BITS) & (ends.length - 1)]++;
         }
         countsToStarts(ends);
         for (int key : in) {
-            out[ends[key >> BUCKET_BITS]++] = key;
+            out[ends[(key >> BUCKET_BITS) & (ends.length - 1)]++] = key;
         }
     }
 
-    private static void sortByCounting(int[] in, int count, int[] ends, int[] out) {
+    private static void sortByCounting(MemorySegment in, int count, int[] ends, int[] out) {
         Arrays.fill(ends, 0);
         for (int i = 0; i < count; i++) {
-            ends[in[i] & (RANGE - 1)]++;
+            ends[in.getAtIndex(JAVA_INT, i) & (ends.length - 1)]++;
         }
         countsToStarts(ends);
         for (int i = 0; i < count; i++) {
-            int key = in[i];
-            out[ends[key & (RANGE - 1)]++] = key;
+            int key = in.getAtIndex(JAVA_INT, i);
+            out[ends[key & (ends.length - 1)]++] = key;
         }
     }
 

@@ -11,7 +11,7 @@ import org.jshmem.SymmetricDoubleArray;
 import org.jshmem.SymmetricLongArray;
 
 /**
- * Applies a star of radius 2 to a square grid, as the StarStencil of the Parallel Research Kernels does. Each PE owns a
+ * Applies a star of radius 2 to a square grid, as the Stencil of the Parallel Research Kernels does. Each PE owns a
  * tile, framed by a halo: copies of its four neighbours' edges, which they send before each step.
  */
 public final class StarStencil {
@@ -36,8 +36,8 @@ public final class StarStencil {
     private final double[][] in;
     private final double[][] out;
 
-    /** Another name for {@link #in}: see {@link #applyStar}. */
-    private final double[][] inAgain;
+    /** Four names for {@link #in}: see {@link #applyStar}. */
+    private final double[][][] aliases;
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
@@ -64,7 +64,7 @@ public final class StarStencil {
         width = (column + 1) * size / across - left;
 
         in = new double[height + 2 * RADIUS][width + 2 * RADIUS];
-        inAgain = in;
+        aliases = new double[][][] {in, in, in, in};
         out = new double[height][width];
         // A symmetric array has one length on all PEs, so the inbox is sized for the longest edge of any tile.
         outbox = new double[RADIUS * Math.ceilDiv(size, across)];
@@ -126,7 +126,8 @@ public final class StarStencil {
         for (int i = first(top); i < end(top, height); i++) {
             applyStar(i + RADIUS, out[i], first(left), end(left, width));
         }
-        for (int i = 0; i < height; i++) {
+        // Upwards, since the last rows are still in the cache.
+        for (int i = height - 1; i >= 0; i--) {
             addOne(in[i + RADIUS]);
         }
     }
@@ -153,21 +154,23 @@ public final class StarStencil {
     }
 
     /**
-     * Point j of {@code sums} lies over point j + 2 of row i. The JIT vectorises a loop only if it is short, and best if
-     * it cannot tell that one iteration reads what another did. Hence two loops, and two names for the row.
+     * Point j of {@code sums} lies over point j + 2 of row i. The JIT vectorises a loop best if it cannot tell that
+     * one iteration reads what another did, hence four names for the row. A loop this long also needs the
+     * -XX:LoopUnrollLimit that 'jshmem run' sets.
      */
     private void applyStar(int i, double[] sums, int from, int to) {
-        double[] east = in[i];
-        double[] west = inAgain[i];
+        double[] farWest = aliases[0][i];
+        double[] west = aliases[1][i];
+        double[] east = aliases[2][i];
+        double[] farEast = aliases[3][i];
+        double[] farNorth = in[i - 2];
         double[] north = in[i - 1];
         double[] south = in[i + 1];
+        double[] farSouth = in[i + 2];
         for (int j = from; j < to; j++) {
-            sums[j] += (east[j + 3] - west[j + 1] + south[j + 2] - north[j + 2]) / 4;
-        }
-        north = in[i - 2];
-        south = in[i + 2];
-        for (int j = from; j < to; j++) {
-            sums[j] += (east[j + 4] - west[j] + south[j + 2] - north[j + 2]) / 8;
+            double near = east[j + 3] - west[j + 1] + south[j + 2] - north[j + 2];
+            double far = farEast[j + 4] - farWest[j] + farSouth[j + 2] - farNorth[j + 2];
+            sums[j] += near / 4 + far / 8;
         }
     }
 

@@ -1,8 +1,5 @@
 package org.jshmem.samples;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
-import java.lang.foreign.MemorySegment;
 import java.util.Locale;
 import org.jshmem.Compare;
 import org.jshmem.ProgramArguments;
@@ -38,7 +35,6 @@ public final class Transpose {
         double[] outbox = new double[area];
         SymmetricDoubleArray inbox = shmem.mallocDouble((long) area * pes);
         SymmetricLongArray arrived = shmem.mallocLong(pes);
-        MemorySegment received = inbox.localSegment();
         for (long row = 0; row < side; row++) {
             for (long column = 0; column < order; column++) {
                 long value = ((long) me * side + row) * order + column;
@@ -60,7 +56,9 @@ public final class Transpose {
                 transpose(a[to], outbox, side);
                 inbox.putSignal((long) me * area, outbox, 0, area, arrived, me, 1, SignalOp.ADD, to);
                 arrived.waitUntil(from, Compare.GT, step);
-                add(received, (long) from * area, b[from]);
+                // The JIT vectorises the sum of two arrays, which pays for the copy.
+                inbox.getLocal((long) from * area, outbox, 0, area);
+                add(outbox, b[from]);
             }
             shmem.barrierAll(); // the inboxes are free again
         }
@@ -97,25 +95,32 @@ public final class Transpose {
         }
     }
 
+    /** Takes four rows at once, so that each step stores four neighbours and the JIT can merge their range checks. */
     private static void transposeTile(double[] block, double[] outbox, int side, int top, int left) {
         int bottom = Math.min(top + TILE, side);
         int right = Math.min(left + TILE, side);
-        for (int i = top; i < bottom; i++) {
-            for (int j = left; j < right; j++) {
+        int j = left;
+        for (; j + 4 <= right; j += 4) {
+            for (int i = top; i < bottom; i++) {
+                int from = j * side + i;
+                int to = i * side + j;
+                outbox[to] = block[from]++;
+                outbox[to + 1] = block[from + side]++;
+                outbox[to + 2] = block[from + 2 * side]++;
+                outbox[to + 3] = block[from + 3 * side]++;
+            }
+        }
+        for (; j < right; j++) {
+            for (int i = top; i < bottom; i++) {
                 outbox[i * side + j] = block[j * side + i]++;
             }
         }
     }
 
-    private static void add(double[] own, double[] block) {
+    private static void add(double[] transposed, double[] block) {
         for (int i = 0; i < block.length; i++) {
-            block[i] += own[i];
+            block[i] += transposed[i];
         }
     }
 
-    private static void add(MemorySegment received, long from, double[] block) {
-        for (int i = 0; i < block.length; i++) {
-            block[i] += received.getAtIndex(JAVA_DOUBLE, from + i);
-        }
-    }
 }
