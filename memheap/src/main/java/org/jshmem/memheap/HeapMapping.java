@@ -36,11 +36,32 @@ public final class HeapMapping {
     public record Window(MemorySegment segment, Arena arena) {}
 
     private final FileChannel channel;
+    private final HeapPages pages;
     private final MemorySegment memory;
 
-    HeapMapping(FileChannel channel, long bytes, Arena arena) throws IOException {
+    HeapMapping(FileChannel channel, long bytes, HeapPages pages, Arena arena) throws IOException {
         this.channel = channel;
-        this.memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena);
+        this.pages = pages;
+        long length = bytes + (pages.collapsed() ? paddingToHugePage(bytes) : 0);
+        this.memory = map(0, length, arena).asSlice(0, bytes);
+    }
+
+    /**
+     * Huge pages serve only a mapping that starts on one. Linux places a mapping by its end, so one that is longer by
+     * this much tends to. Mapping it lengthens the file.
+     */
+    private long paddingToHugePage(long bytes) {
+        try (Arena trial = Arena.ofConfined()) {
+            long longest = bytes + PageCollapser.HUGE_PAGE;
+            return map(0, longest, trial).address() % PageCollapser.HUGE_PAGE;
+        } catch (IOException e) {
+            // A ulimit may leave no room for it.
+            return 0;
+        }
+    }
+
+    HeapPages pages() {
+        return pages;
     }
 
     /** The whole heap. Only committed parts may be touched. */
@@ -79,7 +100,9 @@ public final class HeapMapping {
     }
 
     private MemorySegment map(long offset, long bytes, Arena arena) throws IOException {
-        return channel.map(FileChannel.MapMode.READ_WRITE, offset, bytes, arena);
+        long start = offset & -pages.unit();
+        long length = OffsetAllocator.alignUp(offset + bytes, pages.unit()) - start;
+        return channel.map(FileChannel.MapMode.READ_WRITE, start, length, arena).asSlice(offset - start, bytes);
     }
 
     /** An interrupt during map would close the channel for good, so it runs on a thread that nobody knows. */

@@ -92,7 +92,7 @@ public final class HeapRegion {
 
     /** Only the file's tail can be given back, and so only by the last region. */
     private void giveBack(long from) {
-        if (backing.endsAt(limit)) {
+        if (backing.canTruncate(limit)) {
             committed = from;
             everUsed = Math.min(everUsed, from);
             backing.truncate(from);

@@ -9,6 +9,13 @@ import org.jshmem.mca.Settings;
 
 /** The settings of this module. */
 public final class HeapSettings implements SettingGroup {
+    /** When to ask for huge pages. */
+    public enum HugePageUse {
+        AUTO,
+        ON,
+        OFF
+    }
+
     static final long MIN_POOL_BYTES = 1L << 20;
 
     public static final Setting<Path> DIR = Setting.of(
@@ -30,12 +37,16 @@ public final class HeapSettings implements SettingGroup {
                     1L << 40,
                     "The most memory per PE for the state and scratch space of teams. Only what is used is committed.")
             .sameOnAllPes();
+    public static final Setting<HugePageUse> HUGE_PAGES = Setting.choice(
+            "memheap_huge_pages",
+            HugePageUse.AUTO,
+            "Whether to ask Linux for huge pages for symmetric memory: on, off, or auto (where shmem_enabled offers them).");
 
     public HeapSettings() {}
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(DIR, SYMMETRIC_SIZE, POOL_SIZE);
+        return List.of(DIR, SYMMETRIC_SIZE, POOL_SIZE, HUGE_PAGES);
     }
 
     static Path folder(Settings settings) {

@@ -26,16 +26,21 @@ final class PageCommitter {
     private final MemorySegment memory;
     private final File folder;
     private final int pesOnHost;
+    private final HeapPages pages;
 
-    PageCommitter(RandomAccessFile file, MemorySegment memory, File folder, int pesOnHost) {
+    PageCommitter(RandomAccessFile file, MemorySegment memory, File folder, int pesOnHost, HeapPages pages) {
         this.file = file;
         this.memory = memory;
         this.folder = folder;
         this.pesOnHost = pesOnHost;
+        this.pages = pages;
     }
 
     /** Commits a range, or says why not. A refusal may leave part of it committed. */
     synchronized @Nullable String commit(long from, long to) {
+        if (pages.reserved()) {
+            return null;
+        }
         long space = folder.getUsableSpace();
         // A file system with no size limit reports no space at all.
         if (to - from > space && folder.getTotalSpace() > 0) {
@@ -52,9 +57,21 @@ final class PageCommitter {
                 }
                 file.write(zeros, 0, (int) Math.min(zeros.length, to - at));
             }
+            if (pages.collapsed()) {
+                collapse(from, to);
+            }
             return null;
         } catch (IOException e) {
             return noSpace(space) + " (" + e.getMessage() + ")";
+        }
+    }
+
+    /** Takes the huge pages that this range has completed. */
+    private void collapse(long from, long to) {
+        long first = from & -PageCollapser.HUGE_PAGE;
+        long end = to & -PageCollapser.HUGE_PAGE;
+        if (first < end) {
+            PageCollapser.collapse(memory.asSlice(first, end - first));
         }
     }
 
@@ -62,8 +79,9 @@ final class PageCommitter {
         memory.asSlice(offset, bytes).fill((byte) 0);
     }
 
-    boolean endsAt(long offset) {
-        return offset == memory.byteSize();
+    /** Whether a region with this end can give pages back. Reserved ones might not be had again. */
+    boolean canTruncate(long end) {
+        return end == memory.byteSize() && !pages.reserved();
     }
 
     /** Turns everything from this offset on into a hole again. */

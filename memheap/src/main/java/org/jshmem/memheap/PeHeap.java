@@ -68,6 +68,11 @@ public final class PeHeap {
      * @param pesOnHost how many PEs draw on this host's memory
      */
     public static PeHeap create(Settings settings, long symmetricBytes, int pesOnHost, SharedHeapMappings mappings) {
+        return create(settings, symmetricBytes, pesOnHost, mappings, HeapPages.of(settings));
+    }
+
+    static PeHeap create(
+            Settings settings, long symmetricBytes, int pesOnHost, SharedHeapMappings mappings, HeapPages pages) {
         Path folder = HeapSettings.folder(settings);
         long poolEnd = OffsetAllocator.alignUp(settings.get(HeapSettings.POOL_SIZE), HeapRegion.COMMIT_STEP);
         long start = symmetricStart(poolEnd);
@@ -77,19 +82,20 @@ public final class PeHeap {
         long room = (allowed > start ? allowed - start : allowed / 2) & -HeapRegion.COMMIT_STEP;
         long bytes =
                 settings.get(HeapSettings.SYMMETRIC_SIZE).isGiven() ? symmetricBytes : Math.min(symmetricBytes, room);
-        long size =
-                start + OffsetAllocator.alignUp(Math.clamp(bytes, 1, SymmetricSize.MAX_BYTES), HeapRegion.COMMIT_STEP);
+        long size = OffsetAllocator.alignUp(
+                start + Math.clamp(bytes, 1, SymmetricSize.MAX_BYTES), Math.max(HeapRegion.COMMIT_STEP, pages.unit()));
         mappings.enter();
         try {
             HeapFiles.CreatedHeapFile file = HeapFiles.create(folder);
-            return open(file, size, poolEnd, pesOnHost, mappings, limits);
+            return open(file, size, poolEnd, pesOnHost, pages, mappings, limits);
         } catch (IOException e) {
             mappings.leave();
             throw new Fault(
                     Fault.FaultKind.SYSTEM,
                     "Cannot make a sparse heap file of " + ValueFormats.bytes(size) + " in " + folder + ": " + e
                             + "\nPoint memheap_dir at a writable folder with free space, lower SHMEM_SYMMETRIC_SIZE"
-                            + " and memheap_pool_size, or raise 'ulimit -n'." + limits.advice(),
+                            + " and memheap_pool_size, or raise 'ulimit -n'." + limits.advice()
+                            + (pages.reserved() ? " On hugetlbfs, each PE's whole file must fit the free huge pages." : ""),
                     e);
         }
     }
@@ -99,6 +105,7 @@ public final class PeHeap {
             long size,
             long poolEnd,
             int pesOnHost,
+            HeapPages pages,
             SharedHeapMappings mappings,
             ProcessLimits limits)
             throws IOException {
@@ -107,10 +114,13 @@ public final class PeHeap {
         try {
             file = new RandomAccessFile(path.toFile(), "rw");
             file.setLength(size);
-            file.writeLong(ThreadLocalRandom.current().nextLong());
-            HeapMapping mapping = mappings.add(path, created.channel(), size);
+            if (!pages.reserved()) {
+                file.writeLong(0); // commits the token's page
+            }
+            HeapMapping mapping = mappings.add(path, created.channel(), size, pages);
+            mapping.memory().set(JAVA_LONG, 0, ThreadLocalRandom.current().nextLong());
             PageCommitter backing = new PageCommitter(
-                    file, mapping.memory(), path.resolveSibling("").toFile(), pesOnHost);
+                    file, mapping.memory(), path.resolveSibling("").toFile(), pesOnHost, pages);
             return new PeHeap(mappings, path, mapping, backing, poolEnd, limits);
         } catch (IOException e) {
             Quietly.delete(path);
@@ -157,7 +167,7 @@ public final class PeHeap {
     /** Maps a peer's heap, and proves that it is the peer's memory and not a file of the same name. */
     public HeapMapping attach(String address) throws IOException {
         int space = address.indexOf(' ');
-        HeapMapping peer = mappings.attach(Path.of(address.substring(space + 1)), memory().byteSize());
+        HeapMapping peer = mappings.attach(Path.of(address.substring(space + 1)), memory().byteSize(), mapping.pages());
         if (!token(peer).equals(address.substring(0, space))) {
             throw new IOException("the file holds another heap");
         }

@@ -24,22 +24,23 @@ public final class SharedHeapMappings {
         users++;
     }
 
-    synchronized HeapMapping attach(Path path, long bytes) throws IOException {
+    synchronized HeapMapping attach(Path path, long bytes, HeapPages pages) throws IOException {
         HeapMapping known = byPath.get(path);
         if (known != null) {
             return known;
         }
         FileChannel channel = FileChannel.open(path, READ, WRITE, NOFOLLOW_LINKS);
-        if (channel.size() != bytes) {
+        // A mapping that starts on a huge page has lengthened the file by one.
+        if (channel.size() != bytes && channel.size() != bytes + PageCollapser.HUGE_PAGE) {
             channel.close();
             throw new IOException("the file is not " + bytes + " bytes long");
         }
-        return add(path, channel, bytes);
+        return add(path, channel, bytes, pages);
     }
 
-    synchronized HeapMapping add(Path path, FileChannel channel, long bytes) throws IOException {
+    synchronized HeapMapping add(Path path, FileChannel channel, long bytes, HeapPages pages) throws IOException {
         try {
-            HeapMapping mapping = new HeapMapping(channel, bytes, arena);
+            HeapMapping mapping = new HeapMapping(channel, bytes, pages, arena);
             byPath.put(path, mapping);
             return mapping;
         } catch (IOException e) {
