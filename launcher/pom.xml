@@ -17,6 +17,10 @@
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>
+      <artifactId>shmem-data</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
       <artifactId>placement</artifactId>
     </dependency>
     <dependency>

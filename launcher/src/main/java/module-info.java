@@ -5,6 +5,7 @@ module org.jshmem.launcher {
     requires jdk.unsupported;
     requires org.jshmem;
     requires org.jshmem.bootstrap;
+    requires org.jshmem.data;
     requires org.jshmem.memheap;
     requires org.jshmem.monitoring;
     requires org.jshmem.placement;

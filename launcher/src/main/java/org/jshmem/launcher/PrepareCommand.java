@@ -1,5 +1,6 @@
 package org.jshmem.launcher;
 
+import java.util.Comparator;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -47,15 +48,20 @@ final class PrepareCommand implements Callable<Integer> {
                     log);
 
             List<String> pe = new ArrayList<>(PeCommand.ACCESS);
-            pe.addAll(VectorModule.flags());
+            List<String> vectorPe = new ArrayList<>(pe);
+            vectorPe.addAll(VectorModule.flags());
+            // A dumped cache insists on its whole class path, and a recorded one only on the part that was used.
+            vectorPe.addAll(List.of("-cp", UserProgram.join(Installation.cached())));
             pe.addAll(List.of("-cp", UserProgram.join(Installation.around(List.of()))));
-            Process one =
-                    java(log, launcher, StartupCache.creating(launcherRecord, scratch.resolve(StartupCache.LAUNCHER)));
-            Process other =
-                    java(log, pe, StartupCache.creating(anyPeRecord(scratch), scratch.resolve(StartupCache.PE)));
-            await(one, log);
-            await(other, log);
-            for (String name : List.of(StartupCache.LAUNCHER, StartupCache.PE)) {
+            Path record = largest(scratch, CacheTrainingRun.PE_RECORD);
+            Path list = largest(scratch, CacheTrainingRun.PE_CLASS_LIST);
+            for (Process process : List.of(
+                    java(log, launcher, StartupCache.creating(launcherRecord, scratch.resolve(StartupCache.LAUNCHER))),
+                    java(log, pe, StartupCache.creating(record, scratch.resolve(StartupCache.PLAIN_PE))),
+                    java(log, vectorPe, StartupCache.dumping(list, scratch.resolve(StartupCache.VECTOR_PE))))) {
+                await(process, log);
+            }
+            for (String name : List.of(StartupCache.LAUNCHER, StartupCache.PLAIN_PE, StartupCache.VECTOR_PE)) {
                 // In two steps, so that a JVM that starts meanwhile never sees half a file.
                 Path part = folder.resolve(name + "." + ProcessHandle.current().pid());
                 Files.move(scratch.resolve(name), part, StandardCopyOption.REPLACE_EXISTING);
@@ -75,10 +81,11 @@ final class PrepareCommand implements Callable<Integer> {
                 System.getProperty("java.class.path"));
     }
 
-    private static Path anyPeRecord(Path scratch) throws IOException {
+    /** Of the PEs' files, that of the PE which loaded most. */
+    private static Path largest(Path scratch, String prefix) throws IOException {
         try (Stream<Path> files = Files.list(scratch)) {
-            return files.filter(file -> String.valueOf(file.getFileName()).startsWith(CacheTrainingRun.PE_RECORD))
-                    .findAny()
+            return files.filter(file -> String.valueOf(file.getFileName()).startsWith(prefix))
+                    .max(Comparator.comparingLong(file -> file.toFile().length()))
                     .orElseThrow(() -> new Fault(Fault.FaultKind.SYSTEM, "This JDK makes no ahead-of-time caches."));
         }
     }

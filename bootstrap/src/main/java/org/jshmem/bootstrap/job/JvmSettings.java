@@ -10,11 +10,15 @@ public final class JvmSettings implements SettingGroup {
             "jvm_vector",
             true,
             "Whether 'jshmem run' gives the PEs jdk.incubator.vector. Without it, plain kernels give the same results.");
+    public static final Setting<Boolean> TUNING = Setting.flag(
+            "jvm_tuning",
+            true,
+            "Whether 'jshmem run' chooses the PEs' collector, huge pages and JIT options. Your own JVM options win.");
 
     public JvmSettings() {}
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(VECTOR);
+        return List.of(VECTOR, TUNING);
     }
 }

@@ -62,6 +62,10 @@ public record JvmOptions(List<String> words) {
         return words.stream().anyMatch(word -> List.of(prefixes).stream().anyMatch(word::startsWith));
     }
 
+    boolean anyMatches(String regex) {
+        return words.stream().anyMatch(Pattern.compile(regex).asMatchPredicate());
+    }
+
     private static String name(String flag) {
         return flag.replace("-XX:+", "-XX:").replace("-XX:-", "-XX:").split("=", 2)[0];
     }

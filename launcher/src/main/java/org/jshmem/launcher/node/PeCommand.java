@@ -1,5 +1,6 @@
 package org.jshmem.launcher.node;
 
+import org.jshmem.bootstrap.job.JvmSettings;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -37,6 +38,7 @@ public final class PeCommand {
     private final DescendantProcesses descendants;
     private final ProcessLimits limits = ProcessLimits.current();
     private final Map<UserProgram, String> classPaths = new HashMap<>();
+    private final boolean hugePages = JvmTuning.hostHasHugePages();
     private final boolean asciiLocale;
     private final Settings settings;
 
@@ -91,8 +93,15 @@ public final class PeCommand {
         if (!inVariables.hasAny("-Xlog", "-verbose", "-XX:+PrintGC")) {
             words.addAll(WARNINGS);
         }
-        words.addAll(
-                JvmSizes.flags(limits, launch.pes().size(), Runtime.getRuntime().availableProcessors(), chosen));
+        int cpus = Runtime.getRuntime().availableProcessors();
+        words.addAll(JvmSizes.flags(limits, launch.pes().size(), cpus, chosen));
+        if (settings.get(JvmSettings.TUNING)) {
+            words.addAll(JvmTuning.flags(launch.pes().size(), cpus, hugePages, chosen));
+            int pesInJob = Integer.parseInt(variables.getOrDefault("JSHMEM_JOB_SIZE", "1"));
+            if (TcpCompilerFlags.usesTcp(pesInJob, launch.pes().size(), launch.settings())) {
+                words.addAll(TcpCompilerFlags.flags(chosen));
+            }
+        }
         boolean vector = VectorModule.isGiven(settings);
         if (vector) {
             words.addAll(VectorModule.flags());

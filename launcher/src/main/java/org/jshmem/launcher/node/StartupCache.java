@@ -10,10 +10,18 @@ import java.util.regex.Pattern;
 /** The JDK's ahead-of-time caches of loaded and linked classes. A JVM that cannot use its cache starts without. */
 public final class StartupCache {
     public static final String LAUNCHER = "launcher.aot";
-    public static final String PE = "pe.aot";
+
+    /** For PEs without the Vector API. */
+    public static final String PLAIN_PE = "pe-plain.aot";
 
     /**
-     * A cache holds classes only. A rehearsal's profiles would steer the JIT in other programs, and cached machine code
+     * For PEs with the Vector API. Beside an incubator module, a recorded cache holds neither linked classes nor
+     * lambdas. One that is dumped from a list of classes still holds the lambdas, which are most of the gain.
+     */
+    public static final String VECTOR_PE = "pe.aot";
+
+    /**
+     * A cache holds classes only. A training run's profiles do not shorten the JIT's work, and cached machine code
      * would crash a host with an older processor that shares the installation.
      */
     private static final List<String> CLASSES_ONLY = List.of(
@@ -24,7 +32,7 @@ public final class StartupCache {
 
     /** Flags that a JVM refuses beside a cache, or that make ours useless and so cost it the JDK's own. */
     private static final Pattern CONFLICTS = Pattern.compile(
-            "^@|Xshare|Shared|AOTCache|AOTConf|AOTMode=(?!on)|ArchiveClasses|^--(add-|patch-|module|limit-|upgrade-)|agent|ZGC|Compact|Compressed");
+            "^@|Xshare|Shared|AOTCache|AOTConf|AOTMode=(?!on)|ArchiveClasses|DumpLoaded|^--(add-|patch-|module|limit-|upgrade-)|agent|ZGC|Compact|Compressed");
 
     private StartupCache() {}
 
@@ -41,10 +49,18 @@ public final class StartupCache {
         return with("-XX:AOTMode=create", "-XX:AOTConfiguration=" + record, "-XX:AOTCache=" + cache);
     }
 
+    public static List<String> listing(Path list) {
+        return List.of("-XX:DumpLoadedClassList=" + list);
+    }
+
+    public static List<String> dumping(Path list, Path cache) {
+        return List.of("-Xshare:dump", "-XX:SharedClassListFile=" + list, "-XX:SharedArchiveFile=" + cache);
+    }
+
     /** The flags that give a PE its cache, unless the user's own rule that out. */
     static List<String> forPe(boolean vector, List<String> userFlags) {
-        return folder().map(folder -> folder.resolve(PE))
-                .filter(cache -> vector && Files.exists(cache))
+        return folder().map(folder -> folder.resolve(vector ? VECTOR_PE : PLAIN_PE))
+                .filter(Files::exists)
                 .filter(_ -> userFlags.stream().noneMatch(CONFLICTS.asPredicate()))
                 // Where it is not relocated, a host's PEs share the cache's pages.
                 .map(cache -> List.of(

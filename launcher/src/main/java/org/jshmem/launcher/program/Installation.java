@@ -48,17 +48,16 @@ public final class Installation {
                 .orElseThrow();
     }
 
-    /**
-     * A program's class path. It starts as the one that the start-up cache was made with: JSHMEM itself, Agrona, and
-     * the launcher's jar, which holds the rehearsal. The program may override the libraries that come after it.
-     */
+    /** The class path that the start-up caches are made with: JSHMEM, Agrona, and the training run's jar. */
+    public static List<Path> cached() {
+        return Stream.concat(library().stream().filter(Installation::isCore), Stream.of(launcher()))
+                .toList();
+    }
+
+    /** A program's class path. It starts as {@link #cached}, and the program may override the libraries after that. */
     public static List<Path> around(List<Path> entries) {
-        return Stream.of(
-                        library().stream().filter(Installation::isCore),
-                        Stream.of(launcher()),
-                        entries.stream(),
-                        library().stream())
-                .flatMap(part -> part)
+        return Stream.of(cached(), entries, library())
+                .flatMap(List::stream)
                 .distinct()
                 .toList();
     }

@@ -1,0 +1,65 @@
+package org.jshmem.launcher.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class JvmTuningTest {
+    private static final String SERIAL = "-XX:+UseSerialGC";
+    private static final String HUGE = "-XX:+UseTransparentHugePages";
+
+    private static JvmOptions user(String... flags) {
+        return JvmOptions.of(Map.of(), List.of(flags));
+    }
+
+    @Test
+    void theCollectorAndThePagesSuitTheHost() {
+        assertThat(JvmTuning.flags(4, 7, true, user())).contains(SERIAL, HUGE);
+        assertThat(JvmTuning.flags(4, 8, false, user())).doesNotContain(SERIAL, HUGE);
+    }
+
+    @Test
+    void theUsersOptionsWin() {
+        assertThat(JvmTuning.flags(2, 2, true, user("-XX:+UseZGC", "-XX:LoopUnrollLimit=5")))
+                .isEmpty();
+        assertThat(JvmTuning.flags(2, 2, true, user("-XX:G1HeapRegionSize=8m", "-XX:-UseTransparentHugePages")))
+                .doesNotContain(SERIAL, HUGE);
+        assertThat(TcpCompilerFlags.flags(user("-XX:CompileThresholdScaling=2"))).isEmpty();
+    }
+
+    @Test
+    void aJobUsesTcpOnSeveralHostsOrWhenToldTo() {
+        assertThat(TcpCompilerFlags.usesTcp(4, 2, Map.of())).isTrue();
+        assertThat(TcpCompilerFlags.usesTcp(4, 4, Map.of("spml_shm_group_size", "2")))
+                .isTrue();
+        assertThat(List.of("", "shm", "shm,tcp", "^tcp", "tcp", "^shm"))
+                .filteredOn(spml -> TcpCompilerFlags.usesTcp(4, 4, Map.of("spml", spml)))
+                .containsExactly("tcp", "^shm");
+    }
+
+    /** A JVM silently ignores a pattern that a renaming has left behind. */
+    @Test
+    void everyPatternNamesCodeThatExists() throws ClassNotFoundException {
+        List<String> patterns = TcpCompilerFlags.flags(user()).stream()
+                .filter(flag -> flag.contains("::"))
+                .map(flag -> flag.split(",")[1])
+                .toList();
+        assertThat(patterns).isNotEmpty();
+        ClassLoader loader = getClass().getClassLoader();
+        for (String pattern : patterns) {
+            String[] parts = pattern.split("::");
+            if (!parts[0].endsWith("*")) {
+                assertThat(Class.forName(parts[0], false, loader).getDeclaredMethods())
+                        .extracting(Method::getName)
+                        .anyMatch(name -> parts[1].equals("*") || parts[1].equals(name));
+            } else if (pattern.startsWith("org.jshmem")) {
+                assertThat(loader.getResource(parts[0].replace(".*", "").replace('.', '/')))
+                        .as(pattern)
+                        .isNotNull();
+            }
+        }
+    }
+}
