@@ -1,7 +1,5 @@
 package org.jshmem.launcher;
 
-import org.jshmem.data.DoubleGrid;
-import org.jshmem.data.Stencil;
 import java.util.List;
 import org.jshmem.Compare;
 import org.jshmem.Mailbox;
@@ -11,6 +9,8 @@ import org.jshmem.SignalOp;
 import org.jshmem.SymmetricDoubleArray;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
+import org.jshmem.data.DoubleGrid;
+import org.jshmem.data.Stencil;
 
 /** The PE of a {@link CacheTrainingRun}. It makes each common call once, so that its classes are cached. */
 final class TrainingPe {

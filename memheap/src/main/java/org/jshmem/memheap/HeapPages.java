@@ -32,11 +32,12 @@ record HeapPages(long unit, boolean reserved, boolean collapsed) {
                 // Creating the heap's file says what is wrong with the folder.
             }
         }
-        boolean wanted = switch (settings.get(HeapSettings.HUGE_PAGES)) {
-            case ON -> true;
-            case OFF -> false;
-            case AUTO -> isOffered(SHMEM_MODE);
-        };
+        boolean wanted =
+                switch (settings.get(HeapSettings.HUGE_PAGES)) {
+                    case ON -> true;
+                    case OFF -> false;
+                    case AUTO -> isOffered(SHMEM_MODE);
+                };
         // Without native access, the JVM would print a warning.
         return wanted && HeapPages.class.getModule().isNativeAccessEnabled() ? new HeapPages(1, false, true) : ORDINARY;
     }

@@ -95,7 +95,9 @@ public final class PeHeap {
                     "Cannot make a sparse heap file of " + ValueFormats.bytes(size) + " in " + folder + ": " + e
                             + "\nPoint memheap_dir at a writable folder with free space, lower SHMEM_SYMMETRIC_SIZE"
                             + " and memheap_pool_size, or raise 'ulimit -n'." + limits.advice()
-                            + (pages.reserved() ? " On hugetlbfs, each PE's whole file must fit the free huge pages." : ""),
+                            + (pages.reserved()
+                                    ? " On hugetlbfs, each PE's whole file must fit the free huge pages."
+                                    : ""),
                     e);
         }
     }

@@ -122,5 +122,4 @@ public final class Transpose {
             block[i] += transposed[i];
         }
     }
-
 }

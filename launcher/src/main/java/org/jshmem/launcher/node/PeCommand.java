@@ -1,6 +1,5 @@
 package org.jshmem.launcher.node;
 
-import org.jshmem.bootstrap.job.JvmSettings;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jshmem.bootstrap.job.JvmSettings;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.launcher.program.VectorModule;

@@ -27,7 +27,8 @@ class JvmTuningTest {
                 .isEmpty();
         assertThat(JvmTuning.flags(2, 2, true, user("-XX:G1HeapRegionSize=8m", "-XX:-UseTransparentHugePages")))
                 .doesNotContain(SERIAL, HUGE);
-        assertThat(TcpCompilerFlags.flags(user("-XX:CompileThresholdScaling=2"))).isEmpty();
+        assertThat(TcpCompilerFlags.flags(user("-XX:CompileThresholdScaling=2")))
+                .isEmpty();
     }
 
     @Test

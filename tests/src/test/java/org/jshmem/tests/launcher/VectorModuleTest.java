@@ -21,16 +21,20 @@ class VectorModuleTest {
                 }
                 """);
 
-        Result result = Command.jshmem("run", "-n", "2", "-Dspml=tcp", "" + file).run();
+        Result result =
+                Command.jshmem("run", "-n", "2", "-Dspml=tcp", "" + file).run();
         assertThat(result.expectSuccess().outLines()).containsExactly("4", "4");
         assertThat(result.err()).isEmpty();
-        assertThat(Command.jshmem("run", "-n", "1", "-Djvm_vector=false", "" + file).run().outLines())
+        assertThat(Command.jshmem("run", "-n", "1", "-Djvm_vector=false", "" + file)
+                        .run()
+                        .outLines())
                 .containsExactly("plain");
     }
 
     @Test
     void infoSaysWhichKernelsAJobGets() {
         assertThat(Command.jshmem("info", "jvm_").run().out()).contains("Kernels: vector");
-        assertThat(Command.jshmem("info", "jvm_", "-Djvm_vector=false").run().out()).contains("Kernels: plain");
+        assertThat(Command.jshmem("info", "jvm_", "-Djvm_vector=false").run().out())
+                .contains("Kernels: plain");
     }
 }
