@@ -10,6 +10,10 @@
   <artifactId>collectives</artifactId>
   <description>Collective algorithms, decision rules and mismatch detection</description>
 
+  <properties>
+    <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
