@@ -4,8 +4,10 @@ import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import javax.imageio.ImageIO;
+import org.jshmem.Checkpoint;
 import org.jshmem.ProgramArguments;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
@@ -20,21 +22,30 @@ public final class Heat {
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            ProgramArguments arguments = new ProgramArguments(args, "heat [SIZE [STEPS [NAME]]]");
+            ProgramArguments arguments = new ProgramArguments(args, "heat [SIZE [STEPS [NAME [FOLDER]]]]");
             int size = arguments.getInt(0, 256, 1, 1_000_000);
             int steps = arguments.getInt(1, 10_000, 1, Integer.MAX_VALUE);
             String name = arguments.getString(2, "heat");
+            String folder = arguments.getString(3, "");
 
             DoubleGrid u = DoubleGrid.builder(shmem, size, size).build();
             DoubleGrid next = u.like();
             u.fillBoundary((i, _) -> i < 0 ? 100 : 0);
             Stencil average = Stencil.of(new double[][] {{0, .25, 0}, {.25, 0, .25}, {0, .25, 0}});
-            for (int step = 0; step < steps; step++) {
+            Checkpoint checkpoint = shmem.checkpoint(Path.of(folder)).add("u", u);
+            boolean saves = !folder.isEmpty();
+            for (long step = saves ? checkpoint.restore().orElse(0) : 0; step < steps; step++) {
+                if (saves && checkpoint.due(Duration.ofSeconds(1))) {
+                    checkpoint.save(step);
+                }
                 u.apply(average, next);
                 u.copyFrom(next);
             }
             u.writeNpy(Path.of(name + ".npy"));
             paint(u, Path.of(name + ".png"));
+            if (saves) {
+                checkpoint.delete();
+            }
 
             // By symmetry, one edge of four can bring the plate no further than a quarter of its own temperature.
             double mean = u.sum() / size / size;

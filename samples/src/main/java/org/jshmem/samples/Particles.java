@@ -1,10 +1,13 @@
 package org.jshmem.samples;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.ToIntFunction;
+import org.jshmem.Checkpoint;
 import org.jshmem.ProgramArguments;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
@@ -28,24 +31,35 @@ public final class Particles {
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            ProgramArguments arguments = new ProgramArguments(args, "particles [COUNT [STEPS]]");
-            run(shmem.world(), arguments.getInt(0, 100_000, 1, 1_000_000_000), arguments.getInt(1, 50, 1, 1_000_000));
+            ProgramArguments arguments = new ProgramArguments(args, "particles [COUNT [STEPS [FOLDER]]]");
+            int count = arguments.getInt(0, 100_000, 1, 1_000_000_000);
+            run(shmem, count, arguments.getInt(1, 50, 1, 1_000_000), arguments.getString(2, ""));
         });
     }
 
-    private static void run(Team world, int count, int steps) {
+    private static void run(Shmem shmem, int count, int steps, String folder) {
+        Team world = shmem.world();
         ToIntFunction<Particle> strip = particle -> (int) (particle.x() * world.nPes());
         List<Particle> particles = new ArrayList<>();
         for (int id = world.myPe(); id < count; id += world.nPes()) {
             particles.add(Particle.launch(id));
         }
 
+        Checkpoint checkpoint = shmem.checkpoint(Path.of(folder)).addList("all", Particle.class, particles, strip);
+        boolean saves = !folder.isEmpty();
+        long first = saves ? checkpoint.restore().orElse(0) : 0;
         long start = System.nanoTime();
-        for (int step = 0; step < steps; step++) {
+        for (long step = first; step < steps; step++) {
+            if (saves && checkpoint.due(Duration.ofSeconds(1))) {
+                checkpoint.save(step);
+            }
             particles.replaceAll(Particle::step);
             world.redistribute(Particle.class, particles, strip);
         }
-        double rate = (double) count * steps * 1e3 / (System.nanoTime() - start);
+        double rate = (double) count * (steps - first) * 1e3 / (System.nanoTime() - start);
+        if (saves) {
+            checkpoint.delete();
+        }
 
         // Each particle is in its strip, with the bits that it would have had without travelling, and none is lost.
         for (Particle particle : particles) {

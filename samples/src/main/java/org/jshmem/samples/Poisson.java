@@ -1,6 +1,9 @@
 package org.jshmem.samples;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
+import org.jshmem.Checkpoint;
 import org.jshmem.ProgramArguments;
 import org.jshmem.Shmem;
 import org.jshmem.data.DoubleGrid;
@@ -16,10 +19,13 @@ public final class Poisson {
     private Poisson() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> run(shmem, new ProgramArguments(args, "poisson [SIZE]").getInt(0, 300, 1, 10_000)));
+        Shmem.run(shmem -> {
+            ProgramArguments arguments = new ProgramArguments(args, "poisson [SIZE [FOLDER]]");
+            run(shmem, arguments.getInt(0, 300, 1, 10_000), arguments.getString(1, ""));
+        });
     }
 
-    private static void run(Shmem shmem, int size) {
+    private static void run(Shmem shmem, int size, String folder) {
         double source = 1 / Math.pow(size + 1, 2);
         DoubleGrid x = DoubleGrid.builder(shmem, size, size).build();
         DoubleGrid residual = x.like();
@@ -27,10 +33,16 @@ public final class Poisson {
         DoubleGrid product = x.like();
         residual.addScalar(source);
         direction.copyFrom(residual);
+        double goal = residual.dot(residual) * 1e-20;
 
-        int steps = 0;
-        double rho = residual.dot(residual);
-        for (double goal = rho * 1e-20; rho > goal; steps++) {
+        Checkpoint checkpoint = shmem.checkpoint(Path.of(folder));
+        checkpoint.add("x", x).add("residual", residual).add("direction", direction);
+        boolean saves = !folder.isEmpty();
+        long steps = saves ? checkpoint.restore().orElse(0) : 0;
+        for (double rho = residual.dot(residual); rho > goal; steps++) {
+            if (saves && checkpoint.due(Duration.ofSeconds(1))) {
+                checkpoint.save(steps);
+            }
             direction.apply(LAPLACIAN, product);
             double alpha = rho / direction.dot(product);
             x.axpy(alpha, direction);
@@ -38,6 +50,9 @@ public final class Poisson {
             double before = rho;
             rho = residual.dot(residual);
             direction.axpby(1, residual, rho / before);
+        }
+        if (saves) {
+            checkpoint.delete();
         }
 
         x.apply(LAPLACIAN, product);

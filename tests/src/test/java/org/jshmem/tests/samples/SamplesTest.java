@@ -13,6 +13,7 @@ import org.jshmem.launcher.program.Sample;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
+import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,7 +92,7 @@ class SamplesTest {
                     .hasMessageContaining(bad + " is not a whole number from ")
                     .hasMessageContaining("Usage: " + name + " [");
         }
-        assertThatThrownBy(() -> InProcessJob.run(1, "shm", main, List.of("9", "9", "9", "9")))
+        assertThatThrownBy(() -> InProcessJob.run(1, "shm", main, List.of("9", "9", "9", "9", "9")))
                 .hasMessageContaining("too many arguments");
     }
 
@@ -177,6 +178,39 @@ class SamplesTest {
                 .asString()
                 .startsWith(undisturbed.substring(0, undisturbed.indexOf("correct")));
         assertThat(folder.resolve("b")).isEmptyDirectory();
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({"heat, 200 60000 plate", "poisson, 700", "particles, 20000 4000"})
+    void reachesTheSameBitsOnAnotherPeCountAfterAKill(String name, String sizes) {
+        String[] args = ("--sample " + name + " " + sizes + " saved").split(" ");
+        try (Running job = Command.jshmem("run", "-n", "3", "--oversubscribe")
+                .args(args)
+                .in(folder)
+                .start()) {
+            job.awaitUntil("a save", () -> Files.exists(folder.resolve("saved/jshmem.manifest")));
+            job.signal("TERM");
+            job.await().expectFailure();
+        }
+        assertThat(folder.resolve("saved/jshmem.manifest")).content().doesNotContain("step 0\n");
+        String resumed = Command.jshmem("run", "-n", "2", "--oversubscribe")
+                .args(args)
+                .in(folder)
+                .run()
+                .expectSuccess()
+                .out();
+        assertThat(folder.resolve("saved")).isEmptyDirectory();
+        // The particles check their own bits, and the line ends with a speed.
+        expectCorrect(name, 2, resumed.lines().toList());
+        if (!name.equals("particles")) {
+            assertThat(Command.jshmem("run", "-n", "1")
+                            .args(args)
+                            .in(folder)
+                            .run()
+                            .out())
+                    .isEqualTo(resumed.replace("2 PEs", "1 PEs"));
+        }
     }
 
     private Result launch(String... args) {
