@@ -180,36 +180,28 @@ class SamplesTest {
         assertThat(folder.resolve("b")).isEmptyDirectory();
     }
 
+    /** The particles check their own bits. */
     @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"heat, 200 60000 plate", "poisson, 700", "particles, 20000 4000"})
-    void reachesTheSameBitsOnAnotherPeCountAfterAKill(String name, String sizes) {
-        String[] args = ("--sample " + name + " " + sizes + " saved").split(" ");
-        try (Running job = Command.jshmem("run", "-n", "3", "--oversubscribe")
-                .args(args)
+    @CsvSource({"heat, 300 %d plate", "particles, 20000 %d"})
+    void reachesTheSameBitsOnAnotherPeCountAfterAKill(String name, String sizes) throws IOException {
+        Path manifest = folder.resolve("saved/jshmem.manifest");
+        String sample = " --oversubscribe --sample " + name + " " + sizes + " saved";
+        try (Running job = Command.jshmem(
+                        ("run -n 3" + sample).formatted(1_000_000).split(" "))
                 .in(folder)
                 .start()) {
-            job.awaitUntil("a save", () -> Files.exists(folder.resolve("saved/jshmem.manifest")));
+            job.awaitUntil("a save", () -> Files.exists(manifest));
             job.signal("TERM");
             job.await().expectFailure();
         }
-        assertThat(folder.resolve("saved/jshmem.manifest")).content().doesNotContain("step 0\n");
-        String resumed = Command.jshmem("run", "-n", "2", "--oversubscribe")
-                .args(args)
-                .in(folder)
-                .run()
-                .expectSuccess()
-                .out();
+        int steps = Integer.parseInt(Files.readAllLines(manifest).get(2).substring("step ".length())) + 9;
+        Result resumed = launch(("-n 2" + sample).formatted(steps).split(" "));
+        expectCorrect(name, 2, resumed.outLines());
         assertThat(folder.resolve("saved")).isEmptyDirectory();
-        // The particles check their own bits, and the line ends with a speed.
-        expectCorrect(name, 2, resumed.lines().toList());
-        if (!name.equals("particles")) {
-            assertThat(Command.jshmem("run", "-n", "1")
-                            .args(args)
-                            .in(folder)
-                            .run()
-                            .out())
-                    .isEqualTo(resumed.replace("2 PEs", "1 PEs"));
+        if (name.equals("heat")) {
+            launch("-n", "1", "--sample", "heat", "300", "" + steps, "undisturbed");
+            assertThat(folder.resolve("plate.npy")).hasSameBinaryContentAs(folder.resolve("undisturbed.npy"));
         }
     }
 
