@@ -122,7 +122,7 @@ class DistributedArrayTest {
 
     @ShmemTest(pes = 3, spml = {"shm", "tcp", "mixed"})
     void scatteredAccessReachesEveryOwner(Shmem shmem) {
-        // The first is small enough for its adds to be combined. The indices fill the batcher several times.
+        // The first is small enough for its accesses to be combined. The indices fill the batcher several times.
         for (int length : new int[] {60_001, 70_001}) {
             long[] indices = new Random(length).longs(150_000, 0, length).toArray();
             Arrays.sort(indices, 0, 50_000);
