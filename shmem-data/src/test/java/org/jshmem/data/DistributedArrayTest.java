@@ -120,7 +120,9 @@ class DistributedArrayTest {
                 .containsExactly(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 0.0);
     }
 
-    @ShmemTest(pes = 3, spml = {"shm", "tcp", "mixed"})
+    @ShmemTest(
+            pes = 3,
+            spml = {"shm", "tcp", "mixed"})
     void scatteredAccessReachesEveryOwner(Shmem shmem) {
         // The first is small enough for its accesses to be combined. The indices fill the batcher several times.
         for (int length : new int[] {60_001, 70_001}) {
