@@ -1,7 +1,6 @@
 /** Collective algorithms, decision rules and mismatch detection. */
 module org.jshmem.collectives {
     requires transitive org.jshmem.spml;
-    requires static jdk.incubator.vector;
     requires com.fasterxml.jackson.core;
 
     exports org.jshmem.collectives to

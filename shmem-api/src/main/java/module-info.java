@@ -3,7 +3,6 @@ module org.jshmem {
     requires transitive chronicle.bytes;
     requires transitive org.agrona;
     requires transitive org.jspecify;
-    requires static jdk.incubator.vector;
     requires chronicle.core;
     requires org.jshmem.collectives;
     requires org.jshmem.monitoring;

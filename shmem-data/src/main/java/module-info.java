@@ -1,7 +1,6 @@
 /** Distributed arrays, grids, stencils and shared files, built on the public API of {@code org.jshmem} alone. */
 module org.jshmem.data {
     requires transitive org.jshmem;
-    requires static jdk.incubator.vector;
 
     exports org.jshmem.data;
 }

@@ -1,12 +1,22 @@
 package org.jshmem.collectives;
 
+import java.util.Optional;
+
 /** The one choice between the plain kernels and those on the Vector API. */
 public final class VectorApi {
     /** Without the optimising compiler, the Vector API is a hundred times slower than plain loops. */
-    public static final boolean IN_USE =
-            ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
-                    && !System.getProperty("java.vm.info", "").contains("emulated-client")
-                    && !System.getProperty("java.vm.info", "").contains("interpreted");
+    public static final boolean IN_USE = module().isPresent()
+            && !System.getProperty("java.vm.info", "").contains("emulated-client")
+            && !System.getProperty("java.vm.info", "").contains("interpreted");
+
+    static {
+        module().ifPresent(vector -> VectorApi.class.getModule().addReads(vector));
+    }
 
     private VectorApi() {}
+
+    /** On the module path, a module with vector kernels must add this to those that it reads. */
+    public static Optional<Module> module() {
+        return ModuleLayer.boot().findModule("jdk.incubator.vector");
+    }
 }

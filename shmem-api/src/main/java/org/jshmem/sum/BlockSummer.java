@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An exact sum that gathers its values into blocks for a kernel. */
 public final class BlockSummer {
+    static {
+        VectorApi.module().ifPresent(vector -> BlockSummer.class.getModule().addReads(vector));
+    }
+
     /** A kernel's fixed cost outweighs its gain on fewer values. */
     private static final int MIN_BLOCK = 32;
 

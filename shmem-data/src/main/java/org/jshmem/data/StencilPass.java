@@ -14,6 +14,13 @@ final class StencilPass {
     /** Shorter rows may hold no whole vector. */
     private static final int VECTOR_ROW = 8;
 
+    static {
+        // On the module path, the vector kernel could not otherwise see the Vector API.
+        ModuleLayer.boot()
+                .findModule("jdk.incubator.vector")
+                .ifPresent(vector -> StencilPass.class.getModule().addReads(vector));
+    }
+
     private final double[] weights;
     private final StencilKernel best;
     private final StencilKernel plain;
