@@ -1,6 +1,5 @@
 package org.jshmem.mca.text;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -59,11 +58,12 @@ public final class ValueFormats {
                     case "h" -> 3_600_000;
                     default -> 1000;
                 };
-        double millis = new BigDecimal(match.group(1))
-                .multiply(BigDecimal.valueOf(unit))
-                .doubleValue();
+        // Not with BigDecimal, whose first use would add 30 ms to every start.
+        String[] parts = (match.group(1) + ".").split("[.]", -1);
+        long billionths = Long.parseLong((parts[1] + "000000000").substring(0, 9));
+        long millis = Long.parseLong("0" + parts[0]) * unit + Math.ceilDiv(billionths * unit, 1_000_000_000);
         // Capped so that callers can take nanoseconds without overflow.
-        return Duration.ofMillis(Math.min((long) Math.ceil(millis), MAX_MILLIS));
+        return Duration.ofMillis(Math.min(millis, MAX_MILLIS));
     }
 
     public static <E extends Enum<E>> E choice(String text, Class<E> type) {
