@@ -95,6 +95,17 @@ final class Cluster implements AutoCloseable {
         };
     }
 
+    /** Kills a host's helper and PEs in one go. A host is told by its namespace for the host name. */
+    void killJvms(String host) {
+        shell(host, """
+                for process in /proc/[0-9]*; do
+                  if [ $process/ns/uts -ef /proc/self/ns/uts ] && grep -qsx java $process/comm; then
+                    jvms="$jvms ${process#/proc/}"
+                  fi
+                done
+                kill -s KILL $jvms""");
+    }
+
     /** Waits until no JVM runs on any host, and no host has a file in /dev/shm. */
     void awaitNothingLeft() {
         String leftovers = "grep -lx java /proc/[0-9]*/comm 2>/dev/null || true;"

@@ -1,0 +1,82 @@
+package org.jshmem.tests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jshmem.tests.harness.Command;
+import org.jshmem.tests.harness.Result;
+import org.jshmem.tests.harness.Running;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Over ssh, a job loses PE 0's host to a kill and another to its network, and ends with the bits of an undisturbed run.
+ * It talks over n3's slow wire, so on no machine can it finish before n3 is cut off, and after that it is quick.
+ */
+@OnCluster
+class ElasticSamplesTest {
+    @TempDir
+    Path folder;
+
+    /** The particles sample itself compares each particle with one that never travelled. */
+    @ParameterizedTest
+    @ValueSource(strings = {"poisson 300", "heat 101 5000 plate", "particles 1000 3000"})
+    void theBitsAreThoseOfOnePe(String sample, Cluster cluster) throws Exception {
+        Path alone = Files.createDirectory(folder.resolve("alone"));
+        Result expected = Command.jshmem("run", "-n", "1", "--sample")
+                .args(sample.split(" "))
+                .in(alone)
+                .run()
+                .expectSuccess();
+        Command command = Command.jshmem("run", "--host", "n1:2,n2:3,n3:1", "--max-restarts", "2", "--min-pes", "3")
+                .args("-Dspml_tcp_if_include=10.78.0.0/24", "-Dbootstrap_host_timeout=6s", "--sample")
+                .args((sample + " state").split(" "))
+                .under("env", "-C", folder.toString());
+
+        Result result;
+        try (Running job = cluster.on("head", command).start()) {
+            long first = awaitSave(job, 6);
+            cluster.killJvms("n1");
+            assertThat(awaitSave(job, 4)).isGreaterThan(first);
+            try (var _ = cluster.cutOff("n3")) {
+                result = job.await().expectSuccess();
+            }
+        }
+
+        assertThat(result.err())
+                .containsSubsequence("Lost n1", "without n1, on 4 PEs", "Lost n3", "without n1, n3, on 3 PEs");
+        assertThat(withoutSpeed(result))
+                .contains("correct")
+                .isEqualTo(withoutSpeed(expected).replace("on 1 PEs", "on 3 PEs"));
+        if (sample.startsWith("heat")) {
+            assertThat(folder.resolve("plate.npy")).hasSameBinaryContentAs(alone.resolve("plate.npy"));
+        }
+        cluster.awaitNothingLeft();
+    }
+
+    private static String withoutSpeed(Result result) {
+        return result.out().replaceAll("[\\d.]+ million moves/s", "");
+    }
+
+    /** Waits for a checkpoint from this many PEs, and returns its step. */
+    private long awaitSave(Running job, int pes) {
+        job.awaitUntil("a save from " + pes + " PEs", () -> manifest().contains("pes " + pes));
+        return manifest().stream()
+                .filter(line -> line.startsWith("step "))
+                .mapToLong(line -> Long.parseLong(line.substring("step ".length())))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private List<String> manifest() {
+        try {
+            return Files.readAllLines(folder.resolve("state/jshmem.manifest"));
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+}
