@@ -62,6 +62,10 @@ public record JvmOptions(List<String> words) {
         return words.stream().anyMatch(word -> List.of(prefixes).stream().anyMatch(word::startsWith));
     }
 
+    boolean steersTheJit() {
+        return anyMatches("-XX:.*(CompileCommand|CompileThreshold|Directives|Tier).*|-Xint|-Xcomp");
+    }
+
     boolean anyMatches(String regex) {
         return words.stream().anyMatch(Pattern.compile(regex).asMatchPredicate());
     }

@@ -13,7 +13,24 @@ final class JvmTuning {
     /** The JIT vectorises only a loop that it may unroll, and its usual limit of 60 rules out a nine-point stencil. */
     private static final String UNROLL_LIMIT = "-XX:LoopUnrollLimit=120";
 
+    /** Until the optimising compiler has them, these run a hundred times slower, so their callers wait for it. */
+    private static final List<String> VECTOR_KERNELS =
+            List.of("org.jshmem.sum.VectorSumKernel::*", "org.jshmem.data.VectorStencilKernel*::*");
+
     private JvmTuning() {}
+
+    /** The JIT's flags for the library's kernels on the Vector API. None, if the user steers the JIT. */
+    static List<String> vectorFlags(JvmOptions chosen) {
+        List<String> flags = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
+        for (String kernel : VECTOR_KERNELS) {
+            flags.add("-XX:CompileCommand=CompileThresholdScaling," + kernel + ",0.05");
+            flags.add("-XX:CompileCommand=BackgroundCompilation," + kernel + ",false");
+        }
+        // The Vector API's own slow forms are of no use once the kernels are compiled.
+        flags.add("-XX:CompileCommand=MaxNodeLimit,jdk.incubator.vector.*::*,1");
+        flags.add("-XX:CompileCommand=MaxNodeLimit,jdk.internal.vm.vector.*::*,1");
+        return chosen.steersTheJit() ? List.of() : flags;
+    }
 
     /** Whether this host gives huge pages to a process that asks. A JVM that asks in vain prints a warning. */
     static boolean hostHasHugePages() {

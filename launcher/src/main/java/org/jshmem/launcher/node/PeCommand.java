@@ -97,6 +97,9 @@ public final class PeCommand {
         words.addAll(JvmSizes.flags(limits, launch.pes().size(), cpus, chosen));
         if (settings.get(JvmSettings.TUNING)) {
             words.addAll(JvmTuning.flags(launch.pes().size(), cpus, hugePages, chosen));
+            if (VectorModule.isGiven(settings)) {
+                words.addAll(JvmTuning.vectorFlags(chosen));
+            }
             int pesInJob = Integer.parseInt(variables.getOrDefault("JSHMEM_JOB_SIZE", "1"));
             if (TcpCompilerFlags.usesTcp(pesInJob, launch.pes().size(), launch.settings())) {
                 words.addAll(TcpCompilerFlags.flags(chosen));

@@ -53,7 +53,7 @@ final class TcpCompilerFlags {
 
     /** None, if the user steers the JIT. */
     static List<String> flags(JvmOptions chosen) {
-        if (chosen.anyMatches("-XX:.*(CompileCommand|CompileThreshold|Directives|Tier).*|-Xint|-Xcomp")) {
+        if (chosen.steersTheJit()) {
             return List.of();
         }
         List<String> flags = new ArrayList<>(THRESHOLDS);
