@@ -180,7 +180,7 @@ public final class Shmem {
     public void finish() {
         pe.checkOpen();
         if (depth.get() > 1) {
-            pe.collectives.asyncThreads().awaitPending();
+            pe.awaitPendingCalls();
             barrierAll();
             depth.decrementAndGet();
         } else {

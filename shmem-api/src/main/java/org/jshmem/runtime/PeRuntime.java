@@ -145,9 +145,15 @@ public final class PeRuntime {
 
     /** Completes every context's operations and every pending collective, as is needed before memory goes away. */
     public void quietAll() {
-        collectives.asyncThreads().awaitPending();
+        awaitPendingCalls();
         quiet(defaultPort);
         contexts.forEach(this::quietIfOpen);
+    }
+
+    /** Begins a collective call. A handler is refused first, since a pending call may need its drain to end. */
+    public void awaitPendingCalls() {
+        waiter.checkNotInHandler("make a collective call");
+        collectives.asyncThreads().awaitPending();
     }
 
     /** Collective: leaves the job in good order. */
