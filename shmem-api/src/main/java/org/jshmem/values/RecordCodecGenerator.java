@@ -16,6 +16,7 @@ import java.lang.constant.DynamicConstantDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,31 @@ final class RecordCodecGenerator {
                 .lookupClass()
                 .getDeclaredConstructor()
                 .newInstance();
+    }
+
+    /** What the generated write does for one or more fields, as a handle of type (Object, ValueWriter)void. */
+    static MethodHandle writeHandle(List<RecordField> fields) throws ReflectiveOperationException {
+        if (fields.size() > 1) {
+            int half = fields.size() / 2;
+            return MethodHandles.foldArguments(
+                    writeHandle(fields.subList(half, fields.size())), writeHandle(fields.subList(0, half)));
+        }
+        RecordField field = fields.getFirst();
+        MethodHandle accessor = field.accessor().asType(field.accessor().type().erase());
+        Class<?> type = accessor.type().returnType();
+        MethodHandle put = field.codec() == null
+                ? writerMethod("put" + capitalised(type), type)
+                : MethodHandles.insertArguments(writerMethod("putNullable", Codec.class, type), 1, field.codec());
+        return MethodHandles.permuteArguments(
+                MethodHandles.filterArguments(put, 1, accessor),
+                MethodType.methodType(void.class, Object.class, ValueWriter.class),
+                1,
+                0);
+    }
+
+    private static MethodHandle writerMethod(String name, Class<?>... parameters) throws ReflectiveOperationException {
+        return MethodHandles.lookup()
+                .findVirtual(ValueWriter.class, name, MethodType.methodType(void.class, parameters));
     }
 
     private void write(CodeBuilder code) {

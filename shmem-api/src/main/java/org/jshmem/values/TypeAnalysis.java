@@ -35,6 +35,7 @@ final class TypeAnalysis {
     private final boolean constructs;
     private final Map<Class<?>, Derived> named = new HashMap<>();
     private final List<String> definitions = new ArrayList<>();
+    private final List<RecordField> rootFields = new ArrayList<>();
     private final Derived result;
 
     /** Unless it {@code constructs}, the codec reads every record as null, and runs none of the program's code. */
@@ -46,6 +47,11 @@ final class TypeAnalysis {
 
     Codec codec() {
         return result.codec();
+    }
+
+    /** The root's components, if it is a record. */
+    List<RecordField> rootFields() {
+        return rootFields;
     }
 
     TypeDescription description() {
@@ -155,7 +161,7 @@ final class TypeAnalysis {
         try {
             TypeAnalysis.class.getModule().addReads(type.getModule());
             MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
-            List<RecordField> fields = new ArrayList<>();
+            List<RecordField> fields = type == root ? rootFields : new ArrayList<>();
             MethodType signature = MethodType.methodType(void.class);
             for (RecordComponent component : type.getRecordComponents()) {
                 String place = "the component " + type.getSimpleName() + "." + component.getName();

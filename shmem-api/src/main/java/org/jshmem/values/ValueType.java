@@ -3,6 +3,8 @@ package org.jshmem.values;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.List;
+import org.jshmem.values.RecordCodecGenerator.RecordField;
 import org.jspecify.annotations.Nullable;
 
 /** A class whose instances can be sent and stored, with its encoding. There is one per class. Thread-safe. */
@@ -26,6 +28,7 @@ public final class ValueType<T> {
 
     private final Class<T> type;
     private final Codec codec;
+    private final List<RecordField> fields;
     private final TypeDescription description;
     private final long fingerprint;
 
@@ -33,6 +36,7 @@ public final class ValueType<T> {
         TypeAnalysis analysis = new TypeAnalysis(type, true);
         this.type = type;
         this.codec = analysis.codec();
+        this.fields = analysis.rootFields();
         this.description = analysis.description();
         this.fingerprint = KeyHash.of(description.text());
     }
@@ -66,9 +70,15 @@ public final class ValueType<T> {
         return codec;
     }
 
-    /** The codec's {@link Codec#write}, bound to its own class: the JIT does not see through an interface's handle. */
+    /**
+     * Does what the codec's {@link Codec#write} does. A record goes only to its accessors, which the JIT always inlines,
+     * so it need not be allocated. A codec is inlined only once it has run often, and a loop of polls is compiled sooner.
+     */
     public MethodHandle writeHandle() {
         try {
+            if (!fields.isEmpty()) {
+                return RecordCodecGenerator.writeHandle(fields);
+            }
             MethodType write = MethodType.methodType(void.class, Object.class, ValueWriter.class);
             return MethodHandles.lookup()
                     .findVirtual(codec.getClass(), "write", write)

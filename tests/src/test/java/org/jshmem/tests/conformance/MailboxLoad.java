@@ -9,10 +9,15 @@ import org.jshmem.Mailbox;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 
-/** For 2 PEs: {@code flood} sends 400 MiB to a PE that sleeps until its input ends, and {@code garbage} prints the bytes per message. */
+/**
+ * For 2 PEs: {@code flood} sends 400 MiB to a PE that sleeps until its input ends, and {@code garbage} prints the bytes
+ * per message. For one, {@code polls} prints the same for a loop that mostly polls.
+ */
 public final class MailboxLoad {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int MESSAGES = 100_000;
+    private static final int RARE_MESSAGES = 20;
+    private static final int POLLS_PER_MESSAGE = 10_000;
     private static final int MAX_ROUNDS = 500;
 
     private record OneLong(long a) {}
@@ -26,7 +31,34 @@ public final class MailboxLoad {
     private MailboxLoad() {}
 
     public static void main(String[] args) {
-        Shmem.run(args[0].equals("flood") ? MailboxLoad::flood : MailboxLoad::garbage);
+        Shmem.run(
+                switch (args[0]) {
+                    case "flood" -> MailboxLoad::flood;
+                    case "polls" -> MailboxLoad::polls;
+                    default -> MailboxLoad::garbage;
+                });
+    }
+
+    /** With so many polls for each send, the loop is compiled before the encoding has run often. */
+    private static void polls(Shmem shmem) {
+        Mailbox<Point3> mail = shmem.world().newMailbox(Point3.class);
+        mail.onMessage((m, _) -> sink += (long) m.x());
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < MAX_ROUNDS && least > 0; round++) {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            sendAndPoll(mail);
+            least = Math.min(least, (THREADS.getCurrentThreadAllocatedBytes() - before) / RARE_MESSAGES);
+        }
+        System.out.println(least + " bytes per message");
+    }
+
+    private static void sendAndPoll(Mailbox<Point3> mail) {
+        for (int i = 0; i < RARE_MESSAGES; i++) {
+            mail.send(new Point3(i, i, i), 0);
+            for (int poll = 0; poll < POLLS_PER_MESSAGE; poll++) {
+                mail.poll();
+            }
+        }
     }
 
     private static void flood(Shmem shmem) throws IOException {

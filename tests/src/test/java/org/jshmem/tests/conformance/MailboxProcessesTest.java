@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -21,6 +22,17 @@ class MailboxProcessesTest {
             job.stdin().close();
             assertThat(job.await().expectSuccess().outLines()).containsExactly("400 MiB");
         }
+    }
+
+    @Tag("slow")
+    @Test
+    void aLoopThatMostlyPollsAllocatesNoRecord() {
+        assertThat(Command.java("-Dshmem_pes=1")
+                        .args(MailboxLoad.class.getName(), "polls")
+                        .run()
+                        .expectSuccess()
+                        .outLines())
+                .containsExactly("0 bytes per message");
     }
 
     @Tag("slow")

@@ -237,6 +237,40 @@ class MailboxTest {
         assertThat(handled[0]).isEqualTo(FLOOD);
     }
 
+    @ShmemTest(pes = 2)
+    void aHandlerIsRefusedBeforeItWaitsForPendingCalls(Shmem shmem) {
+        Team team = shmem.world().split(0, 0);
+        var array = shmem.mallocLong(1);
+        Mailbox<Tick> mail = shmem.world().newMailbox(Tick.class);
+        mail.onMessage((_, _) -> List.<Runnable>of(array::free, shmem::finish)
+                .forEach(call ->
+                        assertThatIllegalStateException().isThrownBy(call::run).withMessageContaining("handler")));
+        if (shmem.myPe() == 0) {
+            var pending = team.barrierAsync();
+            mail.send(new Tick(0), 0);
+            assertThat(mail.poll()).isOne();
+            mail.drain();
+            pending.join();
+        } else {
+            mail.drain();
+            team.barrierAsync().join();
+        }
+    }
+
+    @ShmemTest(pes = 1)
+    void everyKindOfComponentArrives(Shmem shmem) {
+        record Mixed(boolean z, byte b, char c, short s, int i, long l, float f, double d, String text, Mixed next) {}
+        Mixed inner = new Mixed(false, (byte) -1, 'x', (short) -2, -3, -4, -0f, Double.NaN, null, null);
+        Mixed outer = new Mixed(true, (byte) 1, 'y', (short) 2, 3, 4, 5, 6, "seven", inner);
+        List<Mixed> arrived = new ArrayList<>();
+        Mailbox<Mixed> mail = shmem.world().newMailbox(Mixed.class);
+        mail.onMessage((mixed, _) -> arrived.add(mixed));
+        mail.send(outer, 0);
+        mail.send(inner, 0);
+        mail.drain();
+        assertThat(arrived).containsExactly(outer, inner);
+    }
+
     @ShmemTest(
             pes = 2,
             spml = {"shm", "tcp"})
