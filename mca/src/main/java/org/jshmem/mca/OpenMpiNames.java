@@ -7,14 +7,16 @@ import java.util.stream.Collectors;
 import org.jshmem.mca.text.Spelling;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the parts of a settings file that are meant for Open MPI from misspellings of ours. */
-final class OpenMpiNames {
+/** Tells the settings that are meant for Open MPI from misspellings of ours. */
+public final class OpenMpiNames {
     /** Projects and frameworks that we lack, among which pml, scoll and sshmem are one letter from ours. */
     private static final Set<String> FRAMEWORKS = words("mca mpi ompi opal orte oshmem pmix prte accelerator atomic bml"
             + " btl ess fbtl fcoll fs io iof mpool mtl odls oob op osc part pml ras rcache rml routed scoll sharedfp sshmem"
-            + " topo");
+            + " topo gds grpcomm psec ptl smsc");
 
-    /** Components of coll, spml and plm that we lack. */
+    private static final Set<String> SHARED_FRAMEWORKS = words("coll spml plm");
+
+    /** Components of the shared frameworks that we lack. */
     private static final Set<String> COMPONENTS =
             words("accelerator acoll adapt cuda demo fca ftagree han hcoll hierarch"
                     + " inter libnbc ml monitoring portals4 self sm sync ucc xhc ikrit ucx yoda alps gridengine isolated lsf pals"
@@ -25,14 +27,22 @@ final class OpenMpiNames {
 
     private OpenMpiNames() {}
 
+    /** Whether a name in lower case belongs to a part of Open MPI that has no counterpart here. */
+    public static boolean isAbsent(String name) {
+        String[] words = name.split("_", -1);
+        return FRAMEWORKS.contains(words[0])
+                || (words.length > 1 && SHARED_FRAMEWORKS.contains(words[0]) && COMPONENTS.contains(words[1]))
+                || name.equals("plm_base_verbose")
+                || name.equals("plm_rsh_no_tree_spawn");
+    }
+
     /** Whether an unknown name in lower case is more likely Open MPI's than a slip for one of ours. */
     static boolean isForeign(String name, SettingCatalog catalog) {
         String[] words = name.split("_", -1);
         if (name.matches("(bootstrap|monitoring|spml_shm|spml_tcp)_.*")) {
             return false;
         }
-        return FRAMEWORKS.contains(words[0])
-                || name.equals("plm_base_verbose")
+        return isAbsent(name)
                 || name.startsWith("-x ")
                 || (words.length > 1 && COMPONENTS.contains(words[1]))
                 || (words.length > 2 && COLLECTIVES.contains(words[2]))
@@ -46,7 +56,7 @@ final class OpenMpiNames {
             // Open MPI takes alternatives, as in its default "ssh : rsh".
             return value.split(value.matches("[\\w:]+") ? ":" : "\\s+:\\s+", 2)[0];
         }
-        if (!Set.of("coll", "spml", "plm").contains(name) || value.isEmpty()) {
+        if (!SHARED_FRAMEWORKS.contains(name) || value.isEmpty()) {
             return value;
         }
         if (value.startsWith("^")) {
