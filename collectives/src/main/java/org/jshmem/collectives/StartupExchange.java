@@ -81,7 +81,7 @@ final class StartupExchange {
 
     /** Collective: throws on all PEs if one has a problem, or if their rules differ. */
     static StartupExchange exchange(PeEnvironment me, StartupEntry own) {
-        StartupExchange exchange = new StartupExchange(me.job().exchange(own.encode()));
+        StartupExchange exchange = me.job().exchange(own.encode(), StartupExchange::new);
         for (int pe = 0; pe < me.size(); pe++) {
             String problem = exchange.entries.get(pe).problem();
             if (!problem.isEmpty()) {

@@ -1,5 +1,6 @@
 package org.jshmem.spml;
 
+import org.jshmem.topology.MemoryLimit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,37 +19,62 @@ import org.jshmem.topology.PeSite;
  * A job's first exchange: where each PE runs, and whether all agree on the settings that must be the same.
  *
  * @param sites by rank
+ * @param pesInside how many PEs are inside each {@link MemoryLimit#scope}
+ * @param smallestShare the least that any PE gets when each limit is divided among the PEs inside it
  */
-record SiteExchange(PeSite own, List<PeSite> sites) {
+record SiteExchange(List<PeSite> sites, Map<String, Integer> pesInside, long smallestShare) {
     static SiteExchange take(Job job, Settings settings, PeSite site) {
         StringBuilder card = new StringBuilder(site.encode());
         settings.uniformValues()
                 .forEach((name, value) ->
                         card.append('\n').append(name).append('=').append(value.replace('\n', ' ')));
-        List<String> cards = job.exchange(card.toString());
+        return job.exchange(card.toString(), SiteExchange::read);
+    }
+
+    static SiteExchange read(List<String> cards) {
         // PEs of one host often send the same card, and then share one PeSite.
         Map<String, PeSite> decoded = new HashMap<>();
         List<PeSite> sites = new ArrayList<>();
-        for (String other : cards) {
-            if (!decoded.containsKey(other)) {
-                decoded.put(other, PeSite.decode(other.split("\n", 2)[0]));
-                requireAgreement(cards.getFirst(), other, sites.size());
+        Map<String, Integer> pesInside = new HashMap<>();
+        for (String card : cards) {
+            if (!decoded.containsKey(card)) {
+                decoded.put(card, PeSite.decode(card.split("\n", 2)[0]));
+                requireAgreement(cards.getFirst(), card, sites.size());
             }
-            sites.add(decoded.get(other));
+            sites.add(decoded.get(card));
+            for (MemoryLimit limit : sites.getLast().memoryLimits()) {
+                pesInside.merge(limit.scope(), 1, Integer::sum);
+            }
         }
-        return new SiteExchange(site, List.copyOf(sites));
+        long smallestShare = Long.MAX_VALUE;
+        for (PeSite site : decoded.values()) {
+            for (MemoryLimit limit : site.memoryLimits()) {
+                smallestShare = Math.min(smallestShare, limit.bytes() / pesInside.getOrDefault(limit.scope(), 1));
+            }
+        }
+        return new SiteExchange(List.copyOf(sites), pesInside, smallestShare);
     }
 
-    int pesOnHost() {
-        return (int) sites.stream().filter(own::sameKernel).count();
+    /** How many PEs draw on the memory of a PE's tightest limit. */
+    int pesSharingMemory(int rank) {
+        return pesInside.getOrDefault(sites.get(rank).memoryLimits().getLast().scope(), 1);
     }
 
-    /** Whether more PEs may run on this PE's CPUs than there are CPUs. */
-    boolean crowded() {
-        return sites.stream().filter(own::sharesCpusWith).count() > own.cpuCount();
+    /** Whether more PEs may run on a PE's CPUs than there are CPUs, or draw on its quota than that allows. */
+    boolean crowded(int rank) {
+        PeSite own = sites.get(rank);
+        int onCpus = 0;
+        int onQuota = 0;
+        for (PeSite other : sites) {
+            if (own.sharesCpusWith(other)) {
+                onCpus++;
+                onQuota += own.hasSeparateQuotaFrom(other) ? 0 : 1;
+            }
+        }
+        return onCpus > own.cpus().size() || onQuota > own.cpuCount();
     }
 
-    /** The limit of the symmetric heap: as set, or else the smallest of the PEs' shares of their hosts. */
+    /** The limit of the symmetric heap: as set, or else the smallest share. */
     long symmetricBytes(Settings settings, boolean warn) {
         SymmetricSize size = settings.get(HeapSettings.SYMMETRIC_SIZE);
         if (warn && !size.ignored().isEmpty()) {
@@ -59,13 +85,7 @@ record SiteExchange(PeSite own, List<PeSite> sites) {
         if (size.isGiven()) {
             return size.bytes();
         }
-        Map<String, Integer> pesByKernel = new HashMap<>();
-        sites.forEach(site -> pesByKernel.merge(site.kernel(), 1, Integer::sum));
-        long smallest = Long.MAX_VALUE;
-        for (PeSite site : sites) {
-            smallest = Math.min(smallest, site.memoryBytes() / pesByKernel.getOrDefault(site.kernel(), 1));
-        }
-        return smallest;
+        return smallestShare;
     }
 
     private static void requireAgreement(String firstCard, String card, int pe) {

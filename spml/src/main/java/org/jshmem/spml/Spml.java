@@ -69,16 +69,19 @@ public final class Spml {
         if (job.ownsProcess() || job.rank() == 0) {
             HeapFiles.sweep(settings);
         }
+        if (job.rank() == 0) {
+            settings.warning().ifPresent(Log::warn);
+        }
         Duration patience = settings.get(SpmlSettings.STALL_TIMEOUT);
         job.watchExchanges(patience);
-        SiteExchange census = SiteExchange.take(job, settings, site);
+        SiteExchange sites = SiteExchange.take(job, settings, site);
         StallReporter stallReporter = new StallReporter(job, patience);
         job.onInquiry(stallReporter::activity);
         SharedHeapMappings mappings = (SharedHeapMappings)
                 job.colocated().computeIfAbsent(SharedHeapMappings.class, _ -> new SharedHeapMappings());
         PeHeap heap =
-                PeHeap.create(settings, census.symmetricBytes(settings, job.rank() == 0), census.pesOnHost(), mappings);
-        return new PeEnvironment(job, settings, census.sites(), heap, new Waiter(job, census.crowded(), stallReporter));
+                PeHeap.create(settings, sites.symmetricBytes(settings, job.rank() == 0), sites.pesSharingMemory(job.rank()), mappings);
+        return new PeEnvironment(job, settings, sites.sites(), heap, new Waiter(job, sites.crowded(job.rank()), stallReporter));
     }
 
     private static List<Interposer> interposers(Settings settings, Log log) {

@@ -1,5 +1,8 @@
 package org.jshmem.spml;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+import java.util.SplittableRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,15 +24,15 @@ final class TransportSelection {
     private final Log log;
     private final Route[] routes;
     private final BitSet unreached = new BitSet();
-    private final String[] refusals;
+    /** Why each component, by name, does not reach each PE. */
+    private final Map<String, String[]> refusals = new LinkedHashMap<>();
+
     private final List<Transport> opened = new ArrayList<>();
 
     private TransportSelection(PeEnvironment me, Log log) {
         this.me = me;
         this.log = log;
         this.routes = new Route[me.size()];
-        this.refusals = new String[me.size()];
-        Arrays.fill(refusals, "");
         unreached.set(0, me.size());
         unreached.clear(me.rank());
         routes[me.rank()] = new Route("self", new SelfTransport(me));
@@ -51,7 +54,7 @@ final class TransportSelection {
     private void offer(TransportComponent component) {
         if (unreached.isEmpty()) {
             if (me.job().exchange("").stream().anyMatch(card -> !card.isEmpty())) {
-                me.job().exchange("");
+                exchangeIfOneSided(0, unreached);
             }
             log.say(component.name() + " is not opened: every peer has a transport");
             return;
@@ -72,20 +75,23 @@ final class TransportSelection {
         transport.start();
     }
 
+    /** The peers that this PE reaches and that reach it. */
     private BitSet agree(String name, Transport transport) {
         List<String> cards = me.job().exchange(transport.card());
         BitSet reached = new BitSet();
+        long checksum = 0;
         for (int pe = unreached.nextSetBit(0); pe >= 0; pe = unreached.nextSetBit(pe + 1)) {
             Optional<String> refusal = transport.refusal(pe, cards.get(pe));
             if (refusal.isPresent()) {
                 refuse(name, pe, refusal.get());
             } else {
                 reached.set(pe);
+                checksum ^= pairHash(me.rank(), pe);
             }
         }
-        List<String> verdicts = me.job().exchange(RankSets.format(reached));
-        for (int pe = reached.nextSetBit(0); pe >= 0; pe = reached.nextSetBit(pe + 1)) {
-            if (!RankSets.contains(verdicts.get(pe), me.rank())) {
+        List<String> reachedByPe = exchangeIfOneSided(checksum, reached);
+        for (int pe = 0; pe < reachedByPe.size(); pe++) {
+            if (reached.get(pe) && !RankSets.contains(reachedByPe.get(pe), me.rank())) {
                 refuse(name, pe, "that PE cannot reach this one");
                 reached.clear(pe);
             }
@@ -93,20 +99,45 @@ final class TransportSelection {
         return reached;
     }
 
+    /**
+     * Whom each PE reaches, or nothing if all pairs agree. The sets can be as long as the job is large, so the PEs
+     * first exchange checksums, in which a pair's hash cancels out when both ends have counted it.
+     */
+    private List<String> exchangeIfOneSided(long checksum, BitSet reached) {
+        boolean allAgree = me.job().exchange(Long.toHexString(checksum), TransportSelection::cancelOut);
+        return allAgree ? List.of() : me.job().exchange(RankSets.format(reached));
+    }
+
+    private static boolean cancelOut(List<String> checksums) {
+        long all = 0;
+        for (String checksum : checksums) {
+            all ^= Long.parseUnsignedLong(checksum, 16);
+        }
+        return all == 0;
+    }
+
+    private static long pairHash(int one, int other) {
+        return new SplittableRandom((long) Math.min(one, other) << Integer.SIZE | Math.max(one, other)).nextLong();
+    }
+
     private void refuse(String name, int pe, String reason) {
-        refusals[pe] += "\n  " + name + ": " + reason;
-        log.say(name + " does not reach PE " + pe + ": " + reason);
+        refusals.computeIfAbsent(name, _ -> new String[me.size()])[pe] = reason;
+        if (log.enabled()) {
+            log.say(name + " does not reach PE " + pe + ": " + reason);
+        }
     }
 
     private void requireAllReached() {
         int pe = unreached.nextSetBit(0);
         if (pe >= 0) {
+            StringBuilder reasons = new StringBuilder();
+            refusals.forEach((name, byPe) -> reasons.append("\n  " + name + ": " + byPe[pe]));
             String list = me.settings().text(SpmlSettings.FRAMEWORK.selector());
-            String mend = list.isEmpty()
+            String advice = list.isEmpty()
                     ? "Give a transport that reaches it a priority of 0 or more."
                     : "The setting spml=" + list + " admits no other: unset it, or add tcp.";
-            throw Fault.badInput("No transport joins " + me.name(me.rank()) + " and " + me.name(pe) + "." + refusals[pe]
-                    + "\n" + mend);
+            throw Fault.badInput("No transport joins " + me.name(me.rank()) + " and " + me.name(pe) + "." + reasons
+                    + "\n" + advice);
         }
     }
 }

@@ -12,19 +12,8 @@ import java.util.List;
 record Cgroup(SystemFiles files, List<String> folders) {
     private static final String USUAL_MOUNT = "/sys/fs/cgroup";
 
-    /**
-     * The tightest limit on this process.
-     *
-     * @param amount the largest long when there is no limit
-     * @param folder the group that sets it. Of equal limits this is the outermost, which the most processes share.
-     */
-    record Limit(long amount, String folder) {
-        private static final Limit NONE = new Limit(Long.MAX_VALUE, "");
-
-        private Limit orTighter(long other, String otherFolder) {
-            return other <= amount && other != Long.MAX_VALUE ? new Limit(other, otherFolder) : this;
-        }
-    }
+    /** A limit, and the folder of the group that sets it. */
+    record Limit(long amount, String folder) {}
 
     static Cgroup find(SystemFiles files, String controller) {
         String v1Path = null;
@@ -76,25 +65,31 @@ record Cgroup(SystemFiles files, List<String> folders) {
         return CpuSet.EMPTY;
     }
 
-    /** The memory controller's limit, in bytes. */
-    Limit memoryLimit() {
-        Limit least = Limit.NONE;
+    /** The memory controller's limits in bytes, from the innermost group to the outermost. */
+    List<Limit> memoryLimits() {
+        List<Limit> limits = new ArrayList<>();
         for (String folder : folders) {
-            least = least.orTighter(limit(folder), folder);
+            long bytes = Math.max(files.number(folder + "memory.max"), files.number(folder + "memory.limit_in_bytes"));
+            if (bytes >= 0) {
+                limits.add(new Limit(bytes, folder));
+            }
         }
-        return least;
+        return limits;
     }
 
-    /** The cpu controller's quota in whole CPUs, rounded up as the JVM does. */
+    /**
+     * The cpu controller's tightest quota in whole CPUs, rounded up as the JVM does; the largest long if there is none.
+     * Of equal quotas this is the outermost, which the most processes share.
+     */
     Limit cpuQuota() {
-        Limit least = Limit.NONE;
+        Limit least = new Limit(Long.MAX_VALUE, "");
         for (String folder : folders) {
             String[] max = files.text(folder + "cpu.max").split(" ");
             boolean v2 = max.length == 2;
             long quota = v2 ? SystemFiles.leadingNumber(max[0]) : files.number(folder + "cpu.cfs_quota_us");
             long period = v2 ? SystemFiles.leadingNumber(max[1]) : files.number(folder + "cpu.cfs_period_us");
-            if (quota > 0 && period > 0) {
-                least = least.orTighter(Math.ceilDiv(quota, period), folder);
+            if (quota > 0 && period > 0 && Math.ceilDiv(quota, period) <= least.amount()) {
+                least = new Limit(Math.ceilDiv(quota, period), folder);
             }
         }
         return least;
@@ -103,22 +98,14 @@ record Cgroup(SystemFiles files, List<String> folders) {
     /** How much more memory fits under every limit, once cached files have been dropped. */
     long memoryRoom() {
         long least = Long.MAX_VALUE;
-        for (String folder : folders) {
-            long limit = limit(folder);
-            if (limit != Long.MAX_VALUE) {
-                long used = Math.max(
-                        files.number(folder + "memory.current"), files.number(folder + "memory.usage_in_bytes"));
-                String stat = files.text(folder + "memory.stat");
-                long droppable = statistic(stat, "inactive_file") + statistic(stat, "active_file");
-                least = Math.min(least, Math.max(0, limit - Math.max(0, used - droppable)));
-            }
+        for (Limit limit : memoryLimits()) {
+            String folder = limit.folder();
+            long used = Math.max(files.number(folder + "memory.current"), files.number(folder + "memory.usage_in_bytes"));
+            String stat = files.text(folder + "memory.stat");
+            long droppable = statistic(stat, "inactive_file") + statistic(stat, "active_file");
+            least = Math.min(least, Math.max(0, limit.amount() - Math.max(0, used - droppable)));
         }
         return least;
-    }
-
-    private long limit(String folder) {
-        long limit = Math.max(files.number(folder + "memory.max"), files.number(folder + "memory.limit_in_bytes"));
-        return limit < 0 ? Long.MAX_VALUE : limit;
     }
 
     /** Version 1 counts child groups only under "total_". */

@@ -1,5 +1,7 @@
 package org.jshmem.topology;
 
+import java.util.ArrayList;
+import java.util.List;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 
@@ -7,34 +9,33 @@ import java.lang.management.ManagementFactory;
 public final class HostMemory {
     private HostMemory() {}
 
-    public static long totalBytes() {
-        return totalBytes(SystemFiles.LIVE);
-    }
-
     /** What can be taken now without swapping or being killed; Long.MAX_VALUE when unknown. */
     public static long availableBytes() {
         return availableBytes(SystemFiles.LIVE);
     }
 
-    static long totalBytes(SystemFiles files) {
-        long total = fromFiles(files);
-        return total != Long.MAX_VALUE
-                ? total
-                : ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
-                        .getTotalMemorySize();
-    }
-
-    /** The total as far as the files tell it; Long.MAX_VALUE when they do not. */
+    /** The tightest limit as far as the files tell it; Long.MAX_VALUE when they do not. */
     static long fromFiles(SystemFiles files) {
-        return Math.min(
-                meminfo(files, "MemTotal"),
-                Cgroup.find(files, "memory").memoryLimit().amount());
+        long least = meminfo(files, "MemTotal");
+        for (Cgroup.Limit limit : Cgroup.find(files, "memory").memoryLimits()) {
+            least = Math.min(least, limit.amount());
+        }
+        return least;
     }
 
-    /** The identity of the cgroup whose limit is the total; nothing when the total is the host's. */
-    static String limitingGroup(SystemFiles files) {
-        Cgroup.Limit limit = Cgroup.find(files, "memory").memoryLimit();
-        return limit.amount() < meminfo(files, "MemTotal") ? files.identity(limit.folder()) : "";
+    /** The host's memory, and then each cgroup's limit that is tighter than all those around it. */
+    static List<MemoryLimit> limits(SystemFiles files, String bootId) {
+        long total = meminfo(files, "MemTotal");
+        if (total == Long.MAX_VALUE) {
+            total = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        }
+        List<MemoryLimit> limits = new ArrayList<>(List.of(new MemoryLimit(bootId, "", total)));
+        for (Cgroup.Limit limit : Cgroup.find(files, "memory").memoryLimits().reversed()) {
+            if (limit.amount() < limits.getLast().bytes()) {
+                limits.add(new MemoryLimit(bootId, files.identity(limit.folder()), limit.amount()));
+            }
+        }
+        return List.copyOf(limits);
     }
 
     // Without /proc this stays unknown: the JDK's "free" leaves out the file cache, and would refuse what fits.

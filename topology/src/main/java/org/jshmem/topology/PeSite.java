@@ -1,5 +1,6 @@
 package org.jshmem.topology;
 
+import java.util.StringJoiner;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -11,9 +12,8 @@ import org.jshmem.mca.Settings;
  * Where one PE runs: what PEs exchange at start-up.
  *
  * @param bootId equal for PEs under one running kernel
- * @param memoryGroup the cgroup whose limit {@code memoryBytes} is, or nothing
  * @param quotaGroup the cgroup whose quota {@code cpuCount} is, or nothing
- * @param memoryBytes the host's or cgroup's memory
+ * @param memoryLimits the host's memory, and then ever tighter limits of cgroups
  * @param cpuCount how many CPUs this PE can keep busy: those of its affinity, or fewer under a cgroup's quota
  * @param cpus the CPUs that it may run on
  * @param reach for each {@link TopologyLevel}, all CPUs of the parts that it touches; an empty list when it is unbound
@@ -21,9 +21,8 @@ import org.jshmem.mca.Settings;
 public record PeSite(
         String hostName,
         String bootId,
-        String memoryGroup,
         String quotaGroup,
-        long memoryBytes,
+        List<MemoryLimit> memoryLimits,
         int cpuCount,
         CpuSet cpus,
         List<CpuSet> reach) {
@@ -47,22 +46,22 @@ public record PeSite(
     static PeSite observe(SystemFiles files, boolean toldToBind) {
         String name = hostName(files);
         String boot = files.text("/proc/sys/kernel/random/boot_id");
+        String bootId = boot.isEmpty() ? name.replace(' ', '_') : boot;
         int processors = Runtime.getRuntime().availableProcessors();
-        AllowedResources allowance = new AllowedResources(files);
+        AllowedResources allowed = new AllowedResources(files);
         CpuSet online = SysfsCpus.online(files);
-        CpuSet affinity = allowance.affinity();
+        CpuSet affinity = allowed.affinity();
         // The affinity may list CPUs that are offline, or that could be plugged in.
         CpuSet cpus = affinity.intersects(online) ? affinity.and(online) : affinity;
         boolean bound = cpus.intersects(online)
-                && (toldToBind || !(cpus.equals(online) || cpus.containsAll(allowance.unboundCpus(online))));
+                && (toldToBind || !(cpus.equals(online) || cpus.containsAll(allowed.unboundCpus(online))));
         cpus = cpus.isEmpty() ? CpuSet.first(processors) : cpus;
         Cgroup.Limit quota = Cgroup.find(files, "cpu").cpuQuota();
         return new PeSite(
                 name,
-                boot.isEmpty() ? name.replace(' ', '_') : boot,
-                HostMemory.limitingGroup(files),
+                bootId,
                 quota.amount() < cpus.size() ? files.identity(quota.folder()) : "",
-                HostMemory.totalBytes(files),
+                HostMemory.limits(files, bootId),
                 (int) Math.min(Math.min(processors, cpus.size()), quota.amount()),
                 cpus,
                 bound ? reach(files, cpus, online) : List.of());
@@ -70,53 +69,37 @@ public record PeSite(
 
     /** One line of text. */
     public String encode() {
-        List<String> sets = new ArrayList<>();
+        StringJoiner limits = new StringJoiner(";");
+        for (MemoryLimit limit : memoryLimits) {
+            limits.add(limit.group()).add(Long.toString(limit.bytes()));
+        }
+        StringJoiner sets = new StringJoiner(";");
         for (CpuSet set : reach) {
             sets.add(set.toString());
         }
         return String.join(
-                " ",
-                bootId,
-                memoryGroup,
-                quotaGroup,
-                Long.toString(memoryBytes),
-                Integer.toString(cpuCount),
-                cpus.toString(),
-                String.join(";", sets),
-                hostName);
+                " ", bootId, quotaGroup, limits.toString(), Integer.toString(cpuCount), cpus.toString(), sets.toString(), hostName);
     }
 
     public static PeSite decode(String text) {
-        String[] fields = text.split(" ", 8);
+        String[] fields = text.split(" ", 7);
+        List<MemoryLimit> limits = new ArrayList<>();
+        String[] words = fields[2].split(";");
+        for (int i = 0; i < words.length; i += 2) {
+            limits.add(new MemoryLimit(fields[0], words[i], Long.parseLong(words[i + 1])));
+        }
         List<CpuSet> reach = new ArrayList<>();
-        if (!fields[6].isEmpty()) {
-            for (String set : fields[6].split(";", -1)) {
+        if (!fields[5].isEmpty()) {
+            for (String set : fields[5].split(";", -1)) {
                 reach.add(CpuSet.parse(set));
             }
         }
         return new PeSite(
-                fields[7],
-                fields[0],
-                fields[1],
-                fields[2],
-                Long.parseLong(fields[3]),
-                Integer.parseInt(fields[4]),
-                CpuSet.parse(fields[5]),
-                List.copyOf(reach));
+                fields[6], fields[0], fields[1], List.copyOf(limits), Integer.parseInt(fields[3]), CpuSet.parse(fields[4]), List.copyOf(reach));
     }
 
     public boolean isBound() {
         return !reach.isEmpty();
-    }
-
-    /** Equal for the PEs that divide {@link #memoryBytes}: those under one kernel and inside one memory limit. */
-    public String kernel() {
-        return bootId.concat(memoryGroup);
-    }
-
-    /** Whether the two divide the same memory, whatever their host names and mounts. */
-    public boolean sameKernel(PeSite other) {
-        return kernel().equals(other.kernel());
     }
 
     /** Whether the two are on one host as users see it. */
@@ -124,11 +107,14 @@ public record PeSite(
         return bootId.equals(other.bootId) && hostName.equals(other.hostName);
     }
 
-    /** Whether the two may compete for the CPUs of {@link #cpuCount}. Under separate quotas each has its own. */
+    /** Whether the two may run on the same CPU. */
     public boolean sharesCpusWith(PeSite other) {
-        boolean separateQuotas =
-                !quotaGroup.isEmpty() && !other.quotaGroup.isEmpty() && !quotaGroup.equals(other.quotaGroup);
-        return bootId.equals(other.bootId) && cpus.intersects(other.cpus) && !separateQuotas;
+        return bootId.equals(other.bootId) && cpus.intersects(other.cpus);
+    }
+
+    /** Whether each has a CPU quota that the other does not draw on. */
+    public boolean hasSeparateQuotaFrom(PeSite other) {
+        return !quotaGroup.isEmpty() && !other.quotaGroup.isEmpty() && !quotaGroup.equals(other.quotaGroup);
     }
 
     /** Open MPI's 16 locality bits for another PE. Below the host, only bound PEs share anything. */

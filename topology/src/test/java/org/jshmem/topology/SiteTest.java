@@ -69,7 +69,7 @@ class SiteTest {
                 new FakeSysfs(empty).file("proc/sys/kernel/hostname", "mac").files();
         PeSite site = PeSite.decode(PeSite.observe(nothing, false).encode());
         assertThat(site.cpuCount()).isEqualTo(Runtime.getRuntime().availableProcessors());
-        assertThat(site.memoryBytes()).isBetween(1L << 20, Long.MAX_VALUE - 1);
+        assertThat(site.memoryLimits().getLast().bytes()).isBetween(1L << 20, Long.MAX_VALUE - 1);
         assertThat(site.localityMask(site)).isEqualTo(0x00F);
         assertThat(HostMemory.availableBytes(nothing)).isEqualTo(Long.MAX_VALUE);
     }
@@ -77,7 +77,7 @@ class SiteTest {
     @Test
     void memoryIsTheHostsWithoutALimit() {
         sys.file("sys/fs/cgroup/memory.max", "max");
-        assertThat(HostMemory.totalBytes(sys.files())).isEqualTo(8192 * 1024);
+        assertThat(on("0").memoryLimits().getLast().bytes()).isEqualTo(8192 * 1024);
         assertThat(HostMemory.availableBytes(sys.files())).isEqualTo(4096 * 1024);
     }
 
@@ -86,7 +86,7 @@ class SiteTest {
         sys.file("proc/self/cgroup", "0::/job/step").file("sys/fs/cgroup/job/step/memory.max", "max");
         sys.file("sys/fs/cgroup/job/memory.max", 1000).file("sys/fs/cgroup/job/memory.current", 900);
         sys.file("sys/fs/cgroup/job/memory.stat", "shmem 300\ninactive_file 150\nactive_file 50");
-        assertThat(HostMemory.totalBytes(sys.files())).isEqualTo(1000);
+        assertThat(on("0").memoryLimits().getLast().bytes()).isEqualTo(1000);
         assertThat(HostMemory.availableBytes(sys.files())).isEqualTo(300);
     }
 
@@ -96,7 +96,7 @@ class SiteTest {
         sys.file("m/memory.limit_in_bytes", 9223372036854771712L);
         sys.file("m/job/memory.limit_in_bytes", 1000).file("m/job/memory.usage_in_bytes", 900);
         sys.file("m/job/memory.stat", "inactive_file 1\ntotal_inactive_file 400");
-        assertThat(HostMemory.totalBytes(sys.files())).isEqualTo(1000);
+        assertThat(on("0").memoryLimits().getLast().bytes()).isEqualTo(1000);
         assertThat(HostMemory.availableBytes(sys.files())).isEqualTo(500);
     }
 
@@ -122,14 +122,17 @@ class SiteTest {
             sys.file("sys/fs/cgroup/" + pod + "/pe/memory.max", 1000);
         }
         PeSite first = in("/a/pe");
-        assertThat(in("/a").kernel()).isEqualTo(first.kernel());
-        assertThat(in("/a").sharesCpusWith(first)).isTrue();
-        assertThat(in("/b/pe").kernel()).isNotEqualTo(first.kernel());
-        assertThat(in("/b/pe").sharesCpusWith(first)).isFalse();
+        assertThat(in("/a").memoryLimits()).isEqualTo(first.memoryLimits());
+        assertThat(in("/a").hasSeparateQuotaFrom(first)).isFalse();
+        assertThat(in("/b/pe").memoryLimits()).isNotEqualTo(first.memoryLimits());
+        assertThat(in("/b/pe").hasSeparateQuotaFrom(first)).isTrue();
         assertThat(in("/b/pe").sameHost(first)).isTrue();
 
         sys.file("sys/fs/cgroup/memory.max", 500);
-        assertThat(in("/a").sameKernel(in("/b"))).isTrue();
+        assertThat(in("/a").memoryLimits()).isEqualTo(in("/b").memoryLimits());
+
+        sys.file("sys/fs/cgroup/memory.max", 1500);
+        assertThat(in("/a/pe").memoryLimits()).extracting(MemoryLimit::bytes).containsExactly(8192 * 1024L, 1500L, 1000L);
     }
 
     @Test
@@ -139,7 +142,7 @@ class SiteTest {
                 PeSite.observe(other.file("sys/fs/cgroup/memory.max", 1000).files(), false);
         sys.file("sys/fs/cgroup/memory.max", 1000);
         assertThat(in("/").bootId()).isEqualTo(second.bootId());
-        assertThat(in("/").sameKernel(second)).isFalse();
+        assertThat(in("/").memoryLimits().getLast().scope()).isNotEqualTo(second.memoryLimits().getLast().scope());
     }
 
     private PeSite in(String cgroup) {

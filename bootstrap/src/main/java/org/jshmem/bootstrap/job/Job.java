@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap.job;
 
+import java.util.function.Function;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ConcurrentMap;
@@ -25,6 +26,14 @@ public interface Job {
      * @throws org.jshmem.mca.errors.Fault when the job ends first
      */
     List<String> exchange(String value);
+
+    /**
+     * Collective: what a reader makes of all PEs' values. PEs that are threads share one result, so it must be
+     * immutable and not depend on who reads it.
+     */
+    default <T> T exchange(String value, Function<List<String>, T> reader) {
+        return reader.apply(exchange(value));
+    }
 
     /** How the job ended early, or null while it is well. One volatile read: waits call it on their slow path. */
     @Nullable

@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap.threads;
 
+import java.util.function.Function;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,12 +31,16 @@ public final class ThreadJobState {
     private final Phaser round;
     private volatile List<String> agreed = List.of();
 
+    /** What the first PE to read {@link #agreed} made of it. Guarded by this, until all PEs arrive again. */
+    private @Nullable Object reading;
+
     private ThreadJobState(int size) {
         offered = new String[size];
         round = new Phaser(size) {
             @Override
             protected boolean onAdvance(int phase, int parties) {
                 agreed = List.of(offered);
+reading = null;
                 return false;
             }
         };
@@ -97,6 +102,18 @@ public final class ThreadJobState {
                 throw cause.toFault();
             }
             return agreed;
+        }
+
+        @Override
+        @SuppressWarnings("unchecked") // All PEs give one exchange the same reader.
+        public <T> T exchange(String value, Function<List<String>, T> reader) {
+            List<String> values = exchange(value);
+            synchronized (ThreadJobState.this) {
+                if (reading == null) {
+                    reading = reader.apply(values);
+                }
+                return (T) reading;
+            }
         }
 
         @Override

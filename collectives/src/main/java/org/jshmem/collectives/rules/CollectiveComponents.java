@@ -33,7 +33,6 @@ public final class CollectiveComponents {
                     + " give it a priority of 0 or more.");
         }
         if (worldPe == 0) {
-            settings.warning().ifPresent(Log::warn);
             for (String warning : tuned.warnings(admitted.getFirst() instanceof TunedComponent)) {
                 Log.warn(warning);
             }
