@@ -7,7 +7,7 @@ import java.net.Socket;
 import java.time.Duration;
 import jdk.net.ExtendedSocketOptions;
 
-/** What both ends of a hub connection do to their sockets. */
+/** Liveness probes for the hub's and the relays' sockets, and words for their failures. */
 public final class Sockets {
     private static final int PROBES = 5;
     private static final int MAX_PROBE_SECONDS = Short.MAX_VALUE;

@@ -35,15 +35,16 @@ public final class Hub implements AutoCloseable {
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<JobEnding> ending = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private final MessageCounter counter = new MessageCounter();
     private final HubState hubState;
     private final HubServer server;
     private final HubContact contact;
     // Only the hub's thread touches these two.
-    private Deadline lastCall = Deadline.NEVER;
+    private Deadline closeDeadline = Deadline.NEVER;
     private boolean closing;
 
-    private Hub(Settings settings, int size, HubListener listening, boolean supervised) {
-        contact = listening.contact();
+    private Hub(Settings settings, int size, HubListener listener, boolean supervised) {
+        contact = listener.contact();
         hubState = new HubState(size, supervised, settings.get(BootstrapSettings.JOIN_TIMEOUT), cause -> {
             if (!supervised) {
                 // Before any PE hears of it and exits, for then the starter may kill this one.
@@ -52,9 +53,9 @@ public final class Hub implements AutoCloseable {
             ending.complete(cause);
         });
         try {
-            server = new HubServer(listening, settings.get(BootstrapSettings.HOST_TIMEOUT), hubState);
+            server = new HubServer(listener, settings.get(BootstrapSettings.HOST_TIMEOUT), hubState, counter);
         } catch (IOException e) {
-            Quietly.close(listening.channel());
+            Quietly.close(listener.channel());
             throw new Fault(Fault.FaultKind.SYSTEM, "Cannot listen for PEs: " + e.getMessage(), e);
         }
         Thread.ofPlatform().daemon().name("jshmem-hub").start(this::serve);
@@ -66,8 +67,8 @@ public final class Hub implements AutoCloseable {
     }
 
     /** PE 0's hub under an outside starter. It limits the time for joining, and shows the ending itself. */
-    static Hub host(Settings settings, int size, HubListener listening) {
-        return new Hub(settings, size, listening, false);
+    static Hub host(Settings settings, int size, HubListener listener) {
+        return new Hub(settings, size, listener, false);
     }
 
     /** The variables that make a JVM join as this rank. They hold the secret: keep them off command lines. */
@@ -107,14 +108,18 @@ public final class Hub implements AutoCloseable {
     void closeWithin(Duration patience) {
         run(() -> {
             closing = true;
-            lastCall = lastCall.orEarlier(Deadline.after(patience));
+            closeDeadline = closeDeadline.orEarlier(Deadline.after(patience));
         });
         stopped.join();
     }
 
     /** Runs an action once all PEs have joined, or the hub has stopped. It is done before any exchange ends. */
     public void afterJoining(Runnable action) {
-        var _ = hubState.fullHouse().thenRun(action);
+        var _ = hubState.allJoined().thenRun(action);
+    }
+
+    public MessageCounter counter() {
+        return counter;
     }
 
     HubContact contact() {
@@ -145,15 +150,15 @@ public final class Hub implements AutoCloseable {
                     task.run();
                 }
                 Deadline next = hubState.tick();
-                if (closing && (hubState.isSettled() || lastCall.hasPassed())) {
+                if (closing && (hubState.isSettled() || closeDeadline.hasPassed())) {
                     return;
                 }
-                server.serve(next.orEarlier(lastCall).millisLeft());
+                server.serve(next.orEarlier(closeDeadline).millisLeft());
             }
         } catch (IOException | RuntimeException | Error e) {
             hubState.end(JobEnding.failure(-1, "The job's hub failed: " + e, ""));
         } finally {
-            hubState.fullHouse().complete(false);
+            hubState.allJoined().complete(false);
             try {
                 server.close();
             } finally {

@@ -5,19 +5,19 @@ import org.jshmem.net.JobNetwork;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A process's seat in a job.
+ * A process's connection to the job that it has joined.
  *
  * @param launched whether the hub is in a launcher rather than in PE 0
  * @param hub the hub, if it is in this process
  */
 public record HubAdmission(
-        HubClient link, boolean launched, @Nullable Hub hub) {
+        HubClient client, boolean launched, @Nullable Hub hub) {
     /** PE 0 under an outside starter: starts the hub, and joins it like any other PE. */
-    public static HubAdmission host(Settings settings, int size, HubListener listening) {
-        Hub hub = Hub.host(settings, size, listening);
+    public static HubAdmission host(Settings settings, int size, HubListener listener) {
+        Hub hub = Hub.host(settings, size, listener);
         try {
             return new HubAdmission(
-                    HubClient.open(settings, 0, size, listening.localContact(), "its own hub"), false, hub);
+                    HubClient.open(settings, 0, size, listener.localContact(), "its own hub"), false, hub);
         } catch (RuntimeException e) {
             hub.close();
             throw e;
@@ -25,8 +25,8 @@ public record HubAdmission(
     }
 
     /** Any other PE under an outside starter. */
-    public static HubAdmission guest(HubClient link) {
-        return new HubAdmission(link, false, null);
+    public static HubAdmission guest(HubClient client) {
+        return new HubAdmission(client, false, null);
     }
 
     /** The only PE of its job. */

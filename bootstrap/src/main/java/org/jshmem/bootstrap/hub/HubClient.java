@@ -32,9 +32,14 @@ public final class HubClient {
     private final @Nullable Socket lifeline;
     private final DataInputStream in;
     private final JobSecret secret;
+    private final MessageCounter counter = new MessageCounter();
+    private final Settings settings;
+    private final HubContact contact;
 
-    /** Takes a seat at the hub, over a proven connection. */
+    /** Joins the job, over a proven connection. */
     public HubClient(Settings settings, int rank, int size, HubContact contact, Socket socket) throws IOException {
+        this.settings = settings;
+this.contact = contact;
         this.rank = rank;
         this.size = size;
         this.socket = socket;
@@ -47,10 +52,10 @@ public final class HubClient {
             HubContact same = new HubContact(List.of(socket.getInetAddress()), contact.port(), contact.secret());
             lifeline = new HubDialer(Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT))).call(same);
             Sockets.tune(lifeline, silence);
-            lifeline.getOutputStream().write(new HubMessage(HubMessageKind.WATCH, rank, 0, List.of()).encode());
+            write(new HubMessage(HubMessageKind.WATCH, rank, 0, List.of()), lifeline);
         }
         join();
-        HubMessage reply = receive();
+        HubMessage reply = read(in);
         if (reply.kind() != HubMessageKind.WELCOME) {
             close();
             throw Fault.badInput("PE " + rank + " cannot join the job: " + String.join(" ", reply.texts())
@@ -92,16 +97,24 @@ public final class HubClient {
         return secret;
     }
 
+    public MessageCounter counter() {
+        return counter;
+    }
+
+    RelayNode newRelayNode() {
+        return new RelayNode(settings, this, contact);
+    }
+
     void join() {
         send(new HubMessage(HubMessageKind.JOIN, rank, size, List.of(JobNetwork.hostName())));
     }
 
     /** A failure to send is left for the reader to find. */
-    synchronized void send(HubMessage frame) {
+    synchronized void send(HubMessage message) {
         // On a virtual thread, a pending interrupt would close the socket.
         boolean interrupted = Thread.interrupted();
         try {
-            socket.getOutputStream().write(frame.encode());
+            write(message, socket);
         } catch (IOException _) {
             // The reader reports it, after any last words of the hub.
         } finally {
@@ -112,7 +125,7 @@ public final class HubClient {
     }
 
     /**
-     * Hands over frames from now on, and at last the reason why no more come; perhaps twice.
+     * Hands over messages from now on, and at last the reason why no more come; perhaps twice.
      *
      * @param onError takes a failure of this JVM's own, such as a lack of memory
      */
@@ -120,7 +133,7 @@ public final class HubClient {
         Thread.ofPlatform().daemon().name("jshmem-job").start(() -> {
             try {
                 while (true) {
-                    receiver.accept(receive());
+                    receiver.accept(read(in));
                 }
             } catch (IOException e) {
                 onLoss.accept(e);
@@ -148,9 +161,17 @@ public final class HubClient {
         }
     }
 
-    private HubMessage receive() throws IOException {
-        byte[] body = new byte[HubMessage.checkLength(in.readInt(), (long) size * HubMessage.MAX_BYTES)];
-        in.readFully(body);
+    /** Reads a message of the hub or of this PE's parent. */
+    HubMessage read(DataInputStream from) throws IOException {
+        byte[] body = new byte[HubMessage.checkLength(from.readInt(), (long) size * HubMessage.MAX_BYTES)];
+        from.readFully(body);
+        counter.add(Integer.BYTES + body.length);
         return HubMessage.decode(ByteBuffer.wrap(body));
+    }
+
+    void write(HubMessage message, Socket to) throws IOException {
+        byte[] bytes = message.encode();
+        counter.add(bytes.length);
+        to.getOutputStream().write(bytes);
     }
 }

@@ -13,17 +13,19 @@ import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.JobSecret;
 import org.jspecify.annotations.Nullable;
 
-/** The hub's end of one connection. It never blocks, and holds a few hundred bytes until the other end is proven. */
+/** A {@client HubServer}'s end of one connection. It never blocks, and holds a few hundred bytes until the other end is proven. */
 final class HubConnection {
     private final SocketChannel channel;
     private final SelectionKey key;
     private final Handshake handshake;
+    private final MessageCounter counter;
     private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private @Nullable ByteBuffer body;
     private boolean proven;
 
-    HubConnection(SelectionKey key, JobSecret secret) throws IOException {
+    HubConnection(SelectionKey key, JobSecret secret, MessageCounter counter) throws IOException {
+this.counter = counter;
         this.channel = (SocketChannel) key.channel();
         this.key = key;
         handshake = new Handshake(Service.HUB, secret, channel);
@@ -50,11 +52,13 @@ final class HubConnection {
             return null;
         }
         body = null;
+        counter.add(Integer.BYTES + whole.capacity());
         return HubMessage.decode(whole.flip());
     }
 
     /** Queues bytes, which many connections may share. */
     void send(byte[] bytes) {
+        counter.add(bytes.length);
         unsent.add(ByteBuffer.wrap(bytes));
         flush();
     }

@@ -15,11 +15,20 @@ public record HubContact(List<InetAddress> addresses, int port, JobSecret secret
 
     /** The form is {@code secret,port,address,...}, which has no character that PMI treats specially. */
     public String encode() {
-        StringBuilder text = new StringBuilder(secret.encode()).append(',').append(port);
+        return secret.encode() + "," + location();
+    }
+
+    /** The text form without the secret, which may cross the network. */
+    String location() {
+        StringBuilder text = new StringBuilder().append(port);
         for (InetAddress address : addresses) {
             text.append(',').append(address.getHostAddress());
         }
         return text.toString();
+    }
+
+    static HubContact at(String location, JobSecret secret) {
+        return decode(secret.encode() + "," + location);
     }
 
     /** Throws IllegalArgumentException, whose message never repeats the text. */

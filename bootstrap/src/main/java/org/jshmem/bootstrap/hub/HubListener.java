@@ -10,9 +10,13 @@ import org.jshmem.net.JobSecret;
 public record HubListener(ServerSocketChannel channel, HubContact contact) {
     /** A new listener with a new secret. */
     public static HubListener on(JobNetwork network) {
+        return on(network, JobSecret.random());
+    }
+
+    static HubListener on(JobNetwork network, JobSecret secret) {
         ServerSocketChannel channel = network.listen();
         return new HubListener(
-                channel, new HubContact(network.addresses(), channel.socket().getLocalPort(), JobSecret.random()));
+                channel, new HubContact(network.addresses(), channel.socket().getLocalPort(), secret));
     }
 
     /** The way from this host. */

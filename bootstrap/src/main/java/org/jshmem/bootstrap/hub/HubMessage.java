@@ -9,7 +9,7 @@ import java.util.List;
 import org.jshmem.bootstrap.job.JobEnding;
 
 /**
- * One message between a PE and the hub, after the {@link org.jshmem.net.Handshake}. Numbers are big-endian.
+ * One message between a PE and the hub, after the {@client org.jshmem.net.Handshake}. Numbers are big-endian.
  *
  * <pre>
  * | length of the rest: 4 | kind: 1 | rank: 4 | number: 4 | any number of (length: 4, UTF-8 text) |
@@ -24,7 +24,7 @@ record HubMessage(HubMessageKind kind, int rank, int number, List<String> texts)
     private static final int HEADER_BYTES = 1 + 2 * Integer.BYTES;
     private static final int ANY = -1;
 
-    /** What a frame means, and how many texts it has. */
+    /** What a message means, and how many texts it has. */
     enum HubMessageKind {
         /** PE: I enter the job, or enter it again. The rank, the job's size, the host's name. */
         JOIN(1),
@@ -32,16 +32,22 @@ record HubMessage(HubMessageKind kind, int rank, int number, List<String> texts)
         WELCOME(1),
         /** Hub: you are not, and why. */
         REFUSAL(1),
-        /** PE: this connection will stay silent, so that the kernel can probe it. The rank. */
+        /** PE: this connection will stay silent, so that the kernel can probe it. To the hub, the rank. */
         WATCH(0),
-        /** PE: my value for an exchange. */
+        /** PE: my value for an exchange. Send me all values. */
         OFFER(1),
-        /** Hub: all values, by rank. */
+        /** PE: the same, but my parent in the {@client RelayTree} will send them. */
+        OFFER_RELAYED(1),
+        /** PE: the same, but send me only my parent's value. */
+        OFFER_TO_CHILDREN(1),
+        /** PE: I have lost my parent, so send me the values after all. */
+        RESEND(0),
+        /** Hub or parent: the values, by rank. */
         VALUES(ANY),
         /** PE: I leave in good order. Hub: noted. */
         FINISH(0),
         /** PE: my JVM is shutting down without finish(), and why. */
-        DEPARTURE(1),
+        SHUTDOWN(1),
         /** Either side: a failure's rank, status, summary and detail. */
         FAILURE(2),
         /** Either side: the same for globalExit. */
@@ -79,7 +85,7 @@ record HubMessage(HubMessageKind kind, int rank, int number, List<String> texts)
     /** Returns a length read from the wire, once it is safe to allocate that much. */
     static int checkLength(int length, long limit) throws ProtocolException {
         if (length < HEADER_BYTES || length > limit) {
-            throw new ProtocolException("a frame of " + length + " bytes");
+            throw new ProtocolException("a message of " + length + " bytes");
         }
         return length;
     }
@@ -89,7 +95,7 @@ record HubMessage(HubMessageKind kind, int rank, int number, List<String> texts)
         int code = body.get();
         HubMessageKind[] kinds = HubMessageKind.values();
         if (code < 0 || code >= kinds.length) {
-            throw new ProtocolException("a frame of kind " + code);
+            throw new ProtocolException("a message of kind " + code);
         }
         HubMessageKind kind = kinds[code];
         int rank = body.getInt();
@@ -98,7 +104,7 @@ record HubMessage(HubMessageKind kind, int rank, int number, List<String> texts)
         while (body.hasRemaining()) {
             int length = body.remaining() < Integer.BYTES ? -1 : body.getInt();
             if (length < 0 || length > body.remaining()) {
-                throw new ProtocolException("a text that overruns its frame");
+                throw new ProtocolException("a text that overruns its message");
             }
             byte[] text = new byte[length];
             body.get(text);
@@ -110,7 +116,7 @@ record HubMessage(HubMessageKind kind, int rank, int number, List<String> texts)
         return new HubMessage(kind, rank, number, List.copyOf(texts));
     }
 
-    /** The whole frame, length included. */
+    /** The whole message, length included. */
     byte[] encode() {
         List<byte[]> encoded = new ArrayList<>();
         int length = HEADER_BYTES;

@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap.hub;
 
+import java.net.ProtocolException;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -14,8 +15,24 @@ import org.jshmem.net.JobNetwork;
 import org.jshmem.net.JobSecret;
 import org.jshmem.net.Sockets;
 
-/** The hub's sockets: accepts connections, and hands the frames of proven ones to the {@link HubState}. */
+/** The sockets of the hub or of a relay: accepts connections, and hands the messages of proven ones to a handler. */
 final class HubServer {
+    /** Gives messages their meaning, on the server's thread. */
+    interface ConnectionHandler {
+        /** How many PEs are to connect. */
+        int size();
+
+        /** How many of those have yet to. */
+        int missing();
+
+        void received(HubConnection connection, HubMessage message) throws ProtocolException;
+
+        void lost(HubConnection connection, IOException cause);
+
+        /** No descriptor is left for the missing PEs. */
+        void cannotAccept(IOException cause);
+    }
+
     /** How many unproven connections may wait beyond the two that each PE makes. The oldest gives way. */
     static final int SPARE_CONNECTIONS = 64;
 
@@ -24,20 +41,19 @@ final class HubServer {
     private final ServerSocketChannel listener;
     private final JobSecret secret;
     private final Duration silence;
-    private final HubState hubState;
+    private final ConnectionHandler handler;
+    private final MessageCounter counter;
 
-    /** Read early, since it takes a descriptor. */
-    private final String host = JobNetwork.hostName();
-
-    HubServer(HubListener listening, Duration silence, HubState hubState) throws IOException {
+    HubServer(HubListener listening, Duration silence, ConnectionHandler handler, MessageCounter counter) throws IOException {
+this.counter = counter;
         this.listener = listening.channel();
         this.secret = listening.contact().secret();
         this.silence = silence;
-        this.hubState = hubState;
+        this.handler = handler;
         listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     }
 
-    /** Serves what happens within the time given, or until {@link #wake}. */
+    /** Serves what happens within the time given, or until {@client #wake}. */
     void serve(long millis) throws IOException {
         selector.select(this::serve, millis);
     }
@@ -47,16 +63,23 @@ final class HubServer {
         selector.wakeup();
     }
 
+    void stopListening() throws IOException {
+        listener.close();
+        // A registered channel keeps its port until the next selection.
+        selector.selectNow(this::serve);
+    }
+
     void close() {
         selector.keys().forEach(key -> Quietly.close(key.channel()));
         Quietly.close(selector);
     }
 
     private void serve(SelectionKey key) {
+        if (!key.isValid()) {
+            return;
+        }
         if (key.attachment() instanceof HubConnection connection) {
-            if (key.isValid()) {
-                serve(connection);
-            }
+            serve(connection);
         } else {
             accept();
         }
@@ -65,8 +88,8 @@ final class HubServer {
     private void serve(HubConnection connection) {
         try {
             connection.flush();
-            for (HubMessage frame = connection.receive(); frame != null; frame = connection.receive()) {
-                hubState.received(connection, frame);
+            for (HubMessage message = connection.receive(); message != null; message = connection.receive()) {
+                handler.received(connection, message);
             }
             if (connection.isProven()) {
                 unproven.remove(connection);
@@ -74,7 +97,7 @@ final class HubServer {
         } catch (IOException e) {
             connection.close();
             unproven.remove(connection);
-            hubState.lost(connection, e);
+            handler.lost(connection, e);
         }
     }
 
@@ -93,10 +116,10 @@ final class HubServer {
         try {
             Sockets.tune(channel.socket(), silence);
             SelectionKey key = channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
-            HubConnection connection = new HubConnection(key, secret);
+            HubConnection connection = new HubConnection(key, secret, counter);
             key.attach(connection);
             unproven.add(connection);
-            if (unproven.size() > 2 * hubState.size() + SPARE_CONNECTIONS) {
+            if (unproven.size() > 2 * handler.size() + SPARE_CONNECTIONS) {
                 unproven.removeFirst().close();
             }
         } catch (IOException _) {
@@ -105,9 +128,9 @@ final class HubServer {
         }
     }
 
-    /** Unproven connections give way, unless even all of their descriptors would not seat the missing PEs. */
+    /** Unproven connections give way, unless even all of their descriptors would be too few for the missing PEs. */
     private void outOfDescriptors(IOException cause) {
-        int missing = hubState.absent().cardinality();
+        int missing = handler.missing();
         if (unproven.size() >= Math.max(missing, 1)) {
             unproven.removeFirst().close();
             return;
@@ -115,11 +138,7 @@ final class HubServer {
         // The call stays queued, and would wake the selector for ever.
         listener.keyFor(selector).interestOps(0);
         if (missing > 0) {
-            hubState.end(JobEnding.failure(
-                    -1,
-                    "The job's hub on " + host + " cannot accept " + missing + " of its " + hubState.size() + " PEs: "
-                            + cause.getMessage(),
-                    "Raise 'ulimit -n' there: the hub needs up to two descriptors for each PE."));
+            handler.cannotAccept(cause);
         }
     }
 }

@@ -1,5 +1,7 @@
 package org.jshmem.bootstrap.hub;
 
+import java.util.Objects;
+import org.jshmem.net.JobNetwork;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -22,30 +24,34 @@ import org.jshmem.net.Deadline;
 import org.jshmem.net.JobSecret;
 import org.jshmem.net.Sockets;
 
-/** The hub's rules: what each frame, exit and lost connection means for the job. Only the hub's thread calls it. */
-final class HubState {
+/** The hub's rules: what each message, exit and lost connection means for the job. Only the hub's thread calls it. */
+final class HubState implements HubServer.ConnectionHandler {
     /** How long one PE's complaint about another waits for better evidence. */
     private static final Duration GRACE = Duration.ofSeconds(1);
     /** A launcher's word on an exit usually takes milliseconds, but comes after the program's shutdown hooks. */
     private static final Duration STATUS_WAIT = Duration.ofMillis(2500);
 
     private final List<PeState> peStates = new ArrayList<>();
-    private final Map<HubConnection, PeState> seated = new HashMap<>();
+    private final Map<HubConnection, PeState> joined = new HashMap<>();
     private final Map<HubConnection, PeState> lifelines = new HashMap<>();
     private final Map<Integer, ActivityInquiry> inquiries = new HashMap<>();
     private final String salt = HexFormat.of().formatHex(JobSecret.nonce());
-    private final CompletableFuture<Boolean> fullHouse = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> allJoined = new CompletableFuture<>();
+    /** Read early, since it takes a descriptor. */
+    private final String hostName = JobNetwork.hostName();
+
     private final FirstCause firstCause;
     private final Duration statusWait;
     private final Duration joinLimit;
     private Deadline joinDeadline;
     private Deadline nextStallReport = Deadline.after(Duration.ZERO);
     private int inquiriesMade;
+    private byte[] lastValues = {};
     private int offers;
     private int exits;
 
     /**
-     * Seats nobody yet.
+     * Starts with every PE absent.
      *
      * @param supervised whether a launcher reports exits, which makes a time limit on joining needless
      * @param onEnding hears of the ending before any PE does
@@ -63,17 +69,32 @@ final class HubState {
         });
     }
 
-    int size() {
+    @Override
+    public int size() {
         return peStates.size();
     }
 
     /** Completes when every PE has joined. Any thread may use it. */
-    CompletableFuture<Boolean> fullHouse() {
-        return fullHouse;
+    CompletableFuture<Boolean> allJoined() {
+        return allJoined;
+    }
+
+    @Override
+    public int missing() {
+        return absent().cardinality();
+    }
+
+    @Override
+    public void cannotAccept(IOException cause) {
+        end(JobEnding.failure(
+                -1,
+                "The job's hub on " + hostName + " cannot accept " + missing() + " of its " + size() + " PEs: "
+                        + cause.getMessage(),
+                "Raise 'ulimit -n' there: the hub needs up to two descriptors for each PE."));
     }
 
     /** The PEs that have never joined. */
-    BitSet absent() {
+    private BitSet absent() {
         BitSet absent = new BitSet();
         for (PeState peState : peStates) {
             absent.set(peState.rank, peState.stage == Stage.ABSENT);
@@ -83,7 +104,7 @@ final class HubState {
 
     /** Whether the hub may go: no PE is left that would take its loss for the cause of an ending. */
     boolean isSettled() {
-        for (PeState peState : seated.values()) {
+        for (PeState peState : joined.values()) {
             if (peState.stage == Stage.JOINED) {
                 return false;
             }
@@ -91,59 +112,62 @@ final class HubState {
         return true;
     }
 
-    void received(HubConnection connection, HubMessage frame) throws ProtocolException {
-        PeState peState = seated.get(connection);
+    @Override
+    public void received(HubConnection connection, HubMessage message) throws ProtocolException {
+        PeState peState = joined.get(connection);
         if (peState == null) {
-            admit(connection, frame);
+            admit(connection, message);
             return;
         }
-        switch (frame.kind()) {
+        switch (message.kind()) {
             case JOIN -> peState.stage = Stage.JOINED;
-            case OFFER -> offer(peState, frame.text());
+            case OFFER, OFFER_RELAYED, OFFER_TO_CHILDREN -> offer(peState, message);
+case RESEND -> resend(peState);
             case FINISH -> {
                 peState.stage = Stage.FINISHED;
-                peState.send(frame.encode());
+                peState.send(message.encode());
             }
-            case DEPARTURE -> {
-                peState.departure = frame.text();
-                firstCause.witness(peState.failure(frame.text(), ""), statusWait);
+            case SHUTDOWN -> {
+                peState.shutdownCause = message.text();
+                firstCause.witness(peState.failure(message.text(), ""), statusWait);
             }
             case FAILURE, EXIT -> {
-                if (frame.rank() == peState.rank || frame.rank() < 0) {
-                    firstCause.conclude(frame.toEnding());
+                if (message.rank() == peState.rank || message.rank() < 0) {
+                    firstCause.conclude(message.toEnding());
                 } else {
-                    firstCause.suspect(frame.toEnding(), GRACE);
+                    firstCause.suspect(message.toEnding(), GRACE);
                 }
             }
             case STALL -> {
                 if (nextStallReport.hasPassed() && firstCause.ending() == null) {
                     nextStallReport = Deadline.after(ActivityInquiry.GAP);
-                    inquire(frame.text(), HubState::warn);
+                    inquire(message.text(), HubState::warn);
                 }
             }
             case ANSWER -> {
-                ActivityInquiry inquiry = inquiries.get(frame.number());
+                ActivityInquiry inquiry = inquiries.get(message.number());
                 if (inquiry != null) {
-                    inquiry.answered(peState.rank, frame.text());
+                    inquiry.answered(peState.rank, message.text());
                 }
             }
-            case WELCOME, REFUSAL, WATCH, VALUES, QUESTION -> throw new ProtocolException(frame.kind() + " from a PE");
+            case WELCOME, REFUSAL, WATCH, VALUES, QUESTION -> throw new ProtocolException(message.kind() + " from a PE");
         }
     }
 
-    void lost(HubConnection connection, IOException cause) {
+    @Override
+    public void lost(HubConnection connection, IOException cause) {
         PeState watched = lifelines.remove(connection);
         if (watched != null && !(cause instanceof EOFException) && watched.stage == Stage.JOINED) {
             firstCause.suspect(
                     watched.failure("is unreachable: " + cause.getMessage(), HubClient.CUT_OFF), Duration.ZERO);
         }
-        PeState peState = seated.remove(connection);
+        PeState peState = joined.remove(connection);
         if (peState == null) {
             return;
         }
         peState.connection = null;
         peState.gone = true;
-        if (peState.stage == Stage.JOINED && peState.departure == null) {
+        if (peState.stage == Stage.JOINED && peState.shutdownCause == null) {
             firstCause.witness(
                     Sockets.hungUp(cause)
                             ? peState.failure("died without calling finish(): it was killed, or it crashed", "")
@@ -197,16 +221,16 @@ final class HubState {
         return next;
     }
 
-    private void admit(HubConnection connection, HubMessage frame) throws ProtocolException {
-        boolean joins = frame.kind() == HubMessageKind.JOIN;
-        if (joins && frame.number() != size()) {
-            refuse(connection, "it was told of " + frame.number() + " PEs, but the job has " + size());
+    private void admit(HubConnection connection, HubMessage message) throws ProtocolException {
+        boolean joins = message.kind() == HubMessageKind.JOIN;
+        if (joins && message.number() != size()) {
+            refuse(connection, "it was told of " + message.number() + " PEs, but the job has " + size());
             return;
         }
-        if ((!joins && frame.kind() != HubMessageKind.WATCH) || frame.rank() < 0 || frame.rank() >= size()) {
-            throw new ProtocolException(frame.kind() + " from rank " + frame.rank());
+        if ((!joins && message.kind() != HubMessageKind.WATCH) || message.rank() < 0 || message.rank() >= size()) {
+            throw new ProtocolException(message.kind() + " from rank " + message.rank());
         }
-        PeState peState = peStates.get(frame.rank());
+        PeState peState = peStates.get(message.rank());
         if (!joins) {
             lifelines.put(connection, peState);
         } else if (peState.stage != Stage.ABSENT) {
@@ -214,10 +238,10 @@ final class HubState {
         } else {
             peState.connection = connection;
             peState.stage = Stage.JOINED;
-            peState.host = frame.text();
-            seated.put(connection, peState);
-            if (seated.size() == size()) {
-                fullHouse.complete(true);
+            peState.host = message.text();
+            joined.put(connection, peState);
+            if (joined.size() == size()) {
+                allJoined.complete(true);
             }
             peState.send(HubMessage.of(HubMessageKind.WELCOME, salt).encode());
             JobEnding ending = firstCause.ending();
@@ -236,22 +260,43 @@ final class HubState {
         connection.send(HubMessage.of(HubMessageKind.REFUSAL, why).encode());
     }
 
-    private void offer(PeState peState, String value) throws ProtocolException {
+    private void offer(PeState peState, HubMessage offer) throws ProtocolException {
         if (peState.offer != null) {
             throw new ProtocolException("two values for one exchange");
         }
-        peState.offer = value;
+        peState.offer = offer;
         offers++;
         if (offers == size()) {
-            List<String> values = new ArrayList<>();
-            for (PeState each : peStates) {
-                values.add(each.offer);
-                each.offer = null;
-            }
-            offers = 0;
-            broadcast(new HubMessage(HubMessageKind.VALUES, 0, 0, values));
+            completeExchange();
         } else if (offers == 1) {
             checkExchangeCanEnd();
+        }
+    }
+
+    private void completeExchange() {
+        List<String> values = new ArrayList<>();
+        for (PeState peState : peStates) {
+            values.add(Objects.requireNonNull(peState.offer).text());
+        }
+        lastValues = new HubMessage(HubMessageKind.VALUES, 0, 0, values).encode();
+        for (PeState peState : peStates) {
+            HubMessageKind wish = Objects.requireNonNull(peState.offer).kind();
+            if (wish == HubMessageKind.OFFER) {
+                peState.send(lastValues);
+            } else if (wish == HubMessageKind.OFFER_TO_CHILDREN) {
+                peState.send(HubMessage.of(HubMessageKind.VALUES, values.get(RelayTree.parent(peState.rank))).encode());
+            }
+            peState.offer = null;
+        }
+        offers = 0;
+    }
+
+    /** The next exchange cannot complete without this PE, so it waits either for the one under way or for the last. */
+    private void resend(PeState peState) {
+        if (peState.offer == null) {
+            peState.send(lastValues);
+        } else {
+            peState.offer = HubMessage.of(HubMessageKind.OFFER, peState.offer.text());
         }
     }
 
@@ -268,8 +313,8 @@ final class HubState {
         }
     }
 
-    private void broadcast(HubMessage frame) {
-        byte[] bytes = frame.encode();
+    private void broadcast(HubMessage message) {
+        byte[] bytes = message.encode();
         for (PeState peState : peStates) {
             peState.send(bytes);
         }

@@ -18,17 +18,17 @@ final class LeftoverThreads {
     private LeftoverThreads() {}
 
     /** Starts a thread that warns at most once. An interrupt ends it. */
-    static Thread watch(ProcessJob member) {
+    static Thread watch(ProcessJob job) {
         return Thread.ofPlatform().daemon().name("jshmem-leftovers").start(() -> {
             try {
-                Log.warn(describe(member.rank(), await(member)));
+                Log.warn(describe(job.rank(), await(job)));
             } catch (InterruptedException | OutOfMemoryError _) {
                 // The JVM is shutting down, or has worse to report.
             }
         });
     }
 
-    private static List<Thread> await(ProcessJob member) throws InterruptedException {
+    private static List<Thread> await(ProcessJob job) throws InterruptedException {
         int sightings = 0;
         while (true) {
             Thread.sleep(PERIOD);
@@ -39,7 +39,7 @@ final class LeftoverThreads {
             boolean mainEnded = left.size() < all.size();
             // Before finish(), a busy thread is the program itself.
             boolean useless =
-                    member.isFinished() || left.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING);
+                    job.isFinished() || left.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING);
             sightings = mainEnded && useless && !left.isEmpty() ? sightings + 1 : 0;
             if (sightings == SIGHTINGS) {
                 return left;

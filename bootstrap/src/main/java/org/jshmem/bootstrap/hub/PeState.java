@@ -25,12 +25,12 @@ final class PeState {
 
     @Nullable
     HubConnection connection;
-    /** Its value for the exchange under way. */
+    /** Its offer for the exchange under way. */
     @Nullable
-    String offer;
+    HubMessage offer;
     /** What its shutdown hook said. */
     @Nullable
-    String departure;
+    String shutdownCause;
 
     PeState(int rank) {
         this.rank = rank;
@@ -40,9 +40,9 @@ final class PeState {
         return "PE " + rank + (host.isEmpty() ? "" : " (" + host + ")");
     }
 
-    void send(byte[] frame) {
+    void send(byte[] message) {
         if (connection != null) {
-            connection.send(frame);
+            connection.send(message);
         }
     }
 
@@ -54,8 +54,8 @@ final class PeState {
     JobEnding exitedWith(int status) {
         String what = "exited with status " + status + (stage == Stage.JOINED ? " without calling finish()" : "");
         String advice = "";
-        if (departure != null) {
-            what = departure + " (exit status " + status + ")";
+        if (shutdownCause != null) {
+            what = shutdownCause + " (exit status " + status + ")";
         } else if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
             what = "was killed by signal " + (status - SIGNALLED);
             if (status == SIGNALLED + SIGKILL) {

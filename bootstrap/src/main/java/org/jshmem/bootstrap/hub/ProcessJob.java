@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap.hub;
 
+import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,27 +22,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A PE that is a process. It stays connected after finish(), so that it can join again and is never an orphan. */
 public final class ProcessJob implements Job {
-    /** How long the hub may take over a verdict before this PE speaks for itself. */
-    private static final Duration VERDICT_WAIT = Duration.ofSeconds(5);
+    /** How long the hub may take to choose the ending before this PE speaks for itself. */
+    private static final Duration ENDING_WAIT = Duration.ofSeconds(5);
 
     private static final String STARTING = "starting up";
 
     private final ConcurrentMap<Object, Object> colocated = new ConcurrentHashMap<>();
-    private final HubClient link;
+    private final HubClient client;
+    private final RelayNode relay;
     private final boolean launched;
     private final Consumer<JobEnding> onEnding;
     private volatile Supplier<String> activity = () -> STARTING;
     private volatile boolean exchanging;
     private volatile Duration patience = Duration.ZERO;
     private volatile @Nullable JobEnding ending;
+    private volatile @Nullable List<String> values;
+    private volatile boolean needsTree;
+    private volatile boolean forwarding;
     // Guarded by this.
-    private @Nullable List<String> values;
     private boolean finished;
     private boolean closed;
     private @Nullable JobEnding laterEnding;
 
-    private ProcessJob(HubClient link, boolean launched, Consumer<JobEnding> onEnding) {
-        this.link = link;
+    private ProcessJob(HubClient client, boolean launched, Consumer<JobEnding> onEnding) {
+        this.client = client;
+        this.relay = client.newRelayNode();
+        this.needsTree = RelayTree.hasRelays(client.size());
         this.launched = launched;
         this.onEnding = onEnding;
     }
@@ -51,20 +57,20 @@ public final class ProcessJob implements Job {
      *
      * @param launched whether the hub is in a launcher rather than in PE 0
      */
-    public static ProcessJob start(HubClient link, boolean launched, Consumer<JobEnding> onEnding) {
-        ProcessJob member = new ProcessJob(link, launched, onEnding);
-        link.listen(member::received, member::lost, member::deafened);
-        return member;
+    public static ProcessJob start(HubClient client, boolean launched, Consumer<JobEnding> onEnding) {
+        ProcessJob job = new ProcessJob(client, launched, onEnding);
+        client.listen(job::received, job::lost, job::readerFailed);
+        return job;
     }
 
     @Override
     public int rank() {
-        return link.rank();
+        return client.rank();
     }
 
     @Override
     public int size() {
-        return link.size();
+        return client.size();
     }
 
     @Override
@@ -74,7 +80,7 @@ public final class ProcessJob implements Job {
 
     @Override
     public JobSecret secret() {
-        return link.secret();
+        return client.secret();
     }
 
     @Override
@@ -83,23 +89,51 @@ public final class ProcessJob implements Job {
             throw new IllegalArgumentException(
                     "a value of " + value.length() + " chars exceeds " + HubMessage.MAX_TEXT);
         }
-        exchanging = true;
-        link.send(HubMessage.of(HubMessageKind.OFFER, value));
-        if (!await(() -> values != null, Deadline.ofLimit(patience))) {
-            reportStall("PE " + rank() + " has waited for " + BootstrapSettings.spell(patience)
-                    + " (shmem_stall_timeout). The job carries on; its PEs are here:");
+        if (needsTree) {
+            needsTree = false;
+            formTree();
         }
-        synchronized (this) {
-            await(() -> values != null, Deadline.NEVER);
-            exchanging = false;
-            List<String> all = values;
-            values = null;
-            if (all != null) {
-                return all;
+        return gather(relay.hasParent() ? HubMessageKind.OFFER_RELAYED : HubMessageKind.OFFER, value);
+    }
+
+    private void formTree() {
+        String parent = gather(HubMessageKind.OFFER_TO_CHILDREN, relay.listen()).getFirst();
+        CompletableFuture<Void> formed = relay.connect(parent, this::received, this::wake);
+        var _ = formed.thenRun(this::wake);
+        await(formed::isDone, Deadline.NEVER);
+        forwarding = true;
+    }
+
+    private List<String> gather(HubMessageKind offer, String value) {
+        exchanging = true;
+        client.send(HubMessage.of(offer, value));
+        if (offer == HubMessageKind.OFFER_RELAYED) {
+            awaitOrReportStall(() -> values != null || !relay.hasParent());
+            if (values == null) {
+                client.send(HubMessage.of(HubMessageKind.RESEND));
             }
+        }
+        awaitOrReportStall(() -> values != null);
+        exchanging = false;
+        List<String> all = values;
+        values = null;
+        if (all != null) {
+            return all;
         }
         JobEnding cause = ending;
         throw cause != null ? cause.toFault() : new Fault(Fault.FaultKind.EXITED, "This JVM is shutting down.");
+    }
+
+    private void awaitOrReportStall(BooleanSupplier condition) {
+        if (!await(condition, Deadline.ofLimit(patience))) {
+            reportStall("PE " + rank() + " has waited for " + BootstrapSettings.spell(patience)
+                    + " (shmem_stall_timeout). The job carries on; its PEs are here:");
+            await(condition, Deadline.NEVER);
+        }
+    }
+
+    private synchronized void wake() {
+        notifyAll();
     }
 
     @Override
@@ -110,14 +144,14 @@ public final class ProcessJob implements Job {
     @Override
     public void end(JobEnding cause) {
         if (ending == null) {
-            link.send(HubMessage.of(cause));
-            awaitVerdict(cause);
+            client.send(HubMessage.of(cause));
+            awaitEnding(cause);
         }
     }
 
     @Override
     public void finish() {
-        link.send(HubMessage.of(HubMessageKind.FINISH));
+        client.send(HubMessage.of(HubMessageKind.FINISH));
         await(() -> finished, Deadline.NEVER);
         colocated.clear();
     }
@@ -129,7 +163,7 @@ public final class ProcessJob implements Job {
 
     @Override
     public void reportStall(String reason) {
-        link.send(HubMessage.of(HubMessageKind.STALL, HubMessage.clip(reason)));
+        client.send(HubMessage.of(HubMessageKind.STALL, HubMessage.clip(reason)));
     }
 
     @Override
@@ -142,11 +176,15 @@ public final class ProcessJob implements Job {
         return colocated;
     }
 
+    RelayNode relay() {
+        return relay;
+    }
+
     synchronized boolean isFinished() {
         return finished;
     }
 
-    /** Enters the job again after {@link #finish}. */
+    /** Enters the job again after {@client #finish}. */
     synchronized void rejoin() {
         if (!finished && ending == null) {
             throw Fault.badInput("This JVM is PE " + rank() + " of a job already, and a process can be only one PE."
@@ -158,44 +196,50 @@ public final class ProcessJob implements Job {
             // Any other PE may have left in good order, so none can be counted on to speak.
             settle(laterEnding, true);
         }
-        link.join();
+        client.join();
     }
 
     /** Tells the hub why this JVM shuts down without finish(). */
-    void depart(String why) {
-        link.send(HubMessage.of(HubMessageKind.DEPARTURE, HubMessage.clip(why)));
-        // A launcher's verdict waits for this very exit.
+    void reportShutdown(String why) {
+        client.send(HubMessage.of(HubMessageKind.SHUTDOWN, HubMessage.clip(why)));
+        // A launcher's choice of ending waits for this very exit.
         if (!launched) {
-            awaitVerdict(JobEnding.failure(rank(), HubClient.name(rank()) + " " + why, ""));
+            awaitEnding(JobEnding.failure(rank(), HubClient.name(rank()) + " " + why, ""));
         }
     }
 
     public synchronized void close() {
         closed = true;
         notifyAll();
-        link.close();
+        client.close();
+        relay.close();
     }
 
-    private synchronized void awaitVerdict(JobEnding own) {
-        await(() -> false, Deadline.after(VERDICT_WAIT));
+    private synchronized void awaitEnding(JobEnding own) {
+        await(() -> false, Deadline.after(ENDING_WAIT));
         // Once the shutdown hook has hung up, what fails here is only an echo of that exit.
         settle(own, !closed);
     }
 
-    private synchronized void received(HubMessage frame) {
-        switch (frame.kind()) {
-            case VALUES -> values = frame.texts();
+    private synchronized void received(HubMessage message) {
+        switch (message.kind()) {
+            case VALUES -> {
+if (forwarding) {
+relay.forward(message);
+}
+values = message.texts();
+}
             case FINISH -> finished = true;
-            case FAILURE, EXIT -> settle(frame.toEnding(), false);
-            case QUESTION -> Thread.ofPlatform().daemon().name("jshmem-answer").start(() -> answer(frame.number()));
-            default -> lost(new IOException("it sent " + frame.kind()));
+            case FAILURE, EXIT -> settle(message.toEnding(), false);
+            case QUESTION -> Thread.ofPlatform().daemon().name("jshmem-answer").start(() -> answer(message.number()));
+            default -> lost(new IOException("it sent " + message.kind()));
         }
         notifyAll();
     }
 
     private void answer(int inquiry) {
         String doing = exchanging ? "waits for all PEs to start or finish" : activity.get();
-        link.send(new HubMessage(HubMessageKind.ANSWER, rank(), inquiry, List.of(HubMessage.clip(doing))));
+        client.send(new HubMessage(HubMessageKind.ANSWER, rank(), inquiry, List.of(HubMessage.clip(doing))));
     }
 
     private synchronized void lost(IOException cause) {
@@ -219,8 +263,8 @@ public final class ProcessJob implements Job {
         }
     }
 
-    /** With nobody reading the link, no exchange would return and no ending would arrive. */
-    private void deafened(Throwable cause) {
+    /** With nobody reading from the hub, no exchange would return and no ending would arrive. */
+    private void readerFailed(Throwable cause) {
         MemoryReserve.release();
         settle(JobEnding.failure(rank(), HubClient.name(rank()) + " cannot listen to its job: " + cause, ""), true);
     }
@@ -237,7 +281,7 @@ public final class ProcessJob implements Job {
         }
     }
 
-    /** Waits until the condition holds or the link is closed; false if time is up first. An interrupt stays pending. */
+    /** Waits until the condition holds or the connection is closed; false if time is up first. An interrupt stays pending. */
     private synchronized boolean await(BooleanSupplier condition, Deadline deadline) {
         boolean interrupted = false;
         while (!condition.getAsBoolean() && !closed && !deadline.hasPassed()) {

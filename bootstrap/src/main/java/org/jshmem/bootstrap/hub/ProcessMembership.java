@@ -14,26 +14,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProcessMembership {
     /** How long PE 0 stays for the other PEs to hear of an ending. */
-    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+    private static final Duration ENDING_WAIT = Duration.ofSeconds(1);
     /** How long it stays for them to finish: they have passed their last collective, but may be stopped. */
-    private static final Duration STRAGGLERS = Duration.ofDays(365);
+    private static final Duration FINISH_WAIT = Duration.ofDays(365);
     /** A head start for the program's own shutdown hooks, when the exit status has to be overruled. */
     private static final Duration OTHER_HOOKS = Duration.ofMillis(300);
     /** More than a JVM that is shutting down normally has left. */
     private static final Duration TIME_TO_HALT = Duration.ofSeconds(5);
 
-    private static @Nullable ProcessJob member;
+    private static @Nullable ProcessJob current;
 
     private ProcessMembership() {}
 
     /** Joins in the given way the first time, and over the same connection after that. */
     public static synchronized List<Job> join(Supplier<HubAdmission> firstTime) {
-        if (member != null) {
-            member.rejoin();
-            return List.of(member);
+        if (current != null) {
+            current.rejoin();
+            return List.of(current);
         }
         HubAdmission admission = firstTime.get();
-        ProcessJob joined = ProcessJob.start(admission.link(), admission.launched(), JvmExit::schedule);
+        ProcessJob joined = ProcessJob.start(admission.client(), admission.launched(), JvmExit::schedule);
         MemoryReserve.hold();
         Thread watcher = LeftoverThreads.watch(joined);
         try {
@@ -44,32 +44,32 @@ public final class ProcessMembership {
             JvmExit.sleep(TIME_TO_HALT);
             throw shuttingDown;
         }
-        member = joined;
+        current = joined;
         return List.of(joined);
     }
 
-    private static void shutDown(ProcessJob member, HubAdmission admission, Thread watcher) {
+    private static void shutDown(ProcessJob current, HubAdmission admission, Thread watcher) {
         MemoryReserve.release();
         watcher.interrupt();
-        ShutdownCause departure = member.isFinished() ? null : ShutdownCause.of(Thread.getAllStackTraces());
-        if (departure != null && member.ending() == null) {
-            member.depart(departure.description());
+        ShutdownCause cause = current.isFinished() ? null : ShutdownCause.of(Thread.getAllStackTraces());
+        if (cause != null && current.ending() == null) {
+            current.reportShutdown(cause.description());
         }
         // Also for speed: the JVM waits 300 ms for threads that are blocked on sockets.
-        member.close();
-        JobEnding ending = member.ending();
+        current.close();
+        JobEnding ending = current.ending();
         if (admission.hub() != null) {
-            admission.hub().closeWithin(ending == null ? STRAGGLERS : LAST_WORDS);
+            admission.hub().closeWithin(ending == null ? FINISH_WAIT : ENDING_WAIT);
         }
-        if (departure != null && ending != null && !admission.launched() && mayMislead(departure, ending, member)) {
+        if (cause != null && ending != null && !admission.launched() && mayMislead(cause, ending, current)) {
             JvmExit.sleep(OTHER_HOOKS);
             Runtime.getRuntime().halt(ending.status());
         }
     }
 
     /** An outside starter knows only exit statuses. The culprit keeps its own where another PE's shows the failure. */
-    private static boolean mayMislead(ShutdownCause departure, JobEnding ending, Job job) {
-        return switch (departure.status()) {
+    private static boolean mayMislead(ShutdownCause cause, JobEnding ending, Job job) {
+        return switch (cause.status()) {
             case DEFAULT -> true;
             case CHOSEN -> ending.rank() != job.rank() || job.size() == 1;
             case SOUND -> false;

@@ -132,20 +132,20 @@ public final class PmiComponent implements BootstrapComponent {
             HubContact contact = HubContact.decode(word);
             return HubAdmission.guest(HubClient.open(settings, place.rank(), place.size(), contact, "PE 0"));
         }
-        HubListener listening;
+        HubListener listener;
         try {
-            listening = HubListener.on(JobNetwork.of(settings, OutsideStarter.saysOneHost(variables, place.size())));
+            listener = HubListener.on(JobNetwork.of(settings, OutsideStarter.saysOneHost(variables, place.size())));
         } catch (Fault fault) {
             // Slurm would leave the others waiting.
             var _ = client.broadcast(0, NO_HUB);
             throw fault;
         }
         try {
-            var _ = client.broadcast(0, listening.contact().encode());
+            var _ = client.broadcast(0, listener.contact().encode());
         } catch (IOException e) {
-            Quietly.close(listening.channel());
+            Quietly.close(listener.channel());
             throw e;
         }
-        return HubAdmission.host(settings, place.size(), listening);
+        return HubAdmission.host(settings, place.size(), listener);
     }
 }

@@ -56,17 +56,17 @@ final class RendezvousFolder implements RendezvousPoint {
     @Override
     public HubAdmission host() {
         refuseIfInUse();
-        HubListener listening = HubListener.on(JobNetwork.of(settings, oneHost));
+        HubListener listener = HubListener.on(JobNetwork.of(settings, oneHost));
         try {
             // A temporary file is private from its first moment, and the move shows it whole.
             Path draft = draft();
-            Files.writeString(draft, listening.contact().encode() + "\n");
+            Files.writeString(draft, listener.contact().encode() + "\n");
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            Quietly.close(listening.channel());
+            Quietly.close(listener.channel());
             throw unwritable(e);
         }
-        HubAdmission admission = HubAdmission.host(settings, size, listening);
+        HubAdmission admission = HubAdmission.host(settings, size, listener);
         if (admission.hub() != null) {
             admission.hub().afterJoining(() -> Quietly.delete(file));
         }

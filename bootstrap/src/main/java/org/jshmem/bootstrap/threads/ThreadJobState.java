@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadJobState {
     private static final long STALL_REPORT_GAP = ActivityInquiry.GAP.toNanos();
 
-    private final List<ThreadJob> members = new ArrayList<>();
+    private final List<ThreadJob> jobs = new ArrayList<>();
     private final JobSecret secret = JobSecret.random();
     private final ConcurrentMap<Object, Object> colocated = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable JobEnding> ending = new AtomicReference<>();
@@ -46,20 +46,20 @@ reading = null;
         };
     }
 
-    /** A new job's members, by rank. */
+    /** A new job's PEs, by rank. */
     public static List<Job> create(int size) {
-        ThreadJobState job = new ThreadJobState(size);
+        ThreadJobState state = new ThreadJobState(size);
         for (int rank = 0; rank < size; rank++) {
-            job.members.add(job.new ThreadJob(rank));
+            state.jobs.add(state.new ThreadJob(rank));
         }
-        ProgramThreads.of(job.members.getFirst()).addCurrent();
-        return List.copyOf(job.members);
+        ProgramThreads.of(state.jobs.getFirst()).addCurrent();
+        return List.copyOf(state.jobs);
     }
 
     private void reportStall(String reason) {
         // Each PE takes a while to answer, so ask them all at once.
-        List<CompletableFuture<String>> answers = members.stream()
-                .map(member -> CompletableFuture.supplyAsync(() -> member.activity.get(), Thread::startVirtualThread))
+        List<CompletableFuture<String>> answers = jobs.stream()
+                .map(job -> CompletableFuture.supplyAsync(() -> job.activity.get(), Thread::startVirtualThread))
                 .toList();
         Log.warn(ActivityInquiry.report(
                 reason, answers.stream().map(CompletableFuture::join).toList()));

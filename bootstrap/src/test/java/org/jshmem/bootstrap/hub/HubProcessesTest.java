@@ -53,7 +53,7 @@ class HubProcessesTest {
                 case "finish" -> job.finish();
                 case "join-late" -> {
                     job.finish();
-                    // The link's reader ends when PE 0 has gone.
+                    // The client's reader ends when PE 0 has gone.
                     for (Thread thread : Thread.getAllStackTraces().keySet()) {
                         if (thread.getName().equals("jshmem-job")) {
                             thread.join();
@@ -140,7 +140,7 @@ class HubProcessesTest {
         assertThat(output()).containsExactly("cleaned up");
     }
 
-    /** From a folder of classes, that PE cannot load one either, which breaks its link's reader. It must still exit. */
+    /** From a folder of classes, that PE cannot load one either, which breaks its client's reader. It must still exit. */
     @Test
     void aHubWithTooFewDescriptorsSaysSo() throws Exception {
         ProcessBuilder host = pe(0, 500, "host");

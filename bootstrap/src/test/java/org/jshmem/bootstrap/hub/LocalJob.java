@@ -20,7 +20,15 @@ public final class LocalJob implements AutoCloseable {
     final List<ProcessJob> pes = new ArrayList<>();
     private final List<CompletableFuture<JobEnding>> endings = new ArrayList<>();
 
+    private final Settings settings;
+
     LocalJob(int size, int joined) {
+        this(size, joined, DEFAULTS);
+    }
+
+    /** The settings are the PEs' alone. */
+    LocalJob(int size, int joined, Settings settings) {
+        this.settings = settings;
         hub = Hub.start(DEFAULTS, size, true);
         for (int rank = 0; rank < joined; rank++) {
             join();
@@ -47,7 +55,7 @@ public final class LocalJob implements AutoCloseable {
         CompletableFuture<JobEnding> ending = new CompletableFuture<>();
         endings.add(ending);
         pes.add(ProcessJob.start(
-                LauncherComponent.connect(DEFAULTS, hub.environment(pes.size())), true, ending::complete));
+                LauncherComponent.connect(settings, hub.environment(pes.size())), true, ending::complete));
         return pes.getLast();
     }
 

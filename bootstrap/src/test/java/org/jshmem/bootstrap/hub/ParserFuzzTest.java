@@ -31,10 +31,10 @@ class ParserFuzzTest {
     }
 
     @Test
-    void frames() {
-        HubMessage frame = HubMessage.of(JobEnding.failure(3, "summary", "d\u00E9tail"));
+    void messages() {
+        HubMessage message = HubMessage.of(JobEnding.failure(3, "summary", "d\u00E9tail"));
         fuzz(
-                frame.encode(),
+                message.encode(),
                 input -> {
                     ByteBuffer bytes = ByteBuffer.wrap(input);
                     int length = HubMessage.checkLength(input.length < 4 ? 0 : bytes.getInt(), bytes.remaining());

@@ -34,11 +34,11 @@ class StrangersTest {
                 try (Socket stranger = connect(real)) {
                     byte[] noise = new byte[HELLO_BYTES + random.nextInt(200)];
                     random.nextBytes(noise);
-                    byte[] frame = HubMessage.of(JobEnding.exit(0, 3)).encode();
+                    byte[] message = HubMessage.of(JobEnding.exit(0, 3)).encode();
                     stranger.getOutputStream()
-                            .write(ByteBuffer.allocate(noise.length + frame.length)
-                                    .put(i % 2 == 0 ? noise : frame)
-                                    .put(i % 2 == 0 ? frame : noise)
+                            .write(ByteBuffer.allocate(noise.length + message.length)
+                                    .put(i % 2 == 0 ? noise : message)
+                                    .put(i % 2 == 0 ? message : noise)
                                     .array());
                     assertThat(bytesUntilHangUp(stranger)).isLessThanOrEqualTo(GREETING_BYTES);
                 }
