@@ -1,4 +1,4 @@
-/** Traffic monitoring, profile and trace files, and the report. */
+/** Traffic monitoring, and the files of profiles and traces. */
 module org.jshmem.monitoring {
     requires transitive org.jshmem.collectives;
     requires jdk.jfr;

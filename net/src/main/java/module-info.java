@@ -5,13 +5,9 @@ module org.jshmem.net {
 
     exports org.jshmem.net to
             org.jshmem.bootstrap,
-            org.jshmem.spml,
-            org.jshmem.transport.shm,
             org.jshmem.transport.tcp,
-            org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem,
-            org.jshmem.report,
             org.jshmem.launcher;
 
     provides org.jshmem.mca.SettingGroup with

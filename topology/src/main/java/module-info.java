@@ -1,4 +1,4 @@
-/** The machine as a tree of cpusets, locality, placement and affinity. */
+/** The machine as a tree of cpusets, locality and affinity. */
 module org.jshmem.topology {
     requires transitive org.jshmem.mca;
     requires com.github.oshi;
@@ -6,7 +6,6 @@ module org.jshmem.topology {
 
     exports org.jshmem.topology to
             org.jshmem.memheap,
-            org.jshmem.bootstrap,
             org.jshmem.spml,
             org.jshmem.transport.shm,
             org.jshmem.transport.tcp,

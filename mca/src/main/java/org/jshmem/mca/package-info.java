@@ -1,7 +1,4 @@
-/**
- * The modular component architecture: typed settings with their sources, and the choice among a framework's components.
- * As the lowest module it also holds the fault type and the reader of users' text files, which all others share.
- */
+/** The modular component architecture: typed settings with their sources, and the choice among a framework's components. */
 @NullMarked
 package org.jshmem.mca;
 

@@ -8,9 +8,9 @@ import org.jshmem.spml.Interposer;
 import org.jshmem.spml.Spml;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the recorder and Flight TrafficRecorder of one PE's collectives and waits. It exists even when neither listens. */
+/** Tells the recorder and Flight Recorder of one PE's collectives and waits. It exists even when neither listens. */
 public final class CallObserver {
-    /** The JDK sets this when a recording first uses the disk. Asking Flight TrafficRecorder itself would load it. */
+    /** The JDK sets this when a recording first uses the disk. Asking Flight Recorder itself would load it. */
     private static final String JFR_PROPERTY = "jdk.jfr.repository";
 
     private final int rank;
@@ -18,15 +18,15 @@ public final class CallObserver {
     private final JfrMode jfr;
 
     @SuppressWarnings("ThreadLocalUsage") // Several PEs may share a JVM, and nothing of theirs is static.
-    private final ThreadLocal<@Nullable TimedCall> spans = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable TimedCall> reusable = new ThreadLocal<>();
 
-    /** How many system properties there were when nothing last needed a span. A stale value costs a look-up. */
+    /** How many system properties there were when nothing last needed a TimedCall. A stale value costs a look-up. */
     private int propertiesWhenIdle = -1;
 
     public CallObserver(Spml spml) {
         TrafficRecorder found = null;
-        for (Interposer.OpenInterposer tap : spml.taps()) {
-            if (tap instanceof TrafficRecorder ours) {
+        for (Interposer.OpenInterposer interposer : spml.taps()) {
+            if (interposer instanceof TrafficRecorder ours) {
                 found = ours;
             }
         }
@@ -40,7 +40,7 @@ public final class CallObserver {
         return recorder;
     }
 
-    /** Whether a span that began now might be of use. */
+    /** Whether a TimedCall that began now might be of use. */
     private boolean isActive() {
         // Counting the properties is quicker than finding one, and this is on every barrier's path.
         int properties = System.getProperties().size();
@@ -54,35 +54,35 @@ public final class CallObserver {
 
     /** Begins a collective. The last three arguments are {@link CallListener#begin}'s. */
     TimedCall collective(MonitoredTeam team, CollectiveCall call, long bytes, int root) {
-        Runnable flightEnd = mayFly() ? FlightEvents.collective(rank, team, call, bytes, root) : null;
-        return spare().of(team, call, bytes, root).begin(recorder, flightEnd);
+        Runnable endJfrEvent = mayUseJfr() ? FlightEvents.collective(rank, team, call, bytes, root) : null;
+        return spare().of(team, call, bytes, root).begin(recorder, endJfrEvent);
     }
 
-    /** Begins a wait. The span is null unless monitoring or Flight TrafficRecorder is on. */
+    /** Begins a wait. The result is null unless monitoring or Flight Recorder is on. */
     public @Nullable TimedCall waiting(WaitKind kind) {
         return !isActive()
                 ? null
-                : spare().of(kind).begin(recorder, mayFly() ? FlightEvents.waiting(rank, kind) : null);
+                : spare().of(kind).begin(recorder, mayUseJfr() ? FlightEvents.waiting(rank, kind) : null);
     }
 
     private TimedCall spare() {
-        TimedCall span = spans.get();
-        if (span == null || span.isOpen()) {
-            span = new TimedCall();
-            spans.set(span);
+        TimedCall timed = reusable.get();
+        if (timed == null || timed.isOpen()) {
+            timed = new TimedCall();
+            reusable.set(timed);
         }
-        return span;
+        return timed;
     }
 
     private boolean isActiveWith(int properties) {
-        if (recorder != null || mayFly()) {
+        if (recorder != null || mayUseJfr()) {
             return true;
         }
         propertiesWhenIdle = properties;
         return false;
     }
 
-    private boolean mayFly() {
+    private boolean mayUseJfr() {
         return jfr == JfrMode.AUTO ? System.getProperty(JFR_PROPERTY) != null : jfr == JfrMode.ALWAYS;
     }
 }

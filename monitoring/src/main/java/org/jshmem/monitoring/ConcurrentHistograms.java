@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Numbered histograms that any number of threads add to, exactly, and mostly without an atomic instruction.
  *
- * <p>A thread's id picks a lane. The first thread to come owns that lane until it dies, and alone writes its cells. A
- * thread whose lane is taken adds atomically to one of a few common lanes. So memory is bounded however many virtual
+ * <p>A thread's id picks a stripe. The first thread to come owns that stripe until it dies, and alone writes its cells. A
+ * thread whose stripe is taken adds atomically to one of a few common stripes. So memory is bounded however many virtual
  * threads come and go.
  *
  * <p>A cell holds two words per bucket: the count, and by how much the values exceeded the bucket's floor. The sizes of
  * scalars have a flat array instead, since there each load counts.
  */
 final class ConcurrentHistograms {
-    private static final int OWNED_LANES = 128;
-    private static final int COMMON_LANES = 16;
+    private static final int OWNED_STRIPES = 128;
+    private static final int COMMON_STRIPES = 16;
 
     /** 1, 2, 4 and 8 bytes. */
     private static final int WIDTHS = 4;
@@ -27,7 +27,7 @@ final class ConcurrentHistograms {
 
     private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle CELLS = MethodHandles.arrayElementVarHandle(long[][].class);
-    private static final VarHandle LANES = MethodHandles.arrayElementVarHandle(ThreadCounts[].class);
+    private static final VarHandle STRIPES = MethodHandles.arrayElementVarHandle(ThreadCounts[].class);
 
     private static final class ThreadCounts {
         final long[] @Nullable [] cells;
@@ -55,7 +55,7 @@ final class ConcurrentHistograms {
     }
 
     private final int slots;
-    private final @Nullable ThreadCounts[] lanes = new ThreadCounts[OWNED_LANES + COMMON_LANES];
+    private final @Nullable ThreadCounts[] stripes = new ThreadCounts[OWNED_STRIPES + COMMON_STRIPES];
 
     ConcurrentHistograms(int slots) {
         this.slots = slots;
@@ -68,9 +68,9 @@ final class ConcurrentHistograms {
         int at = 2 * PowerOfTwoHistogram.bucketOf(value);
         long excess = value - Long.highestOneBit(value);
         // A stale null only leads to the slow path.
-        ThreadCounts lane = lanes[(int) thread.threadId() & (OWNED_LANES - 1)];
-        if (lane != null && lane.owner == thread) {
-            long[] cell = lane.cells[slot];
+        ThreadCounts stripe = stripes[(int) thread.threadId() & (OWNED_STRIPES - 1)];
+        if (stripe != null && stripe.owner == thread) {
+            long[] cell = stripe.cells[slot];
             if (cell != null && at + PADDING < cell.length) {
                 addAsOwner(cell, at, excess);
                 return;
@@ -84,9 +84,9 @@ final class ConcurrentHistograms {
     void addWidth(int slot, int width) {
         Thread thread = Thread.currentThread();
         int at = PADDING + slot * WIDTHS + Integer.numberOfTrailingZeros(width);
-        ThreadCounts lane = lanes[(int) thread.threadId() & (OWNED_LANES - 1)];
-        if (lane != null && lane.owner == thread) {
-            lane.widths[at]++;
+        ThreadCounts stripe = stripes[(int) thread.threadId() & (OWNED_STRIPES - 1)];
+        if (stripe != null && stripe.owner == thread) {
+            stripe.widths[at]++;
         } else {
             addWidthSlowly(thread, at);
         }
@@ -95,20 +95,20 @@ final class ConcurrentHistograms {
     /** Includes every add that happened before the call. */
     PowerOfTwoHistogram read(int slot) {
         PowerOfTwoHistogram sum = PowerOfTwoHistogram.EMPTY;
-        for (int i = 0; i < lanes.length; i++) {
-            ThreadCounts lane = (ThreadCounts) LANES.getAcquire(lanes, i);
-            if (lane != null) {
-                sum = sum.plus(read(lane, slot));
+        for (int i = 0; i < stripes.length; i++) {
+            ThreadCounts stripe = (ThreadCounts) STRIPES.getAcquire(stripes, i);
+            if (stripe != null) {
+                sum = sum.plus(read(stripe, slot));
             }
         }
         return sum;
     }
 
-    private static PowerOfTwoHistogram read(ThreadCounts lane, int slot) {
-        long[] cell = (long[]) CELLS.getAcquire(lane.cells, slot);
+    private static PowerOfTwoHistogram read(ThreadCounts stripe, int slot) {
+        long[] cell = (long[]) CELLS.getAcquire(stripe.cells, slot);
         PowerOfTwoHistogram sum = cell == null ? PowerOfTwoHistogram.EMPTY : histogram(cell);
         for (int log = 0; log < WIDTHS; log++) {
-            long count = (long) WORDS.getOpaque(lane.widths, PADDING + slot * WIDTHS + log);
+            long count = (long) WORDS.getOpaque(stripe.widths, PADDING + slot * WIDTHS + log);
             if (count > 0) {
                 sum = sum.plus(PowerOfTwoHistogram.of(count, 1 << log));
             }
@@ -117,16 +117,16 @@ final class ConcurrentHistograms {
     }
 
     private void addWidthSlowly(Thread thread, int at) {
-        ThreadCounts lane = lane((int) thread.threadId() & (OWNED_LANES - 1));
-        if (lane.isFree() && lane.claim(thread)) {
-            lane.widths[at]++;
+        ThreadCounts stripe = stripe((int) thread.threadId() & (OWNED_STRIPES - 1));
+        if (stripe.isFree() && stripe.claim(thread)) {
+            stripe.widths[at]++;
         } else {
             WORDS.getAndAdd(commonLane(thread).widths, at, 1L);
         }
     }
 
     private ThreadCounts commonLane(Thread thread) {
-        return lane(OWNED_LANES + ((int) thread.threadId() & (COMMON_LANES - 1)));
+        return stripe(OWNED_STRIPES + ((int) thread.threadId() & (COMMON_STRIPES - 1)));
     }
 
     private static void addAsOwner(long[] cell, int at, long excess) {
@@ -138,9 +138,9 @@ final class ConcurrentHistograms {
 
     @SuppressWarnings("ReferenceEquality")
     private void addSlowly(Thread thread, int slot, int at, long excess) {
-        ThreadCounts lane = lane((int) thread.threadId() & (OWNED_LANES - 1));
-        if (lane.owner == thread || (lane.isFree() && lane.claim(thread))) {
-            addAsOwner(ownedCell(lane, slot, at), at, excess);
+        ThreadCounts stripe = stripe((int) thread.threadId() & (OWNED_STRIPES - 1));
+        if (stripe.owner == thread || (stripe.isFree() && stripe.claim(thread))) {
+            addAsOwner(ownedCell(stripe, slot, at), at, excess);
             return;
         }
         long[] cell = commonCell(commonLane(thread), slot);
@@ -150,18 +150,18 @@ final class ConcurrentHistograms {
         }
     }
 
-    private ThreadCounts lane(int index) {
-        ThreadCounts lane = (ThreadCounts) LANES.getAcquire(lanes, index);
-        if (lane == null) {
-            LANES.compareAndSet(lanes, index, null, new ThreadCounts(slots));
-            lane = (ThreadCounts) LANES.getVolatile(lanes, index);
+    private ThreadCounts stripe(int index) {
+        ThreadCounts stripe = (ThreadCounts) STRIPES.getAcquire(stripes, index);
+        if (stripe == null) {
+            STRIPES.compareAndSet(stripes, index, null, new ThreadCounts(slots));
+            stripe = (ThreadCounts) STRIPES.getVolatile(stripes, index);
         }
-        return lane;
+        return stripe;
     }
 
     /** An owned cell reaches only as far as its largest value, which keeps 256 PEs in one JVM small. */
-    private static long[] ownedCell(ThreadCounts lane, int slot, int at) {
-        long[] cell = lane.cells[slot];
+    private static long[] ownedCell(ThreadCounts stripe, int slot, int at) {
+        long[] cell = stripe.cells[slot];
         if (cell != null && at + PADDING < cell.length) {
             return cell;
         }
@@ -169,15 +169,15 @@ final class ConcurrentHistograms {
         if (cell != null) {
             System.arraycopy(cell, 0, longer, 0, cell.length);
         }
-        CELLS.setRelease(lane.cells, slot, longer);
+        CELLS.setRelease(stripe.cells, slot, longer);
         return longer;
     }
 
-    private static long[] commonCell(ThreadCounts lane, int slot) {
-        long[] cell = (long[]) CELLS.getAcquire(lane.cells, slot);
+    private static long[] commonCell(ThreadCounts stripe, int slot) {
+        long[] cell = (long[]) CELLS.getAcquire(stripe.cells, slot);
         if (cell == null) {
-            CELLS.compareAndSet(lane.cells, slot, null, new long[2 * PowerOfTwoHistogram.BUCKETS + PADDING]);
-            cell = (long[]) CELLS.getVolatile(lane.cells, slot);
+            CELLS.compareAndSet(stripe.cells, slot, null, new long[2 * PowerOfTwoHistogram.BUCKETS + PADDING]);
+            cell = (long[]) CELLS.getVolatile(stripe.cells, slot);
         }
         return cell;
     }

@@ -16,7 +16,7 @@ public final class MonitoringSettings implements SettingGroup {
         FILE
     }
 
-    /** When collectives and long waits are offered to Flight TrafficRecorder. */
+    /** When collectives and long waits are offered to Flight Recorder. */
     enum JfrMode {
         AUTO,
         ALWAYS,

@@ -24,7 +24,7 @@ public final class TimedCall implements CallScope {
 
     private @Nullable PhaseCounters counters;
     private @Nullable TraceWriter trace;
-    private @Nullable Runnable flightEnd;
+    private @Nullable Runnable endJfrEvent;
     private long start;
     private boolean open;
 
@@ -49,8 +49,8 @@ public final class TimedCall implements CallScope {
         return this;
     }
 
-    TimedCall begin(@Nullable TrafficRecorder recorder, @Nullable Runnable flightEnd) {
-        this.flightEnd = flightEnd;
+    TimedCall begin(@Nullable TrafficRecorder recorder, @Nullable Runnable endJfrEvent) {
+        this.endJfrEvent = endJfrEvent;
         counters = recorder == null ? null : recorder.counting();
         if (recorder != null && counters != null) {
             trace = recorder.trace();
@@ -72,8 +72,8 @@ public final class TimedCall implements CallScope {
             }
             log(nanos);
         }
-        if (flightEnd != null) {
-            flightEnd.run();
+        if (endJfrEvent != null) {
+            endJfrEvent.run();
         }
         // The thread may outlive the job, and must not keep its counters or its trace's mapping.
         counters = null;

@@ -21,7 +21,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
     public static final int MAX_PHASES = 256;
 
     /** Stands for all phases beyond the limit. */
-    public static final String OTHER_PHASES = "other phases";
+    static final String OTHER_PHASES = "other phases";
 
     private static final int PUT = OperationKind.PUT.ordinal();
     private static final int GET = OperationKind.GET.ordinal();

@@ -21,7 +21,7 @@ class CallObserverTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"0", "1"})
-    void spansAllocateNothing(String trace, @TempDir Path folder) {
+    void timedCallsAllocateNothing(String trace, @TempDir Path folder) {
         ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         SpmlJob.run(1, Map.of("monitoring_filename", folder + "/run", "monitoring_trace", trace), spml -> {
             CallObserver observer = new CallObserver(spml);
@@ -44,7 +44,7 @@ class CallObserverTest {
     }
 
     @Test
-    void aSpanKeepsNothingOfTheOneAroundItOrBeforeIt() {
+    void aTimedCallKeepsNothingOfTheOneAroundItOrBeforeIt() {
         SpmlJob.run(1, Map.of("monitoring_enable", "1"), spml -> {
             CallObserver observer = new CallObserver(spml);
             try (TimedCall _ = observer.collective(WORLD, CollectiveCall.BARRIER, 0, -1)) {

@@ -31,7 +31,7 @@ class ConcurrentHistogramsTest {
         assertThat(histograms.read(0).isEmpty()).isTrue();
     }
 
-    /** With more live threads than lanes, some must share; in later rounds, new threads take over dead ones' lanes. */
+    /** With more live threads than stripes, some must share; in later rounds, new threads take over dead ones' stripes. */
     @ParameterizedTest
     @CsvSource({"false, 4, 200000", "false, 160, 5000", "true, 2000, 400"})
     void isExactFromAnyNumberOfThreads(boolean virtual, int threads, int adds) throws InterruptedException {

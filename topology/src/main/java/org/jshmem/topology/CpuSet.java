@@ -55,7 +55,7 @@ public final class CpuSet {
     }
 
     /** Reads the kernel's other form: comma-separated 32-bit words in hexadecimal, most significant first. */
-    public static CpuSet parseMask(String mask) {
+    static CpuSet parseMask(String mask) {
         String[] words = mask.strip().split(",");
         BitSet bits = new BitSet();
         for (int i = 0; i < words.length && i < LIMIT / Integer.SIZE; i++) {

@@ -23,13 +23,13 @@ final class LinuxDiscovery {
             parts.addAll(
                     part.level() == TopologyLevel.CORE && pairsCores(cpuinfo) ? split(files, part) : List.of(part));
         }
-        AllowedResources allowance = new AllowedResources(files);
+        AllowedResources allowed = new AllowedResources(files);
         SysfsNodes nodes = new SysfsNodes(files);
         List<TopologyPart> nodeParts = nodes.parts(online);
         parts.addAll(nodeParts);
 
         // The kernel never lists a node without memory as allowed, yet its CPUs are as good as any.
-        CpuSet allowedNodes = allowance.nodes(nodes.ids()).or(nodes.withoutMemory(nodeParts));
+        CpuSet allowedNodes = allowed.nodes(nodes.ids()).or(nodes.withoutMemory(nodeParts));
         // Sorted before anything is taken away, so that a restriction never reorders what is left.
         List<TopologyPart> sorted = LogicalOrder.sort(parts, SysfsCpus.groups(files, online)).stream()
                 .filter(part -> part.level() != TopologyLevel.NUMA || allowedNodes.contains(part.id()))
@@ -44,7 +44,7 @@ final class LinuxDiscovery {
                 nodes.nodes(allowedNodes),
                 devices(files, nodeParts),
                 binder);
-        return Optional.of(whole.within(allowance.cpus(online)));
+        return Optional.of(whole.within(allowed.cpus(online)));
     }
 
     /** AMD's families 21 and 22 pair whole cores in a "compute unit", which Linux shows as one core's threads. */

@@ -14,9 +14,9 @@ public enum LocalityBit {
     /** The mask of a PE and itself. */
     public static final int SELF = 0x0FFF;
     /** Cluster, computing unit, host and board: what all PEs of one host share. */
-    public static final int SAME_HOST = 0x000F;
+    static final int SAME_HOST = 0x000F;
     /** The mask of PEs on different hosts. */
-    public static final int OTHER_HOST = 0x8000;
+    static final int OTHER_HOST = 0x8000;
 
     private final int bit;
 

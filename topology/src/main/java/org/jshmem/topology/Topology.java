@@ -21,7 +21,7 @@ public record Topology(
         List<NetworkDevice> devices,
         BindingMethod binder) {
 
-    public static final int NO_QUOTA = Integer.MAX_VALUE;
+    static final int NO_QUOTA = Integer.MAX_VALUE;
 
     /** A machine with no CPU quota. */
     public Topology(

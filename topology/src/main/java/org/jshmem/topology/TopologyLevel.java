@@ -23,7 +23,7 @@ public enum TopologyLevel {
         return locality;
     }
 
-    public boolean isCache() {
+    boolean isCache() {
         return this == L3CACHE || this == L2CACHE || this == L1CACHE;
     }
 

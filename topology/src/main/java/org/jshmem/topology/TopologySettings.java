@@ -25,11 +25,11 @@ public final class TopologySettings implements SettingGroup {
             CpuSet::parse,
             "The CPUs, by the kernel's numbers, that every thread of this JVM is bound to."
                     + " 'jshmem run --bind-to' sets it for each PE.");
-    public static final Setting<Allocation> MEMORY_POLICY = Setting.choice(
+    static final Setting<Allocation> MEMORY_POLICY = Setting.choice(
             "hwloc_base_mem_alloc_policy",
             Allocation.NONE,
             "none leaves memory placement to the kernel; local_only allocates only on the NUMA nodes of a PE's CPUs.");
-    public static final Setting<FailureAction> MEMORY_FAILURE = Setting.choice(
+    static final Setting<FailureAction> MEMORY_FAILURE = Setting.choice(
             "hwloc_base_mem_bind_failure_action",
             FailureAction.WARN,
             "What a PE does when local_only cannot be applied: silent, warn or error.");

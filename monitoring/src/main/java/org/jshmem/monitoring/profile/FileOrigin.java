@@ -8,7 +8,7 @@ package org.jshmem.monitoring.profile;
  */
 public record FileOrigin(long job, int rank, int size, long startMicros) {
     /** The most PEs that a file may claim. */
-    public static final int MAX_PES = 1 << 16;
+    static final int MAX_PES = 1 << 16;
 
     public FileOrigin {
         if (size < 1 || size > MAX_PES || rank < 0 || rank >= size) {

@@ -24,8 +24,8 @@ record BatchAllocation(Map<String, String> environment, HostNames names) {
 
     private HostListBuilder slurm(String variable) {
         InputLocation origin = new InputLocation(variable);
-        HostListBuilder table = new HostListBuilder(names, "the Slurm allocation");
-        table.keepNames();
+        HostListBuilder builder = new HostListBuilder(names, "the Slurm allocation");
+        builder.keepNames();
         List<String> hosts = origin.blame(() -> SlurmNodeList.expand(value(variable)));
         if (hosts.isEmpty()) {
             throw origin.fault("the list is empty. Unset the variable, or run inside a Slurm allocation.");
@@ -35,46 +35,46 @@ record BatchAllocation(Map<String, String> environment, HostNames names) {
                 .orElse(List.of());
         for (int i = 0; i < hosts.size(); i++) {
             String name = HostSpec.parse(hosts.get(i), origin).names().getFirst();
-            HostListBuilder.HostEntry row = table.mention(name, origin);
+            HostListBuilder.HostEntry row = builder.mention(name, origin);
             if (!counts.isEmpty()) {
                 row.addSlots(counts.get(i));
             }
-            table.assign(row, Optional.empty(), origin);
+            builder.assign(row, Optional.empty(), origin);
         }
-        return table;
+        return builder;
     }
 
     /** A line is a host, its slots, a queue and a binding. A host has a line for each of its queues. */
     private HostListBuilder gridEngine(String variable) {
-        HostListBuilder table = new HostListBuilder(names, "the Grid Engine allocation");
+        HostListBuilder builder = new HostListBuilder(names, "the Grid Engine allocation");
         HostFileLines.read(Path.of(value(variable)), variable, "node1 4 all.q@node1 UNDEFINED", line -> {
             String[] words = line.text().split(" ", 3);
-            add(table, words[0], words.length > 1 ? words[1] : "", line.origin());
+            add(builder, words[0], words.length > 1 ? words[1] : "", line.origin());
         });
-        return table;
+        return builder;
     }
 
     /** A variable holds names, each followed by its slots or else repeated for each slot. */
     private HostListBuilder lsf(String variable, boolean counted) {
         InputLocation origin = new InputLocation(variable);
-        HostListBuilder table = new HostListBuilder(names, LSF);
+        HostListBuilder builder = new HostListBuilder(names, LSF);
         String[] words = value(variable).split("\\s+");
         for (int i = 0; i < words.length; i += counted ? 2 : 1) {
-            add(table, words[i], !counted ? "1" : i + 1 < words.length ? words[i + 1] : "", origin);
+            add(builder, words[i], !counted ? "1" : i + 1 < words.length ? words[i + 1] : "", origin);
         }
-        return table;
+        return builder;
     }
 
-    private static void add(HostListBuilder table, String host, String count, InputLocation origin) {
+    private static void add(HostListBuilder builder, String host, String count, InputLocation origin) {
         if (count.isEmpty()) {
             throw origin.fault("'" + TextFile.excerpt(host) + "' has no slot count. Write it like 'node1 4'.");
         }
         int slots = origin.number("slot count", count, 0, JobHost.MAX_SLOTS);
         for (String name : HostSpec.parse(host, origin).names()) {
-            HostListBuilder.HostEntry row = table.mention(name, origin);
+            HostListBuilder.HostEntry row = builder.mention(name, origin);
             row.addSlots(slots);
-            for (int i = 0; i < slots && table.sequenceLength() <= JobHost.MAX_SLOTS; i++) {
-                table.assign(row, Optional.empty(), origin);
+            for (int i = 0; i < slots && builder.sequenceLength() <= JobHost.MAX_SLOTS; i++) {
+                builder.assign(row, Optional.empty(), origin);
             }
         }
     }

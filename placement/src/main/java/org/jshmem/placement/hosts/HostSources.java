@@ -32,28 +32,28 @@ public record HostSources(
 
     private HostList readAll() {
         HostNames names = new HostNames(localName);
-        HostListBuilder table = new BatchAllocation(environment, names).read().orElse(null);
+        HostListBuilder builder = new BatchAllocation(environment, names).read().orElse(null);
         if (hostfile.isPresent()) {
-            table = Hostfile.read(hostfile.get(), new HostListBuilder(names, "the hostfile " + hostfile.get()), false)
-                    .pickFrom(table);
+            builder = Hostfile.read(hostfile.get(), new HostListBuilder(names, "the hostfile " + hostfile.get()), false)
+                    .pickFrom(builder);
         }
         if (hostOption.isPresent()) {
-            table = option(hostOption.get(), names, table != null).pickFrom(table);
+            builder = option(hostOption.get(), names, builder != null).pickFrom(builder);
         }
-        boolean listed = table != null;
-        if (table == null) {
-            table = rankfile.isPresent() ? new HostListBuilder(names, "the rankfile") : localOnly(names);
+        boolean listed = builder != null;
+        if (builder == null) {
+            builder = rankfile.isPresent() ? new HostListBuilder(names, "the rankfile") : localOnly(names);
         }
         if (rankfile.isPresent()) {
-            Rankfile.read(rankfile.get(), table, listed, names);
+            Rankfile.read(rankfile.get(), builder, listed, names);
         }
-        return table.build(listed || rankfile.isPresent());
+        return builder.build(listed || rankfile.isPresent());
     }
 
     private HostListBuilder localOnly(HostNames names) {
-        HostListBuilder table = new HostListBuilder(names, "this host");
-        table.mention(HostNames.isValid(localName) ? localName : "localhost", new InputLocation("this host"));
-        return table;
+        HostListBuilder builder = new HostListBuilder(names, "this host");
+        builder.mention(HostNames.isValid(localName) ? localName : "localhost", new InputLocation("this host"));
+        return builder;
     }
 
     /**
@@ -62,7 +62,7 @@ public record HostSources(
      */
     private static HostListBuilder option(String text, HostNames names, boolean picks) {
         InputLocation origin = new InputLocation("--host");
-        HostListBuilder table = new HostListBuilder(names, "the --host list");
+        HostListBuilder builder = new HostListBuilder(names, "the --host list");
         Set<HostListBuilder.HostEntry> detected = new HashSet<>();
         List<String> items = origin.blame(() -> SlurmNodeList.items(text));
         if (items.isEmpty()) {
@@ -72,7 +72,7 @@ public record HostSources(
             if (item.startsWith("^") || items.getFirst().startsWith("^")) {
                 HostSpec.parse(item.replaceFirst("^\\^", ""), origin)
                         .names()
-                        .forEach(name -> table.exclude(name, origin));
+                        .forEach(name -> builder.exclude(name, origin));
                 continue;
             }
             HostSpec spec = HostSpec.parse(item, origin);
@@ -80,19 +80,19 @@ public record HostSources(
             boolean detect = count.equals("*") || count.equalsIgnoreCase("auto");
             int slots = detect ? 1 : origin.number("slot count", count, 0, JobHost.MAX_SLOTS);
             for (String name : spec.names()) {
-                HostListBuilder.HostEntry row = table.mention(name, origin);
+                HostListBuilder.HostEntry row = builder.mention(name, origin);
                 row.setUser(spec.user());
                 if (detect) {
                     detected.add(row);
                 } else if (!picks || spec.count().isPresent() || row.mentions > 1) {
                     row.addSlots(slots);
                 }
-                for (int i = 0; i < slots && table.sequenceLength() <= JobHost.MAX_SLOTS; i++) {
-                    table.assign(row, Optional.empty(), origin);
+                for (int i = 0; i < slots && builder.sequenceLength() <= JobHost.MAX_SLOTS; i++) {
+                    builder.assign(row, Optional.empty(), origin);
                 }
             }
         }
         detected.forEach(row -> row.slots = OptionalInt.empty());
-        return table;
+        return builder;
     }
 }

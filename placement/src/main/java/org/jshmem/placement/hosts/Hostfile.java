@@ -33,37 +33,37 @@ final class Hostfile {
         }
     }
 
-    private final HostListBuilder table;
+    private final HostListBuilder builder;
     /** A bare name is one slot to MPICH and the schedulers, but a whole host to Open MPI. */
     private boolean bareIsOne;
 
     private boolean warned;
 
-    private Hostfile(HostListBuilder table, boolean bareIsOne) {
-        this.table = table;
+    private Hostfile(HostListBuilder builder, boolean bareIsOne) {
+        this.builder = builder;
         this.bareIsOne = bareIsOne;
     }
 
-    static HostListBuilder read(Path path, HostListBuilder table, boolean fromScheduler) {
-        Hostfile file = new Hostfile(table, fromScheduler);
+    static HostListBuilder read(Path path, HostListBuilder builder, boolean fromScheduler) {
+        Hostfile file = new Hostfile(builder, fromScheduler);
         HostFileLines.read(path, "hostfile", "node1 slots=4", file::take);
-        for (HostListBuilder.HostEntry row : table.rows()) {
+        for (HostListBuilder.HostEntry row : builder.rows()) {
             if (file.bareIsOne && row.slots.isEmpty()) {
                 row.slots = OptionalInt.of(1);
             }
         }
-        return table;
+        return builder;
     }
 
     private void take(HostFileLines.HostFileLine line) {
         if (line.text().startsWith("^")) {
             HostfileEntry entry = parse(
                     new HostFileLines.HostFileLine(line.text().substring(1).strip(), line.origin()));
-            entry.spec.names().forEach(name -> table.exclude(name, line.origin()));
+            entry.spec.names().forEach(name -> builder.exclude(name, line.origin()));
             return;
         }
         HostfileEntry entry = parse(line);
-        entry.spec.names().forEach(name -> apply(entry, name, table));
+        entry.spec.names().forEach(name -> apply(entry, name, builder));
         bareIsOne |= entry.spec.count().isPresent();
         if (entry.fields.containsKey(HostfileField.IGNORED) && !warned) {
             Log.warn(line.origin() + ": MPICH's binding= and ifhn= are ignored."
@@ -115,9 +115,9 @@ final class Hostfile {
         };
     }
 
-    private static void apply(HostfileEntry entry, String name, HostListBuilder table) {
+    private static void apply(HostfileEntry entry, String name, HostListBuilder builder) {
         InputLocation origin = entry.origin;
-        HostListBuilder.HostEntry row = table.mention(name, origin);
+        HostListBuilder.HostEntry row = builder.mention(name, origin);
         OptionalInt slots = entry.number(HostfileField.SLOTS, "slot count", 0, JobHost.MAX_SLOTS);
         OptionalInt maxSlots = entry.number(HostfileField.MAX_SLOTS, "slot count", 0, JobHost.MAX_SLOTS);
         OptionalInt port = entry.number(HostfileField.PORT, "port", 1, MAX_PORT);
@@ -139,6 +139,6 @@ final class Hostfile {
         row.port = port.isPresent() ? port : row.port;
         row.setUser(entry.spec.user());
         row.setUser(Optional.ofNullable(entry.fields.get(HostfileField.USER)).map(user -> HostSpec.user(user, origin)));
-        table.assign(row, entry.cpus, origin);
+        builder.assign(row, entry.cpus, origin);
     }
 }

@@ -19,13 +19,13 @@ final class Rankfile {
     private Rankfile() {}
 
     /**
-     * Makes the file's lines the table's sequence.
+     * Makes the file's lines the builder's sequence.
      *
-     * @param fixed whether the table is the user's host list, to which the file may add no host
+     * @param fixed whether the builder holds the user's host list, to which the file may add no host
      */
-    static void read(Path path, HostListBuilder table, boolean fixed, HostNames names) {
+    static void read(Path path, HostListBuilder builder, boolean fixed, HostNames names) {
         SortedMap<Integer, RankfileEntry> entries = parse(path);
-        table.clearSequence();
+        builder.clearSequence();
         int expected = 0;
         while (!entries.isEmpty()) {
             var numbered = entries.pollFirstEntry();
@@ -34,7 +34,7 @@ final class Rankfile {
                 throw entry.origin.fault("rank " + numbered.getKey() + " has a line, but rank " + expected
                         + " has none. Number the ranks from 0, without gaps.");
             }
-            table.assign(row(entry, table, fixed, names), entry.cpus, entry.origin);
+            builder.assign(row(entry, builder, fixed, names), entry.cpus, entry.origin);
             expected++;
         }
     }
@@ -59,19 +59,19 @@ final class Rankfile {
     }
 
     private static HostListBuilder.HostEntry row(
-            RankfileEntry entry, HostListBuilder table, boolean fixed, HostNames names) {
+            RankfileEntry entry, HostListBuilder builder, boolean fixed, HostNames names) {
         InputLocation origin = entry.origin;
         Matcher relative = RELATIVE.matcher(entry.host);
         String name;
         Optional<String> user = Optional.empty();
         if (relative.matches()) {
-            int count = fixed ? table.rows().size() : 1;
+            int count = fixed ? builder.rows().size() : 1;
             int index = origin.number("host index", relative.group(1), 0, SlurmNodeList.MAX_HOSTS);
             if (index >= count) {
                 throw origin.fault(entry.host + " is beyond the host list, whose last host is +n" + (count - 1)
                         + ". List more hosts with --host or --hostfile.");
             }
-            name = fixed ? table.rows().get(index).name : names.localName();
+            name = fixed ? builder.rows().get(index).name : names.localName();
         } else {
             HostSpec spec = HostSpec.parse(entry.host, origin);
             if (spec.names().size() > 1 || spec.count().isPresent()) {
@@ -80,7 +80,7 @@ final class Rankfile {
             name = spec.names().getFirst();
             user = spec.user();
         }
-        HostListBuilder.HostEntry row = fixed ? table.require(name, origin) : table.mention(name, origin);
+        HostListBuilder.HostEntry row = fixed ? builder.require(name, origin) : builder.mention(name, origin);
         if (!fixed) {
             row.addSlots(1);
         }
