@@ -1,7 +1,6 @@
 /** How a PE joins a job: rank, size, exchange, abort and liveness. */
 module org.jshmem.bootstrap {
     requires transitive org.jshmem.net;
-    requires jdk.net;
     requires jdk.unsupported;
 
     exports org.jshmem.bootstrap.job to
@@ -11,7 +10,6 @@ module org.jshmem.bootstrap {
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem,
-            org.jshmem.report,
             org.jshmem.launcher;
     exports org.jshmem.bootstrap.hub to
             org.jshmem.launcher;

@@ -44,10 +44,10 @@ final class HubServer {
     private final ConnectionHandler handler;
     private final MessageCounter counter;
 
-    HubServer(HubListener listening, Duration silence, ConnectionHandler handler, MessageCounter counter) throws IOException {
+    HubServer(HubListener source, Duration silence, ConnectionHandler handler, MessageCounter counter) throws IOException {
 this.counter = counter;
-        this.listener = listening.channel();
-        this.secret = listening.contact().secret();
+        this.listener = source.channel();
+        this.secret = source.contact().secret();
         this.silence = silence;
         this.handler = handler;
         listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);

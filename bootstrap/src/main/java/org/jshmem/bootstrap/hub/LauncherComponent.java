@@ -45,13 +45,13 @@ public final class LauncherComponent implements BootstrapComponent {
     }
 
     static HubClient connect(Settings settings, Map<String, String> variables) {
-        RankAndSize place = RankAndSize.read(variables, RANK, SIZE);
+        RankAndSize rankAndSize = RankAndSize.read(variables, RANK, SIZE);
         HubContact contact;
         try {
             contact = HubContact.decode(variables.getOrDefault(CONTACT, ""));
         } catch (IllegalArgumentException e) {
             throw Fault.badInput("The variable " + CONTACT + " is damaged. Only 'jshmem run' should set it.");
         }
-        return HubClient.open(settings, place.rank(), place.size(), contact, "the launcher");
+        return HubClient.open(settings, rankAndSize.rank(), rankAndSize.size(), contact, "the launcher");
     }
 }

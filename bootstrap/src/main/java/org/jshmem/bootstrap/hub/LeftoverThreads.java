@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap.hub;
 
+import org.jshmem.bootstrap.job.ProgramThreads;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +33,7 @@ final class LeftoverThreads {
         int sightings = 0;
         while (true) {
             Thread.sleep(PERIOD);
-            List<Thread> all = nonDaemonThreads();
+            List<Thread> all = ProgramThreads.all().stream().filter(thread -> !thread.isDaemon()).toList();
             List<Thread> left = all.stream()
                     .filter(thread -> !thread.getName().equals(AFTER_MAIN))
                     .toList();
@@ -45,20 +46,6 @@ final class LeftoverThreads {
                 return left;
             }
         }
-    }
-
-    /** Not getAllStackTraces, which would stop every thread. */
-    private static List<Thread> nonDaemonThreads() {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
-        }
-        Thread[] threads = new Thread[2 * root.activeCount()];
-        root.enumerate(threads);
-        return Arrays.stream(threads)
-                .filter(Objects::nonNull)
-                .filter(thread -> !thread.isDaemon())
-                .toList();
     }
 
     private static String describe(int rank, List<Thread> threads) {

@@ -50,7 +50,7 @@ public enum OutsideStarter {
         return variables.containsKey(rank) && variables.containsKey(size);
     }
 
-    public RankAndSize place(Map<String, String> variables) {
+    public RankAndSize rankAndSize(Map<String, String> variables) {
         return RankAndSize.read(variables, rank, size);
     }
 

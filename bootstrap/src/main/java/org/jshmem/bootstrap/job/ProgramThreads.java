@@ -1,5 +1,7 @@
 package org.jshmem.bootstrap.job;
 
+import java.util.List;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -27,9 +29,24 @@ public final class ProgramThreads {
         known.add(Thread.currentThread());
     }
 
+    /** The JVM's platform threads. Not getAllStackTraces, which would stop them all to copy their stacks. */
+    public static List<Thread> all() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
+        }
+        for (int room = 2 * root.activeCount(); ; room *= 2) {
+            Thread[] threads = new Thread[room];
+            int count = root.enumerate(threads);
+            if (count < room) {
+                return Arrays.asList(threads).subList(0, count);
+            }
+        }
+    }
+
     /** Whether a pool's thread, a timer or any other thread lives, whoever started it and whenever. */
     public boolean anyOther() {
-        return Thread.getAllStackTraces().keySet().stream()
+        return all().stream()
                 .anyMatch(thread -> !known.contains(thread)
                         && !RUNTIME.matcher(thread.getName()).matches());
     }

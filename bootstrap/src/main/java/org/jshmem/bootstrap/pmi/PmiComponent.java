@@ -96,15 +96,15 @@ public final class PmiComponent implements BootstrapComponent {
     }
 
     private static HubAdmission overDescriptor(Settings settings, Map<String, String> variables) throws IOException {
-        RankAndSize place = RankAndSize.read(variables, "PMI_RANK", "PMI_SIZE");
-        if (place.size() == 1) {
+        RankAndSize rankAndSize = RankAndSize.read(variables, "PMI_RANK", "PMI_SIZE");
+        if (rankAndSize.size() == 1) {
             // PMI serves one session only; leave it to whatever else this task runs.
             return HubAdmission.alone(settings);
         }
         // Never closed: some starters take that for the end of the process.
         FileDescriptor socket = InheritedDescriptor.socket(Integer.parseInt(variables.getOrDefault(FD, "")));
         return meet(
-                settings, variables, place, new PmiClient(new FileInputStream(socket), new FileOutputStream(socket)));
+                settings, variables, rankAndSize, new PmiClient(new FileInputStream(socket), new FileOutputStream(socket)));
     }
 
     private static HubAdmission overPort(Settings settings, Map<String, String> variables) throws IOException {
@@ -122,19 +122,19 @@ public final class PmiComponent implements BootstrapComponent {
     }
 
     private static HubAdmission meet(
-            Settings settings, Map<String, String> variables, RankAndSize place, PmiClient client) throws IOException {
-        if (place.rank() != 0) {
-            String word = client.broadcast(place.rank(), "");
+            Settings settings, Map<String, String> variables, RankAndSize rankAndSize, PmiClient client) throws IOException {
+        if (rankAndSize.rank() != 0) {
+            String word = client.broadcast(rankAndSize.rank(), "");
             if (word.equals(NO_HUB)) {
                 throw new Fault(
                         Fault.FaultKind.PEER_FAILED, "PE 0 cannot listen for the other PEs; its message says why.");
             }
             HubContact contact = HubContact.decode(word);
-            return HubAdmission.guest(HubClient.open(settings, place.rank(), place.size(), contact, "PE 0"));
+            return HubAdmission.guest(HubClient.open(settings, rankAndSize.rank(), rankAndSize.size(), contact, "PE 0"));
         }
         HubListener listener;
         try {
-            listener = HubListener.on(JobNetwork.of(settings, OutsideStarter.saysOneHost(variables, place.size())));
+            listener = HubListener.on(JobNetwork.of(settings, OutsideStarter.saysOneHost(variables, rankAndSize.size())));
         } catch (Fault fault) {
             // Slurm would leave the others waiting.
             var _ = client.broadcast(0, NO_HUB);
@@ -146,6 +146,6 @@ public final class PmiComponent implements BootstrapComponent {
             Quietly.close(listener.channel());
             throw e;
         }
-        return HubAdmission.host(settings, place.size(), listener);
+        return HubAdmission.host(settings, rankAndSize.size(), listener);
     }
 }

@@ -55,29 +55,29 @@ public final class RendezvousComponent implements BootstrapComponent {
         // A lone task that asks for threads, as in an interactive shell, is not joining anything.
         return starter == null
                         || (settings.isSet(BootstrapSettings.PES)
-                                && starter.place(variables).size() == 1)
+                                && starter.rankAndSize(variables).size() == 1)
                 ? -1
                 : 10;
     }
 
     static HubAdmission admit(Settings settings, Map<String, String> variables) {
-        RankAndSize place = place(settings, variables);
-        if (place.size() == 1) {
+        RankAndSize rankAndSize = rankAndSize(settings, variables);
+        if (rankAndSize.size() == 1) {
             return HubAdmission.alone(settings);
         }
         if (settings.get(ADDRESS).isPresent() && settings.isSet(DIR)) {
             throw Fault.badInput("Both " + ADDRESS.name() + " and " + DIR.name() + " are set. Keep one of them.");
         }
         RendezvousPoint point = settings.get(ADDRESS).isPresent()
-                ? new RendezvousAddress(settings, variables, place.size())
-                : new RendezvousFolder(settings, variables, place.size());
-        return place.rank() == 0 ? point.host() : HubAdmission.guest(seek(settings, place, point));
+                ? new RendezvousAddress(settings, variables, rankAndSize.size())
+                : new RendezvousFolder(settings, variables, rankAndSize.size());
+        return rankAndSize.rank() == 0 ? point.host() : HubAdmission.guest(seek(settings, rankAndSize, point));
     }
 
-    private static RankAndSize place(Settings settings, Map<String, String> variables) {
+    private static RankAndSize rankAndSize(Settings settings, Map<String, String> variables) {
         OutsideStarter starter = OutsideStarter.of(variables);
         if (starter != null && !settings.isSet(RANK) && !settings.isSet(SIZE)) {
-            return starter.place(variables);
+            return starter.rankAndSize(variables);
         }
         String rankName = RANK.name();
         String rank = settings.text(RANK);
@@ -85,13 +85,13 @@ public final class RendezvousComponent implements BootstrapComponent {
             rankName = KUBERNETES_RANK;
             rank = variables.get(KUBERNETES_RANK);
         } else if (!settings.isSet(RANK) && starter != null) {
-            rank = Integer.toString(starter.place(variables).rank());
+            rank = Integer.toString(starter.rankAndSize(variables).rank());
         }
         return RankAndSize.read(Map.of(rankName, rank, SIZE.name(), settings.text(SIZE)), rankName, SIZE.name());
     }
 
     /** PE 0 may start later than this PE, so every failure is worth another try until time is up. */
-    private static HubClient seek(Settings settings, RankAndSize place, RendezvousPoint point) {
+    private static HubClient seek(Settings settings, RankAndSize rankAndSize, RendezvousPoint point) {
         Duration limit = settings.get(BootstrapSettings.JOIN_TIMEOUT);
         HubDialer dialer = new HubDialer(Deadline.ofLimit(limit));
         String problem;
@@ -100,7 +100,7 @@ public final class RendezvousComponent implements BootstrapComponent {
                 HubContact contact = point.find();
                 Socket socket = dialer.tryEach(contact);
                 if (socket != null) {
-                    return new HubClient(settings, place.rank(), place.size(), contact, socket);
+                    return new HubClient(settings, rankAndSize.rank(), rankAndSize.size(), contact, socket);
                 }
                 problem = dialer.tried();
             } catch (IOException e) {
@@ -109,7 +109,7 @@ public final class RendezvousComponent implements BootstrapComponent {
         } while (dialer.pause());
         throw new Fault(
                 Fault.FaultKind.TIMEOUT,
-                HubClient.name(place.rank()) + " did not find PE 0 within " + BootstrapSettings.spell(limit) + ": "
+                HubClient.name(rankAndSize.rank()) + " did not find PE 0 within " + BootstrapSettings.spell(limit) + ": "
                         + problem + ". " + point.advice() + " " + BootstrapSettings.JOIN_ADVICE);
     }
 }

@@ -31,8 +31,11 @@ public final class ThreadJobState {
     private final Phaser round;
     private volatile List<String> agreed = List.of();
 
-    /** What the first PE to read {@link #agreed} made of it. Guarded by this, until all PEs arrive again. */
-    private @Nullable Object reading;
+    /** How the PEs read the exchange under way; they all give the same. */
+    private volatile Function<List<String>, ?> reader = values -> values;
+
+    /** What the reader made of {@link #agreed}, or null if it threw. */
+    private volatile @Nullable Object reading;
 
     private ThreadJobState(int size) {
         offered = new String[size];
@@ -40,7 +43,12 @@ public final class ThreadJobState {
             @Override
             protected boolean onAdvance(int phase, int parties) {
                 agreed = List.of(offered);
+// The last PE to arrive reads for all, while they sleep.
+try {
+reading = reader.apply(agreed);
+} catch (RuntimeException _) {
 reading = null;
+}
                 return false;
             }
         };
@@ -95,25 +103,21 @@ reading = null;
 
         @Override
         public List<String> exchange(String value) {
+            return exchange(value, values -> values);
+        }
+
+        @Override
+        @SuppressWarnings("unchecked") // All PEs give one exchange the same reader.
+        public <T> T exchange(String value, Function<List<String>, T> ownReader) {
             offered[rank] = value;
+            reader = ownReader;
             round.arriveAndAwaitAdvance();
             JobEnding cause = ending.get();
             if (cause != null) {
                 throw cause.toFault();
             }
-            return agreed;
-        }
-
-        @Override
-        @SuppressWarnings("unchecked") // All PEs give one exchange the same reader.
-        public <T> T exchange(String value, Function<List<String>, T> reader) {
-            List<String> values = exchange(value);
-            synchronized (ThreadJobState.this) {
-                if (reading == null) {
-                    reading = reader.apply(values);
-                }
-                return (T) reading;
-            }
+            // A reader that threw runs again, so that each PE gets an exception of its own.
+            return reading != null ? (T) reading : ownReader.apply(agreed);
         }
 
         @Override

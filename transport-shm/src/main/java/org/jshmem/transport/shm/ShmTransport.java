@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ShmTransport implements Transport {
     private final PeEnvironment me;
     private final int groupSize;
+    private final String card;
     private final @Nullable HeapMapping[] mappings;
     private final @Nullable MemorySegment[] heaps;
     private final Endpoint endpoint;
@@ -25,15 +26,17 @@ final class ShmTransport implements Transport {
         this.mappings = new HeapMapping[me.size()];
         this.heaps = new MemorySegment[me.size()];
         this.endpoint = new DirectEndpoint(heaps);
+        this.card = me.heap().address();
+        me.job().colocated().put(card, me.heap().mapping());
     }
 
     @Override
     public String card() {
-        return me.heap().address();
+        return card;
     }
 
     @Override
-    public Optional<String> refusal(int pe, String card) {
+    public Optional<String> refusal(int pe, String peerCard) {
         if (!me.site().sameHost(me.sites().get(pe))) {
             return Optional.of("they are on different hosts");
         }
@@ -41,7 +44,8 @@ final class ShmTransport implements Transport {
             return Optional.of("spml_shm_group_size=" + groupSize + " keeps them apart");
         }
         try {
-            HeapMapping mapping = me.heap().attach(card);
+            // A thread of this JVM has left its mapping under its card, which spares a lock that all PEs would queue for.
+HeapMapping mapping = me.job().colocated().get(peerCard) instanceof HeapMapping known ? known : me.heap().attach(peerCard);
             mappings[pe] = mapping;
             heaps[pe] = mapping.memory();
             return Optional.empty();
