@@ -30,6 +30,10 @@ public final class PredefinedGroups {
      * @throws Fault on all PEs if any has bad rules, or if their rules differ
      */
     public static PredefinedGroups start(Spml spml) {
+        return spml.environment().job().inTurns(() -> form(spml));
+    }
+
+    private static PredefinedGroups form(Spml spml) {
         PeEnvironment me = spml.environment();
         CollectiveComponents selection = null;
         String problem = "";

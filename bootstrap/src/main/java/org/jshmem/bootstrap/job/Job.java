@@ -35,6 +35,14 @@ public interface Job {
         return reader.apply(exchange(value));
     }
 
+    /**
+     * Does a part of start-up, which may wait for other PEs only in {@link #exchange}. PEs that are threads do it a few
+     * at a time: when a thousand reach a class or a lambda at once, all of them queue to load it or each links its own.
+     */
+    default <T> T inTurns(Supplier<T> work) {
+        return work.get();
+    }
+
     /** How the job ended early, or null while it is well. One volatile read: waits call it on their slow path. */
     @Nullable
     JobEnding ending();

@@ -1,5 +1,6 @@
 package org.jshmem.bootstrap.threads;
 
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class ThreadJobState {
     private final ConcurrentMap<Object, Object> colocated = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable JobEnding> ending = new AtomicReference<>();
     private final AtomicLong lastStallReport = new AtomicLong(System.nanoTime() - STALL_REPORT_GAP);
+    private final Semaphore turns = new Semaphore(Runtime.getRuntime().availableProcessors());
     private final String[] offered;
     private final Phaser round;
     private volatile List<String> agreed = List.of();
@@ -77,6 +79,8 @@ reading = null;
         private final int rank;
         private volatile Supplier<String> activity = () -> "starting up";
 
+        private volatile boolean hasTurn;
+
         ThreadJob(int rank) {
             this.rank = rank;
         }
@@ -111,13 +115,35 @@ reading = null;
         public <T> T exchange(String value, Function<List<String>, T> ownReader) {
             offered[rank] = value;
             reader = ownReader;
+            boolean hadTurn = hasTurn;
+            setTurn(false);
             round.arriveAndAwaitAdvance();
+            setTurn(hadTurn);
             JobEnding cause = ending.get();
             if (cause != null) {
                 throw cause.toFault();
             }
             // A reader that threw runs again, so that each PE gets an exception of its own.
             return reading != null ? (T) reading : ownReader.apply(agreed);
+        }
+
+        @Override
+        public <T> T inTurns(Supplier<T> work) {
+            setTurn(true);
+            try {
+                return work.get();
+            } finally {
+                setTurn(false);
+            }
+        }
+
+        private void setTurn(boolean wanted) {
+            if (wanted && !hasTurn) {
+                turns.acquireUninterruptibly();
+            } else if (!wanted && hasTurn) {
+                turns.release();
+            }
+            hasTurn = wanted;
         }
 
         @Override
