@@ -133,7 +133,7 @@ class RendezvousTest {
         if (admission.hub() != null) {
             hubs.add(admission.hub());
         }
-        ProcessJob member = ProcessJob.start(admission.link(), false, _ -> {});
+        ProcessJob member = ProcessJob.start(admission.client(), false, _ -> {});
         members.add(member);
         return member;
     }
