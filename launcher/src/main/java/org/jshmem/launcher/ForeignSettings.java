@@ -1,8 +1,7 @@
 package org.jshmem.launcher;
 
-import org.jshmem.mca.OpenMpiNames;
-import java.util.List;
 import java.util.Optional;
+import org.jshmem.mca.OpenMpiNames;
 
 /** The names that mpirun lines give to {@code --mca} and that JSHMEM lacks. */
 final class ForeignSettings {

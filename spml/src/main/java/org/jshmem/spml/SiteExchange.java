@@ -1,6 +1,5 @@
 package org.jshmem.spml;
 
-import org.jshmem.topology.MemoryLimit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +12,7 @@ import org.jshmem.mca.errors.Log;
 import org.jshmem.mca.text.TextFile;
 import org.jshmem.memheap.HeapSettings;
 import org.jshmem.memheap.SymmetricSize;
+import org.jshmem.topology.MemoryLimit;
 import org.jshmem.topology.PeSite;
 
 /**

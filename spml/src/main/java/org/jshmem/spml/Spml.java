@@ -39,7 +39,8 @@ public final class Spml {
      * throws, it has released what it opened, and the caller ends the job.
      */
     public static Spml start(Job job, Settings settings, PeSite site) {
-        return job.inTurns(() -> start(job, settings, site, ServiceLoader.load(TransportComponent.class, Spml.class.getClassLoader())));
+        return job.inTurns(() ->
+                start(job, settings, site, ServiceLoader.load(TransportComponent.class, Spml.class.getClassLoader())));
     }
 
     static Spml start(Job job, Settings settings, PeSite site, Iterable<TransportComponent> installed) {
@@ -79,9 +80,13 @@ public final class Spml {
         job.onInquiry(stallReporter::activity);
         SharedHeapMappings mappings = (SharedHeapMappings)
                 job.colocated().computeIfAbsent(SharedHeapMappings.class, _ -> new SharedHeapMappings());
-        PeHeap heap =
-                PeHeap.create(settings, sites.symmetricBytes(settings, job.rank() == 0), sites.pesSharingMemory(job.rank()), mappings);
-        return new PeEnvironment(job, settings, sites.sites(), heap, new Waiter(job, sites.crowded(job.rank()), stallReporter));
+        PeHeap heap = PeHeap.create(
+                settings,
+                sites.symmetricBytes(settings, job.rank() == 0),
+                sites.pesSharingMemory(job.rank()),
+                mappings);
+        return new PeEnvironment(
+                job, settings, sites.sites(), heap, new Waiter(job, sites.crowded(job.rank()), stallReporter));
     }
 
     private static List<Interposer> interposers(Settings settings, Log log) {

@@ -1,13 +1,12 @@
 package org.jshmem.spml;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.SplittableRandom;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import org.jshmem.bootstrap.job.RankSets;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Log;
@@ -136,8 +135,8 @@ final class TransportSelection {
             String advice = list.isEmpty()
                     ? "Give a transport that reaches it a priority of 0 or more."
                     : "The setting spml=" + list + " admits no other: unset it, or add tcp.";
-            throw Fault.badInput("No transport joins " + me.name(me.rank()) + " and " + me.name(pe) + "." + reasons
-                    + "\n" + advice);
+            throw Fault.badInput(
+                    "No transport joins " + me.name(me.rank()) + " and " + me.name(pe) + "." + reasons + "\n" + advice);
         }
     }
 }

@@ -45,7 +45,8 @@ class SiteExchangeTest {
         PeSite a = within(NODE, parent, limit("a", 4000));
         PeSite b = within(NODE, parent, limit("b", 4000));
         assertThat(of(a, b, within(NODE)).smallestShare()).isEqualTo(2500);
-        assertThat(of(within(NODE, limit("a", 9000)), within(NODE, limit("b", 9000))).smallestShare())
+        assertThat(of(within(NODE, limit("a", 9000)), within(NODE, limit("b", 9000)))
+                        .smallestShare())
                 .isEqualTo(6000);
     }
 

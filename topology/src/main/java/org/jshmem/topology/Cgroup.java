@@ -100,7 +100,8 @@ record Cgroup(SystemFiles files, List<String> folders) {
         long least = Long.MAX_VALUE;
         for (Limit limit : memoryLimits()) {
             String folder = limit.folder();
-            long used = Math.max(files.number(folder + "memory.current"), files.number(folder + "memory.usage_in_bytes"));
+            long used =
+                    Math.max(files.number(folder + "memory.current"), files.number(folder + "memory.usage_in_bytes"));
             String stat = files.text(folder + "memory.stat");
             long droppable = statistic(stat, "inactive_file") + statistic(stat, "active_file");
             least = Math.min(least, Math.max(0, limit.amount() - Math.max(0, used - droppable)));

@@ -1,9 +1,9 @@
 package org.jshmem.topology;
 
-import java.util.ArrayList;
-import java.util.List;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
 
 /** How much memory this process may use, within its cgroup. */
 public final class HostMemory {
@@ -27,7 +27,8 @@ public final class HostMemory {
     static List<MemoryLimit> limits(SystemFiles files, String bootId) {
         long total = meminfo(files, "MemTotal");
         if (total == Long.MAX_VALUE) {
-            total = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+            total = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                    .getTotalMemorySize();
         }
         List<MemoryLimit> limits = new ArrayList<>(List.of(new MemoryLimit(bootId, "", total)));
         for (Cgroup.Limit limit : Cgroup.find(files, "memory").memoryLimits().reversed()) {

@@ -1,11 +1,11 @@
 package org.jshmem.topology;
 
-import java.util.StringJoiner;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jshmem.mca.Settings;
 
 /**
@@ -78,7 +78,14 @@ public record PeSite(
             sets.add(set.toString());
         }
         return String.join(
-                " ", bootId, quotaGroup, limits.toString(), Integer.toString(cpuCount), cpus.toString(), sets.toString(), hostName);
+                " ",
+                bootId,
+                quotaGroup,
+                limits.toString(),
+                Integer.toString(cpuCount),
+                cpus.toString(),
+                sets.toString(),
+                hostName);
     }
 
     public static PeSite decode(String text) {
@@ -95,7 +102,13 @@ public record PeSite(
             }
         }
         return new PeSite(
-                fields[6], fields[0], fields[1], List.copyOf(limits), Integer.parseInt(fields[3]), CpuSet.parse(fields[4]), List.copyOf(reach));
+                fields[6],
+                fields[0],
+                fields[1],
+                List.copyOf(limits),
+                Integer.parseInt(fields[3]),
+                CpuSet.parse(fields[4]),
+                List.copyOf(reach));
     }
 
     public boolean isBound() {

@@ -233,7 +233,9 @@ class DiscoveryTest {
         assertThat(topology.cpus().containsAll(Topology.discover().cpus())).isTrue();
         assertThat(topology.parts(CORE)).isNotEmpty();
         assertThat(topology.parts(L1CACHE)).isEmpty();
-        assertThat(topology.memoryBytes()).isGreaterThanOrEqualTo(HostMemory.limits(SystemFiles.LIVE, "").getLast().bytes() / 2);
+        assertThat(topology.memoryBytes())
+                .isGreaterThanOrEqualTo(
+                        HostMemory.limits(SystemFiles.LIVE, "").getLast().bytes() / 2);
         assertThat(Topology.decode(topology.encode())).isEqualTo(topology);
     }
 

@@ -132,7 +132,9 @@ class SiteTest {
         assertThat(in("/a").memoryLimits()).isEqualTo(in("/b").memoryLimits());
 
         sys.file("sys/fs/cgroup/memory.max", 1500);
-        assertThat(in("/a/pe").memoryLimits()).extracting(MemoryLimit::bytes).containsExactly(8192 * 1024L, 1500L, 1000L);
+        assertThat(in("/a/pe").memoryLimits())
+                .extracting(MemoryLimit::bytes)
+                .containsExactly(8192 * 1024L, 1500L, 1000L);
     }
 
     @Test
@@ -142,7 +144,8 @@ class SiteTest {
                 PeSite.observe(other.file("sys/fs/cgroup/memory.max", 1000).files(), false);
         sys.file("sys/fs/cgroup/memory.max", 1000);
         assertThat(in("/").bootId()).isEqualTo(second.bootId());
-        assertThat(in("/").memoryLimits().getLast().scope()).isNotEqualTo(second.memoryLimits().getLast().scope());
+        assertThat(in("/").memoryLimits().getLast().scope())
+                .isNotEqualTo(second.memoryLimits().getLast().scope());
     }
 
     private PeSite in(String cgroup) {

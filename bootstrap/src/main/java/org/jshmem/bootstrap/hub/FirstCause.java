@@ -40,7 +40,7 @@ final class FirstCause {
         }
     }
 
-    /** Like {@client #suspect}, but replaces an earlier suspicion of the same PE. */
+    /** Like {@link #suspect}, but replaces an earlier suspicion of the same PE. */
     void witness(JobEnding cause, Duration wait) {
         if (suspicion != null && suspicion.rank() == cause.rank()) {
             suspicion = null;

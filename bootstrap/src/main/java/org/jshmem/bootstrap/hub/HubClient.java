@@ -39,7 +39,7 @@ public final class HubClient {
     /** Joins the job, over a proven connection. */
     public HubClient(Settings settings, int rank, int size, HubContact contact, Socket socket) throws IOException {
         this.settings = settings;
-this.contact = contact;
+        this.contact = contact;
         this.rank = rank;
         this.size = size;
         this.socket = socket;

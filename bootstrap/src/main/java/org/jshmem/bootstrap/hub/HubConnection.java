@@ -13,7 +13,7 @@ import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.JobSecret;
 import org.jspecify.annotations.Nullable;
 
-/** A {@client HubServer}'s end of one connection. It never blocks, and holds a few hundred bytes until the other end is proven. */
+/** A {@link HubServer}'s end of one connection. It never blocks, and holds a few hundred bytes until the other end is proven. */
 final class HubConnection {
     private final SocketChannel channel;
     private final SelectionKey key;
@@ -25,7 +25,7 @@ final class HubConnection {
     private boolean proven;
 
     HubConnection(SelectionKey key, JobSecret secret, MessageCounter counter) throws IOException {
-this.counter = counter;
+        this.counter = counter;
         this.channel = (SocketChannel) key.channel();
         this.key = key;
         handshake = new Handshake(Service.HUB, secret, channel);

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jshmem.bootstrap.job.JobEnding;
 
 /**
- * One message between a PE and the hub, after the {@client org.jshmem.net.Handshake}. Numbers are big-endian.
+ * One message between a PE and the hub, after the {@link org.jshmem.net.Handshake}. Numbers are big-endian.
  *
  * <pre>
  * | length of the rest: 4 | kind: 1 | rank: 4 | number: 4 | any number of (length: 4, UTF-8 text) |
@@ -36,7 +36,7 @@ record HubMessage(HubMessageKind kind, int rank, int number, List<String> texts)
         WATCH(0),
         /** PE: my value for an exchange. Send me all values. */
         OFFER(1),
-        /** PE: the same, but my parent in the {@client RelayTree} will send them. */
+        /** PE: the same, but my parent in the {@link RelayTree} will send them. */
         OFFER_RELAYED(1),
         /** PE: the same, but send me only my parent's value. */
         OFFER_TO_CHILDREN(1),

@@ -1,7 +1,7 @@
 package org.jshmem.bootstrap.hub;
 
-import java.net.ProtocolException;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
@@ -9,9 +9,7 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
-import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Quietly;
-import org.jshmem.net.JobNetwork;
 import org.jshmem.net.JobSecret;
 import org.jshmem.net.Sockets;
 
@@ -44,8 +42,9 @@ final class HubServer {
     private final ConnectionHandler handler;
     private final MessageCounter counter;
 
-    HubServer(HubListener source, Duration silence, ConnectionHandler handler, MessageCounter counter) throws IOException {
-this.counter = counter;
+    HubServer(HubListener source, Duration silence, ConnectionHandler handler, MessageCounter counter)
+            throws IOException {
+        this.counter = counter;
         this.listener = source.channel();
         this.secret = source.contact().secret();
         this.silence = silence;
@@ -53,7 +52,7 @@ this.counter = counter;
         listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     }
 
-    /** Serves what happens within the time given, or until {@client #wake}. */
+    /** Serves what happens within the time given, or until {@link #wake}. */
     void serve(long millis) throws IOException {
         selector.select(this::serve, millis);
     }

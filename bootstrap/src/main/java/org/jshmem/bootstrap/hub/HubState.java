@@ -1,7 +1,5 @@
 package org.jshmem.bootstrap.hub;
 
-import java.util.Objects;
-import org.jshmem.net.JobNetwork;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -12,6 +10,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jshmem.bootstrap.hub.HubMessage.HubMessageKind;
@@ -21,6 +20,7 @@ import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.bootstrap.job.RankSets;
 import org.jshmem.mca.errors.Log;
 import org.jshmem.net.Deadline;
+import org.jshmem.net.JobNetwork;
 import org.jshmem.net.JobSecret;
 import org.jshmem.net.Sockets;
 
@@ -122,7 +122,7 @@ final class HubState implements HubServer.ConnectionHandler {
         switch (message.kind()) {
             case JOIN -> peState.stage = Stage.JOINED;
             case OFFER, OFFER_RELAYED, OFFER_TO_CHILDREN -> offer(peState, message);
-case RESEND -> resend(peState);
+            case RESEND -> resend(peState);
             case FINISH -> {
                 peState.stage = Stage.FINISHED;
                 peState.send(message.encode());
@@ -150,7 +150,8 @@ case RESEND -> resend(peState);
                     inquiry.answered(peState.rank, message.text());
                 }
             }
-            case WELCOME, REFUSAL, WATCH, VALUES, QUESTION -> throw new ProtocolException(message.kind() + " from a PE");
+            case WELCOME, REFUSAL, WATCH, VALUES, QUESTION ->
+                throw new ProtocolException(message.kind() + " from a PE");
         }
     }
 
@@ -284,7 +285,8 @@ case RESEND -> resend(peState);
             if (wish == HubMessageKind.OFFER) {
                 peState.send(lastValues);
             } else if (wish == HubMessageKind.OFFER_TO_CHILDREN) {
-                peState.send(HubMessage.of(HubMessageKind.VALUES, values.get(RelayTree.parent(peState.rank))).encode());
+                peState.send(HubMessage.of(HubMessageKind.VALUES, values.get(RelayTree.parent(peState.rank)))
+                        .encode());
             }
             peState.offer = null;
         }

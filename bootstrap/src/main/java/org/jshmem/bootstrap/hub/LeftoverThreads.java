@@ -1,11 +1,9 @@
 package org.jshmem.bootstrap.hub;
 
-import org.jshmem.bootstrap.job.ProgramThreads;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jshmem.bootstrap.job.ProgramThreads;
 import org.jshmem.mca.errors.Log;
 
 /** Names the threads that keep a PE's JVM alive after its main method. They may have work to do, so nothing is ended. */
@@ -33,7 +31,9 @@ final class LeftoverThreads {
         int sightings = 0;
         while (true) {
             Thread.sleep(PERIOD);
-            List<Thread> all = ProgramThreads.all().stream().filter(thread -> !thread.isDaemon()).toList();
+            List<Thread> all = ProgramThreads.all().stream()
+                    .filter(thread -> !thread.isDaemon())
+                    .toList();
             List<Thread> left = all.stream()
                     .filter(thread -> !thread.getName().equals(AFTER_MAIN))
                     .toList();

@@ -1,9 +1,9 @@
 package org.jshmem.bootstrap.hub;
 
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.BooleanSupplier;
@@ -184,7 +184,7 @@ public final class ProcessJob implements Job {
         return finished;
     }
 
-    /** Enters the job again after {@client #finish}. */
+    /** Enters the job again after {@link #finish}. */
     synchronized void rejoin() {
         if (!finished && ending == null) {
             throw Fault.badInput("This JVM is PE " + rank() + " of a job already, and a process can be only one PE."
@@ -224,11 +224,11 @@ public final class ProcessJob implements Job {
     private synchronized void received(HubMessage message) {
         switch (message.kind()) {
             case VALUES -> {
-if (forwarding) {
-relay.forward(message);
-}
-values = message.texts();
-}
+                if (forwarding) {
+                    relay.forward(message);
+                }
+                values = message.texts();
+            }
             case FINISH -> finished = true;
             case FAILURE, EXIT -> settle(message.toEnding(), false);
             case QUESTION -> Thread.ofPlatform().daemon().name("jshmem-answer").start(() -> answer(message.number()));

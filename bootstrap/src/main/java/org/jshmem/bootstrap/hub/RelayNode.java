@@ -20,7 +20,7 @@ import org.jshmem.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PE's connections to its parent and its children in the {@client RelayTree}. They only spare the hub work: a PE that
+ * A PE's connections to its parent and its children in the {@link RelayTree}. They only spare the hub work: a PE that
  * has no parent, or loses it, gets its values from the hub. Endings and liveness never depend on them.
  */
 final class RelayNode {
@@ -62,13 +62,13 @@ final class RelayNode {
     /**
      * Calls the parent and admits the children. The result completes when each has succeeded or been given up.
      *
-     * @param location what the parent's {@client #listen} returned
+     * @param location what the parent's {@link #listen} returned
      * @param receiver takes the parent's messages
      * @param onLoss runs when no more will come
      */
     CompletableFuture<Void> connect(String location, Consumer<HubMessage> receiver, Runnable onLoss) {
-        Deadline deadline =
-                Deadline.after(CONNECT_LIMIT).orEarlier(Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT)));
+        Deadline deadline = Deadline.after(CONNECT_LIMIT)
+                .orEarlier(Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT)));
         CompletableFuture<Boolean> called = new CompletableFuture<>();
         if (location.isEmpty()) {
             called.complete(false);

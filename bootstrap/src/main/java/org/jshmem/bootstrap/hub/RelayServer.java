@@ -12,7 +12,7 @@ import org.jshmem.bootstrap.hub.HubMessage.HubMessageKind;
 import org.jshmem.net.Deadline;
 
 /**
- * Passes the values of exchanges on to a PE's children in the {@client RelayTree}. It never fails the job: whatever goes
+ * Passes the values of exchanges on to a PE's children in the {@link RelayTree}. It never fails the job: whatever goes
  * wrong, it hangs up, and the children turn to the hub.
  */
 final class RelayServer implements HubServer.ConnectionHandler {

@@ -1,9 +1,9 @@
 package org.jshmem.bootstrap.job;
 
-import java.util.function.Function;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jshmem.net.JobSecret;
 import org.jspecify.annotations.Nullable;

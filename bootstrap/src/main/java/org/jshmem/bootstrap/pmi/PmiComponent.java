@@ -104,7 +104,10 @@ public final class PmiComponent implements BootstrapComponent {
         // Never closed: some starters take that for the end of the process.
         FileDescriptor socket = InheritedDescriptor.socket(Integer.parseInt(variables.getOrDefault(FD, "")));
         return meet(
-                settings, variables, rankAndSize, new PmiClient(new FileInputStream(socket), new FileOutputStream(socket)));
+                settings,
+                variables,
+                rankAndSize,
+                new PmiClient(new FileInputStream(socket), new FileOutputStream(socket)));
     }
 
     private static HubAdmission overPort(Settings settings, Map<String, String> variables) throws IOException {
@@ -122,7 +125,8 @@ public final class PmiComponent implements BootstrapComponent {
     }
 
     private static HubAdmission meet(
-            Settings settings, Map<String, String> variables, RankAndSize rankAndSize, PmiClient client) throws IOException {
+            Settings settings, Map<String, String> variables, RankAndSize rankAndSize, PmiClient client)
+            throws IOException {
         if (rankAndSize.rank() != 0) {
             String word = client.broadcast(rankAndSize.rank(), "");
             if (word.equals(NO_HUB)) {
@@ -130,11 +134,13 @@ public final class PmiComponent implements BootstrapComponent {
                         Fault.FaultKind.PEER_FAILED, "PE 0 cannot listen for the other PEs; its message says why.");
             }
             HubContact contact = HubContact.decode(word);
-            return HubAdmission.guest(HubClient.open(settings, rankAndSize.rank(), rankAndSize.size(), contact, "PE 0"));
+            return HubAdmission.guest(
+                    HubClient.open(settings, rankAndSize.rank(), rankAndSize.size(), contact, "PE 0"));
         }
         HubListener listener;
         try {
-            listener = HubListener.on(JobNetwork.of(settings, OutsideStarter.saysOneHost(variables, rankAndSize.size())));
+            listener =
+                    HubListener.on(JobNetwork.of(settings, OutsideStarter.saysOneHost(variables, rankAndSize.size())));
         } catch (Fault fault) {
             // Slurm would leave the others waiting.
             var _ = client.broadcast(0, NO_HUB);

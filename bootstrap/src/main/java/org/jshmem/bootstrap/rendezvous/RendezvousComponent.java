@@ -109,7 +109,7 @@ public final class RendezvousComponent implements BootstrapComponent {
         } while (dialer.pause());
         throw new Fault(
                 Fault.FaultKind.TIMEOUT,
-                HubClient.name(rankAndSize.rank()) + " did not find PE 0 within " + BootstrapSettings.spell(limit) + ": "
-                        + problem + ". " + point.advice() + " " + BootstrapSettings.JOIN_ADVICE);
+                HubClient.name(rankAndSize.rank()) + " did not find PE 0 within " + BootstrapSettings.spell(limit)
+                        + ": " + problem + ". " + point.advice() + " " + BootstrapSettings.JOIN_ADVICE);
     }
 }

@@ -1,15 +1,15 @@
 package org.jshmem.bootstrap.threads;
 
-import java.util.concurrent.Semaphore;
-import java.util.function.Function;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jshmem.bootstrap.hub.ActivityInquiry;
 import org.jshmem.bootstrap.job.Job;
@@ -45,12 +45,12 @@ public final class ThreadJobState {
             @Override
             protected boolean onAdvance(int phase, int parties) {
                 agreed = List.of(offered);
-// The last PE to arrive reads for all, while they sleep.
-try {
-reading = reader.apply(agreed);
-} catch (RuntimeException _) {
-reading = null;
-}
+                // The last PE to arrive reads for all, while they sleep.
+                try {
+                    reading = reader.apply(agreed);
+                } catch (RuntimeException _) {
+                    reading = null;
+                }
                 return false;
             }
         };

@@ -66,7 +66,8 @@ class RelayTest {
                 job.pes.get(16).relay().close();
                 var late = order.stream().skip(offered).map(RelayTest::offer).toList();
                 for (var waiting : List.of(early, late)) {
-                    waiting.forEach(values -> assertThat(values.join()).hasSize(SIZE).endsWith("from 34"));
+                    waiting.forEach(
+                            values -> assertThat(values.join()).hasSize(SIZE).endsWith("from 34"));
                 }
                 LocalJob.assertExchangeWorks(job.pes);
                 assertThat(withParent(job)).isEqualTo(2);

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jshmem.bootstrap.hub.Hub;
 import org.jshmem.bootstrap.hub.HubClient;
 import org.jshmem.bootstrap.hub.HubContact;
@@ -98,7 +97,10 @@ class StartupCostTest {
                         hub.counter().bytes(),
                         hub.counter().messages(),
                         counters.stream().mapToLong(MessageCounter::bytes).max().orElseThrow(),
-                        counters.stream().mapToLong(MessageCounter::messages).max().orElseThrow());
+                        counters.stream()
+                                .mapToLong(MessageCounter::messages)
+                                .max()
+                                .orElseThrow());
                 System.out.println(traffic);
                 return traffic;
             } finally {

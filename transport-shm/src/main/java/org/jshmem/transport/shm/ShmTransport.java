@@ -44,8 +44,11 @@ final class ShmTransport implements Transport {
             return Optional.of("spml_shm_group_size=" + groupSize + " keeps them apart");
         }
         try {
-            // A thread of this JVM has left its mapping under its card, which spares a lock that all PEs would queue for.
-HeapMapping mapping = me.job().colocated().get(peerCard) instanceof HeapMapping known ? known : me.heap().attach(peerCard);
+            // A thread of this JVM has left its mapping under its card, which spares a lock that all PEs would queue
+            // for.
+            HeapMapping mapping = me.job().colocated().get(peerCard) instanceof HeapMapping known
+                    ? known
+                    : me.heap().attach(peerCard);
             mappings[pe] = mapping;
             heaps[pe] = mapping.memory();
             return Optional.empty();
