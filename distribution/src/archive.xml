@@ -11,6 +11,13 @@
       <fileMode>0644</fileMode>
     </dependencySet>
   </dependencySets>
+  <!-- A file set leaves out git's files. -->
+  <files>
+    <file>
+      <source>../starter/.gitignore</source>
+      <outputDirectory>starter</outputDirectory>
+    </file>
+  </files>
   <fileSets>
     <fileSet>
       <directory>../bin</directory>
