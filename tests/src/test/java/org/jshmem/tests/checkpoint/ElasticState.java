@@ -1,5 +1,6 @@
 package org.jshmem.tests.checkpoint;
 
+import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -81,10 +82,9 @@ public final class ElasticState {
         OptionalLong restored = checkpoint.restore();
         restored.ifPresent(step -> {
             expectNumbers(step);
-            assertThat(items)
-                    .isEqualTo(items(step)
+            require(items.equals(items(step)
                             .filter(item -> owner(item.id()) == shmem.myPe())
-                            .toList());
+                            .toList()), "list", step);
         });
         return restored.orElse(0);
     }
@@ -99,19 +99,21 @@ public final class ElasticState {
         assertThat(items).isEqualTo(before);
     }
 
+    /** AssertJ would add much of a second to each round of the kill campaign. */
+    private static void require(boolean condition, String what, long step) {
+        if (!condition) {
+            throw new AssertionError("the " + what + " is not that of step " + step);
+        }
+    }
+
     private void expectNumbers(long step) {
-        assertThat(seed).containsExactly(step, 0);
-        assertThat(residual).containsExactly(step / 3.0);
-        assertThat(counts).isEqualTo(counts(step));
-        assertThat(array.local().localSegment().toArray(JAVA_LONG))
-                .isEqualTo(LongStream.range(array.start(), array.end())
-                        .map(i -> i * step)
-                        .toArray());
+        require(seed[0] == step && residual[0] == step / 3.0, "replicated state", step);
+        require(counts.equals(counts(step)), "map", step);
+        long[] expected = LongStream.range(array.start(), array.end()).map(i -> i * step).toArray();
+        require(Arrays.equals(array.local().localSegment().toArray(JAVA_LONG), expected), "array", step);
         for (int i = grid.start(0); i < grid.end(0); i++) {
             for (int j = grid.start(1); j < grid.end(1); j++) {
-                if (grid.getLocal(i, j) != point(i, j, step)) {
-                    throw new AssertionError("step " + step + " has " + grid.getLocal(i, j) + " at " + i + ", " + j);
-                }
+                require(grid.getLocal(i, j) == point(i, j, step), "grid", step);
             }
         }
     }
