@@ -1,12 +1,12 @@
 package org.jshmem.tests.checkpoint;
 
-import java.util.Arrays;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,9 +82,12 @@ public final class ElasticState {
         OptionalLong restored = checkpoint.restore();
         restored.ifPresent(step -> {
             expectNumbers(step);
-            require(items.equals(items(step)
+            require(
+                    items.equals(items(step)
                             .filter(item -> owner(item.id()) == shmem.myPe())
-                            .toList()), "list", step);
+                            .toList()),
+                    "list",
+                    step);
         });
         return restored.orElse(0);
     }
@@ -109,7 +112,8 @@ public final class ElasticState {
     private void expectNumbers(long step) {
         require(seed[0] == step && residual[0] == step / 3.0, "replicated state", step);
         require(counts.equals(counts(step)), "map", step);
-        long[] expected = LongStream.range(array.start(), array.end()).map(i -> i * step).toArray();
+        long[] expected =
+                LongStream.range(array.start(), array.end()).map(i -> i * step).toArray();
         require(Arrays.equals(array.local().localSegment().toArray(JAVA_LONG), expected), "array", step);
         for (int i = grid.start(0); i < grid.end(0); i++) {
             for (int j = grid.start(1); j < grid.end(1); j++) {
