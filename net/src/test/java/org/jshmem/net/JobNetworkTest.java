@@ -45,8 +45,7 @@ class JobNetworkTest {
         "spml_tcp_if_include, eth0 eth1",
         "spml_tcp_port_range, 9-8",
         "spml_tcp_port_range, 0-10",
-        "spml_tcp_port_range, 1-70000",
-        "bootstrap_rendezvous_address, node1"
+        "spml_tcp_port_range, 1-70000"
     })
     void refusesBadValuesByName(String setting, String value) {
         assertThatThrownBy(() -> Settings.of(Map.of(setting, value))).hasMessageContainingAll(setting, value);

@@ -8,7 +8,7 @@ import org.jshmem.SignalOp;
 import org.jshmem.SymmetricDoubleArray;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
-import org.jshmem.data.HaloPlan.Box;
+import org.jshmem.data.HaloPlan.HaloBox;
 
 /**
  * Fills one grid's halo, with one signalled put to each neighbour.
@@ -19,14 +19,15 @@ import org.jshmem.data.HaloPlan.Box;
  */
 final class HaloExchange {
     /** A neighbour's place among this PE's, or this PE's among a neighbour's: its signal, and its part of an inbox. */
-    private record Slot(int signal, long offset) {}
+    private record InboxSlot(int signal, long offset) {}
 
     @SuppressWarnings("ArrayRecordComponent") // A loop over a list would allocate its iterator.
-    private record Neighbour(int pe, Box[] sent, Slot there, Box[] received, int receivedPoints, Slot here) {}
+    private record Neighbour(
+            int pe, HaloBox[] sent, InboxSlot there, HaloBox[] received, int receivedPoints, InboxSlot here) {}
 
     private final TileLayout layout;
     private final double[] values;
-    private final Box[] own;
+    private final HaloBox[] own;
     private final Neighbour[] neighbours;
     private final double[] packed;
     private final long half;
@@ -42,7 +43,7 @@ final class HaloExchange {
         HaloPlan plan = new HaloPlan(layout);
         int me = layout.pe;
         List<Integer> pes = plan.neighbours(me);
-        own = plan.boxes(me, me).toArray(new Box[0]);
+        own = plan.boxes(me, me).toArray(new HaloBox[0]);
         neighbours = new Neighbour[pes.size()];
         long incoming = 0;
         int largest = 0;
@@ -51,11 +52,11 @@ final class HaloExchange {
             int points = plan.points(pe, me);
             neighbours[n] = new Neighbour(
                     pe,
-                    plan.boxes(me, pe).toArray(new Box[0]),
+                    plan.boxes(me, pe).toArray(new HaloBox[0]),
                     slot(plan, me, pe),
-                    plan.boxes(pe, me).toArray(new Box[0]),
+                    plan.boxes(pe, me).toArray(new HaloBox[0]),
                     points,
-                    new Slot(n, incoming));
+                    new InboxSlot(n, incoming));
             incoming += points;
             largest = Math.max(largest, Math.max(points, plan.points(me, pe)));
         }
@@ -74,7 +75,7 @@ final class HaloExchange {
 
     /** Fills what this PE's own tile gives to its halo, and sends its edges unless an interrupted exchange has. */
     void start() {
-        for (Box box : own) {
+        for (HaloBox box : own) {
             copy(
                     values,
                     source(box),
@@ -91,7 +92,7 @@ final class HaloExchange {
         }
         for (Neighbour to : neighbours) {
             int count = 0;
-            for (Box box : to.sent) {
+            for (HaloBox box : to.sent) {
                 copy(
                         values,
                         source(box),
@@ -123,7 +124,7 @@ final class HaloExchange {
             signals.waitUntil(from.here.signal, Compare.GT, finished);
             inbox.getLocal(finished % 2 * half + from.here.offset, packed, 0, from.receivedPoints);
             int count = 0;
-            for (Box box : from.received) {
+            for (HaloBox box : from.received) {
                 copy(
                         packed,
                         count,
@@ -147,27 +148,27 @@ final class HaloExchange {
         inbox.free();
     }
 
-    private static Slot slot(HaloPlan plan, int sender, int receiver) {
+    private static InboxSlot slot(HaloPlan plan, int sender, int receiver) {
         List<Integer> senders = plan.neighbours(receiver);
         int signal = senders.indexOf(sender);
         long offset = 0;
         for (int earlier : senders.subList(0, signal)) {
             offset += plan.points(earlier, receiver);
         }
-        return new Slot(signal, offset);
+        return new InboxSlot(signal, offset);
     }
 
-    private int source(Box box) {
+    private int source(HaloBox box) {
         return layout.index(
                 box.planes().source(), box.rows().source(), box.columns().source());
     }
 
-    private int dest(Box box) {
+    private int dest(HaloBox box) {
         return layout.index(
                 box.planes().dest(), box.rows().dest(), box.columns().dest());
     }
 
-    private static int planeLength(Box box) {
+    private static int planeLength(HaloBox box) {
         return box.rows().length() * box.columns().length();
     }
 
@@ -180,7 +181,7 @@ final class HaloExchange {
             int to,
             int destPlane,
             int destRow,
-            Box box) {
+            HaloBox box) {
         int columns = box.columns().length();
         for (int plane = 0; plane < box.planes().length(); plane++) {
             for (int row = 0; row < box.rows().length(); row++) {

@@ -11,7 +11,7 @@ final class HaloPlan {
     /** A range on one axis: where it starts in its owner's tile, and where in the halo. */
     record Range(int source, int dest, int length) {}
 
-    record Box(Range planes, Range rows, Range columns) {
+    record HaloBox(Range planes, Range rows, Range columns) {
         int points() {
             return planes.length * rows.length * columns.length;
         }
@@ -26,15 +26,15 @@ final class HaloPlan {
     }
 
     /** The boxes of one PE's tile that lie in another's halo, or in its own. */
-    List<Box> boxes(int owner, int receiver) {
-        List<Box> boxes = new ArrayList<>();
+    List<HaloBox> boxes(int owner, int receiver) {
+        List<HaloBox> boxes = new ArrayList<>();
         for (Range planes : ranges(owner, receiver, 0)) {
             for (Range rows : ranges(owner, receiver, 1)) {
                 for (Range columns : ranges(owner, receiver, 2)) {
                     boolean unmoved =
                             planes.source == planes.dest && rows.source == rows.dest && columns.source == columns.dest;
                     if (owner != receiver || !unmoved) {
-                        boxes.add(new Box(planes, rows, columns));
+                        boxes.add(new HaloBox(planes, rows, columns));
                     }
                 }
             }
@@ -55,7 +55,7 @@ final class HaloPlan {
 
     int points(int owner, int receiver) {
         int points = 0;
-        for (Box box : boxes(owner, receiver)) {
+        for (HaloBox box : boxes(owner, receiver)) {
             points += box.points();
         }
         return points;

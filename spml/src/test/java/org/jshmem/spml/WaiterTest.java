@@ -147,6 +147,6 @@ class WaiterTest {
             return activity;
         });
         await(new Waiter(job, true, stallReporter), answer::isDone);
-        assertThat(answer.join()).contains("waits for ticket 7 at", "WaitingTest.java:");
+        assertThat(answer.join()).contains("waits for ticket 7 at", "WaiterTest.java:");
     }
 }

@@ -17,12 +17,12 @@ final class Timings {
         TSV
     }
 
-    private record Cell(String algorithm, long size) {}
+    private record TimingsCell(String algorithm, long size) {}
 
     private final String collective;
     private final long[] sizes;
     private final List<String> algorithms;
-    private final Map<Cell, List<Double>> turns = new HashMap<>();
+    private final Map<TimingsCell, List<Double>> turns = new HashMap<>();
 
     Timings(String collective, long[] sizes, List<String> algorithms) {
         this.collective = collective;
@@ -78,7 +78,7 @@ final class Timings {
     }
 
     private List<Double> turns(String algorithm, long size) {
-        return turns.computeIfAbsent(new Cell(algorithm, size), _ -> new ArrayList<>());
+        return turns.computeIfAbsent(new TimingsCell(algorithm, size), _ -> new ArrayList<>());
     }
 
     private static double median(DoubleStream values) {

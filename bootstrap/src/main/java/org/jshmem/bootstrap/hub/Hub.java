@@ -35,7 +35,7 @@ public final class Hub implements AutoCloseable {
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<JobEnding> ending = new CompletableFuture<>();
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-    private final MessageCounter counter = new MessageCounter();
+    private final HubMessageCounter counter = new HubMessageCounter();
     private final HubState hubState;
     private final HubServer server;
     private final HubContact contact;
@@ -118,7 +118,7 @@ public final class Hub implements AutoCloseable {
         var _ = hubState.allJoined().thenRun(action);
     }
 
-    public MessageCounter counter() {
+    public HubMessageCounter counter() {
         return counter;
     }
 

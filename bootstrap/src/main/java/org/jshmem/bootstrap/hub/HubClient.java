@@ -32,7 +32,7 @@ public final class HubClient {
     private final @Nullable Socket lifeline;
     private final DataInputStream in;
     private final JobSecret secret;
-    private final MessageCounter counter = new MessageCounter();
+    private final HubMessageCounter counter = new HubMessageCounter();
     private final Settings settings;
     private final HubContact contact;
 
@@ -97,7 +97,7 @@ public final class HubClient {
         return secret;
     }
 
-    public MessageCounter counter() {
+    public HubMessageCounter counter() {
         return counter;
     }
 

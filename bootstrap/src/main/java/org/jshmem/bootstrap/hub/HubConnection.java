@@ -18,13 +18,13 @@ final class HubConnection {
     private final SocketChannel channel;
     private final SelectionKey key;
     private final Handshake handshake;
-    private final MessageCounter counter;
+    private final HubMessageCounter counter;
     private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private @Nullable ByteBuffer body;
     private boolean proven;
 
-    HubConnection(SelectionKey key, JobSecret secret, MessageCounter counter) throws IOException {
+    HubConnection(SelectionKey key, JobSecret secret, HubMessageCounter counter) throws IOException {
         this.counter = counter;
         this.channel = (SocketChannel) key.channel();
         this.key = key;

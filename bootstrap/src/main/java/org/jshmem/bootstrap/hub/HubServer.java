@@ -40,9 +40,9 @@ final class HubServer {
     private final JobSecret secret;
     private final Duration silence;
     private final ConnectionHandler handler;
-    private final MessageCounter counter;
+    private final HubMessageCounter counter;
 
-    HubServer(HubListener source, Duration silence, ConnectionHandler handler, MessageCounter counter)
+    HubServer(HubListener source, Duration silence, ConnectionHandler handler, HubMessageCounter counter)
             throws IOException {
         this.counter = counter;
         this.listener = source.channel();

@@ -25,7 +25,7 @@ final class RelayServer implements HubServer.ConnectionHandler {
     // Only the server's thread touches this.
     private final Set<HubConnection> children = new HashSet<>();
 
-    RelayServer(HubListener listener, int expected, Duration silence, MessageCounter counter) throws IOException {
+    RelayServer(HubListener listener, int expected, Duration silence, HubMessageCounter counter) throws IOException {
         this.expected = expected;
         server = new HubServer(listener, silence, this, counter);
         Thread.ofPlatform().daemon().name("jshmem-relay").start(this::serve);

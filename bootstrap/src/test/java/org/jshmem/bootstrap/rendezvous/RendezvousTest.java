@@ -40,6 +40,12 @@ class RendezvousTest {
     }
 
     @Test
+    void anAddressWithoutAPortIsRefusedByName() {
+        assertThatThrownBy(() -> Settings.of(Map.of("bootstrap_rendezvous_address", "node1")))
+                .hasMessageContainingAll("bootstrap_rendezvous_address", "node1");
+    }
+
+    @Test
     void mpirunsPesMeetAtHomeDespiteAStaleFileAndLeaveNothing() throws IOException {
         Path folder = Files.createDirectories(home.resolve(".jshmem/rendezvous"));
         Files.writeString(folder.resolve("jshmem-a_b.contact"), "left by a killed job");

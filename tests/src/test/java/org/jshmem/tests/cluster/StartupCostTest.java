@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 import org.jshmem.bootstrap.hub.Hub;
 import org.jshmem.bootstrap.hub.HubClient;
 import org.jshmem.bootstrap.hub.HubContact;
-import org.jshmem.bootstrap.hub.MessageCounter;
+import org.jshmem.bootstrap.hub.HubMessageCounter;
 import org.jshmem.bootstrap.hub.ProcessJob;
 import org.jshmem.bootstrap.job.Job;
 import org.jshmem.bootstrap.job.JobEnding;
@@ -80,7 +80,7 @@ class StartupCostTest {
         PeSite here = PeSite.settle(settings);
         // Real processes would each map their neighbours' heaps, which is more than one process may.
         SharedHeapMappings mappings = new SharedHeapMappings();
-        List<MessageCounter> counters = new ArrayList<>();
+        List<HubMessageCounter> counters = new ArrayList<>();
         List<ProcessJob> jobs = new ArrayList<>();
         try (Hub hub = Hub.start(settings, pes, true)) {
             try {
@@ -96,9 +96,12 @@ class StartupCostTest {
                         pes,
                         hub.counter().bytes(),
                         hub.counter().messages(),
-                        counters.stream().mapToLong(MessageCounter::bytes).max().orElseThrow(),
                         counters.stream()
-                                .mapToLong(MessageCounter::messages)
+                                .mapToLong(HubMessageCounter::bytes)
+                                .max()
+                                .orElseThrow(),
+                        counters.stream()
+                                .mapToLong(HubMessageCounter::messages)
                                 .max()
                                 .orElseThrow());
                 System.out.println(traffic);

@@ -11,9 +11,9 @@ import org.jshmem.SymmetricLongArray;
 public final class ShellProgram {
     static final int LINES = 5000;
 
-    private record Chain(Chain next) {}
+    private record GarbageChain(GarbageChain next) {}
 
-    private static Chain kept;
+    private static GarbageChain kept;
 
     private ShellProgram() {}
 
@@ -79,7 +79,7 @@ public final class ShellProgram {
     private static void fill(Shmem shmem) {
         shmem.barrierAll();
         while (shmem.myPe() == 1) {
-            kept = new Chain(kept);
+            kept = new GarbageChain(kept);
         }
         shmem.barrierAll();
     }
