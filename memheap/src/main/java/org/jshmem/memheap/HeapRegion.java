@@ -15,11 +15,11 @@ public final class HeapRegion {
      * How messages speak of a region.
      *
      * @param contents such as "symmetric memory"
-     * @param mend what to do when it is full
+     * @param advice what to do when it is full
      */
-    record Purpose(String contents, String mend) {}
+    record Purpose(String contents, String advice) {}
 
-    private final PageCommitter backing;
+    private final PageCommitter committer;
     private final OffsetAllocator allocator;
     private final long start;
     private final long limit;
@@ -27,8 +27,8 @@ public final class HeapRegion {
     private volatile long committed;
     private long everUsed;
 
-    HeapRegion(PageCommitter backing, long start, long limit, Purpose purpose) {
-        this.backing = backing;
+    HeapRegion(PageCommitter committer, long start, long limit, Purpose purpose) {
+        this.committer = committer;
         this.allocator = new OffsetAllocator(start, limit);
         this.start = start;
         this.limit = limit;
@@ -57,11 +57,11 @@ public final class HeapRegion {
             throw exhausted(
                     bytes,
                     "the limit is " + ValueFormats.bytes(limit - start) + " per PE, of which "
-                            + ValueFormats.bytes(allocator.used()) + " are in use.\n" + purpose.mend());
+                            + ValueFormats.bytes(allocator.used()) + " are in use.\n" + purpose.advice());
         }
         long needed = OffsetAllocator.alignUp(allocator.top(), COMMIT_STEP);
         if (needed > committed) {
-            String refusal = backing.commit(committed, needed);
+            String refusal = committer.commit(committed, needed);
             if (refusal != null) {
                 allocator.free(offset);
                 giveBack(committed);
@@ -70,7 +70,7 @@ public final class HeapRegion {
             committed = needed;
         }
         if (offset < everUsed) {
-            backing.zero(offset, Math.min(bytes, everUsed - offset));
+            committer.zero(offset, Math.min(bytes, everUsed - offset));
         }
         everUsed = Math.max(everUsed, allocator.top());
         return offset;
@@ -92,10 +92,10 @@ public final class HeapRegion {
 
     /** Only the file's tail can be given back, and so only by the last region. */
     private void giveBack(long from) {
-        if (backing.canTruncate(limit)) {
+        if (committer.canTruncate(limit)) {
             committed = from;
             everUsed = Math.min(everUsed, from);
-            backing.truncate(from);
+            committer.truncate(from);
         }
     }
 

@@ -30,7 +30,7 @@ public final class PeHeap {
     private final SharedHeapMappings mappings;
     private final Path path;
     private final HeapMapping mapping;
-    private final PageCommitter backing;
+    private final PageCommitter committer;
     private final HeapRegion pool;
     private final HeapRegion symmetric;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -39,20 +39,20 @@ public final class PeHeap {
             SharedHeapMappings mappings,
             Path path,
             HeapMapping mapping,
-            PageCommitter backing,
+            PageCommitter committer,
             long poolEnd,
             ProcessLimits limits) {
         this.mappings = mappings;
         this.path = path;
         this.mapping = mapping;
-        this.backing = backing;
+        this.committer = committer;
         this.pool = new HeapRegion(
-                backing,
+                committer,
                 HEADER,
                 poolEnd,
                 new HeapRegion.Purpose("team memory", "Destroy teams that are done, or raise memheap_pool_size."));
         this.symmetric = new HeapRegion(
-                backing,
+                committer,
                 symmetricStart(poolEnd),
                 mapping.memory().byteSize(),
                 new HeapRegion.Purpose(
@@ -121,9 +121,9 @@ public final class PeHeap {
             }
             HeapMapping mapping = mappings.add(path, created.channel(), size, pages);
             mapping.memory().set(JAVA_LONG, 0, ThreadLocalRandom.current().nextLong());
-            PageCommitter backing = new PageCommitter(
+            PageCommitter committer = new PageCommitter(
                     file, mapping.memory(), path.resolveSibling("").toFile(), pesOnHost, pages);
-            return new PeHeap(mappings, path, mapping, backing, poolEnd, limits);
+            return new PeHeap(mappings, path, mapping, committer, poolEnd, limits);
         } catch (IOException e) {
             Quietly.delete(path);
             Quietly.close(created.channel());
@@ -183,7 +183,7 @@ public final class PeHeap {
 
     public void close() {
         if (closed.compareAndSet(false, true)) {
-            backing.close();
+            committer.close();
             mappings.leave();
             unlink();
         }
