@@ -87,7 +87,7 @@ class BadInputTest {
 
     @ShmemTest(pes = 1, spml = "shm")
     void everyCollectiveRefusesANullBufferByName(Shmem shmem) {
-        List<Object> candidates = List.of(shmem.mallocLong(1), ReduceOp.SUM);
+        List<Object> candidates = List.of(shmem.mallocLong(1), ReduceOp.SUM, new long[1]);
         for (Method method : Team.class.getMethods()) {
             int[] buffers = buffers(method);
             for (int position : buffers) {
@@ -98,7 +98,9 @@ class BadInputTest {
                                 .orElse(type == int.class ? 0 : 1))
                         .toArray();
                 arguments[position] = null;
-                String expected = buffers.length == 1 ? "values" : position == buffers[0] ? "dest" : "source";
+                String expected = buffers.length == 1
+                        ? "values"
+                        : position == buffers[0] ? "dest" : position == buffers[1] ? "source" : "counts";
                 assertThatThrownBy(() -> method.invoke(shmem.world(), arguments), "%s", method)
                         .cause()
                         .isInstanceOf(NULL)
@@ -162,6 +164,37 @@ class BadInputTest {
                 }
             });
             assertThat(checks).isNotEmpty().allSatisfy(Runnable::run);
+        }
+    }
+
+    @ShmemTest(pes = 2)
+    void indexedMethodsCheckAllTheirArguments(Shmem shmem) {
+        interface IndexedMethod {
+            void call(SymmetricLongArray array, long[] indices, int from, long[] local, int at, int count, int pe);
+        }
+        List<IndexedMethod> methods = List.of(
+                SymmetricLongArray::getIndexed,
+                SymmetricLongArray::getIndexedNbi,
+                SymmetricLongArray::atomicAddIndexed);
+        long[] ones = {1, 1};
+        int pe = next(shmem);
+        for (IndexedMethod method : methods) {
+            SymmetricLongArray array = shmem.mallocLong(LENGTH);
+            refused(NULL, "indices is null", () -> method.call(array, null, 0, ones, 0, 2, pe));
+            refused(NULL, " is null", () -> method.call(array, ones, 0, null, 0, 2, pe));
+            refused(INDEX, "8", () -> method.call(array, new long[] {0, LENGTH}, 0, ones, 0, 2, pe));
+            refused(INDEX, "-1", () -> method.call(array, new long[] {0, -1}, 0, ones, 0, 2, pe));
+            refused(INDEX, "index 1", () -> method.call(array, ones, 1, ones, 0, 2, pe));
+            refused(INDEX, "index 1", () -> method.call(array, ones, 0, ones, 1, 2, pe));
+            refused(ARGUMENT, "pe 2", () -> method.call(array, ones, 0, ones, 0, 2, 2));
+            Context context = shmem.createContext();
+            SymmetricLongArray through = array.with(context);
+            context.close();
+            refused(STATE, "closed", () -> method.call(through, ones, 0, ones, 0, 2, pe));
+            shmem.barrierAll();
+            assertThat(array.getLocal(0) + array.getLocal(1)).isZero();
+            array.free();
+            refused(STATE, "freed", () -> method.call(array, ones, 0, ones, 0, 2, pe));
         }
     }
 
@@ -355,7 +388,10 @@ class BadInputTest {
         }
 
         List<Method> methods() {
-            return Typed.methods(array.array().getClass());
+            // The indexed methods take their arguments in another order, and have a test of their own.
+            return Typed.methods(array.array().getClass()).stream()
+                    .filter(method -> !method.getName().contains("Indexed"))
+                    .toList();
         }
 
         void expect(Class<? extends RuntimeException> kind, String words, Method method, int position, long value) {
