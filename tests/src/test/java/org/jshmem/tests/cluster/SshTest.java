@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import org.jshmem.launcher.program.Sample;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
@@ -25,7 +26,10 @@ class SshTest {
     @ParameterizedTest
     @MethodSource("samples")
     void everySamplePassesOnThreeHosts(String sample, Cluster cluster) {
-        Result result = cluster.launch("--sample", sample).run().expectSuccess();
+        // Thousands of steps would take long on six PEs that share a few CPUs, and prove no more.
+        List<String> sizes =
+                Map.of("heat", List.of("64", "200"), "poisson", List.of("50")).getOrDefault(sample, List.of());
+        Result result = cluster.launch("--sample", sample).args(sizes).run().expectSuccess();
         assertThat(result.out()).isNotBlank();
         assertThat(result.err()).isEmpty();
     }
