@@ -14,7 +14,7 @@ record MeasuredRun(String section, String transport, String system, String name,
 
     /** No field can hold anything that means something in Markdown or SVG. */
     private static final Pattern LINE = Pattern.compile(
-            "([a-z]+)\t(shm|tcp)\t([\\w. -]+)\t(\\w+(?:/[1-9]\\d{0,11})?)\t(\\d{1,15}(?:\\.\\d+)?)\t([\\w/]+)");
+            "([a-z][a-z-]*)\t(shm|tcp)\t([\\w. -]+)\t(\\w[\\w-]*(?:/[1-9]\\d{0,11})?)\t(\\d{1,15}(?:\\.\\d+)?)\t([\\w/]+)");
 
     static List<MeasuredRun> readAll(Path file) throws IOException {
         if (Files.size(file) > MAX_BYTES) {
@@ -30,7 +30,7 @@ record MeasuredRun(String section, String transport, String system, String name,
             Matcher m = LINE.matcher(line);
             if (!m.matches() || Double.parseDouble(m.group(5)) == 0) {
                 throw new IllegalArgumentException(file + ":" + (i + 1) + ": expected section, transport, system, name,"
-                        + " a value above 0 and a unit, between tabs. Mend or delete the line.");
+                        + " a value above 0 and a unit, between tabs. Correct or delete the line.");
             }
             runs.add(new MeasuredRun(
                     m.group(1), m.group(2), m.group(3), m.group(4), Double.parseDouble(m.group(5)), m.group(6)));

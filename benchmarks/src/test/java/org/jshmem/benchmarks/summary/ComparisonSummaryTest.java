@@ -44,6 +44,13 @@ class ComparisonSummaryTest {
     }
 
     @Test
+    void sectionsAndNamesMayHaveHyphens() throws IOException {
+        assertThat(ComparisonTables.markdown(
+                        rows("first-second,tcp,JSHMEM,a-hop,2,ms\nfirst-second,tcp,Old,a-hop,4,ms\n")))
+                .contains("### first-second", "| a-hop | ms | | | | 2 | 4 | 2x |");
+    }
+
+    @Test
     void anEditedFileReadsLikeACleanOne() throws IOException {
         assertThat(rows("\uFEFF# edited\n" + RUNS.replace("\n", " \r\n\r\n"))).isEqualTo(rows(RUNS));
     }
