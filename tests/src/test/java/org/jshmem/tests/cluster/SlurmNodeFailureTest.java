@@ -28,7 +28,7 @@ class SlurmNodeFailureTest {
             // A node that has registered again is up already, and refuses to be resumed.
             cluster.shell("head", """
                     for n in n1 n3; do scontrol update nodename=$n state=resume || true; done
-                    until [ "$(sinfo --noheader --format=%D%t)" = 3idle ]; do sleep 0.2; done""");
+                    srun --quiet --nodes=3 true""");
         }
         cluster.awaitNothingLeft();
     }

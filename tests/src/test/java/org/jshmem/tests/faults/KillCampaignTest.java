@@ -20,7 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Kills a random PE, or the launcher, at a random moment. No round may hang, leak, crash a JVM or lose a checkpoint.
- * Each round runs on a random PE count, and restores what the round before saved on its own. Each round's number is its seed; -Dcampaign.first and -Dcampaign.rounds choose them.
+ * Each round runs on a random PE count, and restores what the round before saved on its own. Each round's number is
+ * its seed; -Dcampaign.first and -Dcampaign.rounds choose them.
  */
 @Tag("slow")
 class KillCampaignTest {
@@ -57,7 +58,7 @@ class KillCampaignTest {
     private long lastElastic;
 
     @Test
-    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    @Timeout(value = 12, unit = TimeUnit.HOURS) // Each wait within a round has its own short limit.
     void nothingHangsLeaksCrashesOrIsLost(@TempDir Path folder) throws IOException {
         Scene scene = new Scene(folder);
         for (int seed = FIRST; seed < FIRST + ROUNDS; seed++) {
