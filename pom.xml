@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.jshmem</groupId>
   <artifactId>jshmem-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>OpenSHMEM for the JVM, in pure Java</description>
 

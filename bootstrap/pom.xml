@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
   <artifactId>bootstrap</artifactId>
   <description>How a PE joins a job: rank, size, exchange, abort and liveness</description>

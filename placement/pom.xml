@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
   <artifactId>placement</artifactId>
   <description>Host lists, and the policies that map, rank and bind PEs; only the launcher uses it</description>

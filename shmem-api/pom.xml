@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
   <artifactId>shmem-api</artifactId>
   <description>OpenSHMEM for the JVM: the one dependency that a program declares</description>
