@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import org.jshmem.spml.SpinLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ final class BatchChannel {
     private static final long MIN_NAP_NANOS = 50_000;
     private static final long MAX_NAP_NANOS = 4_000_000;
 
-    private final ChannelLock lock = new ChannelLock();
+    private final SpinLock lock = new SpinLock();
     private final MailboxMemory memory;
     private final Doorbells doorbells;
     private final BatchPool pool;

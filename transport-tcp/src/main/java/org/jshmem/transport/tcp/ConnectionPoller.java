@@ -18,6 +18,7 @@ import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.memheap.PeHeap;
 import org.jshmem.spml.PeEnvironment;
+import org.jshmem.spml.SpinLock;
 import org.jshmem.spml.TransportProgress;
 import org.jspecify.annotations.Nullable;
 

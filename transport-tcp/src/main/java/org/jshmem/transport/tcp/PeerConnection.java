@@ -5,6 +5,7 @@ import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.spml.LocalBuffers;
+import org.jshmem.spml.SpinLock;
 import org.jspecify.annotations.Nullable;
 
 /**

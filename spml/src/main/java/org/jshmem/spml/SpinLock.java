@@ -1,11 +1,10 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.spml;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import org.jshmem.spml.Waiter;
 
-/** A lock for sections that never wait. It costs one atomic instruction where ReentrantLock costs two. */
-final class SpinLock {
+/** A lock for short sections, and not reentrant. It costs one atomic instruction where ReentrantLock costs two. */
+public final class SpinLock {
     private static final int SPINS = 200;
     private static final long NAP_NANOS = 20_000;
     private static final VarHandle HELD;
@@ -20,11 +19,11 @@ final class SpinLock {
 
     private volatile boolean held;
 
-    boolean tryLock() {
+    public boolean tryLock() {
         return !held && HELD.compareAndSet(this, false, true);
     }
 
-    void lock() {
+    public void lock() {
         for (int spins = 0; !tryLock(); ) {
             if (spins < SPINS) {
                 spins++;
@@ -38,7 +37,7 @@ final class SpinLock {
         }
     }
 
-    void unlock() {
+    public void unlock() {
         HELD.setRelease(this, false);
     }
 }

@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.spml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
