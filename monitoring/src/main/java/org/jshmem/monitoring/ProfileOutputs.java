@@ -13,6 +13,7 @@ import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Log;
 import org.jshmem.monitoring.MonitoringSettings.OutputMode;
 import org.jshmem.monitoring.profile.AtomicFileWriter;
+import org.jshmem.monitoring.profile.EarlyEnd;
 import org.jshmem.monitoring.profile.FileKind;
 import org.jshmem.monitoring.profile.FileOrigin;
 import org.jshmem.monitoring.profile.OpenMpiFormat;
@@ -60,9 +61,9 @@ record ProfileOutputs(
     }
 
     /** Writes the results. A failure is only a warning, since the program's own work is done. */
-    void close(List<PhaseProfile> phases, boolean finished) {
+    void close(List<PhaseProfile> phases, boolean finished, @Nullable EarlyEnd earlyEnd) {
         List<String> hosts = me.sites().stream().map(PeSite::hostName).toList();
-        Profile profile = new Profile(origin, hosts, transports, finished, phases);
+        Profile profile = new Profile(origin, hosts, transports, finished, earlyEnd, phases);
         String text = OpenMpiFormat.format(profile);
         switch (me.settings().get(MonitoringSettings.OUTPUT)) {
             case STDOUT -> System.out.print(text);

@@ -22,6 +22,9 @@ public final class TimedCall implements CallScope {
     private long bytes;
     private int root;
 
+    /** Null if the job had ended before this call began. */
+    private @Nullable TrafficRecorder recorder;
+
     private @Nullable PhaseCounters counters;
     private @Nullable TraceWriter trace;
     private @Nullable Runnable endJfrEvent;
@@ -53,6 +56,7 @@ public final class TimedCall implements CallScope {
         this.endJfrEvent = endJfrEvent;
         counters = recorder == null ? null : recorder.counting();
         if (recorder != null && counters != null) {
+            this.recorder = recorder.jobHasEnded() ? null : recorder;
             trace = recorder.trace();
             start = System.nanoTime();
             log(TraceEvent.BEGUN);
@@ -71,11 +75,18 @@ public final class TimedCall implements CallScope {
                 counters.collective(team, call, bytes, root, nanos);
             }
             log(nanos);
+            if (recorder != null && recorder.jobHasEnded()) {
+                recorder.cutShort(
+                        team == null ? CallNames.name(kind) : CallNames.name(call),
+                        team == null ? "" : team.label,
+                        nanos);
+            }
         }
         if (endJfrEvent != null) {
             endJfrEvent.run();
         }
         // The thread may outlive the job, and must not keep its counters or its trace's mapping.
+        recorder = null;
         counters = null;
         trace = null;
         open = false;

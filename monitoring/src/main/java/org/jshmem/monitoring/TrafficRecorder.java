@@ -3,8 +3,10 @@ package org.jshmem.monitoring;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Log;
 import org.jshmem.mca.text.TextFile;
+import org.jshmem.monitoring.profile.EarlyEnd;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.trace.EventCategory;
@@ -22,6 +24,9 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
 
     /** Stands for all phases beyond the limit. */
     static final String OTHER_PHASES = "other phases";
+
+    /** An exception's message may be longer than a line of a profile. */
+    private static final int MAX_REASON_CHARS = 300;
 
     private static final int PUT = OperationKind.PUT.ordinal();
     private static final int GET = OperationKind.GET.ordinal();
@@ -50,6 +55,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
     private long since = System.nanoTime();
     private boolean paused;
     private boolean closed;
+    private @Nullable EarlyEnd longestCutShort;
 
     /** Null during a pause. */
     private volatile @Nullable PhaseCounters counting;
@@ -139,7 +145,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
 
     @Override
     public void close() {
-        end(me.job().ending() == null);
+        end(!jobHasEnded());
         try {
             Runtime.getRuntime().removeShutdownHook(atExit);
         } catch (IllegalStateException exiting) {
@@ -157,12 +163,35 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
         return outputs.trace();
     }
 
+    boolean jobHasEnded() {
+        return me.job().ending() != null;
+    }
+
+    /** Notes a wait or collective that was in progress when the job ended. */
+    synchronized void cutShort(String routine, String team, long nanos) {
+        if (longestCutShort == null || nanos > longestCutShort.nanos()) {
+            longestCutShort = earlyEndIn(routine, team, nanos);
+        }
+    }
+
     private synchronized void end(boolean finished) {
         if (!closed) {
+            // During a pause, the PE may have been in a wait that nobody timed.
+            EarlyEnd earlyEnd = longestCutShort != null || paused ? longestCutShort : earlyEndIn("", "", 0);
             closed = true;
             change(name, true);
-            outputs.close(phases(), finished);
+            outputs.close(phases(), finished, finished ? null : earlyEnd);
         }
+    }
+
+    /** Null if the job has not been ended: a signal stops a JVM without cutting its waits short. */
+    private @Nullable EarlyEnd earlyEndIn(String routine, String team, long nanos) {
+        JobEnding ending = me.job().ending();
+        if (ending == null) {
+            return null;
+        }
+        String reason = ending.summary();
+        return new EarlyEnd(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)), routine, team, nanos);
     }
 
     /** Books the time since the last change, and makes this one. */

@@ -76,6 +76,7 @@ final class MadeUpRun {
                 hosts,
                 transports,
                 true,
+                null,
                 phases.stream().map(phase -> phase.apply(pe)).toList());
     }
 

@@ -11,8 +11,8 @@ public enum OperationKind {
     FETCHING_ATOMIC_NBI("non-blocking fetching atomics"),
     /** The logical volume of collectives, whatever their algorithm. */
     COLLECTIVE("collectives"),
-    /** What the library itself sends, to carry out collectives and locks. */
-    INTERNAL("library's own");
+    /** What the library itself sends, to carry out collectives, mailboxes and locks. */
+    INTERNAL("mailboxes and the library");
 
     private final String label;
 

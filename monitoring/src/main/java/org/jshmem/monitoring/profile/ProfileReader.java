@@ -38,6 +38,7 @@ public final class ProfileReader {
 
     private final List<PhaseProfile> phases = new ArrayList<>();
     private @Nullable FileOrigin origin;
+    private @Nullable EarlyEnd earlyEnd;
     private String[] hosts = {};
     private String[] transports = {};
     private long openMpiLines;
@@ -95,7 +96,8 @@ public final class ProfileReader {
             throw fault(latest, "some PE has no 'pe', 'host' or 'transport' line.");
         }
         boolean finished = last[1].equalsIgnoreCase("finished");
-        return new Contents(new Profile(origin, List.of(hosts), List.of(transports), finished, phases), openMpiLines);
+        return new Contents(
+                new Profile(origin, List.of(hosts), List.of(transports), finished, earlyEnd, phases), openMpiLines);
     }
 
     private Fault fault(TextFile.TextLine line, String problem) {
@@ -136,6 +138,8 @@ public final class ProfileReader {
             }
             case "wait" -> phase().waits().put(ValueFormats.choice(fields[1], WaitKind.class), histogram(fields[2]));
             case "team" -> phase().teams().add(teamTotal(fields));
+            case "stopped" ->
+                earlyEnd = new EarlyEnd(decode(fields[1]), decode(fields[2]), decode(fields[3]), number(fields[4]));
             default -> {}
         }
     }

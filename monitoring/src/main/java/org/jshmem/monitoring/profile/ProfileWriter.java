@@ -33,6 +33,9 @@ public final class ProfileWriter {
         writer.byRank("transport", profile.transports());
         writer.line("prof", openMpiLines);
         profile.phases().forEach(writer::phase);
+        if (profile.earlyEnd() instanceof EarlyEnd(String reason, String routine, String team, long nanos)) {
+            writer.line("stopped", encode(reason), encode(routine), encode(team), nanos);
+        }
         writer.line("end", profile.finished() ? "finished" : "failed");
         return writer.text.toString();
     }
