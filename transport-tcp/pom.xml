@@ -10,6 +10,10 @@
   <artifactId>transport-tcp</artifactId>
   <description>The TCP transport</description>
 
+  <properties>
+    <test.jvm.flags>--enable-native-access=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

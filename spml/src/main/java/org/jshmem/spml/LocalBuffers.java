@@ -16,6 +16,11 @@ import java.lang.foreign.MemorySegment;
 public final class LocalBuffers {
     private LocalBuffers() {}
 
+    /** A plain copy. The JDK's is expanded into every caller, so each one that calls this is quicker to compile. */
+    public static void copy(MemorySegment from, long at, MemorySegment to, long offset, long bytes) {
+        MemorySegment.copy(from, at, to, offset, bytes);
+    }
+
     /** Copies from the local side into a segment. */
     public static void read(Object local, long at, MemorySegment to, long offset, long bytes) {
         // Each branch names a constant layout, which lets the JIT fold the JDK's own type dispatch.

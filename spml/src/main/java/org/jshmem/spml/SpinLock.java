@@ -11,16 +11,17 @@ public final class SpinLock {
 
     static {
         try {
-            HELD = MethodHandles.lookup().findVarHandle(SpinLock.class, "held", boolean.class);
+            HELD = MethodHandles.lookup().findVarHandle(SpinLock.class, "held", int.class);
         } catch (ReflectiveOperationException e) {
             throw new ExceptionInInitializerError(e);
         }
     }
 
-    private volatile boolean held;
+    /** An int, since the quick compiler has no instruction for a boolean's compare-and-set. */
+    private volatile int held;
 
     public boolean tryLock() {
-        return !held && HELD.compareAndSet(this, false, true);
+        return held == 0 && HELD.compareAndSet(this, 0, 1);
     }
 
     public void lock() {
@@ -38,6 +39,6 @@ public final class SpinLock {
     }
 
     public void unlock() {
-        HELD.setRelease(this, false);
+        HELD.setRelease(this, 0);
     }
 }

@@ -3,6 +3,7 @@ package org.jshmem.collectives.messaging;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.Port;
 import org.jshmem.spml.Waiter;
 
@@ -134,7 +135,7 @@ public final class GroupMessenger {
             hold(peer);
             port.put(peer, to, heap, from, bytes);
         } else {
-            MemorySegment.copy(heap, from, direct, to, bytes);
+            LocalBuffers.copy(heap, from, direct, to, bytes);
         }
         store(counters, GroupBlockLayout.DELIVERIES, ++counters.deliveriesSent);
         if (maxRequests > 0 && ++requests % maxRequests == 0) {
@@ -173,7 +174,7 @@ public final class GroupMessenger {
         long arrival = awaitArrival(peer);
         PeerCounters counters = countersByPeer[peer];
         if (counters.expected > 0 && arrival != counters.target) {
-            MemorySegment.copy(heap, arrival, heap, counters.target, counters.expected);
+            LocalBuffers.copy(heap, arrival, heap, counters.target, counters.expected);
         }
     }
 

@@ -2,6 +2,7 @@ package org.jshmem.collectives.messaging;
 
 import java.lang.foreign.MemorySegment;
 import org.jshmem.collectives.kernels.CurrentReduction;
+import org.jshmem.spml.LocalBuffers;
 
 /**
  * Some members of a group, numbered from 0, as an algorithm sees them: all, those of one host, or one per host.
@@ -140,7 +141,7 @@ public final class RankGroup {
     public void copy(long into, long from, long bytes) {
         if (into != from && bytes > 0) {
             messenger.agree();
-            MemorySegment.copy(heap, from, heap, into, bytes);
+            LocalBuffers.copy(heap, from, heap, into, bytes);
         }
     }
 

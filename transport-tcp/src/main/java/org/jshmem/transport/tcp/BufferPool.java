@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class BufferPool {
     static final int SMALL_BYTES = 4096;
 
-    /** One buffer, with a view for words and one whose position belongs to the socket. */
-    record PooledBuffer(MemorySegment memory, ByteBuffer words, ByteBuffer io) {}
+    /** One buffer, with a view for words and one for the socket. */
+    record PooledBuffer(MemorySegment memory, ByteBuffer words, SocketRange io) {}
 
     private final Arena arena = Arena.ofShared();
     private final Deque<PooledBuffer> small = new ArrayDeque<>();
@@ -79,6 +79,6 @@ final class BufferPool {
 
     private PooledBuffer allocate(int bytes) {
         MemorySegment memory = arena.allocate(bytes, 64);
-        return new PooledBuffer(memory, memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN), memory.asByteBuffer());
+        return new PooledBuffer(memory, memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN), new SocketRange(memory));
     }
 }

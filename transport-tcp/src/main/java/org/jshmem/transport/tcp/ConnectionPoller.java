@@ -30,6 +30,7 @@ final class ConnectionPoller implements TransportProgress {
     private final PeEnvironment me;
     private final AgentSelector agentSelector;
     private final BufferPool pool;
+    private final boolean usesNativeCalls;
     private final SpinLock selecting = new SpinLock();
     private final Consumer<SelectionKey> collect = this::collect;
     private final AtomicReference<@Nullable JobEnding> loss = new AtomicReference<>();
@@ -57,10 +58,15 @@ final class ConnectionPoller implements TransportProgress {
         this.me = me;
         this.agentSelector = agentSelector;
         this.pool = BufferPool.join(me);
+        this.usesNativeCalls = me.settings().get(TcpComponent.NATIVE_CALLS) && NativeSocketIo.isAllowed();
     }
 
     PeHeap heap() {
         return me.heap();
+    }
+
+    boolean usesNativeCalls() {
+        return usesNativeCalls;
     }
 
     BufferPool pool() {
@@ -193,7 +199,6 @@ final class ConnectionPoller implements TransportProgress {
     /** Called once the agent has stopped. */
     void close() {
         for (PeerConnection connection : connected) {
-            connection.close();
             connection.release();
         }
         connected = new PeerConnection[0];

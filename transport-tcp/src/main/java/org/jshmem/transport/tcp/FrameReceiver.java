@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
-import java.nio.channels.ReadableByteChannel;
 import org.jshmem.memheap.PeHeap;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.LocalBuffers;
@@ -21,6 +20,9 @@ import org.jshmem.spml.WordAccess;
 final class FrameReceiver {
     /** Bounds one thread's turn at a connection, so that a long stream does not starve the others. */
     private static final int MAX_READS = 4;
+
+    /** How many one-word frames are handled in one go. */
+    private static final int RUN_FRAMES = 32;
 
     /** No heap has this many elements, and times any width it cannot overflow. */
     private static final long INDEX_LIMIT = 1L << 48;
@@ -43,6 +45,13 @@ final class FrameReceiver {
     /** Whether the last bytes came in bulk, so that the next probably will. */
     private boolean streaming;
 
+    /** Whether the last read began a payload that went in place. A large read would then only copy the next one. */
+    private boolean afterInPlace;
+
+    /** Keeps the loads of {@link #touchTargets} alive. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     FrameReceiver(PeHeap heap, BufferPool pool, PendingRequests requests, ReplyQueue replies) {
         this.heap = heap;
         this.memory = heap.memory();
@@ -53,13 +62,13 @@ final class FrameReceiver {
     }
 
     /** Handles what has arrived, and returns whether any byte came. */
-    boolean receiveFrom(ReadableByteChannel socket) throws IOException {
+    boolean receiveFrom(SocketIo socket) throws IOException {
         int reads = 0;
         int count;
         do {
             count = payloadInPlace ? readInPlace(socket) : read(socket);
             if (count < 0) {
-                throw new EOFException("the other end closed it");
+                throw new EOFException("it broke, or the other end closed it");
             }
         } while (count > 0 && ++reads < MAX_READS && streaming);
         in.shrink();
@@ -70,10 +79,11 @@ final class FrameReceiver {
         in.release();
     }
 
-    private int read(ReadableByteChannel socket) throws IOException {
-        if (streaming) {
+    private int read(SocketIo socket) throws IOException {
+        if (streaming && !afterInPlace) {
             in.grow();
         }
+        afterInPlace = false;
         int count = in.receiveFrom(socket);
         if (count > 0) {
             while (payloadLeft > 0 ? takePayload() : takeFrame()) {
@@ -89,18 +99,49 @@ final class FrameReceiver {
             return false;
         }
         long head = in.word(0);
-        long value = in.word(1);
-        int width = FrameLayout.width(head);
-        int type = FrameLayout.type(head);
-        if (type == FrameLayout.STORE) {
-            WordAccess.store(memory, word(head, 1), width, value);
-        } else if (type == FrameLayout.UPDATE) {
-            WordAccess.update(memory, word(head, 4), width, FrameLayout.op(head), value);
-        } else {
-            return takeOther(head, value);
+        return switch (FrameLayout.type(head)) {
+            case FrameLayout.STORE -> takeStores();
+            case FrameLayout.UPDATE -> takeUpdates();
+            default -> takeOther(head, in.word(1));
+        };
+    }
+
+    /** Carries out the next few STORE frames. */
+    private boolean takeStores() throws ProtocolException {
+        int frames = Math.min(RUN_FRAMES, in.size() / FrameLayout.HEADER);
+        for (long head; frames-- > 0 && FrameLayout.type(head = in.word(0)) == FrameLayout.STORE; ) {
+            WordAccess.store(memory, word(head, 1), FrameLayout.width(head), in.word(1));
+            in.head += FrameLayout.HEADER;
         }
-        in.head += FrameLayout.HEADER;
         return true;
+    }
+
+    /** Carries out the next few UPDATE frames. */
+    private boolean takeUpdates() throws ProtocolException {
+        for (int frames = touchTargets(); frames > 0; frames--) {
+            long head = in.word(0);
+            WordAccess.update(
+                    memory, FrameLayout.offset(head), FrameLayout.width(head), FrameLayout.op(head), in.word(1));
+            in.head += FrameLayout.HEADER;
+        }
+        return true;
+    }
+
+    /**
+     * Checks the next few UPDATE frames, reads their words, and returns their number. Atomic instructions would wait for
+     * their cache misses one at a time, while these loads overlap.
+     */
+    private int touchTargets() throws ProtocolException {
+        int limit = Math.min(RUN_FRAMES, in.size() / FrameLayout.HEADER);
+        int frames = 0;
+        long sum = 0;
+        for (long head;
+                frames < limit && FrameLayout.type(head = in.word(2 * frames)) == FrameLayout.UPDATE;
+                frames++) {
+            sum += WordAccess.load(memory, word(head, 4), FrameLayout.width(head));
+        }
+        touched = sum;
+        return frames;
     }
 
     private boolean takeOther(long head, long value) throws ProtocolException {
@@ -154,6 +195,7 @@ final class FrameReceiver {
         payloadLeft = bytes;
         payloadIsData = isData;
         payloadInPlace = mayGoInPlace && bytes >= HeapWindows.MIN_BYTES && bytes % Long.BYTES == 0;
+        afterInPlace = payloadInPlace;
     }
 
     /** Before a payload goes on in place, this empties the buffer, so that later frames start on a word. */
@@ -165,14 +207,14 @@ final class FrameReceiver {
         if (payloadIsData) {
             requests.onData(in.memory, in.head, bytes);
         } else {
-            MemorySegment.copy(in.memory, in.head, memory, range(payloadOffset, bytes), bytes);
+            LocalBuffers.copy(in.memory, in.head, memory, range(payloadOffset, bytes), bytes);
         }
         in.head += payloadInPlace ? bytes : FrameLayout.padded(bytes);
         advance(bytes);
         return true;
     }
 
-    private int readInPlace(ReadableByteChannel socket) throws IOException {
+    private int readInPlace(SocketIo socket) throws IOException {
         int count = socket.read(windows.of(payloadOffset, payloadLeft));
         if (count > 0) {
             if (payloadIsData) {

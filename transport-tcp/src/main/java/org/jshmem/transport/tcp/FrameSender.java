@@ -2,14 +2,15 @@ package org.jshmem.transport.tcp;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.channels.WritableByteChannel;
 import org.jshmem.memheap.PeHeap;
 import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.WordAccess;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The frames that one connection has yet to send. They wait in a buffer, except that a large payload from this PE's
- * heap goes to the socket from where it lies; no frame can be added until it has. Guarded by the send lock.
+ * heap or from a Java array goes to the socket from where it lies; no frame can be added until it has. Guarded by the
+ * send lock.
  */
 final class FrameSender {
     /** A payload is not cut into a piece smaller than this just to fill the buffer. */
@@ -24,11 +25,18 @@ final class FrameSender {
     private final MemorySegment heap;
     private final HeapWindows windows;
     private final SocketBuffer out;
+    private final boolean sendsArrays;
+
+    /** The array that is being sent in place, or null for the heap. */
+    private @Nullable Object inPlaceArray;
+
     private long inPlaceOffset;
     private long inPlaceLeft;
     private volatile long inPlaceSent;
 
-    FrameSender(PeHeap heap, BufferPool pool) {
+    /** Only a {@link NativeSocketIo} sends arrays. */
+    FrameSender(PeHeap heap, BufferPool pool, boolean sendsArrays) {
+        this.sendsArrays = sendsArrays;
         this.heap = heap.memory();
         this.windows = new HeapWindows(heap);
         this.out = new SocketBuffer(pool);
@@ -38,12 +46,12 @@ final class FrameSender {
         return out.tail == 0 && inPlaceLeft == 0;
     }
 
-    /** What {@link #inPlaceSent} will be once the heap may change again. */
+    /** What {@link #inPlaceSent} will be once the sources may change again. */
     long inPlaceQueued() {
         return inPlaceSent + inPlaceLeft;
     }
 
-    /** How many bytes have ever gone straight from the heap. Any thread may ask. */
+    /** How many bytes have ever gone straight from their source. Any thread may ask. */
     long inPlaceSent() {
         return inPlaceSent;
     }
@@ -88,8 +96,8 @@ final class FrameSender {
     /** Adds a frame with as much of a payload as fits, and returns how many bytes that was: all, or whole words. */
     @SuppressWarnings("ReferenceEquality")
     long appendPayload(long head, Object local, long at, long bytes) {
-        if (local == heap && bytes >= HeapWindows.MIN_BYTES) {
-            return appendInPlace(head, at, Math.min(bytes, MAX_IN_PLACE) & ~7);
+        if (bytes >= HeapWindows.MIN_BYTES && (local instanceof MemorySegment ? local == heap : sendsArrays)) {
+            return appendInPlace(head, local, at, Math.min(bytes, MAX_IN_PLACE) & ~7);
         }
         if (bytes > out.room() - FrameLayout.HEADER && inPlaceLeft == 0) {
             out.grow();
@@ -106,8 +114,8 @@ final class FrameSender {
     }
 
     /** Sends what the socket will take, and returns whether any byte went. */
-    boolean sendTo(WritableByteChannel socket) throws IOException {
-        int sent = out.tail == 0 ? 0 : out.sendTo(socket);
+    boolean sendTo(SocketIo socket) throws IOException {
+        int sent = out.tail == 0 ? 0 : out.sendTo(socket, inPlaceLeft > 0);
         if (out.tail == 0) {
             out.shrink();
             if (inPlaceLeft > 0) {
@@ -119,6 +127,7 @@ final class FrameSender {
 
     void release() {
         inPlaceLeft = 0;
+        inPlaceArray = null;
         out.release();
     }
 
@@ -126,21 +135,27 @@ final class FrameSender {
         return inPlaceLeft == 0 && (out.room() >= bytes || out.grow());
     }
 
-    private long appendInPlace(long head, long offset, long bytes) {
+    private long appendInPlace(long head, Object local, long offset, long bytes) {
         if (!reserve(FrameLayout.HEADER)) {
             return 0;
         }
         out.append(head, bytes);
+        inPlaceArray = local instanceof MemorySegment ? null : local;
         inPlaceOffset = offset;
         inPlaceLeft = bytes;
         return bytes;
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes it.
-    private int sendInPlace(WritableByteChannel socket) throws IOException {
-        int sent = socket.write(windows.of(inPlaceOffset, inPlaceLeft));
+    private int sendInPlace(SocketIo socket) throws IOException {
+        int sent = inPlaceArray == null
+                ? socket.write(windows.of(inPlaceOffset, inPlaceLeft), false)
+                : ((NativeSocketIo) socket).writeArray(inPlaceArray, inPlaceOffset, inPlaceLeft);
         inPlaceOffset += sent;
         inPlaceLeft -= sent;
+        if (inPlaceLeft == 0) {
+            inPlaceArray = null;
+        }
         inPlaceSent += sent;
         return sent;
     }

@@ -2,7 +2,6 @@ package org.jshmem.transport.tcp;
 
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jshmem.memheap.PeHeap;
 import org.jspecify.annotations.Nullable;
@@ -16,31 +15,30 @@ final class HeapWindows {
     private static final long WINDOW_BYTES = 1 << 30;
 
     private final PeHeap heap;
-    private @Nullable ByteBuffer[] windows = {};
+    private @Nullable SocketRange[] windows = {};
 
     HeapWindows(PeHeap heap) {
         this.heap = heap;
     }
 
-    /** A buffer whose remaining bytes are the range, or a first part of it. */
-    ByteBuffer of(long offset, long bytes) throws ProtocolException {
+    /** The range, or a first part of it. */
+    SocketRange of(long offset, long bytes) throws ProtocolException {
         // Checked each time, as the pages may have been given back since the transfer began.
         if (!heap.isCommitted(offset, bytes)) {
             throw new ProtocolException("a transfer names memory that has been freed");
         }
         int index = (int) (offset / WINDOW_BYTES);
-        ByteBuffer window = index < windows.length ? windows[index] : null;
+        SocketRange window = index < windows.length ? windows[index] : null;
         if (window == null) {
             window = open(index);
         }
         int start = (int) (offset % WINDOW_BYTES);
-        return window.limit((int) Math.min(start + bytes, window.capacity())).position(start);
+        return window.select(start, (int) Math.min(start + bytes, window.capacity()));
     }
 
-    private ByteBuffer open(int index) {
+    private SocketRange open(int index) {
         MemorySegment rest = heap.memory().asSlice(index * WINDOW_BYTES);
-        ByteBuffer window =
-                rest.asSlice(0, Math.min(rest.byteSize(), WINDOW_BYTES)).asByteBuffer();
+        SocketRange window = new SocketRange(rest.asSlice(0, Math.min(rest.byteSize(), WINDOW_BYTES)));
         windows = Arrays.copyOf(windows, Math.max(windows.length, index + 1));
         windows[index] = window;
         return window;

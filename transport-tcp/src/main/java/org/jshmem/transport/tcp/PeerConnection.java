@@ -38,6 +38,7 @@ final class PeerConnection {
     private final ReplyQueue replies;
 
     private volatile @Nullable SocketChannel channel;
+    private volatile @Nullable SocketIo io;
     private volatile boolean closed;
 
     // These three are guarded by the send lock. The last two hold masks of UnquietPeers.
@@ -59,34 +60,41 @@ final class PeerConnection {
         this.servesOnly = servesOnly;
         this.requests = new PendingRequests(owner::requestTidying);
         this.replies = new ReplyQueue(owner.heap(), owner::requestTidying);
-        this.sender = new FrameSender(owner.heap(), owner.pool());
+        this.sender = new FrameSender(owner.heap(), owner.pool(), owner.usesNativeCalls());
         this.receiver = new FrameReceiver(owner.heap(), owner.pool(), requests, replies);
     }
 
-    void connect(SocketChannel socket) {
+    void connect(SocketChannel socket) throws IOException {
         channel = socket;
+        io = owner.usesNativeCalls() ? new NativeSocketIo(socket) : new ChannelSocketIo(socket);
     }
 
     boolean isConnected() {
-        return channel != null;
+        return io != null;
     }
 
     boolean isClosed() {
         return closed;
     }
 
-    /** Closes the socket. The poller then calls {@link #release}. */
+    /** Closes the socket. The caller holds neither lock. The poller then calls {@link #release}. */
     void close() {
-        SocketChannel socket = channel;
-        channel = null;
+        io = null;
         closed = true;
+        // Waits for the calls that still use its descriptor.
+        sendLock.lock();
+        sendLock.unlock();
+        receiveLock.lock();
+        receiveLock.unlock();
+        SocketChannel socket = channel;
         if (socket != null) {
             Quietly.close(socket);
         }
     }
 
-    /** Gives the buffers back, once no thread is using them, the socket or the heap through this connection. */
+    /** Closes it, and gives the buffers back. No thread uses the heap through this connection afterwards. */
     void release() {
+        close();
         receiveLock.lock();
         receiver.release();
         receiveLock.unlock();
@@ -138,7 +146,7 @@ final class PeerConnection {
     /**
      * Queues a frame that gets a reply, and returns its ticket.
      *
-     * @param blocking whether the caller waits for the reply, and so cannot flood the peer
+     * @param blocking whether the caller waits for the reply, and so cannot flood the peer. Such a frame goes at once
      * @param sleeper the thread that the reply is to wake, if any
      */
     long tryRequest(
@@ -161,8 +169,14 @@ final class PeerConnection {
                 sender.append(expected);
             }
             unproven = 0;
-            queued(traffic, 0);
-            return requests.add(local, at, size, sleeper);
+            long ticket = requests.add(local, at, size, sleeper);
+            if (blocking) {
+                noteUnquiet(traffic);
+                transmit();
+            } else {
+                queued(traffic, 0);
+            }
+            return ticket;
         } finally {
             sendLock.unlock();
         }
@@ -251,12 +265,15 @@ final class PeerConnection {
         }
         boolean moved = false;
         try {
-            SocketChannel socket = channel;
+            SocketIo socket = io;
             moved = socket != null && receiver.receiveFrom(socket);
         } catch (IOException e) {
             fail(e);
         } finally {
             receiveLock.unlock();
+        }
+        if (closed) {
+            close();
         }
         if (moved && !replies.isEmpty()) {
             flush();
@@ -277,11 +294,15 @@ final class PeerConnection {
 
     private void queued(UnquietPeers traffic, int nowUnproven) {
         unproven |= nowUnproven;
+        noteUnquiet(traffic);
+        list();
+    }
+
+    private void noteUnquiet(UnquietPeers traffic) {
         if ((unquiet & traffic.mask) == 0) {
             unquiet |= traffic.mask;
             traffic.add(peer);
         }
-        list();
     }
 
     private void list() {
@@ -292,7 +313,7 @@ final class PeerConnection {
     }
 
     private boolean transmit() {
-        SocketChannel socket = channel;
+        SocketIo socket = io;
         if (socket == null) {
             return false;
         }
@@ -314,11 +335,13 @@ final class PeerConnection {
         return moved;
     }
 
+    /** Called under a lock, so it leaves closing the socket to {@link #receive} or {@link #release}. */
     private void fail(IOException cause) {
         if (!closed && (!servesOnly || cause instanceof ProtocolException)) {
             owner.lost(this, cause);
         }
-        close();
+        io = null;
+        closed = true;
         owner.requestTidying();
     }
 }

@@ -3,8 +3,7 @@ package org.jshmem.transport.tcp;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.channels.ReadableByteChannel;
-import java.nio.channels.WritableByteChannel;
+import org.jshmem.spml.LocalBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes on their way to or from a socket: those from {@code head} to {@code tail}. Guarded by its owner. */
@@ -12,7 +11,7 @@ final class SocketBuffer {
     private final BufferPool pool;
     private final BufferPool.PooledBuffer own;
     private BufferPool.@Nullable PooledBuffer borrowed;
-    private ByteBuffer io;
+    private SocketRange io;
 
     ByteBuffer words;
     MemorySegment memory;
@@ -80,8 +79,8 @@ final class SocketBuffer {
     }
 
     /** Returns how many bytes went. */
-    int sendTo(WritableByteChannel channel) throws IOException {
-        int sent = channel.write(io.limit(tail).position(head));
+    int sendTo(SocketIo socket, boolean more) throws IOException {
+        int sent = socket.write(io.select(head, tail), more);
         head += sent;
         if (head == tail) {
             head = 0;
@@ -91,13 +90,13 @@ final class SocketBuffer {
     }
 
     /** Returns how many bytes came, or -1 at the end. What is left from before is less than a frame. */
-    int receiveFrom(ReadableByteChannel channel) throws IOException {
+    int receiveFrom(SocketIo socket) throws IOException {
         if (head != tail) {
-            MemorySegment.copy(memory, head, memory, 0, size());
+            LocalBuffers.copy(memory, head, memory, 0, size());
         }
         tail -= head;
         head = 0;
-        int count = channel.read(io.limit(capacity).position(tail));
+        int count = socket.read(io.select(tail, capacity));
         tail += Math.max(count, 0);
         return count;
     }
@@ -105,7 +104,7 @@ final class SocketBuffer {
     private void moveTo(BufferPool.PooledBuffer buffer) {
         // A write may have ended within a word, and frames must go on starting at whole ones.
         int start = size() == 0 ? 0 : head & 7;
-        MemorySegment.copy(memory, head, buffer.memory(), start, size());
+        LocalBuffers.copy(memory, head, buffer.memory(), start, size());
         tail = start + size();
         head = start;
         memory = buffer.memory();

@@ -31,6 +31,10 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
                     4096,
                     "How many open contexts have connections of their own. Further ones share those.")
             .sameOnAllPes();
+    static final Setting<Boolean> NATIVE_CALLS = Setting.flag(
+            "spml_tcp_native_calls",
+            true,
+            "Whether to call Linux's socket functions directly, which is faster, in a JVM that allows it.");
     private static final Setting<Integer> PRIORITY = Setting.priority("spml", "tcp", 20);
 
     public TcpComponent() {}
@@ -57,6 +61,6 @@ public final class TcpComponent implements TransportComponent, SettingGroup {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(PRIORITY, BUFFER_SIZE, POOL_SIZE, MAX_CONTEXTS);
+        return List.of(PRIORITY, BUFFER_SIZE, POOL_SIZE, MAX_CONTEXTS, NATIVE_CALLS);
     }
 }

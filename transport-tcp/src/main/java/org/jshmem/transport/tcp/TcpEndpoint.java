@@ -186,7 +186,7 @@ final class TcpEndpoint implements Endpoint {
         return waiter.idle(state, FOR_ROOM, connection.peer, 0);
     }
 
-    /** A put may go straight from the heap, which the caller is free to change on return. */
+    /** A put may go straight from its source, which the caller is free to change on return. */
     private void awaitSource(PeerConnection connection) {
         long mark = connection.sourceMark();
         for (long state = Waiter.START; !connection.hasSent(mark); ) {
@@ -230,7 +230,6 @@ final class TcpEndpoint implements Endpoint {
     }
 
     private void sleepUntil(PeerConnection connection, long ticket, int threads) {
-        connection.flush();
         // A nap that had to outlast an interrupt could take the reply's wake-up for the interrupt's.
         boolean interrupted = Thread.interrupted();
         try {

@@ -9,7 +9,6 @@ import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.ReadableByteChannel;
 import java.util.Map;
 import java.util.Random;
 import org.jshmem.mca.Settings;
@@ -39,22 +38,19 @@ class FrameReceiverTest {
 
     private static void feed(FrameReceiver receiver, ByteBuffer stream, int from, int count) throws IOException {
         ByteBuffer bytes = stream.slice(from, count);
-        ReadableByteChannel socket = new ReadableByteChannel() {
+        SocketIo socket = new SocketIo() {
             @Override
-            public int read(ByteBuffer into) {
-                int taken = Math.min(into.remaining(), bytes.remaining());
-                into.put(bytes.slice(bytes.position(), taken));
+            public int read(SocketRange into) {
+                int taken = Math.min(into.bytes(), bytes.remaining());
+                into.buffer().put(bytes.slice(bytes.position(), taken));
                 bytes.position(bytes.position() + taken);
                 return taken;
             }
 
             @Override
-            public boolean isOpen() {
-                return true;
+            public int write(SocketRange from, boolean more) {
+                throw new AssertionError("a receiver only reads");
             }
-
-            @Override
-            public void close() {}
         };
         while (bytes.hasRemaining()) {
             receiver.receiveFrom(socket);
@@ -121,7 +117,7 @@ class FrameReceiverTest {
             requests.add(new long[3], 0, random.nextBoolean() ? 24 : -8, null);
             ReplyQueue replies = new ReplyQueue(heap, () -> {});
             FrameReceiver receiver = new FrameReceiver(heap, pool, requests, replies);
-            FrameSender sender = new FrameSender(heap, pool);
+            FrameSender sender = new FrameSender(heap, pool, false);
             try {
                 feed(receiver, stream, 0, stream.position());
                 replies.drainInto(sender);

@@ -66,10 +66,11 @@ class FrameSenderTest {
         heap.memory().asSlice(source, BYTES).asByteBuffer().put(data);
         byte[] expected = new byte[BYTES];
         BufferPool pool = new BufferPool(8192, 1 << 20);
-        FrameSender sender = new FrameSender(heap, pool);
+        FrameSender sender = new FrameSender(heap, pool, false);
         FrameReceiver receiver =
                 new FrameReceiver(heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}));
         ChoppySocket socket = new ChoppySocket(ByteBuffer.allocate(1 << 15), random);
+        SocketIo io = new ChannelSocketIo(socket);
         for (int put = 0; put < 300; put++) {
             int bytes = 1 + random.nextInt(random.nextInt(10) == 0 ? BYTES - 1 : 3000);
             int from = random.nextInt(BYTES - bytes);
@@ -81,13 +82,13 @@ class FrameSenderTest {
                 long head = FrameLayout.head(type, target + to + done);
                 done += sender.appendPayload(
                         head, fromHeap ? heap.memory() : data, (fromHeap ? source : 0) + from + done, bytes - done);
-                sender.sendTo(socket);
-                receiver.receiveFrom(socket);
+                sender.sendTo(io);
+                receiver.receiveFrom(io);
             }
         }
         while (!sender.isEmpty() || socket.queued.position() > 0) {
-            sender.sendTo(socket);
-            receiver.receiveFrom(socket);
+            sender.sendTo(io);
+            receiver.receiveFrom(io);
         }
         assertThat(heap.memory().asSlice(target, BYTES).toArray(JAVA_BYTE)).isEqualTo(expected);
     }

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jshmem.spml.AtomicOp;
+import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.Port;
 import org.jshmem.spml.SpmlJob;
 import org.jshmem.spml.TrafficClass;
@@ -26,6 +28,9 @@ import org.jshmem.spml.TransportContract;
 import org.jshmem.spml.WordAccess;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TcpContractTest extends TransportContract {
     @Override
@@ -75,6 +80,37 @@ class TcpContractTest extends TransportContract {
             port.getIndexedNbi(next, block, 8, LongStream.range(0, data.length).toArray(), 0, data.length, back, 0);
             port.quiet();
             assertThat(back).isEqualTo(data);
+        });
+    }
+
+    /** They are more than a socket takes at once, and the source changes as soon as the put returns. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void largeArraysOfEveryTypeGoFromAnyOffset(boolean nativeCalls) {
+        assertThat(NativeSocketIo.isAllowed()).isEqualTo(OS.LINUX.isCurrentOs());
+        int bytes = 9 << 20;
+        SpmlJob.run(3, Map.of("spml", "tcp", "spml_tcp_native_calls", "" + nativeCalls), spml -> {
+            int next = (spml.environment().rank() + 1) % 3;
+            long block = SpmlJob.allocate(spml, bytes);
+            Port port = spml.open(TrafficClass.DEFAULT);
+            Random random = new Random(next);
+            byte[] data = new byte[bytes];
+            byte[] back = new byte[bytes];
+            Map<Class<?>, Integer> widths =
+                    Map.of(byte.class, 1, short.class, 2, int.class, 4, float.class, 4, long.class, 8, double.class, 8);
+            widths.forEach((type, width) -> {
+                Object array = Array.newInstance(type, bytes / width);
+                random.nextBytes(data);
+                LocalBuffers.write(MemorySegment.ofArray(data), 0, array, 0, bytes);
+                int from = 3 * width;
+                int length = bytes - 10 * width;
+                port.put(next, block, array, from, length);
+                LocalBuffers.write(MemorySegment.ofArray(back), 0, array, 0, bytes);
+                port.get(next, block, back, 0, length);
+                assertThat(Arrays.mismatch(back, 0, length, data, from, from + length))
+                        .as("%s", type)
+                        .isEqualTo(-1);
+            });
         });
     }
 
