@@ -47,6 +47,10 @@ final class JvmTuning {
         if (cpus < 2 * pes && !chosen.anyMatches("-XX:.*(GC|G1|ServerClass|AggressiveHeap).*")) {
             flags.add("-XX:+UseSerialGC");
         }
+        // With no spare CPU the JIT takes its time from a PE in any case, and the PE would spend its own on slow code.
+        if (cpus <= pes && !chosen.steersTheJit()) {
+            flags.add("-XX:-BackgroundCompilation");
+        }
         if (hugePages && !chosen.anyMatches("-XX:.*(LargePage|HugePage|CodeHeap|UseZGC).*")) {
             // In one piece, the code cache touches one huge page and not three.
             flags.addAll(List.of("-XX:+UseTransparentHugePages", "-XX:-SegmentedCodeCache"));

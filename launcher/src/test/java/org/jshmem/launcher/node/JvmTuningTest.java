@@ -22,8 +22,15 @@ class JvmTuningTest {
     }
 
     @Test
+    void aPeWaitsForTheJitOnlyWhenNoCpuIsSpare() {
+        assertThat(JvmTuning.flags(4, 4, true, user())).contains("-XX:-BackgroundCompilation");
+        assertThat(JvmTuning.flags(4, 5, true, user())).doesNotContain("-XX:-BackgroundCompilation");
+    }
+
+    @Test
     void theUsersOptionsWin() {
-        assertThat(JvmTuning.flags(2, 2, true, user("-XX:+UseZGC", "-XX:LoopUnrollLimit=5")))
+        assertThat(JvmTuning.flags(
+                        2, 2, true, user("-XX:+UseZGC", "-XX:LoopUnrollLimit=5", "-XX:+BackgroundCompilation")))
                 .isEmpty();
         assertThat(JvmTuning.flags(2, 2, true, user("-XX:G1HeapRegionSize=8m", "-XX:-UseTransparentHugePages")))
                 .doesNotContain(SERIAL, HUGE);
@@ -55,7 +62,7 @@ class JvmTuningTest {
             if (!parts[0].endsWith("*")) {
                 assertThat(Class.forName(parts[0], false, loader).getDeclaredMethods())
                         .extracting(Method::getName)
-                        .anyMatch(name -> parts[1].equals("*") || parts[1].equals(name));
+                        .anyMatch(name -> name.matches(parts[1].replace("*", ".*")));
             } else if (pattern.startsWith("org.jshmem")) {
                 assertThat(loader.getResource(parts[0].replace(".*", "").replace('.', '/')))
                         .as(pattern)
