@@ -1,11 +1,8 @@
 package org.jshmem.sum;
 
 import static jdk.incubator.vector.VectorOperators.ADD;
-import static jdk.incubator.vector.VectorOperators.OR;
-import static jdk.incubator.vector.VectorOperators.XOR;
 
 import jdk.incubator.vector.DoubleVector;
-import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +17,22 @@ final class VectorSumKernel implements SumKernel {
     private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED.length() > BLOCK_STEP
             ? DoubleVector.SPECIES_512
             : DoubleVector.SPECIES_PREFERRED;
-    private static final VectorSpecies<Long> LONGS = DOUBLES.withLanes(long.class);
+
+    /**
+     * The JIT knows no exact class for a vector that a loop carries, so such a vector is only an argument, or is cast to
+     * this. A call on it would go by the Vector API's own type profiles, and box it while those are young.
+     */
+    private static final Class<? extends DoubleVector> EXACT =
+            DoubleVector.zero(DOUBLES).getClass();
 
     /** How far apart the levels' exponents are. A whole block of rests then cannot change the lower one's. */
     private static final int LEVEL_STEP = 41;
 
-    /** How far the first anchor's exponent lies above the greatest value's: 12 for a block, and 4 to grow into. */
+    /** How far the first anchor's exponent lies above the greatest value's: 10 for a block, the margin, and 3 spare. */
     private static final int HEADROOM = 16;
+
+    /** How far below the first anchor's exponent that of a block's summed magnitudes must stay. */
+    private static final int MARGIN = 3;
 
     private static final int LEAST_EXPONENT = 1 + 2 * LEVEL_STEP;
     private static final int GREATEST_EXPONENT = 0x7fe;
@@ -36,8 +42,8 @@ final class VectorSumKernel implements SumKernel {
 
     private final PlainSumKernel plain = new PlainSumKernel();
 
-    /** Each level's growth in its own units, then the bits that the first level changed, then those left over. */
-    private final long[] results = new long[5];
+    /** Each level's growth, then the summed magnitudes of the values, and of what the last level left. */
+    private final double[] results = new double[5];
 
     private int exponent = Double.MAX_EXPONENT + HEADROOM;
     private int pause;
@@ -74,50 +80,54 @@ final class VectorSumKernel implements SumKernel {
 
     private boolean tryAdd(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, FixedPointSum sum) {
         split(x, xIndex, y, yIndex, count, exponent, results);
-        // The first level must have kept its sign and exponent, and the last left only zeros, of either sign.
-        if ((results[3] >>> 52 | results[4] << 1) != 0) {
+        // The first level must not have come near another exponent, and the last must have left nothing.
+        if (exponentOf(results[3]) > exponent - MARGIN || results[4] != 0) {
             return false;
         }
         for (int level = 0; level < 3; level++) {
-            sum.add(results[level], exponent - level * LEVEL_STEP - 1);
+            // Less than half the anchor's power of two, so this sum has its exponent, and counts the growth in units.
+            double anchor = anchor(exponent, level);
+            long units = Double.doubleToRawLongBits(anchor + results[level]) - Double.doubleToRawLongBits(anchor);
+            sum.add(units, exponent - level * LEVEL_STEP - 1);
         }
         return true;
     }
 
     /**
      * No branch here depends on the values, so none sends it back to the interpreter. No vector leaves it, where it would
-     * be boxed. And it is too long to be inlined, which would have the JIT compile it again for each caller.
+     * be boxed. And it is too long to be inlined, which would have the JIT compile it again for each caller. It views no vector as longs,
+     * which is very slow until it is compiled.
      */
     private static void split(
-            double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, int exponent, long[] results) {
-        DoubleVector high = DoubleVector.broadcast(DOUBLES, Double.longBitsToDouble(anchor(exponent, 0)));
-        DoubleVector middle = DoubleVector.broadcast(DOUBLES, Double.longBitsToDouble(anchor(exponent, 1)));
-        DoubleVector low = DoubleVector.broadcast(DOUBLES, Double.longBitsToDouble(anchor(exponent, 2)));
-        LongVector start = high.reinterpretAsLongs();
-        LongVector changed = LongVector.zero(LONGS);
-        LongVector left = changed;
+            double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, int exponent, double[] results) {
+        DoubleVector high = DoubleVector.broadcast(DOUBLES, anchor(exponent, 0));
+        DoubleVector middle = DoubleVector.broadcast(DOUBLES, anchor(exponent, 1));
+        DoubleVector low = DoubleVector.broadcast(DOUBLES, anchor(exponent, 2));
+        DoubleVector size = DoubleVector.zero(DOUBLES);
+        DoubleVector left = size;
         for (int i = 0; i < count; i += DOUBLES.length()) {
             DoubleVector rest = DoubleVector.fromArray(DOUBLES, x, xIndex + i);
             if (y != null) {
                 rest = rest.mul(DoubleVector.fromArray(DOUBLES, y, yIndex + i));
             }
-            DoubleVector next = high.add(rest);
+            size = rest.abs().add(size);
+            DoubleVector next = rest.add(high);
             rest = rest.sub(next.sub(high));
             high = next;
-            next = middle.add(rest);
+            next = rest.add(middle);
             rest = rest.sub(next.sub(middle));
             middle = next;
-            next = low.add(rest);
+            next = rest.add(low);
             rest = rest.sub(next.sub(low));
             low = next;
-            changed = changed.or(high.reinterpretAsLongs().lanewise(XOR, start));
-            left = left.or(rest.reinterpretAsLongs());
+            left = rest.abs().add(left);
         }
-        results[0] = high.reinterpretAsLongs().reduceLanes(ADD) - DOUBLES.length() * anchor(exponent, 0);
-        results[1] = middle.reinterpretAsLongs().reduceLanes(ADD) - DOUBLES.length() * anchor(exponent, 1);
-        results[2] = low.reinterpretAsLongs().reduceLanes(ADD) - DOUBLES.length() * anchor(exponent, 2);
-        results[3] = changed.reduceLanes(OR);
-        results[4] = left.reduceLanes(OR);
+        // Whole numbers of units, and few enough, so the lanes add up exactly in any order.
+        results[0] = EXACT.cast(high).sub(anchor(exponent, 0)).reduceLanes(ADD);
+        results[1] = EXACT.cast(middle).sub(anchor(exponent, 1)).reduceLanes(ADD);
+        results[2] = EXACT.cast(low).sub(anchor(exponent, 2)).reduceLanes(ADD);
+        results[3] = EXACT.cast(size).reduceLanes(ADD);
+        results[4] = EXACT.cast(left).reduceLanes(ADD);
     }
 
     /** Fits the anchors to a block, and says whether that changed them. */
@@ -125,15 +135,19 @@ final class VectorSumKernel implements SumKernel {
         int greatest = 0;
         for (int i = 0; i < count; i++) {
             double value = y == null ? x[xIndex + i] : x[xIndex + i] * y[yIndex + i];
-            greatest = Math.max(greatest, (int) (Double.doubleToRawLongBits(value) << 1 >>> 53));
+            greatest = Math.max(greatest, exponentOf(value));
         }
         int before = exponent;
         exponent = Math.clamp(greatest + HEADROOM, LEAST_EXPONENT, GREATEST_EXPONENT);
         return exponent != before;
     }
 
-    /** The bits of a level's anchor. */
-    private static long anchor(int exponent, int level) {
-        return (long) (exponent - level * LEVEL_STEP) << 52 | 1L << 51;
+    private static double anchor(int exponent, int level) {
+        return Double.longBitsToDouble((long) (exponent - level * LEVEL_STEP) << 52 | 1L << 51);
+    }
+
+    /** The biased exponent, which is greatest for an infinity or a NaN. */
+    private static int exponentOf(double value) {
+        return (int) (Double.doubleToRawLongBits(value) << 1 >>> 53);
     }
 }
