@@ -3,12 +3,16 @@ package org.jshmem.spml;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
 
 /**
  * Access to one aligned word of a heap, as sign-extended bits. Every transport ends here or in the same VarHandle
  * modes, which is why all atomics on a word are atomic with each other.
  */
 public final class WordAccess {
+    /** How many elements to {@link #prefetch} before they are updated. */
+    public static final int PREFETCH_RUN = 256;
+
     private static final VarHandle BYTE = ValueLayout.JAVA_BYTE.varHandle();
     private static final VarHandle SHORT = ValueLayout.JAVA_SHORT.varHandle();
     private static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
@@ -34,6 +38,23 @@ public final class WordAccess {
             case 2 -> (short) SHORT.getAcquire(heap, offset);
             default -> (byte) BYTE.getAcquire(heap, offset);
         };
+    }
+
+    /**
+     * Brings scattered elements of an array into the cache. Atomics wait for their misses one at a time, while these
+     * loads overlap.
+     */
+    public static void prefetch(
+            MemorySegment memory, long offset, int width, long length, long[] indices, int from, int count) {
+        MemorySegment heap = exact(memory);
+        long sum = 0;
+        for (int k = from; k < from + count; k++) {
+            sum += (byte) BYTE.get(heap, offset + Objects.checkIndex(indices[k], length) * width);
+        }
+        // Never true, but the JIT would drop loads that nothing uses.
+        if (sum == Long.MIN_VALUE) {
+            VarHandle.fullFence();
+        }
     }
 
     /** A releasing store of 1, 2, 4 or 8 bytes. */

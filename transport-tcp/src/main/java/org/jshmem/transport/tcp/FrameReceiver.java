@@ -33,7 +33,7 @@ final class FrameReceiver {
     private final ReplyQueue replies;
     private final HeapWindows windows;
     private final SocketBuffer in;
-    private long[] indices = {};
+    private long[] indexedWords = {};
     private long payloadLeft;
 
     /** Where the rest of the payload goes: in the heap, or for data in the get's local side. */
@@ -245,13 +245,15 @@ final class FrameReceiver {
     private void updateIndexed(long head, int count) throws ProtocolException {
         int width = FrameLayout.width(head);
         AtomicOp op = FrameLayout.op(head);
-        if (indices.length < count) {
-            indices = new long[FrameLayout.MAX_INDICES / 2];
+        if (indexedWords.length == 0) {
+            indexedWords = new long[FrameLayout.MAX_INDICES];
         }
-        LocalBuffers.write(in.memory, in.head + FrameLayout.HEADER, indices, 0, (long) count * Long.BYTES);
-        long offset = elements(head, 4, indices, count);
+        long[] words = indexedWords;
+        LocalBuffers.write(in.memory, in.head + FrameLayout.HEADER, words, 0, 2L * count * Long.BYTES);
+        long offset = elements(head, 4, words, count);
+        WordAccess.prefetch(memory, offset, width, INDEX_LIMIT, words, 0, count);
         for (int i = 0; i < count; i++) {
-            WordAccess.update(memory, offset + indices[i] * width, width, op, in.word(2 + count + i));
+            WordAccess.update(memory, offset + words[i] * width, width, op, words[count + i]);
         }
     }
 

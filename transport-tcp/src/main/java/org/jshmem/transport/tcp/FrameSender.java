@@ -76,6 +76,19 @@ final class FrameSender {
         out.tail += count * Long.BYTES;
     }
 
+    /** Adds a word to that frame for each of a local array's elements, in the host's byte order too. */
+    void appendOperands(Object local, long at, int width, int count) {
+        if (width == Long.BYTES) {
+            LocalBuffers.read(local, at, out.memory, out.tail, (long) count * Long.BYTES);
+        } else {
+            for (long i = 0; i < count; i++) {
+                long operand = LocalBuffers.load(local, at + i * width, width);
+                WordAccess.store(out.memory, out.tail + i * Long.BYTES, Long.BYTES, operand);
+            }
+        }
+        out.tail += count * Long.BYTES;
+    }
+
     /** Adds a DATA frame of elements so wide. */
     boolean tryAppendValues(long[] values, int width, int count) {
         int bytes = count * width;

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
 import org.jshmem.mca.errors.Quietly;
-import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.SpinLock;
 import org.jspecify.annotations.Nullable;
 
@@ -197,9 +196,7 @@ final class PeerConnection {
                 unproven = 0;
                 requests.add(local, at, (long) count * width, null);
             } else {
-                for (int i = 0; i < count; i++) {
-                    sender.append(LocalBuffers.load(local, at + (long) i * width, width));
-                }
+                sender.appendOperands(local, at, width, count);
             }
             queued(traffic, get ? 0 : traffic.mask);
             return true;
