@@ -7,6 +7,11 @@ import jdk.incubator.vector.VectorSpecies;
 /** A stencil's loop on the Vector API. It runs only as a copy that {@link StencilKernel.Form} has made. */
 final class VectorStencilKernel implements StencilKernel {
     private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
+
+    /** The JIT knows no exact class for a vector that a loop carries, and may box it unless it is cast to this. */
+    private static final Class<? extends DoubleVector> EXACT =
+            DoubleVector.zero(DOUBLES).getClass();
+
     private static final Form FORM = Form.of(MethodHandles.lookup());
     private static final int TERMS = FORM.points().size();
     private static final boolean CONTINUES = FORM.continues();
@@ -45,6 +50,14 @@ final class VectorStencilKernel implements StencilKernel {
         double[] x = source.values;
         double[] y = dest.values;
         int end = from + DOUBLES.loopBound(source.length - from);
+        if (end == from) {
+            return from;
+        }
+        // Each vector is stored after the loads of the next. Two large arrays often start a whole number of MiB apart,
+        // and then Intel's CPUs take a load that follows the store for one that overlaps it, and run three times
+        // slower.
+        int heldAt = dest.first + from;
+        DoubleVector held = load(y, heldAt);
         for (int row = 0; row < source.rows; row++) {
             int at = source.start(row);
             int shift = dest.start(row) - at;
@@ -59,9 +72,13 @@ final class VectorStencilKernel implements StencilKernel {
                 sum = TERMS > 6 ? sum.add(load(x, i + o6).mul(w6)) : sum;
                 sum = TERMS > 7 ? sum.add(load(x, i + o7).mul(w7)) : sum;
                 sum = TERMS > 8 ? sum.add(load(x, i + o8).mul(w8)) : sum;
-                (ADDS ? load(y, i + shift).add(sum) : sum).intoArray(y, i + shift);
+                sum = ADDS ? load(y, i + shift).add(sum) : sum;
+                EXACT.cast(held).intoArray(y, heldAt);
+                held = sum;
+                heldAt = i + shift;
             }
         }
+        EXACT.cast(held).intoArray(y, heldAt);
         return end;
     }
 
