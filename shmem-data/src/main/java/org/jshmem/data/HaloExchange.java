@@ -120,6 +120,11 @@ final class HaloExchange {
     }
 
     void finish() {
+        if (neighbours.length > 0) {
+            // A test that fails polls the network. A PE that is late for every exchange would otherwise never poll, so
+            // each message would wake the transport's thread in the middle of its sweep, and keep it late.
+            var _ = signals.test(0, Compare.LT, 0);
+        }
         for (Neighbour from : neighbours) {
             signals.waitUntil(from.here.signal, Compare.GT, finished);
             inbox.getLocal(finished % 2 * half + from.here.offset, packed, 0, from.receivedPoints);
