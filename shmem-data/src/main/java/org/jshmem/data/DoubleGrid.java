@@ -117,29 +117,9 @@ public final class DoubleGrid implements Checkpoint.Distributed {
          * @throws ShmemException on every PE, if any has no room for its tile
          */
         public DoubleGrid build() {
-            requireAgreement();
+            GridAgreement.requireSameGrid(team, shape, halo, periodic);
             return new DoubleGrid(
                     team, new TileLayout(new GridTiling(shape, team.nPes()), team.myPe(), halo, periodic));
-        }
-
-        private void requireAgreement() {
-            // Each number beside its complement: a bit that is set in both, after an OR, differs between PEs.
-            long[] words = new long[8];
-            for (int dimension = 0; dimension < shape.length; dimension++) {
-                words[dimension] = periodic[dimension] ? -shape[dimension] : shape[dimension];
-            }
-            words[3] = halo;
-            for (int i = 0; i < 4; i++) {
-                words[4 + i] = ~words[i];
-            }
-            team.reduce(ReduceOp.OR, words);
-            for (int i = 0; i < 4; i++) {
-                if ((words[i] & words[4 + i]) != 0) {
-                    throw new CollectiveMismatchException("the PEs build different grids. PE " + team.myPe()
-                            + " gave the shape " + Arrays.toString(shape) + ", halo " + halo + " and periodic "
-                            + Arrays.toString(periodic) + "; all must give the same.");
-                }
-            }
         }
     }
 
@@ -157,7 +137,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
         this.team = team;
         this.layout = layout;
         this.tiling = layout.tiling;
-        this.values = allocate(team, layout);
+        this.values = GridAgreement.allocateTile(team, layout);
         this.tile = new Tile(layout, values);
         this.exchange = new HaloExchange(team, layout, values);
         this.sweep = new StencilSweep(tile, exchange);
@@ -365,10 +345,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      */
     public void fill(Function2d function) {
         requireDimensions(2);
-        Objects.requireNonNull(function, "function");
-        for (int i = start(0); i < end(0); i++) {
-            RowKernels.fill(function, i, start(1), end(1), values, layout.index(0, i, 0));
-        }
+        TileFill.points(tile, Objects.requireNonNull(function, "function"));
     }
 
     /**
@@ -378,12 +355,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      */
     public void fill(Function3d function) {
         requireDimensions(3);
-        Objects.requireNonNull(function, "function");
-        for (int i = start(0); i < end(0); i++) {
-            for (int j = start(1); j < end(1); j++) {
-                fillRow(function, i, j, start(2), end(2));
-            }
-        }
+        TileFill.points(tile, Objects.requireNonNull(function, "function"));
     }
 
     /**
@@ -394,7 +366,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
     public void fillBoundary(Function2d function) {
         requireDimensions(2);
         Objects.requireNonNull(function, "function");
-        fillOutside((_, i, j) -> function.at(i, j));
+        TileFill.boundary(tile, (_, i, j) -> function.at(i, j));
     }
 
     /**
@@ -404,7 +376,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
      */
     public void fillBoundary(Function3d function) {
         requireDimensions(3);
-        fillOutside(Objects.requireNonNull(function, "function"));
+        TileFill.boundary(tile, Objects.requireNonNull(function, "function"));
     }
 
     /**
@@ -613,23 +585,6 @@ public final class DoubleGrid implements Checkpoint.Distributed {
         return tiling.toString();
     }
 
-    private static double[] allocate(Team team, TileLayout layout) {
-        double[] values = {};
-        try {
-            values = new double[layout.arrayLength()];
-        } catch (OutOfMemoryError _) {
-            // All PEs hear of it below.
-        }
-        long lacking = team.reduce(ReduceOp.MAX, values.length < layout.arrayLength() ? layout.arrayLength() : 0L);
-        if (lacking > 0) {
-            throw new ShmemException(
-                    "cannot make a " + layout.tiling + ": a PE's Java heap has no room for its tile of "
-                            + Math.ceilDiv(lacking * Double.BYTES, 1 << 20) + " MiB. Use more PEs, or raise -Xmx.",
-                    null);
-        }
-        return values;
-    }
-
     private void apply(Stencil stencil, DoubleGrid dest, boolean adds) {
         requireSameTiles("dest", dest);
         if (dest.equals(this)) {
@@ -655,30 +610,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
 
     private int runStart(long[] first, int count) {
         requireDimensions(first.length);
-        int at = layout.index(layout.start(0), layout.start(1), layout.start(2));
-        for (int dim = 0; dim < first.length; dim++) {
-            int length = dim == first.length - 1 ? count : 1;
-            at += stride(dim)
-                    * (int) Objects.checkFromIndexSize(first[dim] - start(dim), length, end(dim) - start(dim));
-        }
-        return at;
-    }
-
-    private void fillOutside(Function3d function) {
-        for (int plane = layout.outerStart(0); plane < layout.outerEnd(0); plane++) {
-            for (int row = layout.outerStart(1); row < layout.outerEnd(1); row++) {
-                if (layout.isBoundary(0, plane) || layout.isBoundary(1, row)) {
-                    fillRow(function, plane, row, layout.outerStart(2), layout.outerEnd(2));
-                } else if (!layout.isPeriodic(2)) {
-                    fillRow(function, plane, row, layout.outerStart(2), 0);
-                    fillRow(function, plane, row, tiling.size(2), layout.outerEnd(2));
-                }
-            }
-        }
-    }
-
-    private void fillRow(Function3d function, int plane, int row, int from, int to) {
-        RowKernels.fill(function, plane, row, from, to, values, layout.index(plane, row, 0));
+        return layout.runIndex(first, count);
     }
 
     /** Starts a loop over this grid and one that it reads, which may be this. Returns the number of bands. */

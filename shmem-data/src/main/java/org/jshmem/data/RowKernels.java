@@ -7,19 +7,6 @@ import org.jshmem.ExactSum;
 final class RowKernels {
     private RowKernels() {}
 
-    /** {@code zero} is the index that coordinate 0 of the row would have. */
-    static void fill(DoubleGrid.Function2d function, int i, int from, int to, double[] y, int zero) {
-        for (int j = from; j < to; j++) {
-            y[zero + j] = function.at(i, j);
-        }
-    }
-
-    static void fill(DoubleGrid.Function3d function, int i, int j, int from, int to, double[] y, int zero) {
-        for (int k = from; k < to; k++) {
-            y[zero + k] = function.at(i, j, k);
-        }
-    }
-
     static void addScalar(double a, RowBand band) {
         double[] y = band.values;
         for (int row = 0; row < band.rows; row++) {

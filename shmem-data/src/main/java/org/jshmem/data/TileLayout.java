@@ -3,6 +3,7 @@ package org.jshmem.data;
 import static org.jshmem.data.GridTiling.AXES;
 
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * Where one PE's tile and halo lie in a {@code double[]}. Coordinates are global, on {@link GridTiling}'s three axes.
@@ -12,7 +13,7 @@ import java.util.Arrays;
  * </pre>
  *
  * Long rows are padded to whole cache lines, and the lead puts each row of the tile at the start of one if the array
- * object is at the start of one, as the JVM's large arrays mostly are.
+ * object is at the start of one, as G1's large arrays are. Under other collectors that is chance.
  */
 final class TileLayout {
     private static final int LINE = 8;
@@ -101,6 +102,17 @@ final class TileLayout {
 
     int index(int plane, int row, int column) {
         return origin + plane * stride[0] + row * stride[1] + column;
+    }
+
+    /** Where a run along the last dimension starts, given the program's coordinates. It must lie within the tile. */
+    int runIndex(long[] first, int count) {
+        int at = index(start[0], start[1], start[2]);
+        for (int dimension = 0; dimension < first.length; dimension++) {
+            int axis = tiling.axis(dimension);
+            int points = axis == AXES - 1 ? count : 1;
+            at += stride[axis] * (int) Objects.checkFromIndexSize(first[dimension] - start[axis], points, length(axis));
+        }
+        return at;
     }
 
     boolean hasSameTile(TileLayout other) {
