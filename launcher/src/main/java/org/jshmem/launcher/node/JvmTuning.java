@@ -17,6 +17,14 @@ final class JvmTuning {
     private static final List<String> VECTOR_KERNELS =
             List.of("org.jshmem.sum.VectorSumKernel::*", "org.jshmem.data.VectorStencilKernel*::*");
 
+    /** Each call of these does much work, so inlining gains nothing, and makes each caller slow to compile. */
+    private static final List<String> KERNEL_CALLERS = List.of(
+            "org.jshmem.ExactSum::addProducts",
+            "org.jshmem.data.HaloExchange::start",
+            "org.jshmem.data.HaloExchange::finish",
+            "org.jshmem.data.RowKernels::*",
+            "org.jshmem.data.StencilSweep::*");
+
     private JvmTuning() {}
 
     /** The JIT's flags for the library's kernels on the Vector API. None, if the user steers the JIT. */
@@ -26,6 +34,7 @@ final class JvmTuning {
             flags.add("-XX:CompileCommand=CompileThresholdScaling," + kernel + ",0.05");
             flags.add("-XX:CompileCommand=BackgroundCompilation," + kernel + ",false");
         }
+        KERNEL_CALLERS.forEach(methods -> flags.add("-XX:CompileCommand=dontinline," + methods));
         // The Vector API's own slow forms are of no use once the kernels are compiled.
         flags.add("-XX:CompileCommand=MaxNodeLimit,jdk.incubator.vector.*::*,1");
         flags.add("-XX:CompileCommand=MaxNodeLimit,jdk.internal.vm.vector.*::*,1");
