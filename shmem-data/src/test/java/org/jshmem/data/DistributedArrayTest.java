@@ -124,10 +124,12 @@ class DistributedArrayTest {
             pes = 3,
             spml = {"shm", "tcp", "mixed"})
     void scatteredAccessReachesEveryOwner(Shmem shmem) {
-        // The first is small enough for its accesses to be combined. The indices fill the batcher several times.
-        for (int length : new int[] {60_001, 70_001}) {
-            long[] indices = new Random(length).longs(150_000, 0, length).toArray();
-            Arrays.sort(indices, 0, 50_000);
+        // Too few indices to batch; enough to mirror the array; and too sparse for that, but several batchers full.
+        for (int length : new int[] {1001, 70_001, 600_001}) {
+            long[] indices = new Random(length)
+                    .longs(length < 2000 ? 200 : 150_000, 0, length)
+                    .toArray();
+            Arrays.sort(indices, 0, indices.length / 3);
             long[] operands =
                     LongStream.range(0, indices.length).map(k -> k % 7 - 3).toArray();
             long[] totals = new long[length];
