@@ -1,6 +1,7 @@
 package org.jshmem.mailbox;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import org.jshmem.Mailbox;
 import org.jshmem.ShmemException;
 import org.jshmem.collectives.CallScope;
@@ -37,7 +38,11 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
     private final ArrayDeque<MessageBatch> ready = new ArrayDeque<>();
     private final ArrayDeque<MessageBatch> spent = new ArrayDeque<>();
     private final ValueReader reader = new ValueReader(new byte[0]);
-    private @Nullable Outbox[] outboxes;
+    private final @Nullable Outbox[] outboxes;
+
+    /** By PE, the outboxes that a poll must send. They are also in the list that starts at {@code unsent}. */
+    private final @Nullable Outbox[] listed;
+
     private @Nullable Outbox unsent;
     private @Nullable Handler<M> handler;
     private @Nullable MessageDispatcher dispatcher;
@@ -76,6 +81,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         // The margin lets the last message fit too, unless it is large.
         this.fullBytes = batchBytes - batchBytes / 16;
         this.outboxes = new Outbox[parts.group().size()];
+        this.listed = new Outbox[outboxes.length];
     }
 
     @Override
@@ -137,24 +143,20 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
 
     /** Where the next message for a PE goes. */
     final Outbox outbox(int pe) {
-        @Nullable Outbox[] all = outboxes;
+        @Nullable Outbox[] all = listed;
         Outbox out = pe >= 0 && pe < all.length ? all[pe] : null;
-        if (out == null) {
-            out = newOutbox(pe);
-        }
-        if (!out.isListed) {
-            out.isListed = true;
-            out.next = unsent;
-            unsent = out;
-        }
-        return out;
+        return out == null ? list(pe) : out;
     }
 
-    /** The rest of a send that has filled a batch, or whose receiver was behind. */
+    /** The rest of a send that has filled a batch or its array, or whose receiver was behind. */
     final void afterSend(Outbox out) {
         checkOpen();
         if (out.size() >= fullBytes) {
             send(out);
+        } else if (out.limit > 0) {
+            out.ensureCapacity(Math.min(2 * out.array().length, batchBytes));
+            setLimit(out);
+            return;
         }
         if (!runtime.mailboxes.isInHandler()) {
             makeRoom(out.pe);
@@ -195,16 +197,23 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
 
     final void close(String reason) {
         closedBecause = reason;
-        outboxes = new Outbox[0];
+        Arrays.fill(outboxes, null);
+        Arrays.fill(listed, null);
         channel.abandon(reason);
     }
 
-    private Outbox newOutbox(int pe) {
+    private Outbox list(int pe) {
         checkReady();
         parts.memory().port().check(pe);
-        Outbox out = new Outbox(pe);
-        setLimit(out);
-        outboxes[pe] = out;
+        Outbox out = outboxes[pe];
+        if (out == null) {
+            out = new Outbox(pe);
+            setLimit(out);
+            outboxes[pe] = out;
+        }
+        listed[pe] = out;
+        out.next = unsent;
+        unsent = out;
         return out;
     }
 
@@ -319,13 +328,15 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
     private void sendAll() {
         for (Outbox out = unsent; out != null; out = unsent) {
             send(out);
-            out.isListed = false;
+            listed[out.pe] = null;
             unsent = out.next;
         }
     }
 
+    /** An array grows before it is full, so that the JIT leaves growing out of the code that encodes. */
     private void setLimit(Outbox out) {
-        out.limit = isBehind(out.pe) ? 0 : fullBytes;
+        int capacity = out.array().length;
+        out.limit = isBehind(out.pe) ? 0 : capacity < batchBytes ? capacity / 2 : fullBytes;
     }
 
     private void send(Outbox out) {

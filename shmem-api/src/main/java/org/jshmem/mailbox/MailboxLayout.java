@@ -20,9 +20,13 @@ record MailboxLayout(int pes, long poolBytes) {
     private static final long DOORBELLS = ALIGNMENT;
     private static final int BYTES_FOR_ALL_RINGS = 2 << 20;
 
+    /** Larger rings, and their batches, would not stay in a core's own cache. */
+    private static final int MAX_RING_BYTES = 256 << 10;
+
     /** A power of two. Rings shrink as teams grow, since a PE may come to have one for every member. */
     int ringBytes() {
-        return Math.clamp(Long.highestOneBit(Math.min(BYTES_FOR_ALL_RINGS, poolBytes / 8) / pes), 8 << 10, 1 << 20);
+        return Math.clamp(
+                Long.highestOneBit(Math.min(BYTES_FOR_ALL_RINGS, poolBytes / 8) / pes), 8 << 10, MAX_RING_BYTES);
     }
 
     int batchBytes() {

@@ -7,12 +7,10 @@ import org.jspecify.annotations.Nullable;
 final class Outbox extends ValueWriter {
     final int pe;
 
-    /** The size at which a send has more to do: a full batch's, or 0 if the receiver is behind. */
+    /** The size at which a send has more to do: the array must grow, the batch is full, or at 0 the receiver is behind. */
     int limit;
 
-    /** Whether it is in its mailbox's list of those that a poll must send, and the next in that list. */
-    boolean isListed;
-
+    /** The next of those that a poll must send. */
     @Nullable
     Outbox next;
 

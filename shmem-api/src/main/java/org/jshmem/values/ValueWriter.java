@@ -51,6 +51,12 @@ public class ValueWriter {
         }
     }
 
+    public final void ensureCapacity(int capacity) {
+        if (bytes.length < capacity) {
+            bytes = Arrays.copyOf(bytes, capacity);
+        }
+    }
+
     public final void putCount(int count) {
         int rest = count;
         for (; rest >= 0x80; rest >>>= 7) {

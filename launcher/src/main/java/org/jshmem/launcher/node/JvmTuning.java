@@ -41,6 +41,14 @@ final class JvmTuning {
         return chosen.steersTheJit() ? List.of() : flags;
     }
 
+    /** A loop that mostly polls calls send too seldom for the JIT to inline it, and would allocate each message. */
+    static List<String> mailboxFlags(JvmOptions chosen) {
+        return chosen.steersTheJit()
+                ? List.of()
+                : List.of(
+                        "-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.mailbox.TypedMailbox*::send");
+    }
+
     /** Whether this host gives huge pages to a process that asks. A JVM that asks in vain prints a warning. */
     static boolean hostHasHugePages() {
         try {

@@ -10,14 +10,15 @@ import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 
 /**
- * For 2 PEs: {@code flood} sends 400 MiB to a PE that sleeps until its input ends, and {@code garbage} prints the bytes
- * per message. For one, {@code polls} prints the same for a loop that mostly polls.
+ * For 2 PEs: {@code flood} sends 400 MiB to a PE that sleeps until its input ends, and {@code garbage} and {@code
+ * ping-pong} print the bytes per message. For one, {@code polls} prints the same for a loop that mostly polls.
  */
 public final class MailboxLoad {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int MESSAGES = 100_000;
     private static final int RARE_MESSAGES = 20;
     private static final int POLLS_PER_MESSAGE = 10_000;
+    private static final int HOPS = 1000;
     private static final int MAX_ROUNDS = 500;
 
     private record OneLong(long a) {}
@@ -35,6 +36,7 @@ public final class MailboxLoad {
                 switch (args[0]) {
                     case "flood" -> MailboxLoad::flood;
                     case "polls" -> MailboxLoad::polls;
+                    case "ping-pong" -> MailboxLoad::pingPong;
                     default -> MailboxLoad::garbage;
                 });
     }
@@ -57,6 +59,34 @@ public final class MailboxLoad {
             mail.send(new Point3(i, i, i), 0);
             for (int poll = 0; poll < POLLS_PER_MESSAGE; poll++) {
                 mail.poll();
+            }
+        }
+    }
+
+    private static void pingPong(Shmem shmem) {
+        Mailbox<OneLong> mail = shmem.world().newMailbox(OneLong.class);
+        mail.onMessage((m, _) -> sink = m.a());
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < MAX_ROUNDS && least > 0; round++) {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            bounce(mail, shmem.myPe(), (long) round * HOPS);
+            long bytes = THREADS.getCurrentThreadAllocatedBytes() - before;
+            least = Math.min(least, shmem.world().reduce(ReduceOp.SUM, bytes) / HOPS);
+        }
+        if (shmem.myPe() == 0) {
+            System.out.println(least + " bytes per message");
+        }
+    }
+
+    private static void bounce(Mailbox<OneLong> mail, int me, long hopsBefore) {
+        for (long hop = hopsBefore + 1; hop <= hopsBefore + HOPS; hop++) {
+            if (hop % 2 == me) {
+                mail.send(new OneLong(hop), 1 - me);
+                mail.poll();
+            } else {
+                while (sink != hop) {
+                    mail.poll();
+                }
             }
         }
     }

@@ -7,6 +7,7 @@ import org.jshmem.tests.harness.Running;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only a JVM of its own can show about mailboxes. */
@@ -37,10 +38,10 @@ class MailboxProcessesTest {
 
     @Tag("slow")
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "tcp"})
-    void recordsOfPrimitivesAreNeverAllocated(String spml) {
+    @CsvSource({"shm, garbage", "tcp, garbage", "shm, ping-pong"})
+    void recordsOfPrimitivesAreNeverAllocated(String spml, String load) {
         assertThat(Command.jshmem("run", "-n", "2", "-Dspml=" + spml)
-                        .program(MailboxLoad.class, "garbage")
+                        .program(MailboxLoad.class, load)
                         .run()
                         .expectSuccess()
                         .outLines())
