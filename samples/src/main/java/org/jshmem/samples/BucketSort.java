@@ -106,8 +106,12 @@ public final class BucketSort {
             ends[(key >> BUCKET_BITS) & (ends.length - 1)]++;
         }
         countsToStarts(ends);
-        for (int key : in) {
-            out[ends[(key >> BUCKET_BITS) & (ends.length - 1)]++] = key;
+        for (int i = 1; i < in.length; i += 2) {
+            placeTwo(in[i - 1], in[i], BUCKET_BITS, ends, out);
+        }
+        if (in.length % 2 == 1) {
+            int key = in[in.length - 1];
+            out[ends[key >> BUCKET_BITS]++] = key;
         }
     }
 
@@ -117,10 +121,21 @@ public final class BucketSort {
             ends[in.getAtIndex(JAVA_INT, i) & (ends.length - 1)]++;
         }
         countsToStarts(ends);
-        for (int i = 0; i < count; i++) {
-            int key = in.getAtIndex(JAVA_INT, i);
+        for (int i = 1; i < count; i += 2) {
+            placeTwo(in.getAtIndex(JAVA_INT, i - 1), in.getAtIndex(JAVA_INT, i), 0, ends, out);
+        }
+        if (count % 2 == 1) {
+            int key = in.getAtIndex(JAVA_INT, count - 1);
             out[ends[key & (ends.length - 1)]++] = key;
         }
+    }
+
+    /** Finds both places before it stores either key. The JIT cannot, since the arrays might be one and the same. */
+    private static void placeTwo(int a, int b, int shift, int[] ends, int[] out) {
+        int first = ends[(a >> shift) & (ends.length - 1)]++;
+        int second = ends[(b >> shift) & (ends.length - 1)]++;
+        out[first] = a;
+        out[second] = b;
     }
 
     private static void countsToStarts(int[] counts) {

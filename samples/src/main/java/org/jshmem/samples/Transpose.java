@@ -86,34 +86,29 @@ public final class Transpose {
         }
     }
 
-    /** Works in tiles, which stay in the cache. */
+    /** Works in tiles, which stay in the cache. A band of them then gets its 1 in a loop that the JIT vectorises. */
     private static void transpose(double[] block, double[] outbox, int side) {
-        for (int top = 0; top < side; top += TILE) {
-            for (int left = 0; left < side; left += TILE) {
-                transposeTile(block, outbox, side, top, left);
+        for (int left = 0; left < side; left += TILE) {
+            int right = Math.min(left + TILE, side);
+            for (int top = 0; top < side; top += TILE) {
+                transposeTile(block, outbox, side, top, left, right);
+            }
+            addOne(block, left * side, right * side);
+        }
+    }
+
+    private static void transposeTile(double[] block, double[] outbox, int side, int top, int left, int right) {
+        int bottom = Math.min(top + TILE, side);
+        for (int i = top; i < bottom; i++) {
+            for (int j = left; j < right; j++) {
+                outbox[i * side + j] = block[j * side + i];
             }
         }
     }
 
-    /** Takes four rows at once, so that each step stores four neighbours and the JIT can merge their range checks. */
-    private static void transposeTile(double[] block, double[] outbox, int side, int top, int left) {
-        int bottom = Math.min(top + TILE, side);
-        int right = Math.min(left + TILE, side);
-        int j = left;
-        for (; j + 4 <= right; j += 4) {
-            for (int i = top; i < bottom; i++) {
-                int from = j * side + i;
-                int to = i * side + j;
-                outbox[to] = block[from]++;
-                outbox[to + 1] = block[from + side]++;
-                outbox[to + 2] = block[from + 2 * side]++;
-                outbox[to + 3] = block[from + 3 * side]++;
-            }
-        }
-        for (; j < right; j++) {
-            for (int i = top; i < bottom; i++) {
-                outbox[i * side + j] = block[j * side + i]++;
-            }
+    private static void addOne(double[] block, int from, int to) {
+        for (int i = from; i < to; i++) {
+            block[i]++;
         }
     }
 
