@@ -31,6 +31,11 @@ public record Sample(String name, String mainClass, String description) {
         }
     }
 
+    static boolean exists(String name) {
+        return ClassLoader.getSystemResource(LIST) != null
+                && all().stream().anyMatch(sample -> sample.name.equalsIgnoreCase(name));
+    }
+
     public static Sample named(String name) {
         List<Sample> all = all();
         return all.stream()

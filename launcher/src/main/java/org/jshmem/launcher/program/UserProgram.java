@@ -113,6 +113,9 @@ public record UserProgram(List<Path> classPath, List<String> jvmFlags, String ma
         if (Files.exists(Path.of(name + ".java"))) {
             return "To run the source file, write " + name + ".java.";
         }
+        if (Sample.exists(name)) {
+            return "To run the sample of that name, write --sample " + name + ".";
+        }
         return "Give its full name, with its package, and the folder or jar that holds it after -cp.";
     }
 

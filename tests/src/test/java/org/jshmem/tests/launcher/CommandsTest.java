@@ -37,6 +37,7 @@ class CommandsTest {
             rnu                                       | Did you mean run?
             run -n 2                                  | Name a program
             run --hots a App.java                     | Did you mean --host?
+            run -n 2 hello                            | write --sample hello
             run --sample helo                         | Did you mean hello?
             run --timeout soon App.java               | Bad value 'soon' for --timeout
             run -Dspml_base_verbos=1 --sample hello   | Did you mean spml_base_verbose?
