@@ -32,7 +32,7 @@ import org.jshmem.Team;
  * <p>Coordinates are global. Halo points beyond an edge that is not periodic are the <i>boundary</i>: it starts as 0,
  * and no exchange or operation on all points changes it. A PE's tile is empty if the grid has too few points for all.
  *
- * <p>All PEs make the collective calls in the same order. The others wait for nobody. One thread at a time uses a grid.
+ * <p>All PEs make the collective calls in the same order. Other calls wait for nobody. One thread at a time uses a grid.
  * A grid that is given as an argument must have the same tiles, as any of the same shape and team has, and a method
  * that takes coordinates must take as many as there are dimensions; otherwise IllegalArgumentException is thrown.
  */
