@@ -10,6 +10,10 @@
   <artifactId>bootstrap</artifactId>
   <description>How a PE joins a job: rank, size, exchange, abort and liveness</description>
 
+  <properties>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

@@ -10,6 +10,10 @@
   <artifactId>launcher</artifactId>
   <description>The jshmem command</description>
 
+  <properties>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

@@ -9,4 +9,8 @@
   </parent>
   <artifactId>mca</artifactId>
   <description>Typed settings, and selection of components by include list and priority</description>
+
+  <properties>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
+  </properties>
 </project>

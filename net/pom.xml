@@ -10,6 +10,10 @@
   <artifactId>net</artifactId>
   <description>Sockets, interface lists, port ranges, the job's secret and the handshake</description>
 
+  <properties>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

@@ -10,6 +10,10 @@
   <artifactId>placement</artifactId>
   <description>Host lists, and the policies that map, rank and bind PEs; only the launcher uses it</description>
 
+  <properties>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

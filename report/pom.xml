@@ -11,7 +11,7 @@
   <description>The summary, page and exports of a monitored run; only the launcher uses it</description>
 
   <properties>
-    <test.jvm.flags>--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</test.jvm.flags>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1 --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</test.jvm.flags>
   </properties>
 
   <dependencies>

@@ -10,6 +10,10 @@
   <artifactId>shmem-junit</artifactId>
   <description>A JUnit 5 extension that runs a test method on several PEs</description>
 
+  <properties>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

@@ -10,6 +10,10 @@
   <artifactId>topology</artifactId>
   <description>The machine as a tree of cpusets, locality, placement and affinity</description>
 
+  <properties>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,7 @@ class BuffersTest {
         assertThat(result.err()).isEmpty();
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"agrona,false", "chronicle,false", "agrona,true", "chronicle,true"})
     void theFlagsThatARefusalNamesAreEnough(String kind, boolean asModules) {

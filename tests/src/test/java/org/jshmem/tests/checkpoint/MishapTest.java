@@ -25,6 +25,7 @@ class MishapTest {
                 .containsExactly("ok", "ok", "ok");
     }
 
+    @Tag("slow")
     @Test
     void aKillDuringASaveLosesNothing() {
         killAndRestart(3);

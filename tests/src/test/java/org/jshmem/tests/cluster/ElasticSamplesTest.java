@@ -29,12 +29,14 @@ class ElasticSamplesTest {
         Path alone = Files.createDirectory(folder.resolve("alone"));
         Result expected = Command.jshmem("run", "-n", "1", "--sample")
                 .args(sample.split(" "))
+                .withFullJit()
                 .in(alone)
                 .run()
                 .expectSuccess();
         Command command = Command.jshmem("run", "--host", "n1:2,n2:3,n3:1", "--max-restarts", "2", "--min-pes", "3")
                 .args("-Dspml_tcp_if_include=10.78.0.0/24", "-Dbootstrap_host_timeout=6s", "--sample")
                 .args((sample + " state").split(" "))
+                .withFullJit()
                 .under("env", "-C", folder.toString());
 
         Result result;

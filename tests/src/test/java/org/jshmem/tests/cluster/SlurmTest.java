@@ -33,7 +33,8 @@ class SlurmTest {
                 { echo '#!/bin/bash'; declare -p JSHMEM_CLASSPATH 2>/dev/null; printf '%q ' "$@"; } >batch.sh
                 sbatch --quiet --wait --export=NONE --nodes=2 --ntasks-per-node=1 --output=batch.out batch.sh
                 cat batch.out""";
-        Command command = Command.jshmem("run").program(Step.class, "pe").under("bash", "-c", submit, "bash");
+        Command command =
+                Command.jshmemOnClassPath("run").program(Step.class, "pe").under("bash", "-c", submit, "bash");
         assertThat(cluster.on("head", command).run().out()).contains("pe 0/2", "pe 1/2");
     }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 import org.jshmem.launcher.program.Sample;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
@@ -26,10 +25,22 @@ class SshTest {
     @ParameterizedTest
     @MethodSource("samples")
     void everySamplePassesOnThreeHosts(String sample, Cluster cluster) {
-        // Thousands of steps would take long on six PEs that share a few CPUs, and prove no more.
+        // Hundreds of steps would take long on six PEs that share a few CPUs, and prove no more.
         List<String> sizes =
-                Map.of("heat", List.of("64", "200"), "poisson", List.of("50")).getOrDefault(sample, List.of());
-        Result result = cluster.launch("--sample", sample).args(sizes).run().expectSuccess();
+                switch (sample) {
+                    case "stencil", "transpose", "wavefront" -> List.of("1000", "5");
+                    case "sort" -> List.of("1000000", "2");
+                    case "random-access", "index-gather" -> List.of("1048576", "100000");
+                    case "particles" -> List.of("100000", "5");
+                    case "heat" -> List.of("64", "200");
+                    case "poisson", "cg" -> List.of("50");
+                    default -> List.of();
+                };
+        Result result = cluster.launch("--sample", sample)
+                .args(sizes)
+                .withFullJit()
+                .run()
+                .expectSuccess();
         assertThat(result.out()).isNotBlank();
         assertThat(result.err()).isEmpty();
     }

@@ -25,7 +25,9 @@ class StartersTest {
                         cluster,
                         1,
                         "-Dbootstrap=" + starter.component,
-                        Sample.named("stencil").mainClass())
+                        Sample.named("stencil").mainClass(),
+                        "100",
+                        "20")
                 .run()
                 .expectSuccess();
         assertThat(result.out()).contains("on 3 PEs, correct");

@@ -51,6 +51,7 @@ class ExtremesTest {
                 .run());
     }
 
+    @Tag("slow")
     @Test
     void manyThreadsSendLargeArraysWithLittleDirectMemory() {
         expectOk(job("tcp")
@@ -59,12 +60,14 @@ class ExtremesTest {
                 .run());
     }
 
+    @Tag("slow")
     @Test
     void aContextThatIsStuckHoldsUpNoOther() {
         Command job = Command.jshmem("run", "-n", "3", "-Dspml=tcp").program(Extremes.class, "independent");
         assertThat(job.run().expectSuccess().outLines()).containsExactly("ok", "ok", "ok");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void operationsAllocateNothing(String spml) {
@@ -110,7 +113,7 @@ class ExtremesTest {
     }
 
     private static Command job(String spml) {
-        return Command.jshmem("run", "-n", "2", "-Dspml=" + spml);
+        return Command.jshmem("run", "-n", "2", "-Dspml=" + spml).withFullJit();
     }
 
     private static void expectOk(Result result) {

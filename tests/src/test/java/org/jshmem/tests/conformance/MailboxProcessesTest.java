@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only a JVM of its own can show about mailboxes. */
+@Tag("slow")
 class MailboxProcessesTest {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
@@ -25,23 +26,23 @@ class MailboxProcessesTest {
         }
     }
 
-    @Tag("slow")
     @Test
     void aLoopThatMostlyPollsAllocatesNoRecord() {
         assertThat(Command.java("-Dshmem_pes=1")
                         .args(MailboxLoad.class.getName(), "polls")
+                        .withFullJit()
                         .run()
                         .expectSuccess()
                         .outLines())
                 .containsExactly("0 bytes per message");
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"shm, garbage", "tcp, garbage", "shm, ping-pong"})
     void recordsOfPrimitivesAreNeverAllocated(String spml, String load) {
         assertThat(Command.jshmem("run", "-n", "2", "-Dspml=" + spml)
                         .program(MailboxLoad.class, load)
+                        .withFullJit()
                         .run()
                         .expectSuccess()
                         .outLines())

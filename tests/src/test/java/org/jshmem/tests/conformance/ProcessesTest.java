@@ -14,8 +14,7 @@ class ProcessesTest {
     @ParameterizedTest(name = "{0} PEs, {1}")
     @CsvSource({"3,spml_shm_group_size=2"})
     void allCasesPass(int pes, String setting) {
-        // These JVMs are short-lived, and compiling at the top tier would take most of their time.
-        Result result = Command.jshmem("run", "-n", "" + pes, "-D" + setting, "-J-XX:TieredStopAtLevel=1")
+        Result result = Command.jshmem("run", "-n", "" + pes, "-D" + setting)
                 .program(AllCases.class)
                 .run()
                 .expectSuccess();

@@ -18,10 +18,12 @@ import org.jshmem.ShmemException;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.buffers.Buffers;
 import org.jshmem.tests.harness.Command;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A PE that nears the kernel's limit of mappings gets an exception, and carries on. */
+@Tag("slow")
 public class SegmentLimitTest {
     private static final Path LIMIT = Path.of("/proc/sys/vm/max_map_count");
 

@@ -9,10 +9,12 @@ import org.jshmem.tests.cluster.Survey;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class DescriptorsTest {
     /** These PEs need about 170 descriptors to start, and 550 more to connect every pair. */
     @ParameterizedTest

@@ -96,6 +96,7 @@ class FirstCauseTest {
         assertThat(marks).hasContent("xxx");
     }
 
+    @Tag("slow")
     @Test
     void aTimeoutSaysWhereEachPeIs() throws IOException {
         // A loaded machine may need longer to get that far.

@@ -77,6 +77,7 @@ class KillCampaignTest {
     private void play(Scene scene, Round round) throws IOException {
         try (Running job = scene.run(round.pes, "-Dspml=" + round.transport)
                 .program(Victim.class, round.moment.name(), "checkpoint")
+                .withFullJit()
                 .start()) {
             ProcessHandle target = find(job, round.pes, round.target);
             if (round.moment != Moment.START_UP) {

@@ -54,6 +54,7 @@ class SignalsTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void controlCReachesTheWholeProcessGroupAndIsNoFailureOfAPe() throws IOException {
         try (Running job = ready(onTwoHosts("until-file").under("setsid"))) {
@@ -64,6 +65,7 @@ class SignalsTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void sigtermEndsEvenAStoppedPe() throws IOException {
         try (Running job = ready(onTwoHosts("until-file"))) {
@@ -75,6 +77,7 @@ class SignalsTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"until-file", "idle"})
     void noPeOutlivesAKilledLauncherWhetherItHasJoinedOrNot(String mode) throws IOException {
@@ -86,6 +89,7 @@ class SignalsTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void killingEverythingLeavesNoHeapFile() throws IOException {
         try (Running job =
@@ -97,6 +101,7 @@ class SignalsTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void aKilledHelperEndsTheJobAndItsHostIsNamed() throws IOException {
         try (Running job = ready(onTwoHosts("idle"))) {
@@ -111,6 +116,7 @@ class SignalsTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void sigusr1IsPassedOnToOtherHosts() throws IOException {
         Command command = scene.run("--host", "far:3").args(FakeHosts.options(scene.folder(), ""));

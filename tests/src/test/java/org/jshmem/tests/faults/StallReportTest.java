@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class StallReportTest {
     @Test
     void aReportOverTcpNamesTheLatePeWithoutConnectingEveryPair(@TempDir Path folder) throws IOException {
@@ -36,7 +37,6 @@ class StallReportTest {
     }
 
     /** A PE that asks a stopped peer why it is late gets no reply, and is still in the user's barrier. */
-    @Tag("slow")
     @Test
     void aReportNamesTheUsersCallWhileAPeerIsStopped(@TempDir Path folder) throws IOException {
         Path release = folder.resolve("release");

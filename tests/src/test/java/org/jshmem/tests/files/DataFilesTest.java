@@ -48,7 +48,8 @@ class DataFilesTest {
 
     @Test
     void aPartMayBeLargerThanTheJavaHeap() {
-        assertThat(job("large").run().expectSuccess().outLines()).containsExactly("passed", "passed", "passed");
+        assertThat(job("large").withFullJit().run().expectSuccess().outLines())
+                .containsExactly("passed", "passed", "passed");
     }
 
     private Command job(String name) {

@@ -14,6 +14,8 @@ public final class Checkout {
             .toAbsolutePath()
             .normalize();
     public static final Path JSHMEM = ROOT.resolve("bin/jshmem");
+    public static final Path ARCHIVE =
+            ROOT.resolve("distribution/target/jshmem-" + System.getProperty("jshmem.version") + ".tar.gz");
     public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
     private static final Predicate<String> FOR_TESTS = Pattern.compile(

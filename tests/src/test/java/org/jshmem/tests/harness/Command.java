@@ -9,13 +9,17 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A command for a test to run, with a time limit and none of the developer's own JSHMEM settings.
+ * A command for a test to run, with a time limit and none of the developer's own JSHMEM settings. Its PEs get
+ * only the JIT's quick compiler, since the optimising one would take a third of a short job's time; see
+ * {@link #withFullJit}.
  *
  * {@snippet :
  * Command.jshmem("run", "-n", "3").program(Ring.class, "10").run().expectSuccess().outLines();
  * }
  */
 public final class Command {
+    private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
+
     private final ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
     private Duration limit = Duration.ofSeconds(90);
 
@@ -32,14 +36,37 @@ public final class Command {
         return new Command().args(words);
     }
 
-    /** bin/jshmem on the classes of this Maven run, so that it builds nothing. */
+    /** The jshmem command of this Maven run: from its archive, with the start-up caches, if it has made one. */
     public static Command jshmem(String... args) {
-        return of(Checkout.JSHMEM.toString()).args(args).env("JSHMEM_CLASSPATH", Checkout.productClassPath());
+        return Checkout.isPackaged() ? launcher(PreparedRelease.JSHMEM, args) : jshmemOnClassPath(args);
+    }
+
+    /** The checkout's bin/jshmem on JSHMEM_CLASSPATH, so that it builds nothing and has no caches. */
+    public static Command jshmemOnClassPath(String... args) {
+        return launcher(Checkout.JSHMEM, args).env("JSHMEM_CLASSPATH", Checkout.productClassPath());
+    }
+
+    private static Command launcher(Path script, String... args) {
+        List<String> words = new ArrayList<>(List.of(args));
+        if (words.indexOf("run") == 0) {
+            words.add(1, "-J" + QUICK_JIT);
+        }
+        return of(script.toString()).args(words);
     }
 
     /** A plain JVM with JSHMEM and the test classes on its class path. Give flags, then a main class. */
     public static Command java(String... args) {
-        return of(Checkout.JAVA.toString(), "-cp", Checkout.classPath()).args(args);
+        return of(Checkout.JAVA.toString(), QUICK_JIT, "-cp", Checkout.classPath())
+                .args(args);
+    }
+
+    /**
+     * Leaves the JIT as a user has it. A test of ordering, races, allocation or the Vector API needs that, and so does
+     * one that computes for seconds.
+     */
+    public Command withFullJit() {
+        builder.command().removeAll(List.of(QUICK_JIT, "-J" + QUICK_JIT));
+        return this;
     }
 
     public Command args(String... args) {

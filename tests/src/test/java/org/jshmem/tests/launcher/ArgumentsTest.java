@@ -17,7 +17,8 @@ class ArgumentsTest {
 
     @Test
     void aJarGetsAllWordsAfterItWhateverCollectorTheUserHasChosen(@TempDir Path folder) throws IOException {
-        Result result = Command.jshmem("run", "-n", "1", "-jar", "" + Jars.of(Echo.class, folder.resolve("app.jar")))
+        Result result = Command.jshmemOnClassPath(
+                        "run", "-n", "1", "-jar", "" + Jars.of(Echo.class, folder.resolve("app.jar")))
                 .args(AWKWARD)
                 .env("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC")
                 .run();

@@ -80,6 +80,7 @@ class LostHostsTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void aProgramsFailureDropsNoHostButOneThatIsDownAtTheRestartIsDropped() throws IOException {
         String login = "mkdir '" + folder + "'/$host 2>/dev/null || [ $host != b ] || exit 255";
@@ -116,6 +117,7 @@ class LostHostsTest {
         assertThat(none.expectStatus(1).err()).contains("without down it has 0 PEs");
     }
 
+    @Tag("slow")
     @Test
     void hostsStartThroughABoundedWindow() throws IOException {
         // No helper starts: an agent notes how many are at work, and fails. That frees its place too.
@@ -136,6 +138,7 @@ class LostHostsTest {
                 .containsAnyOf("2", "3");
     }
 
+    @Tag("slow")
     @Test
     void aWindowOfOneReachesEveryHostInTurn() throws IOException {
         Result result = Command.jshmem("run", "--host", "a,localhost,b", "-Dplm_rsh_num_concurrent=1")

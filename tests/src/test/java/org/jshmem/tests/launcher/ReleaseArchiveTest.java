@@ -22,7 +22,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** The archive as a user has it: unpacked in a path with spaces, linked to, and run from another folder. */
 class ReleaseArchiveTest {
     private static final String TOP = "jshmem-" + System.getProperty("jshmem.version");
-    private static final Path ARCHIVE = Checkout.ROOT.resolve("distribution/target/" + TOP + ".tar.gz");
 
     @TempDir
     static Path folder;
@@ -35,7 +34,7 @@ class ReleaseArchiveTest {
     static void unpack() throws IOException {
         assumeTrue(Checkout.isPackaged(), "needs 'mvn package' or 'verify'");
         Path parent = Files.createDirectory(folder.resolve("my tools"));
-        Command.of("tar", "xzf", ARCHIVE.toString()).in(parent).run().expectSuccess();
+        Command.of("tar", "xzf", Checkout.ARCHIVE.toString()).in(parent).run().expectSuccess();
         home = parent.resolve(TOP);
         link = Files.createSymbolicLink(folder.resolve("jshmem"), folder.relativize(home.resolve("bin/jshmem")));
         elsewhere = Files.createDirectory(folder.resolve("my work"));
@@ -64,7 +63,8 @@ class ReleaseArchiveTest {
 
     @Test
     void itHasOneTopFolderAndNothingThatReportsHome() {
-        List<String> names = Command.of("tar", "tzf", ARCHIVE.toString()).run().outLines();
+        List<String> names =
+                Command.of("tar", "tzf", Checkout.ARCHIVE.toString()).run().outLines();
 
         assertThat(names)
                 .allMatch(name -> name.startsWith(TOP + "/"))
@@ -72,6 +72,16 @@ class ReleaseArchiveTest {
                 .anyMatch(name -> name.contains("/lib/chronicle-bytes"))
                 .noneMatch(name -> name.matches(".*/lib/(chronicle-analytics|junit|jna-5\\.5\\.).*"));
         assertThat(jshmem("--version").run().out()).isEqualTo(TOP.replace("jshmem-", "JSHMEM ") + "\n");
+    }
+
+    @Test
+    void itsJavadocLinksFromOneModuleToAnother() {
+        assertThat(home.resolve("javadoc/shmem-api/org/jshmem/Shmem.html")).isNotEmptyFile();
+        for (String page : List.of("shmem-data/org/jshmem/data/DoubleGrid", "shmem-junit/org/jshmem/junit/ShmemTest")) {
+            assertThat(home.resolve("javadoc/" + page + ".html"))
+                    .content()
+                    .contains("\"../../../../shmem-api/org/jshmem/Shmem.html\"");
+        }
     }
 
     @Test
@@ -85,6 +95,7 @@ class ReleaseArchiveTest {
         assertThat(result.err()).isEmpty();
     }
 
+    @Tag("slow")
     @Test
     void anEditedSampleRunsInPlaceOfTheShippedOne() throws IOException {
         Path source = home.resolve("samples/org/jshmem/samples/Hello.java");
@@ -98,6 +109,7 @@ class ReleaseArchiveTest {
                 .hasSize(2);
     }
 
+    @Tag("slow")
     @Test
     void theClassPathServesPlainJava() throws IOException {
         Files.writeString(elsewhere.resolve("App.java"), """

@@ -10,6 +10,7 @@ import java.util.List;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.FakeHosts;
 import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,7 +27,8 @@ class RemoteHostsTest {
 
     @Test
     void eachHostGetsOneHelperAndEveryWordUnchanged() throws IOException {
-        Result result = run("a:2,b:1", "echo \"welcome to $host\"")
+        Result result = Command.jshmemOnClassPath("run", "--host", "a:2,b:1")
+                .args(FakeHosts.options(folder, "echo \"welcome to $host\""))
                 .args("-Dcolour=it's \"$red\"", "-x", "COLOUR")
                 .env("COLOUR", "sea $green")
                 .program(Echo.class, ArgumentsTest.AWKWARD)
@@ -45,6 +47,7 @@ class RemoteHostsTest {
                 .containsExactlyInAnyOrder("a: welcome to a", "b: welcome to b", "rank=0", "rank=1", "rank=2");
     }
 
+    @Tag("slow")
     @Test
     void aHostGetsTheSettingsOfTheLaunchersFileAndLettersBeyondAscii() throws IOException {
         Files.writeString(
@@ -76,6 +79,7 @@ class RemoteHostsTest {
         assertThat(result.expectSuccess().out()).contains("/carried/0-my%20app.jar");
     }
 
+    @Tag("slow")
     @Test
     void aSourceFileIsCompiledHereAndCarried() throws IOException {
         Files.writeString(
@@ -122,6 +126,7 @@ class RemoteHostsTest {
                 .contains("down: No route to host", "Cannot start a helper on down", "exited with status 255");
     }
 
+    @Tag("slow")
     @Test
     void aSilentHostIsGivenUp() throws IOException {
         Result result = run("mute", "exec sleep 100")

@@ -16,6 +16,7 @@ import org.jshmem.tests.harness.FakeHosts;
 import org.jshmem.tests.harness.Processes;
 import org.jshmem.tests.harness.Result;
 import org.jshmem.tests.harness.Running;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,7 @@ class StreamsTest {
         assertThat(lines).hasSize(3 * Streams.LINES);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"localhost:2", "far:2"})
     void tenMegabytesReachASlowPeZeroAndNoOtherPe(String hosts) throws IOException, NoSuchAlgorithmException {
@@ -65,6 +67,7 @@ class StreamsTest {
         answer(Command.jshmem("run", "-n", "1").program(Streams.class, "prompt"));
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"localhost", "far"})
     void whatIsTypedAfterARestartReachesTheNewPeZero(String host) throws IOException {
@@ -86,6 +89,7 @@ class StreamsTest {
     }
 
     /** Where the C library's translations are installed, the error's text is in that language. */
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"en", "de"})
     void aReaderThatHasSeenEnoughEndsTheJobQuietly(String language) {
@@ -112,6 +116,7 @@ class StreamsTest {
         assertThat(result.err()).contains("cannot write the job's output");
     }
 
+    @Tag("slow")
     @Test
     void aChildThatKeepsAPesOutputOpenDoesNotKeepTheJobAlive() {
         Result result = Command.jshmem("run", "-n", "1")

@@ -7,10 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class VectorModuleTest {
+    @Tag("slow")
     @Test
     void aSourceFileUsesTheVectorApiSilentlyUnlessItIsTurnedOff(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("Lanes.java"), """
@@ -21,8 +23,9 @@ class VectorModuleTest {
                 }
                 """);
 
-        Result result =
-                Command.jshmem("run", "-n", "2", "-Dspml=tcp", "" + file).run();
+        Result result = Command.jshmem("run", "-n", "2", "-Dspml=tcp", "" + file)
+                .withFullJit()
+                .run();
         assertThat(result.expectSuccess().outLines()).containsExactly("4", "4");
         assertThat(result.err()).isEmpty();
         assertThat(Command.jshmem("run", "-n", "1", "-Djvm_vector=false", "" + file)

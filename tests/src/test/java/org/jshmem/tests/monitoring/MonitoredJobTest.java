@@ -66,6 +66,7 @@ class MonitoredJobTest {
         assertThat(run.err()).contains("Cannot write in the folder " + file + "/out");
     }
 
+    @Tag("slow")
     @Test
     void loadsNothingOfMonitoringOrJfrUntilARecordingStarts() throws IOException {
         Path file = folder.resolve("run.jfr");
@@ -88,6 +89,7 @@ class MonitoredJobTest {
         assertThat(events.getLast().getDuration()).isGreaterThan(Duration.ofMillis(4));
     }
 
+    @Tag("slow")
     @Test
     void aTraceShowsWhereEachPeWasWhenItWasKilled() {
         try (Running job = Command.java("-Dshmem_pes=2", "-Dmonitoring_trace=1", PROGRAM, "hang")

@@ -18,6 +18,7 @@ import org.jshmem.launcher.program.SourceCompiler;
 import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,6 +28,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary.Failure;
 
 /** Every Java block of the manual is a whole source file: a program that runs on 3 PEs, or a test that passes. */
+@Tag("slow")
 class DocumentationTest {
     private static final Pattern BLOCK =
             Pattern.compile("^ *```java\\R(.*?)^ *```", Pattern.MULTILINE | Pattern.DOTALL);

@@ -122,6 +122,7 @@ class SamplesTest {
                 .startsWith("word-count: 6 words on 3 PEs, led by [été 3, hiver 2]");
     }
 
+    @Tag("slow")
     @Test
     void heatAndPoissonGiveTheSameBitsWithAndWithoutTheVectorApi() throws Throwable {
         InProcessJob.run(
@@ -129,11 +130,11 @@ class SamplesTest {
                 "shm",
                 Sample.named("heat").mainClass(),
                 List.of("150", "400", folder.resolve("plain").toString()));
-        launch("-n", "3", "--sample", "heat", "150", "400", "vector");
+        launchWithFullJit("-n", "3", "--sample", "heat", "150", "400", "vector");
         assertThat(folder.resolve("vector.npy")).hasSameBinaryContentAs(folder.resolve("plain.npy"));
         assertThat(folder.resolve("vector.png")).hasSameBinaryContentAs(folder.resolve("plain.png"));
 
-        assertThat(launch("-n", "2", "--sample", "poisson", "150")
+        assertThat(launchWithFullJit("-n", "2", "--sample", "poisson", "150")
                         .outLines()
                         .getFirst()
                         .replace("2 PEs", "1 PEs"))
@@ -161,6 +162,7 @@ class SamplesTest {
                 .contains(names().map(name -> "| `" + name).toList());
     }
 
+    @Tag("slow")
     @Test
     void conjugateGradientsReachTheSameBitsAfterAKill() throws Throwable {
         String main = Sample.named("cg").mainClass();
@@ -196,17 +198,21 @@ class SamplesTest {
             job.await().expectFailure();
         }
         int steps = Integer.parseInt(Files.readAllLines(manifest).get(2).substring("step ".length())) + 9;
-        Result resumed = launch(("-n 2" + sample).formatted(steps).split(" "));
+        Result resumed = launchWithFullJit(("-n 2" + sample).formatted(steps).split(" "));
         expectCorrect(name, 2, resumed.outLines());
         assertThat(folder.resolve("saved")).isEmptyDirectory();
         if (name.equals("heat")) {
-            launch("-n", "1", "--sample", "heat", "300", "" + steps, "undisturbed");
+            launchWithFullJit("-n", "1", "--sample", "heat", "300", "" + steps, "undisturbed");
             assertThat(folder.resolve("plate.npy")).hasSameBinaryContentAs(folder.resolve("undisturbed.npy"));
         }
     }
 
     private Result launch(String... args) {
         return Command.jshmem("run").args(args).in(folder).run().expectSuccess();
+    }
+
+    private Result launchWithFullJit(String... args) {
+        return Command.jshmem("run").args(args).withFullJit().in(folder).run().expectSuccess();
     }
 
     private static void expectCorrect(String name, int pes, List<String> lines) {

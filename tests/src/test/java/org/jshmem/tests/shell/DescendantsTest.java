@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What PEs start ends with the job. */
+@Tag("slow")
 class DescendantsTest {
     @TempDir
     Path folder;
@@ -25,7 +26,6 @@ class DescendantsTest {
         check("localhost,far", "return");
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @CsvSource({
         "localhost,halt",

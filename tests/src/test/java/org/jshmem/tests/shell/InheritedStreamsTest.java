@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Standard streams in the states that shells and other parents leave them in. */
+@Tag("slow")
 class InheritedStreamsTest {
     private static final String NON_BLOCKING =
             "fcntl($_, F_SETFL, O_NONBLOCK) or die for STDIN, STDOUT, STDERR; exec @ARGV";
@@ -43,7 +44,6 @@ class InheritedStreamsTest {
         assertThat(result.outLines()).hasSize(2 * ShellProgram.LINES + 1).containsOnly("x".repeat(99), "read 5");
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"localhost", "far"})
     void aJobInTheBackgroundReadsTheTerminalOnceItIsInTheForeground(String host) throws IOException {

@@ -14,11 +14,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Small jobs under the limits that login nodes set. */
+@Tag("slow")
 class ResourceLimitsTest {
     @TempDir
     Path folder;
 
-    @Tag("slow")
     @ParameterizedTest
     @ValueSource(
             strings = {"-v 2000000", "-v 8000000", "-d 500000", "-f 100000", "-n 64", "-s 512", "-s 1000000 -v 4000000"
@@ -53,7 +53,7 @@ class ResourceLimitsTest {
     }
 
     private static Command limited(Command command, String limit) {
-        return command.under("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash");
+        return command.withFullJit().under("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash");
     }
 
     private static Result expectRing(Command command) {

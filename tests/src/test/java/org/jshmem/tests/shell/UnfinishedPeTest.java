@@ -11,8 +11,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** PEs that cannot end, or cannot easily say why they do. */
+@Tag("slow")
 class UnfinishedPeTest {
-    @Tag("slow")
     @Test
     void aLeftoverThreadIsNamed() {
         try (Running job = Command.jshmem("run", "-n", "3")

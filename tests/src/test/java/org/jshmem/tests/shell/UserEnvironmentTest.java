@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The user's JVM options, locale and folder names. */
+@Tag("slow")
 class UserEnvironmentTest {
     @TempDir
     Path folder;
@@ -79,7 +80,6 @@ class UserEnvironmentTest {
     }
 
     /** The names are printf's formats, since this JVM's own locale may be unable to spell them. */
-    @Tag("slow")
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             C           | caf\\303\\251 \\360\\237\\230\\200
