@@ -45,9 +45,12 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- Tests tagged "slow" run only under -Pslow. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- A module whose tests need no optimised code keeps their JVM to the quick compiler here. -->
     <test.jvm.flags/>
-    <!-- The release whose public API later changes must keep. -->
-    <released.version>1.0.0</released.version>
+    <!-- The latest release, whose public API later changes must keep. -->
+    <released.version>1.1.0</released.version>
+    <!-- In the archive, each module's Javadoc stands beside that of shmem-api. -->
+    <javadoc.flags>-linkoffline ../shmem-api '${project.basedir}/../shmem-api/target/reports/apidocs'</javadoc.flags>
   </properties>
 
   <dependencyManagement>
@@ -352,6 +355,30 @@
               </execution>
             </executions>
           </plugin>
+          <!-- Each javac is then a short-lived JVM, and these flags halve its time. -->
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-J-XX:TieredStopAtLevel=1</arg>
+                    <arg>-J-XX:+UseSerialGC</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-J-XX:TieredStopAtLevel=1</arg>
+                    <arg>-J-XX:+UseSerialGC</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <!-- The jar plugin would hand the descriptor to the older Java's jar tool, which cannot read it. -->
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
@@ -479,7 +506,8 @@
                       <version>${project.version}</version>
                     </additionalDependency>
                   </additionalDependencies>
-                  <additionalOptions>--no-fonts</additionalOptions>
+                  <additionalOptions>--no-fonts ${javadoc.flags}</additionalOptions>
+                  <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
                 </configuration>
               </execution>
             </executions>
@@ -488,8 +516,24 @@
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
+            <configuration>
+              <parameter>
+                <excludes>
+                  <exclude>org.jshmem.checkpoint</exclude>
+                  <exclude>org.jshmem.values</exclude>
+                  <exclude>org.jshmem.mailbox</exclude>
+                  <exclude>org.jshmem.runtime</exclude>
+                  <exclude>org.jshmem.sum</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
             <executions>
               <execution>
+                <id>latest-release</id>
                 <phase>verify</phase>
                 <goals>
                   <goal>cmp</goal>
@@ -497,22 +541,81 @@
                 <configuration>
                   <oldVersion>
                     <file>
-                      <path>${project.basedir}/released/${project.artifactId}-${released.version}.jar</path>
+                      <path>${project.basedir}/released/${released.version}.jar</path>
                     </file>
                   </oldVersion>
-                  <parameter>
-                    <excludes>
-                      <exclude>org.jshmem.checkpoint</exclude>
-                      <exclude>org.jshmem.values</exclude>
-                      <exclude>org.jshmem.mailbox</exclude>
-                      <exclude>org.jshmem.runtime</exclude>
-                      <exclude>org.jshmem.sum</exclude>
-                    </excludes>
-                    <onlyModified>true</onlyModified>
-                    <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                  </parameter>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- The modules of the first release are held to that one too. -->
+      <id>public-api-1.0.0</id>
+      <activation>
+        <file>
+          <exists>released/1.0.0.jar</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>first-release</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <oldVersion>
+                    <file>
+                      <path>${project.basedir}/released/1.0.0.jar</path>
+                    </file>
+                  </oldVersion>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- Stores the exported packages as the API that later changes must keep. CONTRIBUTING.md has the command. -->
+      <id>record-api</id>
+      <activation>
+        <property>
+          <name>record.api</name>
+        </property>
+        <file>
+          <exists>released</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <id>record-api</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <delete file="released/${released.version}.jar"/>
+                    <zip destfile="released/${released.version}.jar" level="9" filesonly="true"
+                         modificationtime="2026-01-01T12:00:00" basedir="${project.build.outputDirectory}"
+                         includes="org/jshmem/*.class org/jshmem/buffers/ org/jshmem/data/ org/jshmem/junit/"/>
+                  </target>
                 </configuration>
               </execution>
             </executions>
@@ -533,6 +636,8 @@
       <!-- The formatter, Error Prone and NullAway. They run inside Maven, so Maven must run on JDK 25. -->
       <id>lint</id>
       <build>
+        <!-- So that it can run beside the tests. -->
+        <directory>${project.basedir}/target/lint</directory>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>

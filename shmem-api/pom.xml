@@ -12,6 +12,7 @@
 
   <properties>
     <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
+    <javadoc.flags/>
   </properties>
 
   <dependencies>

@@ -32,6 +32,18 @@
       </excludes>
     </fileSet>
     <fileSet>
+      <directory>../shmem-api/target/reports/apidocs</directory>
+      <outputDirectory>javadoc/shmem-api</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../shmem-data/target/reports/apidocs</directory>
+      <outputDirectory>javadoc/shmem-data</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../shmem-junit/target/reports/apidocs</directory>
+      <outputDirectory>javadoc/shmem-junit</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>src/completion</directory>
       <outputDirectory>completion</outputDirectory>
     </fileSet>
@@ -40,6 +52,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
         <!-- What those link to. -->
