@@ -17,13 +17,22 @@ import java.util.stream.Stream;
 import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
-import org.jshmem.monitoring.profile.WaitKind;
 import org.jshmem.report.PhaseView.PairTraffic;
 import org.jshmem.report.PhaseView.PeShare;
 
 /** The report as one HTML file. Users' text reaches it only as JSON, which the script shows only as text. */
 final class HtmlPage {
-    private static final List<String> SCRIPTS = List.of("format.js", "heatmap.js", "charts.js", "page.js");
+    private static final List<String> SCRIPTS = List.of(
+            "format.js",
+            "dom.js",
+            "run.js",
+            "choices.js",
+            "heatmap.js",
+            "map-input.js",
+            "charts.js",
+            "traffic.js",
+            "waits.js",
+            "page.js");
     private static final int MAX_COLLECTIVES = 200;
 
     private final RecordedRun run;
@@ -76,7 +85,12 @@ final class HtmlPage {
         data.put(
                 "operations",
                 Stream.of(OperationKind.values()).map(HtmlPage::operation).toList());
-        data.put("waits", Stream.of(WaitKind.values()).map(WaitKind::label).toList());
+        data.put("waits", Stream.of(WaitCause.values()).map(WaitCause::label).toList());
+        if (run.unfinished() instanceof UnfinishedJob job) {
+            data.put(
+                    "positions",
+                    job.positions().stream().map(PePosition::describe).toList());
+        }
         // The script joins the phases' links for the whole run, which halves the file.
         data.put("whole", view(PhaseView.whole(run)));
         data.put("phases", phases);
@@ -101,14 +115,14 @@ final class HtmlPage {
         json.put(
                 "findings",
                 view.findings().stream()
-                        .map(finding -> List.of(finding.headline(), finding.detail()))
+                        .map(finding -> List.of(finding.headline(), finding.details()))
                         .toList());
         return json;
     }
 
     private static Map<String, Object> pe(PeShare part) {
-        long[] waits = Stream.of(WaitKind.values())
-                .mapToLong(wait -> part.phase().waitsIn(wait).sum())
+        long[] waits = Stream.of(WaitCause.values())
+                .mapToLong(cause -> cause.in(part.phase()).nanos())
                 .toArray();
         return JsonWriter.object("rank", part.rank(), "nanos", part.phase().nanos(), "waits", waits);
     }

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -79,7 +78,6 @@ final class PerfettoExport {
         describe(trace, "process_sort_index", 0, "sort_index", rank);
         describe(trace, "thread_name", PHASE_THREAD, "name", "phases");
         TreeSet<Integer> threads = new TreeSet<>();
-        Map<Integer, TraceEvent> unfinished = new HashMap<>();
         List<TraceEvent> phases = new ArrayList<>();
         long end = 0;
         for (TraceEvent event : events.latest()) {
@@ -89,11 +87,7 @@ final class PerfettoExport {
                 continue;
             }
             threads.add(event.thread());
-            if (event.duration() == TraceEvent.BEGUN) {
-                unfinished.put(event.thread(), event);
-            } else {
-                unfinished.computeIfPresent(
-                        event.thread(), (_, begun) -> begun.start() == event.start() ? null : begun);
+            if (event.duration() != TraceEvent.BEGUN) {
                 slice(trace, event, event.thread(), event.duration());
             }
         }
@@ -101,7 +95,7 @@ final class PerfettoExport {
             long next = i + 1 < phases.size() ? phases.get(i + 1).start() : end;
             slice(trace, phases.get(i), PHASE_THREAD, next - phases.get(i).start());
         }
-        for (TraceEvent event : unfinished.values()) {
+        for (TraceEvent event : OpenCalls.in(events.latest())) {
             slice(trace, event, event.thread(), TraceEvent.BEGUN);
         }
         for (int thread : threads) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PeerTraffic;
 import org.jshmem.monitoring.profile.PhaseProfile;
@@ -15,6 +14,7 @@ import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
+import org.jshmem.report.WaitCause.WaitTotal;
 
 /** One phase, or the whole run, across all PEs that left a profile. */
 record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) {
@@ -22,15 +22,25 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
     record PeShare(int rank, PhaseProfile phase) {}
 
     /** The operations of one kind that one PE aimed at another. */
-    record PairTraffic(int from, int to, String transport, OperationKind operation, PowerOfTwoHistogram sizes) {}
+    record PairTraffic(int from, int to, String transport, OperationKind operation, PowerOfTwoHistogram sizes) {
+        /** Whether these are the program's own operations, on another PE. */
+        boolean isRemote() {
+            return operation.isOneSided() && from != to;
+        }
+    }
 
     /**
      * One collective routine on one team.
      *
      * @param calls of the member that made the most
-     * @param meanNanos in all calls, per member
+     * @param nanos in all calls, of all members together
      */
-    record CollectiveTotals(TeamName team, String routine, long calls, long bytes, long meanNanos, long mostNanos) {}
+    record CollectiveTotals(
+            TeamName team, String routine, int members, long calls, long bytes, long nanos, long mostNanos) {
+        long meanNanos() {
+            return nanos / members;
+        }
+    }
 
     static PhaseView whole(RecordedRun run) {
         return of(run, Profile::total);
@@ -55,8 +65,22 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
     }
 
     List<Finding> findings() {
-        return Stream.concat(WaitFindings.in(this).stream(), TrafficFindings.in(this).stream())
-                .toList();
+        // The waits of a job that hung say where it stopped, and not how to make it faster.
+        List<Finding> findings = new ArrayList<>();
+        if (run.unfinished() instanceof UnfinishedJob job) {
+            findings.add(job.finding());
+        } else {
+            findings.addAll(LatePeFindings.in(this));
+            findings.addAll(WaitFindings.in(this));
+        }
+        findings.addAll(SmallOperationFindings.in(this));
+        findings.addAll(TrafficFindings.in(this));
+        return findings;
+    }
+
+    /** Of all PEs together. */
+    WaitTotal waited(WaitCause cause) {
+        return parts.stream().map(part -> cause.in(part.phase)).reduce(WaitTotal.NONE, WaitTotal::plus);
     }
 
     /** How long it lasted on the PE where that was longest. */
@@ -80,14 +104,16 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
         return !run.hosts().get(link.from).equals(run.hosts().get(link.to));
     }
 
-    /** The most time-consuming first. */
+    /** The most time-consuming first, and without {@code finish}. */
     List<CollectiveTotals> collectives() {
         Map<List<?>, List<TeamTotal>> byRoutine = new LinkedHashMap<>();
         for (PeShare part : parts) {
             for (TeamTotal total : part.phase.teams()) {
-                byRoutine
-                        .computeIfAbsent(List.of(total.team(), total.routine()), _ -> new ArrayList<>())
-                        .add(total);
+                if (!WaitCause.isFinish(total)) {
+                    byRoutine
+                            .computeIfAbsent(List.of(total.team(), total.routine()), _ -> new ArrayList<>())
+                            .add(total);
+                }
             }
         }
         return byRoutine.values().stream()
@@ -100,9 +126,10 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
         return new CollectiveTotals(
                 members.getFirst().team(),
                 members.getFirst().routine(),
+                members.size(),
                 members.stream().mapToLong(TeamTotal::calls).max().orElse(0),
                 members.stream().mapToLong(TeamTotal::bytes).sum(),
-                members.stream().mapToLong(TeamTotal::nanos).sum() / members.size(),
+                members.stream().mapToLong(TeamTotal::nanos).sum(),
                 members.stream().mapToLong(TeamTotal::nanos).max().orElse(0));
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.trace.TraceFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that could be read of one run.
@@ -13,6 +14,7 @@ import org.jshmem.monitoring.trace.TraceFile;
  * @param hosts every PE's host, by rank
  * @param profiles by rank, without those that are missing
  * @param traces likewise
+ * @param unfinished null if the job finished
  * @param warnings what is missing or was left out
  */
 public record RecordedRun(
@@ -21,6 +23,7 @@ public record RecordedRun(
         List<String> hosts,
         List<Profile> profiles,
         List<TraceFile> traces,
+        @Nullable UnfinishedJob unfinished,
         List<String> warnings) {
     /** The NAME of the files that {@code jshmem run --profile} gathers. */
     public static final String USUAL_NAME = "profile";

@@ -62,7 +62,14 @@ final class RunReader {
                 .min()
                 .orElseThrow();
         List<TraceFile> traces = List.copyOf(traced.values());
-        return new RecordedRun(files.name(), start, hosts(latest.size(), profiles, traces), profiles, traces, warnings);
+        return new RecordedRun(
+                files.name(),
+                start,
+                hosts(latest.size(), profiles, traces),
+                profiles,
+                traces,
+                UnfinishedJob.of(latest.size(), profiles, traces),
+                warnings);
     }
 
     private <T> Map<FileOrigin, T> readAll(FileKind kind, Function<Path, T> reader, Function<T, FileOrigin> originOf) {

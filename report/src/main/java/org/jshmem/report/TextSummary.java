@@ -4,11 +4,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.monitoring.profile.OperationKind;
+import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
-import org.jshmem.monitoring.profile.WaitKind;
+import org.jshmem.report.PhaseView.PairTraffic;
 import org.jshmem.report.PhaseView.PeShare;
 
 /** A run in about twenty lines of text, however many PEs it has. */
@@ -33,6 +35,8 @@ final class TextSummary {
             summary.waits();
             summary.pairs();
             summary.phases();
+        }
+        if (!run.profiles().isEmpty() || run.unfinished() != null) {
             summary.findings();
         }
         return summary.text.toString();
@@ -41,7 +45,8 @@ final class TextSummary {
     private void heading() {
         line(run.title() + ": " + Phrases.counted(run.size(), "PE") + " on "
                 + Phrases.counted(run.distinctHosts().size(), "host")
-                + (run.profiles().isEmpty() ? ", with traces but no counts" : ", " + Phrases.time(view.nanos())));
+                + (run.profiles().isEmpty() ? ", with traces but no counts" : ", " + Phrases.time(view.nanos()))
+                + (run.unfinished() == null ? "" : ", not finished"));
     }
 
     private void traffic() {
@@ -63,33 +68,34 @@ final class TextSummary {
     private void waits() {
         line("");
         row("Waiting, per PE", "mean", "least", "most");
-        for (WaitKind wait : WaitKind.values()) {
-            List<PeShare> sorted = view.parts().stream()
-                    .sorted(Comparator.comparingLong(part -> nanosIn(part, wait)))
-                    .toList();
-            long total = sorted.stream().mapToLong(part -> nanosIn(part, wait)).sum();
-            if (total > 0) {
-                row(
-                        "  " + wait.label(),
-                        Phrases.time(total / sorted.size()) + " (" + Phrases.percent(total, view.peNanos()) + ")",
-                        timeAndPe(sorted.getFirst(), wait),
-                        timeAndPe(sorted.getLast(), wait));
-            }
+        for (WaitCause cause : WaitCause.values()) {
+            waitRow(cause.label(), phase -> cause.in(phase).nanos());
+        }
+        waitRow("total", WaitCause::totalNanos);
+    }
+
+    private void waitRow(String label, ToLongFunction<PhaseProfile> nanos) {
+        List<PeShare> sorted = view.parts().stream()
+                .sorted(Comparator.comparing(PeShare::phase, Comparator.comparingLong(nanos)))
+                .toList();
+        long total = sorted.stream().map(PeShare::phase).mapToLong(nanos).sum();
+        if (total > 0) {
+            row(
+                    "  " + label,
+                    Phrases.time(total / sorted.size()) + " (" + Phrases.percent(total, view.peNanos()) + ")",
+                    timeAndPe(sorted.getFirst(), nanos),
+                    timeAndPe(sorted.getLast(), nanos));
         }
     }
 
-    private static long nanosIn(PeShare part, WaitKind wait) {
-        return part.phase().waitsIn(wait).sum();
-    }
-
-    private static String timeAndPe(PeShare part, WaitKind wait) {
-        return Phrases.time(nanosIn(part, wait)) + " (PE " + part.rank() + ")";
+    private static String timeAndPe(PeShare part, ToLongFunction<PhaseProfile> nanos) {
+        return Phrases.time(nanos.applyAsLong(part.phase())) + " (PE " + part.rank() + ")";
     }
 
     private void pairs() {
         Map<String, Long> bytes = new LinkedHashMap<>();
         view.links().stream()
-                .filter(link -> link.operation().isOneSided())
+                .filter(PairTraffic::isRemote)
                 .forEach(link -> bytes.merge(
                         link.from() + " -> " + link.to(), link.sizes().sum(), Long::sum));
         if (!bytes.isEmpty()) {
@@ -119,7 +125,7 @@ final class TextSummary {
         line(findings.isEmpty() ? "Findings: nothing stands out." : "Findings");
         for (Finding finding : findings) {
             line("  * " + finding.headline() + ".");
-            line("    " + finding.detail());
+            finding.details().forEach(detail -> line("    " + detail));
         }
     }
 

@@ -1,119 +1,139 @@
 package org.jshmem.report;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jshmem.monitoring.profile.CollectivePattern;
-import org.jshmem.monitoring.profile.TeamName;
-import org.jshmem.monitoring.profile.TeamTotal;
-import org.jshmem.monitoring.profile.WaitKind;
-import org.jshmem.report.PhaseView.PeShare;
+import org.jshmem.report.PhaseView.CollectiveTotals;
+import org.jshmem.report.WaitCause.WaitTotal;
 
-/** Finds who keeps others waiting, and where the time goes. */
+/** Finds how much of the time goes into waiting, and for what. */
 final class WaitFindings {
-    /** Below these, a difference is noise. */
-    private static final long MIN_NANOS = 5_000_000;
+    /** Less time than this, on one PE, is noise. */
+    static final long MIN_NANOS = 5_000_000;
 
-    private static final double MIN_LATE_SHARE = 0.05;
-    private static final double MIN_WAITING_SHARE = 0.25;
+    private static final double MIN_SHARE = 0.25;
 
-    private WaitFindings() {}
+    /** A cause with this share of all waiting stands for the whole. */
+    private static final double DOMINANT_SHARE = 0.9;
+
+    /** With fewer calls than this, a collective's own cost is not what takes the time. */
+    private static final long MANY_CALLS = 50;
+
+    private final PhaseView view;
+
+    private WaitFindings(PhaseView view) {
+        this.view = view;
+    }
 
     static List<Finding> in(PhaseView view) {
-        List<Finding> findings = new ArrayList<>();
-        stragglers(view, true).or(() -> stragglers(view, false)).ifPresent(findings::add);
-        dominantWait(view).ifPresent(findings::add);
-        return findings;
+        return new WaitFindings(view).find();
     }
 
-    /** Nobody leaves a collective before all have come, so whoever waits least came last. That needs no common clock. */
-    private static Optional<Finding> stragglers(PhaseView view, boolean barriers) {
-        Map<TeamName, Map<Integer, Long>> byTeam = new TreeMap<>(Comparator.comparing(TeamName::label));
-        for (PeShare part : view.parts()) {
-            for (TeamTotal total : part.phase().teams()) {
-                if (barriers ? isBarrier(total) : total.shape() != CollectivePattern.NONE) {
-                    byTeam.computeIfAbsent(total.team(), _ -> new TreeMap<>())
-                            .merge(part.rank(), total.nanos(), Long::sum);
-                }
-            }
-        }
-        byTeam.remove(TeamName.OTHERS);
-        return byTeam.entrySet().stream()
-                .sorted(Comparator.comparingLong(team -> -median(team.getValue())))
-                .flatMap(team ->
-                        late(view, team.getKey(), team.getValue(), barriers ? "barriers" : "collectives").stream())
-                .findFirst();
-    }
-
-    private static boolean isBarrier(TeamTotal total) {
-        return total.routine().equals("barrier") || total.routine().equals("sync");
-    }
-
-    private static Optional<Finding> late(PhaseView view, TeamName team, Map<Integer, Long> times, String routines) {
-        long typical = median(times);
-        long least = times.values().stream().min(Long::compare).orElse(0L);
-        long gap = typical - least;
-        if (least > typical / 2 || gap < Math.max(MIN_NANOS, MIN_LATE_SHARE * view.nanos())) {
-            return Optional.empty();
-        }
-        List<Integer> last = times.entrySet().stream()
-                .filter(member -> member.getValue() <= least + gap / 4)
-                .map(Map.Entry::getKey)
+    private List<Finding> find() {
+        List<WaitCause> causes = Stream.of(WaitCause.values())
+                .filter(cause -> nanosIn(cause) > 0)
+                .sorted(Comparator.comparingLong(this::nanosIn).reversed())
                 .toList();
-        List<String> hosts =
-                last.stream().map(view.run().hosts()::get).distinct().toList();
-        boolean one = last.size() == 1;
-        return Optional.of(new Finding(
-                Phrases.pes(last.stream().mapToInt(pe -> pe)) + (one ? " reaches " : " reach ") + routines
-                        + (team.kind().equals(TeamName.WORLD) ? "" : " of " + team.label()) + " last",
-                (one ? "It waits " : "They wait as little as ") + Phrases.time(least) + " there, and a typical PE "
-                        + Phrases.time(typical) + " (" + Phrases.percent(typical, view.nanos()) + " of the time). Give "
-                        + (one ? "it" : "them") + " less work, or see what else runs on "
-                        + (hosts.size() == 1 ? hosts.getFirst() : "their hosts") + "."));
-    }
-
-    private static long median(Map<Integer, Long> times) {
-        return times.values().stream().sorted().toList().get(times.size() / 2);
-    }
-
-    private static Optional<Finding> dominantWait(PhaseView view) {
-        WaitKind most = Stream.of(WaitKind.values())
-                .max(Comparator.comparingLong(wait -> nanosIn(view, wait)))
-                .orElseThrow();
-        long nanos = nanosIn(view, most);
-        if (nanos < MIN_WAITING_SHARE * view.peNanos()
-                || nanos < MIN_NANOS * view.parts().size()
-                || nanos == 0) {
-            return Optional.empty();
+        long total = causes.stream().mapToLong(this::nanosIn).sum();
+        if (total == 0
+                || total < MIN_SHARE * view.peNanos()
+                || total < MIN_NANOS * view.parts().size()) {
+            return List.of();
         }
-        long count = view.parts().stream()
-                .mapToLong(part -> part.phase().waitsIn(most).count())
-                .sum();
-        return Optional.of(new Finding(
-                "PEs spend " + Phrases.percent(nanos, view.peNanos()) + " of their time in "
-                        + (most == WaitKind.COLLECTIVE ? "collectives" : most.label()),
-                "That is " + Phrases.counted(count, "wait") + " of " + Phrases.time(nanos / count) + " on average. "
-                        + advice(most)));
+        WaitCause most = causes.getFirst();
+        return List.of(nanosIn(most) >= DOMINANT_SHARE * total ? ofOneCause(most) : ofAll(total, causes));
     }
 
-    private static long nanosIn(PhaseView view, WaitKind wait) {
-        return view.parts().stream()
-                .mapToLong(part -> part.phase().waitsIn(wait).sum())
-                .sum();
+    private Finding ofOneCause(WaitCause cause) {
+        WaitTotal waits = view.waited(cause);
+        return new Finding(
+                "PEs spend " + share(waits.nanos()) + " of their time in " + name(cause),
+                "That is " + Phrases.counted(waits.count(), "wait") + " of "
+                        + Phrases.time(waits.nanos() / Math.max(1, waits.count())) + " on average. " + advice(cause)
+                        + threadsNote(waits.nanos()));
     }
 
-    private static String advice(WaitKind wait) {
-        return switch (wait) {
+    private Finding ofAll(long total, List<WaitCause> causes) {
+        return new Finding(
+                "PEs spend " + share(total) + " of their time waiting",
+                causes.stream()
+                                .filter(cause -> nanosIn(cause) >= 0.01 * view.peNanos())
+                                .map(cause -> share(nanosIn(cause)) + " in " + cause.label())
+                                .collect(Collectors.joining(", ", "That is ", "."))
+                        + threadsNote(total),
+                "Start with " + name(causes.getFirst()) + ". " + advice(causes.getFirst()));
+    }
+
+    private long nanosIn(WaitCause cause) {
+        return view.waited(cause).nanos();
+    }
+
+    private String share(long nanos) {
+        return Phrases.percent(nanos, view.peNanos());
+    }
+
+    private String threadsNote(long nanos) {
+        return nanos > view.peNanos() ? " The waits of a PE's threads are added up." : "";
+    }
+
+    private static String name(WaitCause cause) {
+        return cause == WaitCause.COLLECTIVE ? "collectives" : cause.label();
+    }
+
+    private String advice(WaitCause cause) {
+        return switch (cause) {
             case BARRIER -> "Even out the work, or wait only for neighbours, with putSignal and waitUntil.";
-            case COLLECTIVE -> "Join small collectives into one, and allocate arrays and teams once, outside loops.";
+            case COLLECTIVE -> adviceOnCollectives();
             case QUIET -> "Issue more puts per quiet, or use fence where only the order matters.";
             case WAIT_UNTIL -> "Send earlier, and compute on what has arrived while the rest is on its way.";
             case MAILBOX -> "Let the receivers call poll() while they compute, or spread the messages more evenly.";
             case LOCK -> "Hold locks briefly, split them, or use atomics instead.";
+            case FINISH -> "Those PEs have run out of work while others go on. Share the work more evenly.";
         };
+    }
+
+    /** What helps depends on the routine that takes longest. */
+    private String adviceOnCollectives() {
+        Map<String, List<CollectiveTotals>> byRoutine = view.collectives().stream()
+                .filter(totals -> !List.of("barrier", "sync").contains(totals.routine()))
+                .collect(Collectors.groupingBy(CollectiveTotals::routine));
+        return byRoutine.values().stream()
+                .max(Comparator.comparingLong(teams ->
+                        teams.stream().mapToLong(CollectiveTotals::nanos).sum()))
+                .map(teams -> adviceOn(
+                        teams.getFirst().routine(),
+                        teams.stream().mapToLong(CollectiveTotals::calls).sum()))
+                .orElse("Even out the work before them.");
+    }
+
+    private static String adviceOn(String routine, long calls) {
+        String advice =
+                switch (routine) {
+                    case "drain" ->
+                        "Its time includes the handlers' work, so it is not all lost. Spread the messages evenly.";
+                    case "checkpointSave" -> "Save less often, or to a faster disk.";
+                    case "checkpointRestore", "checkpointDelete" -> "See how fast the checkpoint's disk is.";
+                    case "malloc",
+                            "realloc",
+                            "free",
+                            "newLock",
+                            "freeLock",
+                            "newMailbox",
+                            "freeMailbox",
+                            "split",
+                            "splitStrided",
+                            "split2d",
+                            "destroy" ->
+                        calls >= MANY_CALLS
+                                ? "Make arrays, locks, mailboxes and teams once, outside loops."
+                                : "So few calls wait for the last PE to arrive. In a short run, that is mostly start-up.";
+                    default ->
+                        calls >= MANY_CALLS
+                                ? "Join small collectives into one, or even out the work between them."
+                                : "So few calls wait for the last PE to arrive, or move much data. Even out the work before them.";
+                };
+        return "The longest is " + routine + ", with " + Phrases.counted(calls, "call") + ". " + advice;
     }
 }

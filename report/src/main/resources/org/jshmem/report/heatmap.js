@@ -1,4 +1,4 @@
-/** The PE-by-PE map, with host bands, totals along the edges, a tooltip and zoom. */
+/** The PE-by-PE map, with host bands and totals along the edges. A square of it is {row, column, span}. */
 class HeatMap {
   static LEAD = 72; // left of and above the cells: title, hosts, ranks
   static TRAIL = 44; // right of and below them: totals
@@ -7,30 +7,25 @@ class HeatMap {
     this.canvas = canvas;
     this.hosts = hosts;
     this.hostNames = [...new Set(hosts)];
-    canvas.onmousedown = event => { this.anchor = this.cellAt(event); event.preventDefault(); };
-    canvas.onmousemove = event => this.hover(event);
-    canvas.onmouseup = event => this.release(event);
-    canvas.onmouseleave = event => { this.anchor = null; this.paint(); showTip(event, null); };
-    canvas.ondblclick = byId("unzoom").onclick = () => this.zoom(null);
+    this.whole = {row: 0, column: 0, span: hosts.length};
   }
 
   /**
    * Takes {pairs: Map of from * size + to -> {from, to, value}, order: ranks, present: Set of ranks, log, format,
-   * describe(from, to)}.
+   * describe(from, to)}, and the square to show, or null for all.
    */
-  show(model) {
+  show(model, window) {
     this.model = model;
-    this.zoom(this.window);
+    this.zoom(window ?? this.whole);
   }
 
   zoom(window) {
-    const size = this.hosts.length;
-    this.window = window;
-    const {row = 0, column = 0, span = size} = window ?? {};
+    const {row, column, span} = this.window = window;
     this.rows = this.model.order.slice(row, row + span);
     this.columns = this.model.order.slice(column, column + span);
-    byId("unzoom").hidden = !window;
-    byId("hint").hidden = !!window || size <= 16;
+    // A button that is truly disabled would lose the keyboard's focus.
+    byId("zoom-in").ariaDisabled = span <= 2;
+    byId("zoom-out").ariaDisabled = byId("unzoom").ariaDisabled = span === this.whole.span;
     this.draw();
   }
 
@@ -134,7 +129,7 @@ class HeatMap {
     pen.fillStyle = style("--quiet");
     label(title, side / 2, -64, true);
     label("Total", side + 22, vertical ? -20 : -12, false);
-    const step = 2 ** Math.max(0, Math.ceil(Math.log2(26 / cell)));
+    const step = powerOfTwoStep(26 / cell);
     pes.forEach((pe, i) => i % step === 0 && label(pe, (i + .5) * cell, vertical ? -15 : -12, false));
 
     const starts = pes.flatMap((pe, i) => i === 0 || this.hosts[pe] !== this.hosts[pes[i - 1]] ? [i] : []);
@@ -167,43 +162,40 @@ class HeatMap {
     return "";
   }
 
-  cellAt(event) {
-    const bounds = this.canvas.getBoundingClientRect();
-    const index = offset => Math.floor((offset - HeatMap.LEAD) / this.cell);
-    const row = index(event.clientY - bounds.top), column = index(event.clientX - bounds.left);
-    return Math.min(row, column) >= 0 && Math.max(row, column) < this.rows.length ? {row, column} : null;
+  /** Where the cells begin, in the browser's window. */
+  corner() {
+    const {left, top} = this.canvas.getBoundingClientRect();
+    return {x: left + HeatMap.LEAD, y: top + HeatMap.LEAD};
   }
 
-  /** The square between where the drag began and a cell. */
-  selection(cell) {
-    const from = this.anchor ?? cell;
-    const span = 1 + Math.max(Math.abs(cell.row - from.row), Math.abs(cell.column - from.column));
-    const first = axis => Math.min(from[axis], cell[axis], this.rows.length - span);
-    return {row: first("row"), column: first("column"), span};
+  covers(point) {
+    const corner = this.corner();
+    return ["x", "y"].every(axis => point[axis] >= corner[axis] && point[axis] < corner[axis] + this.side);
   }
 
-  paint(square) {
-    this.pen.putImageData(this.picture, 0, 0);
+  nearestCell(point) {
+    const corner = this.corner(), {row, column, span} = this.window;
+    const index = axis => clamp(Math.floor((point[axis] - corner[axis]) / this.cell), 0, span - 1);
+    return {row: row + index("y"), column: column + index("x")};
+  }
+
+  centreOf({row, column}) {
+    const {x, y} = this.corner();
+    return {x: x + (column - this.window.column + .5) * this.cell, y: y + (row - this.window.row + .5) * this.cell};
+  }
+
+  describe({row, column}) {
+    return this.model.describe(this.model.order[row], this.model.order[column]);
+  }
+
+  /** Marks one square, or with null none. */
+  outline(square) {
+    const {pen, cell, window} = this;
+    pen.putImageData(this.picture, 0, 0);
     if (!square) return;
-    this.pen.strokeStyle = style("--notice");
-    this.pen.lineWidth = 2;
-    const side = square.span * this.cell;
-    this.pen.strokeRect(square.column * this.cell - 1, square.row * this.cell - 1, side + 1, side + 1);
-  }
-
-  hover(event) {
-    const cell = this.cellAt(event);
-    this.dragged = cell && this.anchor ? this.selection(cell) : this.dragged;
-    this.paint(this.anchor ? this.dragged : cell && this.selection(cell));
-    showTip(event, cell && !this.anchor ? this.model.describe(this.rows[cell.row], this.columns[cell.column]) : null);
-  }
-
-  release(event) {
-    const cell = this.cellAt(event), square = this.anchor && (cell ? this.selection(cell) : this.dragged);
-    this.anchor = this.dragged = null;
-    if (square?.span > 1) {
-      const {row = 0, column = 0} = this.window ?? {};
-      this.zoom({row: row + square.row, column: column + square.column, span: square.span});
-    }
+    pen.strokeStyle = style("--notice");
+    pen.lineWidth = 2;
+    const side = square.span * cell + 1;
+    pen.strokeRect((square.column - window.column) * cell - 1, (square.row - window.row) * cell - 1, side, side);
   }
 }

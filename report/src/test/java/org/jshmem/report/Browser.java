@@ -2,73 +2,181 @@ package org.jshmem.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.File;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLDecoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.stream.IntStream;
 
-/** Opens a page in headless Chromium, and runs a script in it that acts as a user would. */
+/** Uses a report's page with a real mouse, keyboard, fingers and Back button. Scripts may use the helpers of user.js. */
 final class Browser {
-    private static final String FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync"
-            + " --disable-background-networking --disable-component-update --disable-dev-shm-usage"
-            + " --window-size=1320,1800 --dump-dom";
+    /** A place in the window. */
+    record Point(double x, double y) {
+        Point plus(double right, double down) {
+            return new Point(x + right, y + down);
+        }
+    }
 
-    private Browser() {}
+    private static final int TAB_KEY_CODE = 9;
 
-    /** Returns what the script put into {@code seen}. The script may use the helpers of user.js. */
-    static JsonNode visit(Path page, String script) throws IOException, InterruptedException {
-        Optional<Path> chromium = Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .flatMap(folder -> Stream.of("chromium", "chromium-browser").map(name -> Path.of(folder, name)))
-                .filter(Files::isExecutable)
-                .findFirst();
-        assumeTrue(chromium.isPresent(), "chromium is not on PATH; .ci/install-browser installs it");
-        Path folder = page.getParent();
-        Path copy = folder.resolve("visited.html");
+    private final DevTools tools;
+
+    Browser(Path folder) throws IOException {
+        tools = new DevTools(folder);
         try (InputStream helpers = Browser.class.getResourceAsStream("user.js")) {
-            Files.writeString(
-                    copy,
-                    Files.readString(page)
-                            .replace(
-                                    "<body>",
-                                    "<body><script>" + new String(helpers.readAllBytes(), UTF_8) + "</script>")
-                            .replace("</body>", "<script>" + script + "</script><script>leave()</script></body>"));
+            tools.call("Page.enable", Map.of());
+            tools.call(
+                    "Page.addScriptToEvaluateOnNewDocument",
+                    Map.of("source", new String(helpers.readAllBytes(), UTF_8)));
         }
-        List<String> command = new ArrayList<>(List.of(chromium.get().toString()));
-        command.addAll(List.of(FLAGS.split(" ")));
-        if (System.getProperty("user.name").equals("root")) {
-            command.add("--no-sandbox");
+        tools.call("Emulation.setFocusEmulationEnabled", Map.of("enabled", true));
+    }
+
+    void resize(int width, boolean touch) {
+        tools.call(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 1800, "deviceScaleFactor", 1, "mobile", false));
+        tools.call("Emulation.setTouchEmulationEnabled", Map.of("enabled", touch, "maxTouchPoints", 2));
+    }
+
+    void open(String address) {
+        tools.call("Page.navigate", Map.of("url", address));
+        awaitAddress(address);
+    }
+
+    void back() {
+        JsonNode history = tools.call("Page.getNavigationHistory", Map.of());
+        JsonNode entry = history.get("entries").get(history.get("currentIndex").asInt() - 1);
+        tools.call("Page.navigateToHistoryEntry", Map.of("entryId", entry.get("id")));
+        awaitAddress(entry.get("url").asText());
+    }
+
+    /** The value of an expression. The page must have met no error so far. */
+    JsonNode eval(String script) {
+        JsonNode result = tools.call("Runtime.evaluate", evaluation(script));
+        assertThat(result.get("exceptionDetails")).isNull();
+        assertThat(tools.call("Runtime.evaluate", evaluation("errors")).at("/result/value"))
+                .isEmpty();
+        return result.at("/result/value");
+    }
+
+    String text(String selector) {
+        return eval("textOf(" + quoted(selector) + ")").asText();
+    }
+
+    /** A table's rows below its heading, with " | " between the cells. */
+    List<String> rows(String table) {
+        return eval("rowsOf(" + quoted(table) + ")")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    void choose(String menu, String label) {
+        eval("choose(" + quoted(menu) + ", " + quoted(label) + ")");
+    }
+
+    String chosen(String menu) {
+        return eval("byId(" + quoted(menu) + ").selectedOptions[0].text").asText();
+    }
+
+    /** The middle of a cell, counted among those that the map now shows. */
+    Point cell(int row, int column) {
+        return point("middleOfCell(" + row + ", " + column + ")");
+    }
+
+    Point middleOf(String selector) {
+        return point("middleOf(" + quoted(selector) + ")");
+    }
+
+    /** The PEs that the map shows, as "first row-last row x first column-last column". */
+    String shownCells() {
+        return eval("shownCells()").asText();
+    }
+
+    String tipAt(Point point) {
+        mouse("mouseMoved", point, "none");
+        return text("#tip");
+    }
+
+    void drag(Point from, Point to) {
+        mouse("mouseMoved", from, "none");
+        mouse("mousePressed", from, "left");
+        mouse("mouseMoved", to, "left");
+        mouse("mouseReleased", to, "left");
+    }
+
+    void click(String selector) {
+        drag(middleOf(selector), middleOf(selector));
+    }
+
+    /** Puts fingers down, moves them, and lifts them. */
+    void touch(List<Point> from, List<Point> to) {
+        fingers("touchStart", from);
+        fingers("touchMove", to);
+        fingers("touchEnd", List.of());
+    }
+
+    void press(String... keys) {
+        for (String key : keys) {
+            for (String type : List.of("rawKeyDown", "keyUp")) {
+                int code = key.equals("Tab") ? TAB_KEY_CODE : 0;
+                tools.call("Input.dispatchKeyEvent", Map.of("type", type, "key", key, "windowsVirtualKeyCode", code));
+            }
         }
-        command.addAll(List.of(
-                "--user-data-dir=" + folder.resolve("browser"), copy.toUri().toString()));
-        Process process = new ProcessBuilder(command)
-                .redirectOutput(folder.resolve("dom").toFile())
-                .redirectError(folder.resolve("log").toFile())
-                .start();
-        try {
-            assertThat(process.waitFor(100, TimeUnit.SECONDS))
-                    .as("Chromium ends")
-                    .isTrue();
-        } finally {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
+    }
+
+    void tabTo(String id) {
+        for (int presses = 0; !eval("document.activeElement.id").asText().equals(id); presses++) {
+            assertThat(presses).as("presses of Tab on the way to " + id).isLessThan(30);
+            press("Tab");
         }
-        Matcher result = Pattern.compile("data-seen=\"([^\"]*)\"").matcher(Files.readString(folder.resolve("dom")));
-        assertThat(result.find()).as(Files.readString(folder.resolve("log"))).isTrue();
-        JsonNode seen = new ObjectMapper().readTree(URLDecoder.decode(result.group(1), UTF_8));
-        assertThat(seen.get("errors")).isEmpty();
-        return seen;
+    }
+
+    void quit() throws IOException, InterruptedException {
+        tools.quit();
+    }
+
+    private Point point(String script) {
+        JsonNode point = eval(script);
+        return new Point(point.get("x").asDouble(), point.get("y").asDouble());
+    }
+
+    private void mouse(String type, Point at, String button) {
+        tools.call(
+                "Input.dispatchMouseEvent",
+                Map.of("type", type, "x", at.x, "y", at.y, "button", button, "clickCount", 1));
+    }
+
+    private void fingers(String type, List<Point> points) {
+        List<?> fingers = IntStream.range(0, points.size())
+                .mapToObj(i -> Map.of("id", i, "x", points.get(i).x, "y", points.get(i).y))
+                .toList();
+        tools.call("Input.dispatchTouchEvent", Map.of("type", type, "touchPoints", fingers));
+        eval("nextFrame()");
+    }
+
+    /** A script that is sent while one page gives way to another fails, and is sent again. */
+    private void awaitAddress(String address) {
+        Map<String, ?> arrived = evaluation("arrivedAt(" + quoted(address) + ")");
+        while (!tools.answerTo("Runtime.evaluate", arrived)
+                .at("/result/result/value")
+                .asBoolean()) {
+            assertThat(Thread.interrupted())
+                    .as("out of time on the way to " + address)
+                    .isFalse();
+        }
+    }
+
+    private static Map<String, ?> evaluation(String script) {
+        return Map.of("expression", script, "returnByValue", true, "awaitPromise", true);
+    }
+
+    private static String quoted(String text) {
+        return new TextNode(text).toString();
     }
 }

@@ -11,9 +11,11 @@ import static org.jshmem.report.MadeUpRun.flow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import org.jshmem.monitoring.profile.CollectivePattern;
 import org.jshmem.monitoring.profile.PeerTraffic;
+import org.jshmem.monitoring.profile.WaitKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +32,10 @@ class FindingsTest {
                 .phase("main", flows, barrierMillis)
                 .write(folder.resolve("run"), 1);
         return PhaseView.whole(run).findings().stream().map(Finding::headline).toList();
+    }
+
+    private String summaryOf(MadeUpRun run) throws IOException {
+        return TextSummary.of(run.write(folder.resolve("run"), 1));
     }
 
     private List<String> ofTraffic(IntFunction<List<PeerTraffic>> flows) throws IOException {
@@ -72,11 +78,79 @@ class FindingsTest {
     }
 
     @Test
+    void addsUpWaitsOfWhichNoneIsLargeAlone() throws IOException {
+        MadeUpRun run = new MadeUpRun(3, _ -> "node")
+                .waits("main", Map.of(WaitKind.BARRIER, 220, WaitKind.LOCK, 230, WaitKind.WAIT_UNTIL, 210));
+
+        assertThat(summaryOf(run))
+                .containsPattern("total +660 ms \\(66%\\)")
+                .contains(
+                        "PEs spend 66% of their time waiting.",
+                        "That is 23% in locks, 22% in barriers, 21% in waitUntil.",
+                        "Start with locks. Hold locks briefly");
+    }
+
+    @Test
+    void finishIsNoCollectiveAndOnePeIsNoPair() throws IOException {
+        MadeUpRun run = new MadeUpRun(3, _ -> "node")
+                .phase(
+                        "main",
+                        pe -> List.of(flow(0, PUT, 1, pe == 0 ? 8192 : 8)),
+                        "finish",
+                        CollectivePattern.NONE,
+                        pe -> pe == 0 ? 0 : 900);
+
+        assertThat(summaryOf(run))
+                .contains(
+                        "PE 0 reaches finish() last",
+                        "PEs spend 60% of their time in finish()",
+                        "Busiest pairs: 1 -> 0 (8 bytes), 2 -> 0 (8 bytes)\n")
+                .doesNotContain("collective");
+    }
+
+    /** Each phase has ten calls. */
+    @ParameterizedTest
+    @CsvSource({
+        "reduce,5,Join small collectives",
+        "reduce,1,Even out the work before them",
+        "malloc,5,outside loops",
+        "malloc,1,mostly start-up",
+        "drain,5,includes the handlers' work",
+        "checkpointSave,1,Save less often"
+    })
+    void fitsItsAdviceToTheCollective(String routine, int phases, String advice) throws IOException {
+        MadeUpRun run = new MadeUpRun(3, _ -> "node");
+        for (int phase = 0; phase < phases; phase++) {
+            run.phase("phase " + phase, _ -> List.of(), routine, CollectivePattern.NONE, _ -> 500);
+        }
+
+        assertThat(summaryOf(run)).contains("50% of their time in collectives", "The longest is " + routine, advice);
+    }
+
+    @Test
+    void pointsManySmallUpdatesToAMailbox() throws IOException {
+        assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, PUT, 25_000, 8))))
+                .containsExactly("100% of puts over TCP are 8 bytes: use a mailbox, or put whole blocks");
+        assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, ATOMIC, 25_000, 8))))
+                .containsExactly("100% of atomics over TCP are 8 bytes: use addAll or a mailbox");
+    }
+
+    @Test
+    void tellsARunOnOneHostWhatItsSmallGetsWouldCostOnSeveral() throws IOException {
+        MadeUpRun run = new MadeUpRun(2, _ -> "node")
+                .phase("main", pe -> List.of(flow(1 - pe, GET, 50_000, 8), flow(pe, PUT, 1_000_000, 8)), _ -> 1);
+
+        assertThat(summaryOf(run))
+                .contains("100% of gets to other PEs are 8 bytes: use getAll or a mailbox", "cheap on one host")
+                .doesNotContain("of puts");
+    }
+
+    @Test
     void findsSmallRoundTrips() throws IOException {
         assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, GET, 92, 8), flow(pe ^ 3, GET, 8, 4096))))
-                .containsExactly("92% of gets over TCP are 8 bytes: use getIntoNbi");
+                .containsExactly("92% of gets over TCP are 8 bytes: use getAll or a mailbox");
         assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, GET, 100, 12))))
-                .containsExactly("100% of gets over TCP are under 128 bytes: use getIntoNbi");
+                .containsExactly("100% of gets over TCP are under 128 bytes: use getAll or a mailbox");
         assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, FETCHING_ATOMIC, 500, 8))))
                 .containsExactly("2,000 fetching atomics over TCP each wait for a round trip");
     }

@@ -5,11 +5,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jshmem.monitoring.profile.CollectivePattern;
+import org.jshmem.monitoring.profile.EarlyEnd;
 import org.jshmem.monitoring.profile.FileKind;
 import org.jshmem.monitoring.profile.FileOrigin;
 import org.jshmem.monitoring.profile.OpenMpiFormat;
@@ -30,6 +32,7 @@ final class MadeUpRun {
 
     private final List<String> hosts;
     private final List<IntFunction<PhaseProfile>> phases = new ArrayList<>();
+    private IntFunction<EarlyEnd> earlyEnds;
 
     MadeUpRun(int pes, IntFunction<String> host) {
         this.hosts = IntStream.range(0, pes).mapToObj(host).toList();
@@ -67,6 +70,20 @@ final class MadeUpRun {
         return this;
     }
 
+    /** A phase in which every PE waits once in each of some kinds, for so many milliseconds. */
+    MadeUpRun waits(String name, Map<WaitKind, Integer> millis) {
+        Map<WaitKind, PowerOfTwoHistogram> waits = new EnumMap<>(WaitKind.class);
+        millis.forEach((kind, time) -> waits.put(kind, PowerOfTwoHistogram.of(1, time * MILLIS)));
+        phases.add(_ -> new PhaseProfile(name, 1000 * MILLIS, List.of(), waits, List.of()));
+        return this;
+    }
+
+    /** A PE that is given null records nothing but that the job failed. */
+    MadeUpRun endedEarly(IntFunction<EarlyEnd> ends) {
+        earlyEnds = ends;
+        return this;
+    }
+
     Profile profile(int pe, long job) {
         List<String> transports = IntStream.range(0, hosts.size())
                 .mapToObj(peer -> peer == pe ? "self" : hosts.get(peer).equals(hosts.get(pe)) ? "shm" : "tcp")
@@ -75,8 +92,8 @@ final class MadeUpRun {
                 new FileOrigin(job, pe, hosts.size(), 1_800_000_000_000_000L + job),
                 hosts,
                 transports,
-                true,
-                null,
+                earlyEnds == null,
+                earlyEnds == null ? null : earlyEnds.apply(pe),
                 phases.stream().map(phase -> phase.apply(pe)).toList());
     }
 

@@ -3,110 +3,323 @@ package org.jshmem.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.jshmem.monitoring.profile.OperationKind.GET;
 import static org.jshmem.monitoring.profile.OperationKind.PUT;
+import static org.jshmem.report.MadeUpRun.MILLIS;
 import static org.jshmem.report.MadeUpRun.flow;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import org.jshmem.monitoring.profile.CollectivePattern;
+import org.jshmem.monitoring.profile.EarlyEnd;
+import org.jshmem.monitoring.profile.WaitKind;
+import org.jshmem.report.Browser.Point;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("slow")
 class PageTest {
-    private static final String HOST = "<img src=x onerror=seen.errors.push(1)>";
-    private static final String PHASE = "</script><script>seen.errors.push(2)</script>";
+    private static final String HOST = "<img src=x onerror=errors.push(1)>";
+    private static final String PHASE = "</script><script>errors.push(2)</script>";
+
+    private static Browser browser;
 
     @TempDir
     Path folder;
 
-    private JsonNode visit(String script) throws Exception {
-        RecordedRun run = RecordedRun.read(RunFiles.find(folder));
-        return Browser.visit(
-                Report.write(run, EnumSet.of(Report.ReportFormat.HTML), folder)
-                        .files()
-                        .getFirst(),
-                script);
+    @BeforeAll
+    static void startBrowser(@TempDir Path home) throws IOException {
+        browser = new Browser(home);
     }
 
-    @Test
-    void showsFourPesAndAnswersEachChoice() throws Exception {
-        new MadeUpRun(4, pe -> pe % 2 == 0 ? HOST : "node")
-                .phase("main", pe -> List.of(flow((pe + 1) % 4, PUT, 2, 1 << 20)), pe -> pe == 3 ? 1 : 400)
-                .phase(PHASE, pe -> List.of(flow((pe + 3) % 4, GET, 500, 8)), _ -> 1)
-                .write(folder.resolve("run"), 1);
-
-        JsonNode seen = visit("""
-                seen.text = textOf("main");
-                seen.bytes = [heatAt(0, 1), heatAt(0, 3), heatAt(0, 2)];
-                seen.tip = tipAt(0, 1);
-                choose("measure", "Messages");
-                seen.messages = [heatAt(0, 3), heatAt(0, 1), heatAt(0, 2)];
-                choose("kind", "Puts");
-                seen.onlyPuts = tipAt(0, 3);
-                choose("kind", "All one-sided");
-                choose("order", "By host");
-                seen.byHost = tipAt(1, 2);
-                choose("phase", data.phases[1].name);
-                seen.phase = textOf("#tiles");
-                seen.waitBars = document.querySelectorAll("#waits .column").length;
-                seen.elements = document.querySelectorAll("img").length + performance.getEntriesByType("resource").length;
-                """);
-
-        assertThat(seen.get("text").asText())
-                .contains("4 PEs on 2 hosts", "PE 3 reaches barriers last", "gets over TCP are 8 bytes", PHASE);
-        for (String measure : List.of("bytes", "messages")) {
-            JsonNode heat = seen.get(measure);
-            assertThat(heat.get(0).asInt()).isGreaterThan(heat.get(1).asInt() + 200);
-            assertThat(heat.get(1).asInt()).isGreaterThan(heat.get(2).asInt() + 50);
+    @AfterAll
+    static void quitBrowser() throws Exception {
+        if (browser != null) {
+            browser.quit();
         }
-        assertThat(seen.get("tip").asText()).contains("PE 0 (" + HOST + ") → PE 1 (node), tcp", "Puts: 2, 2 MiB");
-        assertThat(seen.get("onlyPuts").asText()).contains("No traffic");
-        assertThat(seen.get("byHost").asText()).startsWith("PE 2 (").contains("→ PE 1 (", "Gets: 500");
-        assertThat(seen.get("phase").asText()).contains("in 2,000 operations");
-        assertThat(seen.get("waitBars").asInt()).isEqualTo(4);
-        assertThat(seen.get("elements").asInt()).isZero();
+    }
+
+    @BeforeEach
+    void useADesktop() {
+        browser.resize(1320, false);
+    }
+
+    private String addressOf(RecordedRun run) {
+        Report report = Report.write(run, EnumSet.of(Report.ReportFormat.HTML), folder);
+        return report.files().getFirst().toUri().toString();
+    }
+
+    private void open(MadeUpRun run) throws IOException {
+        browser.open(addressOf(run.write(folder.resolve("run"), 1)));
+    }
+
+    /** Even PEs share a host, and so do odd ones. */
+    private static MadeUpRun fourPes() {
+        return new MadeUpRun(4, pe -> pe % 2 == 0 ? HOST : "node")
+                .phase(
+                        "main",
+                        pe -> List.of(flow((pe + 1) % 4, PUT, 2, (1 << 20) + 1), flow(pe ^ 2, PUT, 1, 100)),
+                        pe -> pe == 3 ? 1 : 400)
+                .phase(PHASE, pe -> List.of(flow((pe + 3) % 4, GET, 500, 8)), _ -> 1);
+    }
+
+    private static MadeUpRun ringOf16() {
+        return new MadeUpRun(16, _ -> "node")
+                .phase("main", pe -> List.of(flow((pe + 1) % 16, PUT, 1, 1000 + pe)), _ -> 5);
+    }
+
+    private static void assertCoolerInTurn(String hot, String warm, String empty) {
+        JsonNode heat = browser.eval("[heatAt(%s), heatAt(%s), heatAt(%s)]".formatted(hot, warm, empty));
+        assertThat(heat.get(0).asInt()).isGreaterThan(heat.get(1).asInt() + 200);
+        assertThat(heat.get(1).asInt()).isGreaterThan(heat.get(2).asInt() + 50);
+    }
+
+    private static int overflow() {
+        return browser.eval("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+                .asInt();
     }
 
     @Test
-    void staysReadableAt256PesWithOneMissing() throws Exception {
+    void showsFourPesWithTheirNamesAsText() throws IOException {
+        open(fourPes());
+
+        assertThat(browser.text("main"))
+                .contains("4 PEs on 2 hosts", "PE 3 reaches barriers last", "use getAll or a mailbox", PHASE);
+        assertCoolerInTurn("0, 1", "0, 3", "0, 0");
+        browser.choose("measure", "Messages");
+        assertCoolerInTurn("0, 3", "0, 1", "0, 0");
+        browser.choose("order", "By host");
+        assertThat(browser.tipAt(browser.cell(1, 2))).startsWith("PE 2 (").contains("→ PE 1 (", "Gets: 500");
+        assertThat(browser.eval("document.images.length + performance.getEntriesByType('resource').length")
+                        .asInt())
+                .isZero();
+    }
+
+    @Test
+    void givesExactBytesAndEachPesTotalWait() throws IOException {
+        open(fourPes().waits("more", Map.of(WaitKind.LOCK, 199)));
+
+        assertThat(browser.tipAt(browser.cell(0, 1)))
+                .isEqualTo("PE 0 (" + HOST + ") → PE 1 (node), tcp Puts: 2, with 2,097,154 bytes (2 MiB)");
+        assertThat(browser.tipAt(browser.middleOf("#waits .column")))
+                .contains("Barriers: 401 ms", "Locks: 199 ms", "Total waiting: 600 ms (20%)");
+        assertThat(browser.rows("pes"))
+                .hasSize(4)
+                .contains(
+                        "1 | node | 3 s | 600 ms | 20% | 2,101,254 | 2,101,254",
+                        "3 | node | 3 s | 201 ms | 7% | 2,101,254 | 2,101,254");
+    }
+
+    @Test
+    void everyFigureFollowsTheFilters() throws IOException {
+        open(fourPes());
+        assertThat(browser.text("#tiles")).contains("TIME 2 s", "WAITING 15%", "MESSAGES 2,012", "8,405,016 bytes");
+
+        browser.choose("kind", "Gets");
+        assertThat(browser.text("#tiles")).contains("MESSAGES 2,000 gets", "16,000 bytes", "HOSTS 100%");
+        assertThat(browser.rows("phases"))
+                .containsExactly("main | 0 | 0 B | 30% | 1 s", PHASE + " | 2,000 | 16 KiB | <1% | 1 s");
+        assertThat(browser.rows("pairs")).hasSize(4).contains("0 → 3 | tcp | 4,000");
+        assertThat(browser.text("#size-legend")).isEqualTo("Gets");
+        assertThat(browser.tipAt(browser.cell(0, 1))).contains("No traffic");
+
+        browser.choose("kind", "All one-sided");
+        browser.choose("transport", "Over shm");
+        assertThat(browser.text("#tiles")).contains("MESSAGES 4 all one-sided, over shm", "400 bytes", "HOSTS 0%");
+        assertThat(browser.rows("pes")).allMatch(row -> row.endsWith("| 100 | 100"));
+
+        browser.choose("transport", "All transports");
+        browser.choose("phase", PHASE);
+        assertThat(browser.text("#tiles")).contains("TIME 1 s", "WAITING <1%", "MESSAGES 2,000", "16,000 bytes");
+        assertThat(browser.text("#findings")).contains("gets over TCP").doesNotContain("barriers");
+        assertThat(browser.rows("pes")).contains("1 | node | 1 s | 1 ms | <1% | 4,000 | 4,000");
+        assertThat(browser.rows("collectives")).containsExactly("barrier | world | 10 | – | 1 ms | 1 ms");
+        assertThat(browser.text("[data-scope]")).isEqualTo(PHASE + " · All one-sided · All transports");
+    }
+
+    @Test
+    void backKeepsTheMenusAndThePageTogether() throws IOException {
+        open(fourPes());
+        String atFirst = browser.text("main");
+        browser.choose("phase", "main");
+        String ofMain = browser.text("main");
+        browser.choose("kind", "Gets");
+        browser.drag(browser.cell(1, 2), browser.cell(2, 3));
+        String ofGets = browser.text("main");
+        assertThat(List.of(atFirst, ofMain, ofGets)).doesNotHaveDuplicates();
+
+        browser.open(Files.writeString(folder.resolve("other.html"), "Elsewhere")
+                .toUri()
+                .toString());
+        browser.back();
+        assertThat(List.of(browser.chosen("phase"), browser.chosen("kind"))).containsExactly("main", "Gets");
+        assertThat(browser.text("main")).isEqualTo(ofGets);
+        assertThat(browser.shownCells()).isEqualTo("1-2 x 2-3");
+
+        browser.back();
+        assertThat(browser.chosen("kind")).isEqualTo("All one-sided");
+        assertThat(browser.text("main")).isEqualTo(ofMain);
+
+        browser.back();
+        assertThat(browser.chosen("phase")).isEqualTo("Whole run");
+        assertThat(browser.text("main")).isEqualTo(atFirst);
+    }
+
+    @Test
+    void ignoresChoicesOfAnotherRunInItsAddress() throws IOException {
+        browser.open(addressOf(fourPes().write(folder.resolve("run"), 1)) + "#phase=7&kind=get&order=&zoom=3-0-2");
+
+        assertThat(List.of(browser.chosen("phase"), browser.chosen("kind"), browser.chosen("order")))
+                .containsExactly("Whole run", "Gets", "By rank");
+        assertThat(browser.shownCells()).isEqualTo("0-3 x 0-3");
+    }
+
+    @Test
+    void theKeyboardReachesTheMapAndEveryChart() throws IOException {
+        open(ringOf16());
+
+        browser.tabTo("map");
+        assertThat(browser.text("#tip")).startsWith("PE 0 (node) → PE 0 (node)");
+        browser.press("ArrowUp", "ArrowDown", "ArrowRight", "ArrowRight", "+", "+");
+        assertThat(browser.text("#tip")).contains("PE 1 (node) → PE 2 (node)", "1,001 bytes");
+        assertThat(browser.shownCells()).isEqualTo("0-3 x 0-3");
+        browser.press("ArrowRight", "ArrowRight");
+        assertThat(browser.shownCells()).isEqualTo("0-3 x 1-4");
+        browser.press("-");
+        assertThat(browser.shownCells()).isEqualTo("0-7 x 0-7");
+        browser.press("Escape");
+        assertThat(browser.shownCells()).isEqualTo("0-15 x 0-15");
+
+        for (String chart : List.of("sizes-count", "sizes-bytes")) {
+            browser.tabTo(chart);
+            browser.press("End", "ArrowLeft");
+            assertThat(browser.text("#tip")).contains("512 to 1,023 bytes", "Puts: 16, with 16,120 bytes");
+        }
+        browser.tabTo("waits");
+        browser.press("ArrowRight");
+        assertThat(browser.text("#tip")).contains("PE 1 (node)", "Total waiting: 5 ms");
+        browser.press("Tab");
+        assertThat(browser.text("#tip")).isEmpty();
+    }
+
+    @Test
+    void aDragThatEndsOutsideTheMapZoomsToItsEdge() throws IOException {
+        open(ringOf16());
+
+        browser.drag(browser.cell(10, 10), browser.cell(15, 15).plus(300, 200));
+        assertThat(browser.shownCells()).isEqualTo("10-15 x 10-15");
+        browser.drag(browser.cell(2, 2), new Point(2, 2));
+        assertThat(browser.shownCells()).isEqualTo("10-12 x 10-12");
+        browser.click("#unzoom");
+        assertThat(browser.shownCells()).isEqualTo("0-15 x 0-15");
+        browser.click("#zoom-in");
+        assertThat(browser.shownCells()).isEqualTo("4-11 x 4-11");
+    }
+
+    @Test
+    void fingersReadAndZoomTheMapOnAPhone() throws IOException {
+        browser.resize(420, true);
+        open(ringOf16());
+        assertThat(overflow()).isZero();
+
+        List<Point> tap = List.of(browser.cell(3, 4));
+        browser.touch(tap, tap);
+        assertThat(browser.text("#tip")).contains("PE 3 (node) → PE 4 (node)", "1,003 bytes");
+
+        browser.touch(List.of(browser.cell(2, 4)), List.of(browser.cell(9, 11)));
+        assertThat(browser.shownCells()).isEqualTo("2-9 x 4-11");
+
+        Point centre = browser.cell(4, 4);
+        List<Point> near = List.of(centre.plus(-30, 0), centre.plus(30, 0));
+        List<Point> far = List.of(centre.plus(-60, 0), centre.plus(60, 0));
+        browser.touch(near, far);
+        assertThat(browser.shownCells()).isEqualTo("4-7 x 6-9");
+        browser.touch(far, near);
+        assertThat(browser.eval("trafficCard.map.rows.length").asInt()).isEqualTo(8);
+    }
+
+    @Test
+    void addsUpWaitsOfSeveralKinds() throws IOException {
+        open(new MadeUpRun(3, _ -> "node")
+                .waits("main", Map.of(WaitKind.BARRIER, 230, WaitKind.LOCK, 220, WaitKind.WAIT_UNTIL, 210)));
+
+        assertThat(browser.text("#findings")).startsWith("PEs spend 66% of their time waiting");
+        assertThat(browser.text("#tiles")).contains("WAITING 66%");
+    }
+
+    @Test
+    void finishIsNoCollectiveAndOnePeIsNoPair() throws IOException {
+        open(new MadeUpRun(3, _ -> "node")
+                .phase(
+                        "main",
+                        pe -> List.of(flow(0, PUT, 1, pe == 0 ? 8192 : 8)),
+                        "finish",
+                        CollectivePattern.NONE,
+                        pe -> pe == 0 ? 1 : 900));
+
+        assertThat(browser.text("#findings"))
+                .contains("PE 0 reaches finish() last")
+                .doesNotContain("collective");
+        assertThat(browser.text("#wait-legend")).isEqualTo("finish() Computing and transferring");
+        assertThat(browser.text("#collectives")).isEqualTo("None");
+        assertThat(browser.rows("pairs")).containsExactly("1 → 0 | shm | 8", "2 → 0 | shm | 8");
+    }
+
+    @Test
+    void saysWhereEachPeOfAnUnfinishedJobStood() throws IOException {
+        open(new MadeUpRun(3, _ -> "node")
+                .phase("main", _ -> List.of(), pe -> pe == 0 ? 1 : 900)
+                .endedEarly(pe -> pe == 0
+                        ? new EarlyEnd(PHASE, "", "", 0)
+                        : new EarlyEnd(PHASE, "barrier", "world", 890 * MILLIS)));
+
+        assertThat(browser.text("#findings"))
+                .contains("The job did not finish", PHASE, "PEs 1-2 were in barrier")
+                .doesNotContain("work");
+        assertThat(browser.rows("pes").get(0)).startsWith("0 | node | not in a wait or collective |");
+        assertThat(browser.rows("pes").get(2)).startsWith("2 | node | in barrier (waited 890 ms) |");
+    }
+
+    @Test
+    void opensAProfileOfTheFirstRelease() {
+        browser.open(addressOf(RecordedRun.read(RunFiles.find(Path.of("src/test/fixtures/1.0.0")))));
+        browser.choose("kind", "Puts");
+
+        assertThat(browser.text("#tiles")).contains("MESSAGES 33", "2,640 bytes");
+        assertThat(browser.text("#wait-legend")).contains("Other collectives", "finish()");
+        assertThat(browser.rows("phases")).hasSize(3);
+    }
+
+    @Test
+    void staysReadableAt256PesWithOneMissing() throws IOException {
         new MadeUpRun(256, pe -> "node" + pe / 32)
                 .phase("main", pe -> List.of(flow(pe ^ 16, PUT, 10, pe == 200 ? 1 << 20 : 1024)), _ -> 5)
                 .write(folder.resolve("run"), 1);
         Files.delete(folder.resolve("run.77.jprof"));
+        browser.open(addressOf(RecordedRun.read(RunFiles.find(folder))));
 
-        JsonNode seen = visit("""
-                seen.cell = map.cell;
-                seen.overflow = document.documentElement.scrollWidth - document.documentElement.clientWidth;
-                seen.heat = [heatAt(200, 216), heatAt(100, 116), heatAt(100, 140)];
-                seen.warning = textOf("#warnings");
-                seen.missing = tipAt(77, 5);
-                const labels = [...document.querySelectorAll("#waits text[text-anchor=middle]")]
-                  .map(label => label.getBoundingClientRect());
-                seen.labels = labels.length;
-                seen.overlaps = labels.filter((box, i) => i > 0 && box.left < labels[i - 1].right).length;
-                mouse("mousedown", 196, 212);
-                mouse("mouseup", 203, 219);
-                seen.zoomedCell = map.cell;
-                seen.zoomed = tipAt(4, 4);
-                document.getElementById("unzoom").click();
-                seen.unzoomedCell = map.cell;
+        assertThat(browser.eval("trafficCard.map.cell").asDouble()).isGreaterThanOrEqualTo(2.5);
+        assertThat(overflow()).isZero();
+        assertCoolerInTurn("200, 216", "100, 116", "100, 140");
+        assertThat(browser.text("#warnings")).contains("PE 77");
+        assertThat(browser.tipAt(browser.cell(77, 5))).contains("no profile of PE 77");
+        assertThat(browser.rows("pes").get(77)).isEqualTo("77 | node2 | – | – | – | – | 10,240");
+        JsonNode gaps = browser.eval("""
+                [...document.querySelectorAll("#waits text[text-anchor=middle]")]
+                  .map(label => label.getBoundingClientRect())
+                  .flatMap((box, i, boxes) => i > 0 ? [box.left - boxes[i - 1].right] : [])
                 """);
+        assertThat(gaps).hasSizeGreaterThanOrEqualTo(15).allMatch(gap -> gap.asDouble() >= 0);
 
-        assertThat(seen.get("cell").asDouble())
-                .isGreaterThanOrEqualTo(2.5)
-                .isEqualTo(seen.get("unzoomedCell").asDouble());
-        assertThat(seen.get("overflow").asInt()).isZero();
-        JsonNode heat = seen.get("heat");
-        assertThat(heat.get(0).asInt()).isGreaterThan(heat.get(1).asInt() + 200);
-        assertThat(heat.get(1).asInt()).isGreaterThan(heat.get(2).asInt() + 50);
-        assertThat(seen.get("warning").asText()).contains("PE 77");
-        assertThat(seen.get("missing").asText()).contains("no profile of PE 77");
-        assertThat(seen.get("labels").asInt()).isGreaterThanOrEqualTo(16);
-        assertThat(seen.get("overlaps").asInt()).isZero();
-        assertThat(seen.get("zoomedCell").asDouble()).isGreaterThan(50);
-        assertThat(seen.get("zoomed").asText()).contains("PE 200 (node6) → PE 216 (node6)", "10 MiB");
+        browser.drag(browser.cell(196, 212), browser.cell(203, 219));
+        assertThat(browser.shownCells()).isEqualTo("196-203 x 212-219");
+        assertThat(browser.tipAt(browser.cell(4, 4))).contains("PE 200 (node6) → PE 216 (node6)", "10 MiB");
     }
 }

@@ -1,35 +1,47 @@
 // What a test's script uses to act on the page and to look at it.
-const seen = {errors: []};
-addEventListener("error", event => seen.errors.push(event.message));
-addEventListener("securitypolicyviolation", event => seen.errors.push(event.blockedURI));
-const leave = () => document.body.dataset.seen = encodeURIComponent(JSON.stringify(seen));
-const textOf = selector => document.querySelector(selector).innerText;
+const errors = [];
+addEventListener("error", event => errors.push(event.message));
+addEventListener("securitypolicyviolation", event => errors.push(event.blockedURI));
+
+const nextFrame = () => new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
+
+async function arrivedAt(address) {
+  const there = location.href === new URL(address).href && document.readyState === "complete";
+  await nextFrame();
+  return there;
+}
+
+function textOf(selector) {
+  const node = document.querySelector(selector);
+  return node.checkVisibility() ? node.innerText.replace(/\s+/g, " ") : "";
+}
+
+const rowsOf = id => [...byId(id).rows].slice(1)
+  .map(row => [...row.cells].slice(0, -1).map(cell => cell.textContent).join(" | "));
 
 function choose(id, label) {
-  const select = document.getElementById(id);
-  select.value = [...select.options].find(option => option.text === label).value;
-  select.dispatchEvent(new Event("change"));
+  byId(id).value = [...byId(id).options].find(option => option.text === label).value;
+  byId(id).dispatchEvent(new Event("change"));
 }
 
-const middleOf = index => HeatMap.LEAD + (index + .5) * map.cell;
-
-function mouse(type, row, column) {
-  const bounds = map.canvas.getBoundingClientRect();
-  map.canvas.dispatchEvent(new MouseEvent(type, {
-    clientX: Math.ceil(bounds.left + middleOf(column)), clientY: Math.ceil(bounds.top + middleOf(row)),
-  }));
+function middleOf(selector) {
+  const {x, y, width, height} = document.querySelector(selector).getBoundingClientRect();
+  return {x: x + width / 2, y: y + height / 2};
 }
 
-function tipAt(row, column) {
-  mouse("mousemove", row, column);
-  const tip = textOf("#tip");
-  mouse("mouseleave", row, column);
-  return tip;
+function middleOfCell(row, column) {
+  const {x, y} = byId("map").getBoundingClientRect();
+  const offset = index => HeatMap.LEAD + (index + .5) * trafficCard.map.cell;
+  return {x: x + offset(column), y: y + offset(row)};
+}
+
+function shownCells() {
+  const {rows, columns} = trafficCard.map;
+  return `${rows[0]}-${rows.at(-1)} x ${columns[0]}-${columns.at(-1)}`;
 }
 
 /** From 0 for the page's background to 765, taken beside a large cell's label. */
 function heatAt(row, column) {
-  const inset = index => HeatMap.LEAD + (index + .25) * map.cell;
-  const pixel = (x, y) => map.pen.getImageData(Math.round(x), Math.round(y), 1, 1).data.slice(0, 3);
-  return 765 - pixel(inset(column), inset(row)).reduce((a, b) => a + b);
+  const {cell, pen} = trafficCard.map, inset = index => Math.round(HeatMap.LEAD + (index + .25) * cell);
+  return 765 - sum(pen.getImageData(inset(column), inset(row), 1, 1).data.slice(0, 3));
 }

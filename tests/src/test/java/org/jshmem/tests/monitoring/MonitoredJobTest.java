@@ -79,7 +79,8 @@ class MonitoredJobTest {
 
         assertThat(halves[0].lines())
                 .anyMatch(line -> line.contains("org.jshmem.monitoring.CallObserver "))
-                .noneMatch(line -> line.matches(".*] (jdk.jfr|net.openhft|org.jshmem.monitoring.(Ledger|Flight)).*"));
+                .noneMatch(line ->
+                        line.matches(".*] (jdk.jfr|net.openhft|org.jshmem.monitoring.(TrafficRecorder|Flight)).*"));
         List<RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.getEventType().getName().startsWith("org.jshmem."))
                 .toList();
@@ -106,6 +107,7 @@ class MonitoredJobTest {
         Result report = Command.jshmem("report").in(folder).run().expectSuccess();
 
         assertThat(report.err()).contains("no whole profile of PEs 0-1");
+        assertThat(report.out()).contains("did not finish", "PE 0 was in waitUntil", "PE 1 was in reduce");
         assertThat(folder.resolve("jshmem.perfetto.json"))
                 .content()
                 .containsPattern("\"put\".*\"bytes\":800")
@@ -134,7 +136,7 @@ class MonitoredJobTest {
                 .run()
                 .expectFailure();
 
-        assertThat(run.err()).contains("on purpose", "out: 3 PEs", "The job ended early");
+        assertThat(run.err()).contains("on purpose", "out: 3 PEs", "The job did not finish", "The reason: PE 1 (");
         assertThat(out.resolve("profile.traffic.csv")).content().contains(",tcp,put,1,800");
         assertThat(out.resolve("profile.perfetto.json")).content().contains("PE 0 (", "PE 1 (", "PE 2 (");
     }
