@@ -191,7 +191,12 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
             return null;
         }
         String reason = ending.summary();
-        return new EarlyEnd(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)), routine, team, nanos);
+        return new EarlyEnd(
+                reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)),
+                ending.rank() == me.rank(),
+                routine,
+                team,
+                nanos);
     }
 
     /** Books the time since the last change, and makes this one. */

@@ -49,7 +49,7 @@ class EarlyEndTest {
             }
         });
 
-        assertThat(end).isEqualTo(new EarlyEnd(REASON, "drain", "world", end.nanos()));
+        assertThat(end).isEqualTo(new EarlyEnd(REASON, false, "drain", "world", end.nanos()));
         assertThat(end.nanos()).isPositive();
     }
 
@@ -60,7 +60,7 @@ class EarlyEndTest {
                     endJob.run();
                     observer.waiting(WaitKind.QUIET).close();
                 }))
-                .isEqualTo(new EarlyEnd(REASON, "", "", 0));
+                .isEqualTo(new EarlyEnd(REASON, false, "", "", 0));
     }
 
     @Test

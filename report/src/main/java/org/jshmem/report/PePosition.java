@@ -26,9 +26,7 @@ public record PePosition(int rank, String place, long nanos) {
             return new PePosition(rank, "past finish()", 0);
         }
         if (profile != null && profile.earlyEnd() instanceof EarlyEnd end) {
-            String place =
-                    end.routine().isEmpty() ? "not in a wait or collective" : "in " + call(end.routine(), end.team());
-            return new PePosition(rank, place, end.nanos());
+            return new PePosition(rank, placeAt(end), end.nanos());
         }
         List<TraceEvent> events = trace == null ? List.of() : latestCalls(trace);
         if (events.isEmpty()) {
@@ -47,6 +45,14 @@ public record PePosition(int rank, String place, long nanos) {
 
     String describe() {
         return place + (nanos > 0 ? " (waited " + Phrases.time(nanos) + ")" : "");
+    }
+
+    /** A PE that throws has left its call by the time that this ends the job. */
+    private static String placeAt(EarlyEnd end) {
+        if (!end.routine().isEmpty()) {
+            return "in " + call(end.routine(), end.team());
+        }
+        return end.causedHere() ? "the one that ended the job" : "not in a wait or collective";
     }
 
     private static String call(String routine, String team) {

@@ -55,7 +55,9 @@ final class RunReader {
         }
         checkOpenMpiFiles(List.copyOf(contents.values()));
         if (!profiles.stream().allMatch(Profile::finished)) {
-            warnings.add("The job ended early, and the counts go only as far as that.");
+            boolean lastWaitsTimed = profiles.stream().allMatch(each -> each.finished() || each.earlyEnd() != null);
+            warnings.add("The job ended early, and the counts go only as far as that."
+                    + (lastWaitsTimed ? "" : " The times may leave out the wait that a PE was in."));
         }
         long start = Stream.concat(contents.keySet().stream(), traced.keySet().stream())
                 .mapToLong(FileOrigin::startMicros)

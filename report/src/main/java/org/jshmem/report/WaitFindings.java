@@ -128,11 +128,11 @@ final class WaitFindings {
                             "destroy" ->
                         calls >= MANY_CALLS
                                 ? "Make arrays, locks, mailboxes and teams once, outside loops."
-                                : "So few calls wait for the last PE to arrive. In a short run, that is mostly start-up.";
+                                : "The PEs wait there for the last to arrive, which in a short run is mostly start-up.";
                     default ->
                         calls >= MANY_CALLS
                                 ? "Join small collectives into one, or even out the work between them."
-                                : "So few calls wait for the last PE to arrive, or move much data. Even out the work before them.";
+                                : "Even out the work before it, or move less data.";
                 };
         return "The longest is " + routine + ", with " + Phrases.counted(calls, "call") + ". " + advice;
     }

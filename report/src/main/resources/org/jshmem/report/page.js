@@ -29,7 +29,7 @@ function showTiles(view, traffic) {
     tile("Time", formatTime(view.nanos), "on the slowest PE"),
     tile("Waiting", waitingShare(view), "of all PEs' time"),
     tile("Messages", exact(traffic.count), choices.label("kind").toLowerCase() + transport),
-    tile("Bytes", formatBytes(traffic.bytes), `${counted(traffic.bytes, "byte")} in those`)];
+    tile("Volume", formatBytes(traffic.bytes), counted(traffic.bytes, "byte"))];
   if (hostNames.length > 1) {
     tiles.push(
       tile("Between hosts", percent(traffic.crossing, traffic.bytes), `${formatBytes(traffic.crossing)} of that`));
@@ -50,13 +50,12 @@ function showPes(view, traffic) {
   const texts = ["PE", "Host", ...data.positions ? ["When the job ended"] : []];
   const rows = choices.orderedRanks().map(rank => {
     const pe = pes.get(rank), waited = pe ? sum(pe.waits) : 0;
-    const own = pe
-      ? [formatTime(pe.nanos), formatTime(waited), percent(waited, pe.nanos), exact(traffic.bytesFrom[rank])]
-      : ["–", "–", "–", "–"];
+    const bytes = [pe ? exact(traffic.bytesFrom[rank]) : "–", exact(traffic.bytesTo[rank])];
+    const times = pe ? [formatTime(pe.nanos), formatTime(waited), percent(waited, pe.nanos)] : ["–", "–", "–"];
     const position = data.positions ? [data.positions[rank]] : [];
-    return [rank, data.hosts[rank], ...position, ...own, exact(traffic.bytesTo[rank]), waited];
+    return [rank, data.hosts[rank], ...position, ...bytes, ...times, waited];
   });
-  fillTable("pes", [...texts, "Time", "Waiting", "Share", "Bytes started", "Bytes as target"], texts.length, rows);
+  fillTable("pes", [...texts, "Bytes started", "Bytes as target", "Time", "Waiting", "Share"], texts.length, rows);
 }
 
 function showCollectives(view) {

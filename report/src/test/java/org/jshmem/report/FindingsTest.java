@@ -112,7 +112,7 @@ class FindingsTest {
     @ParameterizedTest
     @CsvSource({
         "reduce,5,Join small collectives",
-        "reduce,1,Even out the work before them",
+        "reduce,1,Even out the work before it",
         "malloc,5,outside loops",
         "malloc,1,mostly start-up",
         "drain,5,includes the handlers' work",

@@ -113,8 +113,8 @@ class PageTest {
         assertThat(browser.rows("pes"))
                 .hasSize(4)
                 .contains(
-                        "1 | node | 3 s | 600 ms | 20% | 2,101,254 | 2,101,254",
-                        "3 | node | 3 s | 201 ms | 7% | 2,101,254 | 2,101,254");
+                        "1 | node | 2,101,254 | 2,101,254 | 3 s | 600 ms | 20%",
+                        "3 | node | 2,101,254 | 2,101,254 | 3 s | 201 ms | 7%");
     }
 
     @Test
@@ -133,13 +133,13 @@ class PageTest {
         browser.choose("kind", "All one-sided");
         browser.choose("transport", "Over shm");
         assertThat(browser.text("#tiles")).contains("MESSAGES 4 all one-sided, over shm", "400 bytes", "HOSTS 0%");
-        assertThat(browser.rows("pes")).allMatch(row -> row.endsWith("| 100 | 100"));
+        assertThat(browser.rows("pes")).allMatch(row -> row.contains("| 100 | 100 |"));
 
         browser.choose("transport", "All transports");
         browser.choose("phase", PHASE);
         assertThat(browser.text("#tiles")).contains("TIME 1 s", "WAITING <1%", "MESSAGES 2,000", "16,000 bytes");
         assertThat(browser.text("#findings")).contains("gets over TCP").doesNotContain("barriers");
-        assertThat(browser.rows("pes")).contains("1 | node | 1 s | 1 ms | <1% | 4,000 | 4,000");
+        assertThat(browser.rows("pes")).contains("1 | node | 4,000 | 4,000 | 1 s | 1 ms | <1%");
         assertThat(browser.rows("collectives")).containsExactly("barrier | world | 10 | – | 1 ms | 1 ms");
         assertThat(browser.text("[data-scope]")).isEqualTo(PHASE + " · All one-sided · All transports");
     }
@@ -277,8 +277,8 @@ class PageTest {
         open(new MadeUpRun(3, _ -> "node")
                 .phase("main", _ -> List.of(), pe -> pe == 0 ? 1 : 900)
                 .endedEarly(pe -> pe == 0
-                        ? new EarlyEnd(PHASE, "", "", 0)
-                        : new EarlyEnd(PHASE, "barrier", "world", 890 * MILLIS)));
+                        ? new EarlyEnd(PHASE, false, "", "", 0)
+                        : new EarlyEnd(PHASE, false, "barrier", "world", 890 * MILLIS)));
 
         assertThat(browser.text("#findings"))
                 .contains("The job did not finish", PHASE, "PEs 1-2 were in barrier")
@@ -310,7 +310,7 @@ class PageTest {
         assertCoolerInTurn("200, 216", "100, 116", "100, 140");
         assertThat(browser.text("#warnings")).contains("PE 77");
         assertThat(browser.tipAt(browser.cell(77, 5))).contains("no profile of PE 77");
-        assertThat(browser.rows("pes").get(77)).isEqualTo("77 | node2 | – | – | – | – | 10,240");
+        assertThat(browser.rows("pes").get(77)).isEqualTo("77 | node2 | – | 10,240 | – | – | –");
         JsonNode gaps = browser.eval("""
                 [...document.querySelectorAll("#waits text[text-anchor=middle]")]
                   .map(label => label.getBoundingClientRect())

@@ -42,9 +42,9 @@ class UnfinishedJobTest {
     void saysWhyAndWhereEachPeStoodInPlaceOfAdviceOnWaits() throws IOException {
         allWaitForPe0(5)
                 .endedEarly(pe -> switch (pe) {
-                    case 0 -> new EarlyEnd(REASON, "", "", 0);
-                    case 4 -> new EarlyEnd(REASON, "reduce", "team 0,4", 700 * MILLIS);
-                    default -> new EarlyEnd(REASON, "barrier", "world", (800 + pe) * MILLIS);
+                    case 0 -> new EarlyEnd(REASON, false, "", "", 0);
+                    case 4 -> new EarlyEnd(REASON, false, "reduce", "team 0,4", 700 * MILLIS);
+                    default -> new EarlyEnd(REASON, false, "barrier", "world", (800 + pe) * MILLIS);
                 })
                 .write(folder.resolve("run"), 1);
 
@@ -61,10 +61,19 @@ class UnfinishedJobTest {
     }
 
     @Test
+    void tellsThePeThatEndedTheJobFromThoseThatWereComputing() throws IOException {
+        allWaitForPe0(3)
+                .endedEarly(pe -> new EarlyEnd("PE 1 called globalExit(0)", pe == 1, "", "", 0))
+                .write(folder.resolve("run"), 1);
+
+        assertThat(summary()).contains("PE 1 was the one that ended the job.", "PEs 0,2 were not in a wait");
+    }
+
+    @Test
     void keepsTheAdviceOnTrafficThatMayHaveMadeItSlow() throws IOException {
         new MadeUpRun(2, pe -> "node" + pe)
                 .phase("main", pe -> List.of(flow(1 - pe, OperationKind.GET, 500, 8)), _ -> 1)
-                .endedEarly(_ -> new EarlyEnd(REASON, "", "", 0))
+                .endedEarly(_ -> new EarlyEnd(REASON, false, "", "", 0))
                 .write(folder.resolve("run"), 1);
 
         assertThat(summary()).contains("The job did not finish", "use getAll or a mailbox");
@@ -84,6 +93,8 @@ class UnfinishedJobTest {
         killed.append(EventCategory.WAIT, "send", "", -1, 0, 7, TraceEvent.BEGUN);
         killed.append(EventCategory.WAIT, "send", "", -1, 0, 7, 2);
 
+        assertThat(RecordedRun.read(RunFiles.find(folder)).warnings())
+                .anyMatch(text -> text.contains("may leave out the wait"));
         assertThat(summary()).endsWith("""
                   * The job did not finish.
                     PE 0 was at a place that was not recorded.
@@ -106,7 +117,7 @@ class UnfinishedJobTest {
     @Test
     void staysShortWhenEveryPeStoodSomewhereElse() throws IOException {
         allWaitForPe0(11)
-                .endedEarly(pe -> new EarlyEnd(REASON, "barrier", "team " + pe, 0))
+                .endedEarly(pe -> new EarlyEnd(REASON, false, "barrier", "team " + pe, 0))
                 .write(folder.resolve("run"), 1);
 
         assertThat(summary()).endsWith("PE 7 was in barrier on team 7.\n    The other PEs were in 3 more places.\n");

@@ -139,7 +139,12 @@ public final class ProfileReader {
             case "wait" -> phase().waits().put(ValueFormats.choice(fields[1], WaitKind.class), histogram(fields[2]));
             case "team" -> phase().teams().add(teamTotal(fields));
             case "stopped" ->
-                earlyEnd = new EarlyEnd(decode(fields[1]), decode(fields[2]), decode(fields[3]), number(fields[4]));
+                earlyEnd = new EarlyEnd(
+                        decode(fields[1]),
+                        fields[2].equalsIgnoreCase("here"),
+                        decode(fields[3]),
+                        decode(fields[4]),
+                        number(fields[5]));
             default -> {}
         }
     }

@@ -33,8 +33,14 @@ public final class ProfileWriter {
         writer.byRank("transport", profile.transports());
         writer.line("prof", openMpiLines);
         profile.phases().forEach(writer::phase);
-        if (profile.earlyEnd() instanceof EarlyEnd(String reason, String routine, String team, long nanos)) {
-            writer.line("stopped", encode(reason), encode(routine), encode(team), nanos);
+        if (profile.earlyEnd() instanceof EarlyEnd end) {
+            writer.line(
+                    "stopped",
+                    encode(end.reason()),
+                    end.causedHere() ? "here" : "elsewhere",
+                    encode(end.routine()),
+                    encode(end.team()),
+                    end.nanos());
         }
         writer.line("end", profile.finished() ? "finished" : "failed");
         return writer.text.toString();

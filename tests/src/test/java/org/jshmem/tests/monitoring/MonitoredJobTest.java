@@ -115,6 +115,31 @@ class MonitoredJobTest {
                 .containsPattern("\"reduce\".*\"ph\":\"B\".*\"pid\":2");
     }
 
+    /** A failure cuts the other PEs' waits short as --timeout does, and it can be held back until they hang. */
+    @Test
+    @Tag("slow")
+    void theSummaryOfAHungJobSaysWhereEachPeStood() throws IOException {
+        Path cue = folder.resolve("cue");
+        try (Running job = Command.jshmem("run", "-n", "3", "--profile", "out")
+                .program(Watched.class, "fail on cue", cue.toString())
+                .in(folder)
+                .start()) {
+            job.awaitUntil(
+                    "two PEs wait",
+                    () -> lastEventIs(folder.resolve("out/profile.0.trace"), "waitUntil")
+                            && lastEventIs(folder.resolve("out/profile.1.trace"), "reduce"));
+            Files.createFile(cue);
+
+            assertThat(job.await().err())
+                    .contains(
+                            "The job did not finish",
+                            "The reason: PE 2 (",
+                            "PE 0 was in waitUntil",
+                            "PE 1 was in reduce")
+                    .doesNotContain("less work");
+        }
+    }
+
     @Test
     void aJvmThatCannotTraceIsToldWhichFlagItNeeds() {
         Result run = Command.java("--sun-misc-unsafe-memory-access=deny", "-Dmonitoring_trace=1", PROGRAM, "finish")

@@ -1,5 +1,6 @@
 package org.jshmem.tests.monitoring;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import jdk.jfr.Recording;
@@ -21,6 +22,7 @@ public final class Watched {
             shmem.barrierAll();
             switch (args[0]) {
                 case "hang" -> hang(shmem, data);
+                case "fail on cue" -> failOnCue(shmem, data, Path.of(args[1]));
                 case "record" -> record(shmem, data, Path.of(args[1]));
                 case "throw" -> {
                     if (shmem.myPe() == 1) {
@@ -37,6 +39,17 @@ public final class Watched {
             data.waitUntil(0, Compare.EQ, 1);
         }
         shmem.world().reduce(ReduceOp.SUM, 1);
+    }
+
+    /** PE 2 fails once the file exists, and the others hang. */
+    private static void failOnCue(Shmem shmem, SymmetricLongArray data, Path cue) throws InterruptedException {
+        if (shmem.myPe() == 2) {
+            while (!Files.exists(cue)) {
+                Thread.sleep(10);
+            }
+            throw new IllegalStateException("on cue");
+        }
+        hang(shmem, data);
     }
 
     private static void record(Shmem shmem, SymmetricLongArray data, Path file) throws Exception {
