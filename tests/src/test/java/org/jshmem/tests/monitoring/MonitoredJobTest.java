@@ -120,7 +120,7 @@ class MonitoredJobTest {
     @Tag("slow")
     void theSummaryOfAHungJobSaysWhereEachPeStood() throws IOException {
         Path cue = folder.resolve("cue");
-        try (Running job = Command.jshmem("run", "-n", "3", "--profile", "out")
+        try (Running job = Command.jshmem("run", "-n", "3", "-Dplm_sigkill_timeout=60s", "--profile", "out")
                 .program(Watched.class, "fail on cue", cue.toString())
                 .in(folder)
                 .start()) {
