@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Paces one PE's waits: spin, then yield, then park, driving the transports all the while. Every wait has this form:
  *
  * <pre>
- * for (long state = Waiting.START; !done(); ) {
- *     state = waiting.idle(state, reason, a, b);
+ * for (long state = Waiter.START; !done(); ) {
+ *     state = waiter.idle(state, reason, a, b);
  * }
  * </pre>
  *
@@ -28,6 +28,7 @@ public final class Waiter {
     private static final long YIELD_NANOS = 2_000_000;
     private static final long MIN_PARK_NANOS = 20_000;
     private static final long MAX_PARK_NANOS = 4_000_000;
+    private static final long PARK_DIVISOR = 16;
     private static final long SLEEP_NANOS_PER_THREAD = 100_000;
     private static final long MAX_SLEEP_NANOS = 1_000_000_000;
     private static final int POLLS_PER_NAP = 1024;
@@ -35,6 +36,10 @@ public final class Waiter {
     private final Job job;
     private final boolean crowded;
     private final long maxParkNanos;
+
+    /** A park lasts for the time without traffic, divided by this. */
+    private final long parkDivisor;
+
     private final StallReporter stallReporter;
     private final YieldStatistics yields = new YieldStatistics();
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
@@ -52,6 +57,7 @@ public final class Waiter {
         // A thousand PEs that each woke every few milliseconds would leave no CPU for the one that has work.
         long sharing = job.ownsProcess() ? 1 : job.size() / Runtime.getRuntime().availableProcessors();
         this.maxParkNanos = Math.max(MAX_PARK_NANOS, sharing * SLEEP_NANOS_PER_THREAD);
+        this.parkDivisor = Math.max(1, PARK_DIVISOR * MAX_PARK_NANOS / maxParkNanos);
         this.stallReporter = stallReporter;
         this.blindSpins = crowded ? 0 : BLIND_SPINS;
     }
@@ -59,6 +65,11 @@ public final class Waiter {
     /** Whether this PE's CPUs have more PEs than they can run at once. */
     public boolean crowded() {
         return crowded;
+    }
+
+    /** How long a waiting thread parks at most. It grows when hundreds of PEs are threads of one JVM. */
+    public long maxParkNanos() {
+        return maxParkNanos;
     }
 
     /** Gives faults their public form from here on. Until the API has called this, they are thrown as they are. */
@@ -199,7 +210,7 @@ public final class Waiter {
             Thread.yield();
             yields.note(now, System.nanoTime() - origin);
         } else {
-            park(Math.clamp(silence / 16, MIN_PARK_NANOS, maxParkNanos));
+            park(Math.clamp(silence / parkDivisor, MIN_PARK_NANOS, maxParkNanos));
         }
         return start;
     }

@@ -50,6 +50,10 @@ final class RelayNode {
         try {
             listener = HubListener.on(JobNetwork.of(settings, oneHost), secretOf(client.rank()));
             server = new RelayServer(listener, children, silence(), client.counter());
+            if (closed) {
+                // The job has ended, and that close found no server.
+                close();
+            }
             return listener.contact().location();
         } catch (IOException | Fault _) {
             if (listener != null) {

@@ -17,6 +17,10 @@ public final class ProgramThreads {
 
     private final Set<Thread> known = ConcurrentHashMap.newKeySet();
 
+    // The latest look, guarded by this. Until the first, the answer errs on the safe side.
+    private long lookedAt = System.nanoTime();
+    private boolean anyOther = true;
+
     private ProgramThreads() {}
 
     /** The one that a job's PEs in this JVM share. */
@@ -44,10 +48,17 @@ public final class ProgramThreads {
         }
     }
 
-    /** Whether a pool's thread, a timer or any other thread lives, whoever started it and whenever. */
-    public boolean anyOther() {
-        return all().stream()
-                .anyMatch(thread -> !known.contains(thread)
-                        && !RUNTIME.matcher(thread.getName()).matches());
+    /**
+     * Whether a pool's thread, a timer or any other thread lived at some look after the given {@link System#nanoTime},
+     * whoever started it and whenever. PEs share a look, since one each would be quadratic work.
+     */
+    public synchronized boolean anyOtherAfter(long time) {
+        if (lookedAt - time <= 0) {
+            lookedAt = System.nanoTime();
+            anyOther = all().stream()
+                    .anyMatch(thread -> !known.contains(thread)
+                            && !RUNTIME.matcher(thread.getName()).matches());
+        }
+        return anyOther;
     }
 }

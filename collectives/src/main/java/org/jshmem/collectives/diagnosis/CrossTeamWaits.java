@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class CrossTeamWaits implements CollectiveStatus {
     private static final long NOWHERE = 0;
 
+    /** How old a look at the threads may be. A PE has been stuck for longer than this before it asks. */
+    private static final long LOOK_LIFE_NANOS = 250_000_000;
+
     private final MemorySegment heap;
     private final long[] words;
     private final long own;
@@ -28,6 +31,10 @@ public final class CrossTeamWaits implements CollectiveStatus {
     private final ProgramThreads threads;
     private final AtomicLong asyncStarted = new AtomicLong();
     private final AtomicLong asyncEnded = new AtomicLong();
+
+    // The count of ended calls that the program's thread saw last, and when it first saw that.
+    private long endedSeen;
+    private long endedSeenAt = System.nanoTime();
 
     /** Call it on the program's thread. {@code words} has, by world rank, the offset of a word in each PE's pool. */
     public CrossTeamWaits(PeEnvironment me, long[] words) {
@@ -76,11 +83,21 @@ public final class CrossTeamWaits implements CollectiveStatus {
 
     /** Says that this PE can do nothing until its call on a group ends, if that is known to be so. */
     boolean announce(long groupId) {
-        // A callback may start a thread, and a thread a call, so there must be no call all through the look at threads.
-        long ended = asyncEnded.get();
-        boolean alone = Thread.currentThread().equals(program) && !threads.anyOther() && asyncStarted.get() == ended;
+        boolean alone = Thread.currentThread().equals(program) && isAlone();
         WordAccess.store(heap, own, Long.BYTES, alone ? groupId : NOWHERE);
         return alone;
+    }
+
+    /** A callback may start a thread, and a thread a call, so there must be no call from before the look at threads. */
+    private boolean isAlone() {
+        long ended = asyncEnded.get();
+        long now = System.nanoTime();
+        if (ended != endedSeen) {
+            endedSeen = ended;
+            endedSeenAt = now;
+        }
+        return !threads.anyOtherAfter(now - Math.min(now - endedSeenAt, LOOK_LIFE_NANOS))
+                && asyncStarted.get() == ended;
     }
 
     void retract() {

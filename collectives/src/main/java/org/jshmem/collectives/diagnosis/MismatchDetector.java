@@ -24,6 +24,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private static final long MAX_GAP_NANOS = 500_000_000;
     private static final long STRAGGLER_NANOS = 2_000_000_000;
     private static final long DEADLOCK_NANOS = 2_000_000_000;
+    private static final int MEMBERS_PER_LOOK = 32;
 
     /** Unwinds a call that has changed nothing yet, so that it can start again in a later attempt. */
     public static final class CallRestart extends RuntimeException {
@@ -50,6 +51,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private long stalledSince;
     private long nextLook;
     private long gap;
+    private int nextMember;
     private long failedRound = -1;
 
     /** An interrupt that has not yet been able to end the call. The thread's flag is clear meanwhile. */
@@ -128,7 +130,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         if (!stalled) {
             stalled = true;
             stalledSince = now;
-            gap = FIRST_GAP_NANOS;
+            gap = Math.max(FIRST_GAP_NANOS, 2 * waiter.maxParkNanos());
             nextLook = now + gap;
             own.show(CallStatusRecord.CallStatus.WAITING, sequence, sequence.turn(), signature);
         }
@@ -144,12 +146,10 @@ public final class MismatchDetector implements PeerWait, WaitReason {
             return;
         }
         boolean suspect = now - stalledSince > DEADLOCK_NANOS && crossTeamWaits.announce(sequence.groupId());
-        int end = peer == EVERYONE ? member.size() : (int) peer + 1;
-        for (int pe = Math.max(0, (int) peer); pe < end; pe++) {
-            look(pe);
-            if (suspect) {
-                lookElsewhere(pe);
-            }
+        if (peer == EVERYONE) {
+            lookAround(suspect);
+        } else {
+            examine((int) peer, suspect);
         }
         if (interrupt != null) {
             yieldTo(interrupt);
@@ -214,6 +214,30 @@ public final class MismatchDetector implements PeerWait, WaitReason {
             own.show(CallStatusRecord.CallStatus.WITHDRAWN, sequence, turn, signature);
         }
         return withdrawn;
+    }
+
+    /**
+     * Looks at all members of a small group. In a large one that would be quadratic work, so it takes the next few in
+     * turn, and those at each power of two, along which a failure reaches everyone in a logarithmic number of looks.
+     */
+    private void lookAround(boolean suspect) {
+        int size = member.size();
+        for (int i = 0; i < Math.min(size, MEMBERS_PER_LOOK); i++) {
+            examine((nextMember + i) % size, suspect);
+        }
+        if (size > MEMBERS_PER_LOOK) {
+            nextMember = (nextMember + MEMBERS_PER_LOOK) % size;
+            for (int distance = 1; distance < size; distance *= 2) {
+                examine((member.rank() + distance) % size, suspect);
+            }
+        }
+    }
+
+    private void examine(int pe, boolean suspect) {
+        look(pe);
+        if (suspect) {
+            lookElsewhere(pe);
+        }
     }
 
     private void look(int pe) {

@@ -17,7 +17,8 @@ final class ProgressAgent implements Agent {
     /** Sending more often than this would take the place of the sender's own coalescing. */
     private static final long LINGER_NANOS = 900_000;
 
-    private static final long TIMER_MILLIS = 20;
+    /** Half the shortest delay that is timed. A thousand agents in one JVM cannot afford to wake much more often. */
+    private static final long TIMER_MILLIS = 125;
 
     /** What is unused for this long, or at most twice as long, is given back. */
     private static final long TIDY_MILLIS = 1000;
