@@ -1,5 +1,6 @@
 package org.jshmem.monitoring;
 
+import jdk.jfr.FlightRecorder;
 import org.jshmem.collectives.CallListener;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.monitoring.MonitoringSettings.JfrMode;
@@ -10,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the recorder and Flight Recorder of one PE's collectives and waits. It exists even when neither listens. */
 public final class CallObserver {
-    /** The JDK sets this when a recording first uses the disk. Asking Flight Recorder itself would load it. */
-    private static final String JFR_PROPERTY = "jdk.jfr.repository";
+    /** A runtime that jlink has cut down may lack the module. */
+    private static final boolean HAS_JFR = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
     private final int rank;
     private final @Nullable TrafficRecorder recorder;
@@ -19,9 +20,6 @@ public final class CallObserver {
 
     @SuppressWarnings("ThreadLocalUsage") // Several PEs may share a JVM, and nothing of theirs is static.
     private final ThreadLocal<@Nullable TimedCall> reusable = new ThreadLocal<>();
-
-    /** How many system properties there were when nothing last needed a TimedCall. A stale value costs a look-up. */
-    private int propertiesWhenIdle = -1;
 
     public CallObserver(Spml spml) {
         TrafficRecorder found = null;
@@ -42,9 +40,7 @@ public final class CallObserver {
 
     /** Whether a TimedCall that began now might be of use. */
     private boolean isActive() {
-        // Counting the properties is quicker than finding one, and this is on every barrier's path.
-        int properties = System.getProperties().size();
-        return properties != propertiesWhenIdle && isActiveWith(properties);
+        return recorder != null || mayUseJfr();
     }
 
     /** What a group tells of its calls. */
@@ -74,15 +70,8 @@ public final class CallObserver {
         return timed;
     }
 
-    private boolean isActiveWith(int properties) {
-        if (recorder != null || mayUseJfr()) {
-            return true;
-        }
-        propertiesWhenIdle = properties;
-        return false;
-    }
-
+    /** This is on every barrier's path. It reads one static field, and loads no other class of Flight Recorder. */
     private boolean mayUseJfr() {
-        return jfr == JfrMode.AUTO ? System.getProperty(JFR_PROPERTY) != null : jfr == JfrMode.ALWAYS;
+        return jfr == JfrMode.AUTO ? HAS_JFR && FlightRecorder.isInitialized() : jfr == JfrMode.ALWAYS;
     }
 }

@@ -12,7 +12,7 @@ import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.monitoring.profile.WaitKind;
 import org.jspecify.annotations.Nullable;
 
-/** The Flight Recorder events. Only this class names JFR's, so that none of them loads before a recording runs. */
+/** The Flight Recorder events. Only this class names JFR's event classes, so that none loads before a recording runs. */
 final class FlightEvents {
     @Name("org.jshmem.Collective")
     @Label("Collective")

@@ -56,8 +56,8 @@ public final class MonitoringSettings implements SettingGroup {
     static final Setting<JfrMode> JFR = Setting.choice(
             "monitoring_jfr",
             JfrMode.AUTO,
-            "Flight Recorder events for collectives and long waits: auto (once a recording uses the disk, as they do"
-                    + " by default), always or never.");
+            "Flight Recorder events for collectives and long waits: auto (once Flight Recorder has started),"
+                    + " always or never.");
 
     public MonitoringSettings() {}
 

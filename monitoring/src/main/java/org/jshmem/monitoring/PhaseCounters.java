@@ -1,6 +1,7 @@
 package org.jshmem.monitoring;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -23,12 +24,18 @@ final class PhaseCounters {
     private static final int OPERATIONS = OperationKind.values().length;
     private static final int CALLS = CollectiveCall.values().length;
 
+    // A team's slots: each call's times, each call's volumes, and the sizes sent to all other members or to later ones.
+    private static final int TO_OTHERS = 2 * CALLS;
+    private static final int TO_LATER = TO_OTHERS + 1;
+
     private final int pes;
     private final ConcurrentHistograms traffic;
     private final ConcurrentHistograms waits = new ConcurrentHistograms(WaitKind.values().length);
 
-    /** Each call has a slot for its times, and after all those, one for its volumes. */
-    private final Map<TeamName, ConcurrentHistograms> teams = new ConcurrentHashMap<>();
+    private final Map<TeamName, TeamCounters> teams = new ConcurrentHashMap<>();
+
+    /** A collective's messages are counted once, here, and dealt out to the members only when they are read. */
+    private record TeamCounters(MonitoredTeam team, ConcurrentHistograms histograms) {}
 
     PhaseCounters(int pes) {
         this.pes = pes;
@@ -54,26 +61,36 @@ final class PhaseCounters {
         if (!call.isAsync()) {
             waited(CallNames.waitIn(call), nanos);
         }
-        ConcurrentHistograms totals = totalsOf(team.name);
+        TeamCounters counters = countersOf(team);
+        ConcurrentHistograms totals = counters.histograms;
         totals.add(call.ordinal(), nanos);
         if (CallNames.shape(call) == CollectivePattern.NONE || (root >= 0 && root != team.rank)) {
             return;
         }
-        long volume = 0;
-        for (int member = CallNames.isScan(call) ? team.rank : 0; member < team.worldPes.length; member++) {
+        boolean scan = CallNames.isScan(call);
+        int first = scan ? team.rank : 0;
+        totals.add(CALLS + call.ordinal(), bytes * (team.worldPes.length - first - 1));
+        if (counters.team.name.equals(team.name)) {
+            totals.add(scan ? TO_LATER : TO_OTHERS, bytes);
+            return;
+        }
+        // The teams beyond the limit share their counters, but not their members.
+        for (int member = first; member < team.worldPes.length; member++) {
             if (member != team.rank) {
                 count(OperationKind.COLLECTIVE.ordinal(), team.worldPes[member], bytes);
-                volume += bytes;
             }
         }
-        totals.add(CALLS + call.ordinal(), volume);
     }
 
     PhaseProfile read(String name, long nanos) {
         List<PeerTraffic> flows = new ArrayList<>();
+        PowerOfTwoHistogram[] collectives = collectiveSizesByPeer();
         for (int peer = 0; peer < pes; peer++) {
             for (OperationKind operation : OperationKind.values()) {
                 PowerOfTwoHistogram sizes = traffic.read(peer * OPERATIONS + operation.ordinal());
+                if (operation == OperationKind.COLLECTIVE) {
+                    sizes = sizes.plus(collectives[peer]);
+                }
                 if (!sizes.isEmpty()) {
                     flows.add(new PeerTraffic(peer, operation, sizes));
                 }
@@ -88,17 +105,36 @@ final class PhaseCounters {
         return PhaseProfile.sum(name, List.of(new PhaseProfile(name, nanos, flows, times, teamTotals())));
     }
 
-    private ConcurrentHistograms totalsOf(TeamName team) {
-        ConcurrentHistograms totals = teams.get(team);
-        return totals != null
-                ? totals
+    private TeamCounters countersOf(MonitoredTeam team) {
+        TeamCounters counters = teams.get(team.name);
+        return counters != null
+                ? counters
                 : teams.computeIfAbsent(
-                        teams.size() < MAX_TEAMS ? team : TeamName.OTHERS, _ -> new ConcurrentHistograms(2 * CALLS));
+                        teams.size() < MAX_TEAMS ? team.name : TeamName.OTHERS,
+                        _ -> new TeamCounters(team, new ConcurrentHistograms(TO_LATER + 1)));
+    }
+
+    private PowerOfTwoHistogram[] collectiveSizesByPeer() {
+        PowerOfTwoHistogram[] sizes = new PowerOfTwoHistogram[pes];
+        Arrays.fill(sizes, PowerOfTwoHistogram.EMPTY);
+        for (TeamCounters counters : teams.values()) {
+            MonitoredTeam team = counters.team;
+            PowerOfTwoHistogram toEarlier = counters.histograms.read(TO_OTHERS);
+            PowerOfTwoHistogram toLater = toEarlier.plus(counters.histograms.read(TO_LATER));
+            for (int member = 0; member < team.worldPes.length; member++) {
+                if (member != team.rank) {
+                    int peer = team.worldPes[member];
+                    sizes[peer] = sizes[peer].plus(member < team.rank ? toEarlier : toLater);
+                }
+            }
+        }
+        return sizes;
     }
 
     private List<TeamTotal> teamTotals() {
         List<TeamTotal> totals = new ArrayList<>();
-        teams.forEach((team, histograms) -> {
+        teams.forEach((team, counters) -> {
+            ConcurrentHistograms histograms = counters.histograms;
             for (CollectiveCall call : CollectiveCall.values()) {
                 PowerOfTwoHistogram times = histograms.read(call.ordinal());
                 if (!times.isEmpty()) {

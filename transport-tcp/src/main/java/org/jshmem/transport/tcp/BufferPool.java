@@ -27,6 +27,7 @@ final class BufferPool {
     private final int largeBytes;
     private long largeLeft;
     private int users;
+    private long allocatedBytes;
 
     /** A large buffer holds {@code payloadBytes}, and headers beside them. */
     BufferPool(int payloadBytes, long limitBytes) {
@@ -77,7 +78,18 @@ final class BufferPool {
         (buffer.memory.byteSize() == SMALL_BYTES ? small : large).addLast(buffer);
     }
 
+    /** All that the pool has taken from the system, which it keeps until the job ends. */
+    synchronized long allocatedBytes() {
+        return allocatedBytes;
+    }
+
+    /** The part of that which connections hold now. */
+    synchronized long lentBytes() {
+        return allocatedBytes - (long) small.size() * SMALL_BYTES - (long) large.size() * largeBytes;
+    }
+
     private PooledBuffer allocate(int bytes) {
+        allocatedBytes += bytes;
         MemorySegment memory = arena.allocate(bytes, 64);
         return new PooledBuffer(memory, memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN), new SocketRange(memory));
     }
