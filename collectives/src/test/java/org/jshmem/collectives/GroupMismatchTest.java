@@ -11,6 +11,7 @@ import static org.jshmem.collectives.ReduceOperator.SUM;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.jshmem.mca.errors.Fault;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -66,6 +67,17 @@ class GroupMismatchTest {
 
             assertThat(pe.heap().asSlice(a, 8L * COUNT).toArray(JAVA_LONG)).containsOnly(0);
             new CollectiveExercise(pe, world, 5).everything(5);
+        });
+    }
+
+    /** At a central counter, each of so many PEs reads the cards of only some of the others. */
+    @Test
+    void aMismatchOfOnePeReachesAllOfALargeGroup() {
+        TestPe.run(101, "shm", pe -> {
+            expect(
+                    () -> pe.world().sync(pe.rank() == 77 ? CollectiveCall.SYNC : CollectiveCall.BARRIER),
+                    "PE 77 calls sync()");
+            assertThat(pe.world().reduceValue(SUM, LONG, 1)).isEqualTo(101);
         });
     }
 

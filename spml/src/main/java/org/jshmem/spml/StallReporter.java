@@ -52,6 +52,8 @@ final class StallReporter {
     synchronized String activity() {
         Map<Thread, String> asked = new ConcurrentHashMap<>();
         answers = asked;
+        // Among hundreds of PE threads, its nap may outlast the time for answers.
+        LockSupport.unpark(program);
         long deadline = System.nanoTime() + ANSWER_NANOS;
         for (long left = ANSWER_NANOS; left > 0; left = deadline - System.nanoTime()) {
             LockSupport.parkNanos(left);

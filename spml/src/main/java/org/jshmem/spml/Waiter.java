@@ -29,17 +29,15 @@ public final class Waiter {
     private static final long MIN_PARK_NANOS = 20_000;
     private static final long MAX_PARK_NANOS = 4_000_000;
     private static final long PARK_DIVISOR = 16;
+    private static final long THREADS_PER_SLOWDOWN = 32;
     private static final long SLEEP_NANOS_PER_THREAD = 100_000;
     private static final long MAX_SLEEP_NANOS = 1_000_000_000;
     private static final int POLLS_PER_NAP = 1024;
 
     private final Job job;
     private final boolean crowded;
+    private final long slowdown;
     private final long maxParkNanos;
-
-    /** A park lasts for the time without traffic, divided by this. */
-    private final long parkDivisor;
-
     private final StallReporter stallReporter;
     private final YieldStatistics yields = new YieldStatistics();
     private final long origin = System.nanoTime() - BLIND_SPINS - 1;
@@ -56,8 +54,8 @@ public final class Waiter {
         this.crowded = crowded;
         // A thousand PEs that each woke every few milliseconds would leave no CPU for the one that has work.
         long sharing = job.ownsProcess() ? 1 : job.size() / Runtime.getRuntime().availableProcessors();
-        this.maxParkNanos = Math.max(MAX_PARK_NANOS, sharing * SLEEP_NANOS_PER_THREAD);
-        this.parkDivisor = Math.max(1, PARK_DIVISOR * MAX_PARK_NANOS / maxParkNanos);
+        this.slowdown = Math.clamp(sharing / THREADS_PER_SLOWDOWN, 1, PARK_DIVISOR);
+        this.maxParkNanos = slowdown * MAX_PARK_NANOS;
         this.stallReporter = stallReporter;
         this.blindSpins = crowded ? 0 : BLIND_SPINS;
     }
@@ -67,9 +65,17 @@ public final class Waiter {
         return crowded;
     }
 
-    /** How long a waiting thread parks at most. It grows when hundreds of PEs are threads of one JVM. */
-    public long maxParkNanos() {
-        return maxParkNanos;
+    /** How many times longer than usual pauses may be. It is 1 unless there are dozens of PE threads for each CPU. */
+    public long slowdown() {
+        return slowdown;
+    }
+
+    /**
+     * The longest pause between two looks after so long a wait. Where hundreds of PEs are threads it grows with the
+     * wait, so that however slow the machine is, they come to leave time for the one that has work.
+     */
+    public long longestPause(long usualNanos, long waitedNanos) {
+        return Math.clamp(waitedNanos / 8, usualNanos, slowdown * usualNanos);
     }
 
     /** Gives faults their public form from here on. Until the API has called this, they are thrown as they are. */
@@ -202,15 +208,16 @@ public final class Waiter {
             return start;
         }
         // A virtual thread's yield may not free its carrier, so it must come to park whatever traffic goes by.
+        // Nor can hundreds of PE threads afford to start their pacing again at each message.
         boolean virtual = Thread.currentThread().isVirtual();
-        long silence = virtual ? waited : Math.min(waited, now - lastTraffic);
+        long silence = virtual || slowdown > 1 ? waited : Math.min(waited, now - lastTraffic);
         if (silence < SPIN_NANOS && !crowded && !yields.isSharingCpu() && !virtual) {
             Thread.onSpinWait();
-        } else if (silence < YIELD_NANOS && yields.favoursYielding(now)) {
+        } else if (silence < YIELD_NANOS / slowdown && yields.favoursYielding(now)) {
             Thread.yield();
             yields.note(now, System.nanoTime() - origin);
         } else {
-            park(Math.clamp(silence / parkDivisor, MIN_PARK_NANOS, maxParkNanos));
+            park(Math.clamp(silence / PARK_DIVISOR * slowdown, MIN_PARK_NANOS * slowdown * slowdown, longestPause(maxParkNanos, waited)));
         }
         return start;
     }

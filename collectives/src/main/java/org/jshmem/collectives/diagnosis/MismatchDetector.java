@@ -130,14 +130,14 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         if (!stalled) {
             stalled = true;
             stalledSince = now;
-            gap = Math.max(FIRST_GAP_NANOS, 2 * waiter.maxParkNanos());
+            gap = FIRST_GAP_NANOS * waiter.slowdown();
             nextLook = now + gap;
             own.show(CallStatusRecord.CallStatus.WAITING, sequence, sequence.turn(), signature);
         }
         if (now - nextLook < 0) {
             return;
         }
-        gap = Math.min(2 * gap, MAX_GAP_NANOS);
+        gap = Math.min(2 * gap, waiter.longestPause(MAX_GAP_NANOS, now - stalledSince));
         nextLook = now + gap;
         if (failedRound == sequence.round()
                 && now - stalledSince < STRAGGLER_NANOS
