@@ -1,18 +1,22 @@
 package org.jshmem.collectives;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.jshmem.collectives.ElementType.LONG;
 import static org.jshmem.collectives.ReduceOperator.SUM;
 
 import com.sun.management.ThreadMXBean;
+import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 import org.jshmem.collectives.messaging.GroupBlockLayout;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +50,22 @@ class CostTest {
         assertThat(busiestPe(settings))
                 .hasSize(10)
                 .allSatisfy((call, messages) -> assertThat(messages).as(call).isBetween(LOG, 7 * LOG));
+    }
+
+    /** A linear algorithm or a ring would send at least {@code pes - 1}. The thousand leave out what connects widely. */
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({"64,tcp,", "256,tcp,", "256,mixed,", "1024,tcp,barrier allreduce bcast reduce"})
+    void theFixedRulesForSmallCallsAreLogarithmic(int pes, String transport, String only) {
+        var system = ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class);
+        assumeThat(system.getMaxFileDescriptorCount()).isGreaterThan(16_000);
+        int log = Integer.numberOfTrailingZeros(pes);
+        Collection<String> names = only == null ? LOGARITHMIC.keySet() : List.of(only.split(" "));
+        Map<String, Integer> busiest = busiestPe(pes, transport, List.of(), names, 1);
+        System.out.println(pes + " PEs over " + transport + ": " + busiest);
+        assertThat(busiest)
+                .hasSameSizeAs(names)
+                .allSatisfy((call, messages) -> assertThat(messages).as(call).isBetween(log - 1, 5 * log));
     }
 
     @Test
@@ -146,16 +166,21 @@ class CostTest {
         });
     }
 
-    /** By collective, the most messages that any PE sends. */
     private static Map<String, Integer> busiestPe(List<String> settings) {
+        return busiestPe(PES, "shm", settings, LOGARITHMIC.keySet(), PES);
+    }
+
+    /** By collective, the most messages that any PE sends. */
+    private static Map<String, Integer> busiestPe(
+            int pes, String transport, List<String> settings, Collection<String> names, int count) {
         Map<String, Integer> most = new ConcurrentHashMap<>();
         List<String> counted = new ArrayList<>(settings);
         counted.add(MessageCounter.ENABLE);
-        TestPe.run(PES, "shm", counted, pe -> {
-            long dest = pe.allocate(8 * PES * PES);
-            long source = pe.allocate(8 * PES * PES);
-            for (String name : LOGARITHMIC.keySet()) {
-                call(pe.world(), name, dest, source, PES);
+        TestPe.run(pes, transport, counted, pe -> {
+            long dest = pe.allocate(8L * pes * count);
+            long source = pe.allocate(8L * pes * count);
+            for (String name : names) {
+                call(pe.world(), name, dest, source, count);
                 most.merge(name, MessageCounter.of(pe.spml()).takeMessages(), Math::max);
             }
         });

@@ -52,9 +52,14 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    private Cluster() {
+    /** A cluster of its own, with hosts n1, n2 and so on, that have one network and ssh but no Slurm. */
+    static Cluster ofPlainHosts(int hosts) {
+        return new Cluster(Integer.toString(hosts));
+    }
+
+    private Cluster(String... scriptArgs) {
         Path source = Checkout.ROOT.resolve("tests/src/test/resources/org/jshmem/tests/cluster/cluster.sh");
-        script = prepare(Command.of("bash", source.toString()).under(UNSHARE)).start();
+        script = prepare(Command.of("bash", source.toString()).args(scriptArgs).under(UNSHARE)).start();
         try {
             script.awaitLines("ready", 1);
         } catch (AssertionError e) {
@@ -109,7 +114,7 @@ final class Cluster implements AutoCloseable {
     /** Waits until no JVM runs on any host, and no host has a file in /dev/shm. */
     void awaitNothingLeft() {
         String leftovers = "grep -lx java /proc/[0-9]*/comm 2>/dev/null || true;"
-                + " for host in n1 n2 n3; do /run/cluster/on $host ls -A /dev/shm; done";
+                + " for host in $(basename -s .hosts /run/cluster/*.hosts); do /run/cluster/on $host ls -A /dev/shm; done";
         script.awaitUntil(
                 "all PEs and their files to go", () -> shell("head", leftovers).isEmpty());
     }

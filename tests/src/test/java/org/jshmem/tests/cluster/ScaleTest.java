@@ -1,8 +1,14 @@
 package org.jshmem.tests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.List;
+import org.jshmem.Counters;
+import org.jshmem.Shmem;
+import org.jshmem.data.DoubleGrid;
 import org.jshmem.tests.harness.Command;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,6 +40,38 @@ class ScaleTest {
         assertThat(large.allocatedKib()).isLessThan(4 * small.allocatedKib());
         assertThat(large.residentKib()).isLessThan(4 * small.residentKib());
         assertOnlyUsedPeersAreConnected(large);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp"})
+    void aThousandThreadsPassARingAndASumWithDefaultSettings(String spml) {
+        int pes = 1024;
+        var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        assumeThat(system.getMaxFileDescriptorCount()).isGreaterThan(16_000);
+        List<String> lines = Command.java("-Dshmem_pes=" + pes, "-Dspml=" + spml, RingAndSum.class.getName())
+                .run()
+                .expectSuccess()
+                .outLines();
+        assertThat(Long.parseLong(lines.getFirst())).isEqualTo(pes * (pes - 1) / 2);
+        // Seven are a PE's own, and the rest lead to its neighbours in the ring and in the collectives' tree.
+        assertThat(Long.parseLong(lines.getLast())).isLessThan(pes * 15);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {64, 256})
+    void aHaloExchangeSendsOneMessageToEachOfEightNeighbours(int pes) {
+        Shmem.builder().pes(pes).set("monitoring_enable", "1").run(shmem -> {
+            DoubleGrid grid =
+                    DoubleGrid.builder(shmem, 64, 64).periodic(true, true).build();
+            shmem.monitor().reset();
+            grid.exchangeHalos();
+            Counters counters = shmem.monitor().counters();
+            for (Counters.Operation operation : Counters.Operation.values()) {
+                assertThat(counters.count(operation))
+                        .as("%s", operation)
+                        .isEqualTo(operation == Counters.Operation.PUT_SIGNAL ? 8 : 0);
+            }
+        });
     }
 
     /** A ring and logarithmic collectives use about 2 log n peers; the rest is the listener, the hub and the JDK's. */

@@ -8,10 +8,13 @@
 #     eth0     10.77.0.N and fd77::N
 #     wan0     10.78.0.N; n3's passes through a wire that delays and loses packets
 #
+# Given a number up to 250, it builds that many hosts instead, with only eth0's IPv4 address and without Slurm.
+#
 # "/run/cluster/on HOST COMMAND..." runs a command on a host.
 set -euo pipefail
 [[ $$ -eq 1 ]] || { echo "not the first process of a PID namespace" >&2; exit 1; }
 D=/run/cluster
+HOSTS=${1:-3}
 
 make_head() {
   hostname head
@@ -28,7 +31,8 @@ make_head() {
   ip address add 10.78.0.254/24 dev wan
   ip link set lan up
   ip link set wan up
-  printf '%s\n' '127.0.0.1 localhost' '10.77.0.254 head' 10.77.0.{1\ n1,2\ n2,3\ n3} >$D/hosts
+  printf '%s\n' '127.0.0.1 localhost' '10.77.0.254 head' >$D/hosts
+  seq "$HOSTS" | sed 's/.*/10.77.0.& n&/' >>$D/hosts
   mount --bind $D/hosts /etc/hosts
   cat >$D/on <<'END'
 #!/bin/sh
@@ -80,8 +84,8 @@ plug() { # host number, its interface, the bridge, its address
   $D/on "n$1" ip link set "$2" up
 }
 
-make_host() {
-  local host=n$1 wan=$2
+make_namespaces() {
+  local host=n$1
   unshare --net --mount --uts sleep infinity &
   echo $! >"$D/$host.pid"
   until [[ $(readlink /proc/$!/exe) == */sleep ]]; do sleep 0.01; done
@@ -92,7 +96,17 @@ make_host() {
     mount -t tmpfs tmpfs /dev/shm
     mount -t tmpfs tmpfs /run/local
     mount --bind $D/$host.hosts /etc/hosts
-    ip link set lo up
+    ip link set lo up"
+}
+
+start_sshd() {
+  $D/on "n$1" "$(command -v sshd)" -f $D/sshd_config -E "$D/n$1-sshd.log"
+}
+
+make_host() {
+  local host=n$1 wan=$2
+  make_namespaces "$1"
+  $D/on "$host" sh -ec "
     ip link add pod0 type bridge
     ip address add 192.168.77.1/24 dev pod0
     ip link add pod0-in type veth peer name pod0-out
@@ -102,7 +116,23 @@ make_host() {
   plug "$1" eth0 lan "10.77.0.$1/24"
   $D/on "$host" ip address add "fd77::$1/64" dev eth0 nodad
   plug "$1" wan0 "$wan" "10.78.0.$1/24"
-  $D/on "$host" "$(command -v sshd)" -f $D/sshd_config -E "$D/$host-sshd.log"
+  start_sshd "$1"
+}
+
+# All namespaces share one table of 1,024 learnt neighbours, which 32 hosts would fill. Permanent ones do not count.
+make_plain_hosts() {
+  local n
+  ip link set lan address 02:00:00:00:00:fe
+  for n in $(seq "$HOSTS") 254; do
+    printf 'neighbour replace 10.77.0.%d lladdr 02:00:00:00:00:%02x dev eth0 nud permanent\n' "$n" "$n"
+  done >$D/neighbours
+  for n in $(seq "$HOSTS"); do
+    make_namespaces "$n"
+    plug "$n" eth0 lan "10.77.0.$n/24"
+    $D/on "n$n" ip link set eth0 address "$(printf '02:00:00:00:00:%02x' "$n")"
+    $D/on "n$n" ip -batch $D/neighbours
+    start_sshd "$n"
+  done
 }
 
 # Not every kernel has netem, so frames cross between two tap devices through VDE's wirefilter.
@@ -133,11 +163,15 @@ start_slurm() {
 
 make_head
 configure_ssh
-configure_slurm
-make_bad_wire
-make_host 1 wan
-make_host 2 wan
-make_host 3 far
-start_slurm
+if (($# > 0)); then
+  make_plain_hosts
+else
+  configure_slurm
+  make_bad_wire
+  make_host 1 wan
+  make_host 2 wan
+  make_host 3 far
+  start_slurm
+fi
 echo ready
 read -r || true

@@ -1,0 +1,61 @@
+package org.jshmem.transport.tcp;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import org.jshmem.spml.PeEnvironment;
+
+/** Connections to many peers that are all this PE. There is no agent, so the waiting thread does all work of both ends. */
+final class LoopbackPeers implements AutoCloseable {
+    private final AgentSelector agentSelector = new AgentSelector();
+    private final List<PeerConnection> ends = new ArrayList<>();
+    private final ConnectionPoller poller;
+    private final TcpEndpoint endpoint;
+
+    LoopbackPeers(PeEnvironment me, int size) throws IOException {
+        poller = new ConnectionPoller(me, agentSelector);
+        ContextConnections context = new ContextConnections(0, size, poller, _ -> {});
+        try (ServerSocketChannel listener = ServerSocketChannel.open()) {
+            listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            for (int pe = 0; pe < size; pe++) {
+                add(context.connection(pe), SocketChannel.open(listener.getLocalAddress()));
+                add(new PeerConnection(poller, 0, 0, true), listener.accept());
+            }
+        }
+        me.waiter().drive(poller);
+        endpoint = new TcpEndpoint(context, me.waiter(), false, () -> {});
+    }
+
+    int size() {
+        return ends.size() / 2;
+    }
+
+    /** The near and the far end of each peer's connection, in turn. */
+    List<PeerConnection> ends() {
+        return ends;
+    }
+
+    TcpEndpoint endpoint() {
+        return endpoint;
+    }
+
+    BufferPool pool() {
+        return poller.pool();
+    }
+
+    @Override
+    public void close() throws IOException {
+        poller.close();
+        agentSelector.selector.close();
+    }
+
+    private void add(PeerConnection end, SocketChannel socket) throws IOException {
+        ConnectionAttempt.configure(socket);
+        poller.add(end, socket);
+        ends.add(end);
+    }
+}
