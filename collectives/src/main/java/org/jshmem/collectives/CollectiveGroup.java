@@ -2,10 +2,12 @@ package org.jshmem.collectives;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jshmem.collectives.diagnosis.CallDescriptions;
 import org.jshmem.collectives.diagnosis.CallSequence;
 import org.jshmem.collectives.diagnosis.MismatchDetector;
+import org.jshmem.collectives.messaging.GroupBlockLayout;
 import org.jshmem.collectives.messaging.GroupMember;
 import org.jshmem.collectives.messaging.GroupMessenger;
 import org.jshmem.collectives.requests.AllgatherWordRequest;
@@ -20,6 +22,7 @@ import org.jshmem.collectives.requests.SyncRequest;
 import org.jshmem.collectives.requests.WordRequest;
 import org.jshmem.collectives.rules.AlgorithmChooser;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.memheap.HeapRegion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +104,11 @@ public final class CollectiveGroup {
     /** The members' world ranks, in a new array. */
     public int[] worldPes() {
         return member.worldPes();
+    }
+
+    /** Each member's host, numbered from 0. The PEs of a host map each other's heaps. */
+    public int[] hosts() {
+        return IntStream.range(0, size()).map(member.hostLayout()::hostOf).toArray();
     }
 
     /**
@@ -264,21 +272,38 @@ public final class CollectiveGroup {
      * @param ranks the members of the group that this PE joins, in their new order; null if it joins none
      */
     public @Nullable CollectiveGroup split(CollectiveCall call, int @Nullable [] ranks) {
+        long bytes = ranks == null ? 0 : factory.blockBytes(ranks.length);
+        long[] blocks = allocateBlocks(call, bytes, GroupBlockLayout.ALIGNMENT, "a team");
+        long id = CallSignature.mix(sequence.groupId() + ++splits);
+        try {
+            return ranks == null ? null : factory.form(id, member, ranks, blocks);
+        } catch (RuntimeException e) {
+            pool().free(blocks[rank()]);
+            throw translate(e);
+        }
+    }
+
+    /**
+     * Takes a block of team memory on all members or on none, and returns the offsets by rank.
+     *
+     * @param bytes 0 on a member that needs no block
+     * @param purpose completes "cannot make"
+     */
+    public long[] allocateBlocks(CollectiveCall call, long bytes, long alignment, String purpose) {
         Fault refusal = null;
         long block = 0;
         try {
-            block = ranks == null ? 0 : factory.reserve(ranks.length);
+            block = bytes == 0 ? 0 : pool().allocate(bytes, alignment);
         } catch (Fault e) {
             refusal = e;
         }
         try {
             long[] blocks = allgatherValue(call, refusal == null ? block : NO_MEMORY);
-            requireMemory(blocks, refusal);
-            long id = CallSignature.mix(sequence.groupId() + ++splits);
-            return ranks == null ? null : factory.form(id, member, ranks, blocks);
+            requireMemory(blocks, refusal, purpose);
+            return blocks;
         } catch (RuntimeException e) {
             if (block != 0) {
-                factory.unreserve(block);
+                pool().free(block);
             }
             throw translate(e);
         }
@@ -296,7 +321,11 @@ public final class CollectiveGroup {
         member.release();
     }
 
-    private void requireMemory(long[] blocks, @Nullable Fault refusal) {
+    private HeapRegion pool() {
+        return member.environment().heap().pool();
+    }
+
+    private void requireMemory(long[] blocks, @Nullable Fault refusal, String purpose) {
         if (refusal != null) {
             throw refusal;
         }
@@ -304,8 +333,9 @@ public final class CollectiveGroup {
             if (blocks[pe] == NO_MEMORY) {
                 throw new Fault(
                         Fault.FaultKind.HEAP_EXHAUSTED,
-                        "cannot make a team, since " + member.environment().name(member.worldPe(pe)) + " is out of team"
-                                + " memory.\nDestroy teams that are done, or raise memheap_pool_size.");
+                        "cannot make " + purpose + ", since "
+                                + member.environment().name(member.worldPe(pe)) + " is out of team"
+                                + " memory.\nDestroy teams and free mailboxes that are done, or raise memheap_pool_size.");
             }
         }
     }

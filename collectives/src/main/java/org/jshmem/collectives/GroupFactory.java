@@ -34,12 +34,8 @@ final class GroupFactory {
                 .allocate(GroupBlockLayout.of(size, size <= preallocateUpTo).bytes(), GroupBlockLayout.ALIGNMENT);
     }
 
-    long reserve(int size) {
-        return reserve(spml.environment(), size, preallocateUpTo);
-    }
-
-    void unreserve(long block) {
-        spml.environment().heap().pool().free(block);
+    long blockBytes(int size) {
+        return GroupBlockLayout.of(size, size <= preallocateUpTo).bytes();
     }
 
     AsyncThreads asyncThreads() {

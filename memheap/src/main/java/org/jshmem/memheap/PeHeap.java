@@ -50,7 +50,8 @@ public final class PeHeap {
                 committer,
                 HEADER,
                 poolEnd,
-                new HeapRegion.Purpose("team memory", "Destroy teams that are done, or raise memheap_pool_size."));
+                new HeapRegion.Purpose(
+                        "team memory", "Destroy teams and free mailboxes that are done, or raise memheap_pool_size."));
         this.symmetric = new HeapRegion(
                 committer,
                 symmetricStart(poolEnd),

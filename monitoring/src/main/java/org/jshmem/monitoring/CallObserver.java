@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** Tells the recorder and Flight Recorder of one PE's collectives and waits. It exists even when neither listens. */
 public final class CallObserver {
     /** A runtime that jlink has cut down may lack the module. */
-    private static final boolean HAS_JFR = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+    private static final boolean HAS_JFR =
+            ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
     private final int rank;
     private final @Nullable TrafficRecorder recorder;

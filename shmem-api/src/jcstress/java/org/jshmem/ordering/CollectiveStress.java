@@ -22,21 +22,21 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 @Outcome(expect = FORBIDDEN, desc = "The counter of a message overtook its data, or an earlier store.")
 @State
 public class CollectiveStress {
-private final int word = StressJob.newWord();
+    private final int word = StressJob.newWord();
 
-@Actor
-public void first(ZZ_Result result) {
-result.r1 = seesOther(PE_0, ARRAY_0);
-}
+    @Actor
+    public void first(ZZ_Result result) {
+        result.r1 = seesOther(PE_0, ARRAY_0);
+    }
 
-@Actor
-public void second(ZZ_Result result) {
-result.r2 = seesOther(PE_1, ARRAY_1);
-}
+    @Actor
+    public void second(ZZ_Result result) {
+        result.r2 = seesOther(PE_1, ARRAY_1);
+    }
 
-private boolean seesOther(Shmem shmem, SymmetricLongArray array) {
-array.setLocal(word, 1);
-long sum = shmem.world().reduce(ReduceOp.SUM, (long) word);
-return sum == 2L * word && array.get(word, 1 - shmem.myPe()) == 1;
-}
+    private boolean seesOther(Shmem shmem, SymmetricLongArray array) {
+        array.setLocal(word, 1);
+        long sum = shmem.world().reduce(ReduceOp.SUM, (long) word);
+        return sum == 2L * word && array.get(word, 1 - shmem.myPe()) == 1;
+    }
 }

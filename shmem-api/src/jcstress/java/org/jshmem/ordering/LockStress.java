@@ -18,32 +18,35 @@ import org.openjdk.jcstress.infra.results.JJ_Result;
 
 /** Both PEs count under a lock. */
 @JCStressTest
-@Outcome(id = {"0, 1", "1, 0"}, expect = ACCEPTABLE, desc = "One PE saw what the other had put.")
+@Outcome(
+        id = {"0, 1", "1, 0"},
+        expect = ACCEPTABLE,
+        desc = "One PE saw what the other had put.")
 @Outcome(expect = FORBIDDEN, desc = "Both held the lock, or the second missed a put of the first.")
 @State
 public class LockStress {
-private static final List<SymmetricLock> LOCKS = JOB.onAll(Shmem::newLock);
+    private static final List<SymmetricLock> LOCKS = JOB.onAll(Shmem::newLock);
 
-private final int counter = StressJob.newWord();
+    private final int counter = StressJob.newWord();
 
-@Actor
-public void first(JJ_Result result) {
-result.r1 = count(LOCKS.get(0), ARRAY_0);
-}
+    @Actor
+    public void first(JJ_Result result) {
+        result.r1 = count(LOCKS.get(0), ARRAY_0);
+    }
 
-@Actor
-public void second(JJ_Result result) {
-result.r2 = count(LOCKS.get(1), ARRAY_1);
-}
+    @Actor
+    public void second(JJ_Result result) {
+        result.r2 = count(LOCKS.get(1), ARRAY_1);
+    }
 
-private long count(SymmetricLock lock, SymmetricLongArray array) {
-lock.lock();
-try {
-long count = array.get(counter, 0);
-array.put(counter, count + 1, 0);
-return count;
-} finally {
-lock.unlock();
-}
-}
+    private long count(SymmetricLock lock, SymmetricLongArray array) {
+        lock.lock();
+        try {
+            long count = array.get(counter, 0);
+            array.put(counter, count + 1, 0);
+            return count;
+        } finally {
+            lock.unlock();
+        }
+    }
 }

@@ -20,27 +20,27 @@ import org.openjdk.jcstress.infra.results.Z_Result;
 @Outcome(expect = FORBIDDEN, desc = "A header overtook its batch, or a batch was overwritten before it was read.")
 @State
 public class MailboxStress {
-private static final AtomicLong SAMPLES = new AtomicLong();
-private static final List<Mailbox<Long>> MAILBOXES = JOB.newMailbox(Long.class);
-private static final ArrayDeque<Long> RECEIVED = new ArrayDeque<>();
+    private static final AtomicLong SAMPLES = new AtomicLong();
+    private static final List<Mailbox<Long>> MAILBOXES = JOB.newMailbox(Long.class);
+    private static final ArrayDeque<Long> RECEIVED = new ArrayDeque<>();
 
-static {
-MAILBOXES.forEach(mailbox -> mailbox.onMessage((message, _) -> RECEIVED.add(message)));
-}
+    static {
+        MAILBOXES.forEach(mailbox -> mailbox.onMessage((message, _) -> RECEIVED.add(message)));
+    }
 
-private final long number = SAMPLES.incrementAndGet();
+    private final long number = SAMPLES.incrementAndGet();
 
-@Actor
-public void sender() {
-MAILBOXES.get(0).send(number, 1);
-MAILBOXES.get(0).poll();
-}
+    @Actor
+    public void sender() {
+        MAILBOXES.get(0).send(number, 1);
+        MAILBOXES.get(0).poll();
+    }
 
-@Actor
-public void receiver(Z_Result result) {
-while (RECEIVED.isEmpty()) {
-MAILBOXES.get(1).poll();
-}
-result.r1 = RECEIVED.remove() == number;
-}
+    @Actor
+    public void receiver(Z_Result result) {
+        while (RECEIVED.isEmpty()) {
+            MAILBOXES.get(1).poll();
+        }
+        result.r1 = RECEIVED.remove() == number;
+    }
 }

@@ -15,23 +15,26 @@ import org.openjdk.jcstress.infra.results.JJ_Result;
 
 /** Each PE puts to the other, quiets, and looks at its own element. */
 @JCStressTest
-@Outcome(id = {"0, 1", "1, 0", "1, 1"}, expect = ACCEPTABLE, desc = "The put that was complete first was seen.")
+@Outcome(
+        id = {"0, 1", "1, 0", "1, 1"},
+        expect = ACCEPTABLE,
+        desc = "The put that was complete first was seen.")
 @Outcome(expect = FORBIDDEN, desc = "A quiet returned before its put was visible.")
 @State
 public class QuietStress {
-private final int word = StressJob.newWord();
+    private final int word = StressJob.newWord();
 
-@Actor
-public void first(JJ_Result result) {
-ARRAY_0.put(word, 1, 1);
-PE_0.quiet();
-result.r1 = ARRAY_0.getLocal(word);
-}
+    @Actor
+    public void first(JJ_Result result) {
+        ARRAY_0.put(word, 1, 1);
+        PE_0.quiet();
+        result.r1 = ARRAY_0.getLocal(word);
+    }
 
-@Actor
-public void second(JJ_Result result) {
-ARRAY_1.put(word, 1, 0);
-PE_1.quiet();
-result.r2 = ARRAY_1.getLocal(word);
-}
+    @Actor
+    public void second(JJ_Result result) {
+        ARRAY_1.put(word, 1, 0);
+        PE_1.quiet();
+        result.r2 = ARRAY_1.getLocal(word);
+    }
 }

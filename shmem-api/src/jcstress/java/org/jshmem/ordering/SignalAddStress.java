@@ -19,23 +19,23 @@ import org.openjdk.jcstress.infra.results.J_Result;
 @Outcome(expect = FORBIDDEN, desc = "A signal was lost.")
 @State
 public class SignalAddStress {
-private static final long[] ONE = {1};
+    private static final long[] ONE = {1};
 
-private final int data = StressJob.newWord();
-private final int signal = StressJob.newWord();
+    private final int data = StressJob.newWord();
+    private final int signal = StressJob.newWord();
 
-@Actor
-public void first() {
-ARRAY_0.putSignal(data, ONE, 0, 1, ARRAY_0, signal, 1, SignalOp.ADD, 1);
-}
+    @Actor
+    public void first() {
+        ARRAY_0.putSignal(data, ONE, 0, 1, ARRAY_0, signal, 1, SignalOp.ADD, 1);
+    }
 
-@Actor
-public void second() {
-ARRAY_1.putSignal(data + 1, ONE, 0, 1, ARRAY_1, signal, 1, SignalOp.ADD, 1);
-}
+    @Actor
+    public void second() {
+        ARRAY_1.putSignal(data + 1, ONE, 0, 1, ARRAY_1, signal, 1, SignalOp.ADD, 1);
+    }
 
-@Arbiter
-public void count(J_Result result) {
-result.r1 = ARRAY_1.getLocal(signal);
-}
+    @Arbiter
+    public void count(J_Result result) {
+        result.r1 = ARRAY_1.getLocal(signal);
+    }
 }

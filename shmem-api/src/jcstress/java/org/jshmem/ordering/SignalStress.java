@@ -14,23 +14,26 @@ import org.openjdk.jcstress.infra.results.JJ_Result;
 
 /** A put with a signal. */
 @JCStressTest
-@Outcome(id = {"0, 0", "0, 1", "1, 1"}, expect = ACCEPTABLE, desc = "The data came no later than the flag.")
+@Outcome(
+        id = {"0, 0", "0, 1", "1, 1"},
+        expect = ACCEPTABLE,
+        desc = "The data came no later than the flag.")
 @Outcome(expect = FORBIDDEN, desc = "The flag overtook the data.")
 @State
 public class SignalStress {
-private static final long[] ONE = {1};
+    private static final long[] ONE = {1};
 
-private final int data = StressJob.newWord();
-private final int flag = StressJob.newWord();
+    private final int data = StressJob.newWord();
+    private final int flag = StressJob.newWord();
 
-@Actor
-public void sender() {
-ARRAY_0.putSignal(data, ONE, 0, 1, ARRAY_0, flag, 1, SignalOp.SET, 1);
-}
+    @Actor
+    public void sender() {
+        ARRAY_0.putSignal(data, ONE, 0, 1, ARRAY_0, flag, 1, SignalOp.SET, 1);
+    }
 
-@Actor
-public void receiver(JJ_Result result) {
-result.r1 = ARRAY_1.getLocal(flag);
-result.r2 = ARRAY_1.getLocal(data);
-}
+    @Actor
+    public void receiver(JJ_Result result) {
+        result.r1 = ARRAY_1.getLocal(flag);
+        result.r2 = ARRAY_1.getLocal(data);
+    }
 }

@@ -40,8 +40,8 @@ public final class WeakenedRuns {
             String output = Files.readString(log);
             // A broken lock can also lose its queue, and hang.
             boolean failed = output.contains("Observed forbidden state") || output.contains("[TIMEOUT]");
-            System.out.println(
-                    weakening.test + (failed ? " fails" : " DOES NOT FAIL") + " without " + weakening.site + ": " + log);
+            System.out.println(weakening.test + (failed ? " fails" : " DOES NOT FAIL") + " without " + weakening.site
+                    + ": " + log);
             allFailed &= failed;
         }
         System.exit(allFailed ? 0 : 1);

@@ -75,7 +75,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         this.parts = parts;
         this.runtime = parts.pe();
         this.waiter = runtime.waiter;
-        this.channel = new BatchChannel(parts.memory());
+        this.channel = new BatchChannel(parts.memory(), parts.routes(), waiter.maxParkNanos());
         this.drainCall = new SubjectCall(parts.group(), CollectiveCall.DRAIN, parts.subject(), 0);
         this.batchBytes = parts.memory().layout().batchBytes();
         // The margin lets the last message fit too, unless it is large.
@@ -104,7 +104,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         } finally {
             callerId = 0;
         }
-        channel.pushInBackground();
+        channel.moveInBackground();
         rethrow();
         return handledCount;
     }
@@ -123,7 +123,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         SubjectCall freeCall = new SubjectCall(parts.group(), CollectiveCall.FREE_MAILBOX, parts.subject(), 0);
         try (CallScope _ = parts.group().compound(CollectiveCall.FREE_MAILBOX)) {
             drain(freeCall);
-            stop();
+            channel.stop();
             freeCall.reduce(ReduceOperator.SUM, 0);
             release("this mailbox has been freed");
         }
@@ -184,8 +184,8 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         return parts.group();
     }
 
-    final void stop() {
-        channel.stop();
+    final BatchChannel channel() {
+        return channel;
     }
 
     /** For when all PEs have stopped. */
@@ -331,6 +331,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
             listed[out.pe] = null;
             unsent = out.next;
         }
+        channel.flush();
     }
 
     /** An array grows before it is full, so that the JIT leaves growing out of the code that encodes. */

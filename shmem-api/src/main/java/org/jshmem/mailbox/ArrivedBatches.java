@@ -12,28 +12,42 @@ final class ArrivedBatches {
     /** Each sender's latest batch, while it is in the queue. */
     private final @Nullable MessageBatch[] latest;
 
+    /** Each sender's batch of which only some parts have come. */
+    private final @Nullable MessageBatch[] incomplete;
+
     ArrivedBatches(BatchPool pool, int pes) {
         this.pool = pool;
         this.latest = new MessageBatch[pes];
-    }
-
-    BatchPool pool() {
-        return pool;
+        this.incomplete = new MessageBatch[pes];
     }
 
     /** A batch in the queue, to which the caller appends so many bytes of whole messages. */
     MessageBatch withRoom(int sender, int length, int round) {
         MessageBatch batch = latest[sender];
         if (batch == null || !batch.hasRoom(length, round)) {
-            batch = pool.take(length, sender, round);
-            add(batch);
+            batch = pool.take(length, round);
+            add(sender, batch);
         }
         return batch;
     }
 
-    void add(MessageBatch batch) {
-        queue.add(batch);
-        latest[batch.sender] = batch;
+    /** The batch to which the caller at once appends the part that a {@linkplain MailboxLayout header} describes. */
+    MessageBatch forPart(int sender, long header) {
+        int length = MailboxLayout.batchLength(header);
+        int part = MailboxLayout.partLength(header);
+        if (part == length) {
+            return withRoom(sender, length, MailboxLayout.round(header));
+        }
+        MessageBatch batch = incomplete[sender];
+        if (batch == null) {
+            batch = pool.take(length, MailboxLayout.round(header));
+            incomplete[sender] = batch;
+        }
+        if (batch.size + part == length) {
+            incomplete[sender] = null;
+            add(sender, batch);
+        }
+        return batch;
     }
 
     /** Whether the queue starts with a batch of another round, which means that this round has no more anywhere. */
@@ -57,5 +71,12 @@ final class ArrivedBatches {
     void clear() {
         queue.clear();
         Arrays.fill(latest, null);
+        Arrays.fill(incomplete, null);
+    }
+
+    private void add(int sender, MessageBatch batch) {
+        batch.sender = sender;
+        queue.add(batch);
+        latest[sender] = batch;
     }
 }

@@ -1,45 +1,46 @@
 package org.jshmem.mailbox;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntConsumer;
+import org.jshmem.runtime.Throwables;
 import org.jshmem.spml.SpinLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries batches between the PEs of a team, in order for each pair. Nothing here waits for another PE's program, and
- * all work is in proportion to the peers that are busy. One lock guards it and its parts, since any thread that waits
- * in the library may {@link #advance} it.
+ * Carries batches between the PEs of a team, in order for each pair: through a ring of that pair's, or between hosts
+ * through a {@link BatchRouter}. Nothing here waits for another PE's program, and all work is in proportion to the peers
+ * that are busy. One lock guards it and its parts, since any thread that waits in the library may {@link #advance} it.
  */
 final class BatchChannel {
-    private static final int LOOKS_BEFORE_IDLE = 128;
     private static final long MIN_NAP_NANOS = 50_000;
-    private static final long MAX_NAP_NANOS = 4_000_000;
 
     private final SpinLock lock = new SpinLock();
     private final MailboxMemory memory;
-    private final Doorbells doorbells;
+    private final long maxNapNanos;
     private final BatchPool pool;
     private final ArrivedBatches arrived;
-    private final @Nullable RingWriter[] writers;
-    private final @Nullable RingReader[] readers;
-    private final List<RingWriter> backlogged = new ArrayList<>();
-    private final List<RingReader> watched = new ArrayList<>();
-    private final IntConsumer watch = this::watch;
-    private volatile boolean hasBacklog;
-    private volatile boolean hasPusher;
+    private final PeerRings rings;
+    private final @Nullable BatchRouter router;
+    private final @Nullable BatchWriter[] writers;
+    private final BackloggedWriters backlogged = new BackloggedWriters();
+    private volatile @Nullable Thread background;
     private volatile boolean stopped;
 
-    BatchChannel(MailboxMemory memory) {
-        int pes = memory.layout().pes();
+    /** What ended the background thread, for the program's next call. */
+    private @Nullable Throwable failure;
+
+    /** With {@code routes}, each block holds a second one for the router's rings. */
+    BatchChannel(MailboxMemory memory, @Nullable HostRoutes routes, long maxNapNanos) {
+        MailboxLayout layout = memory.layout();
         this.memory = memory;
-        this.doorbells = new Doorbells(memory);
-        this.pool = new BatchPool(memory.layout().batchBytes());
-        this.arrived = new ArrivedBatches(pool, pes);
-        this.writers = new RingWriter[pes];
-        this.readers = new RingReader[pes];
+        this.maxNapNanos = maxNapNanos;
+        this.pool = new BatchPool(layout.batchBytes());
+        this.arrived = new ArrivedBatches(pool, layout.pes());
+        this.rings = new PeerRings(memory, pool, arrived);
+        this.router = routes == null
+                ? null
+                : new BatchRouter(routes, memory.forHops(routes.hopPeers()), layout.windowBytes(), pool, arrived);
+        this.writers = new BatchWriter[layout.pes()];
     }
 
     /** Sends whole messages, or queues them. It may keep an array that holds more than a batch. */
@@ -47,34 +48,41 @@ final class BatchChannel {
         lock.lock();
         try {
             if (pe == memory.rank()) {
-                arrived.withRoom(pe, length, round).append(bytes, length);
+                arrived.withRoom(pe, length, round).append(bytes, 0, length);
                 return;
             }
-            RingWriter writer = writers[pe];
+            BatchWriter writer = writers[pe];
             if (writer == null) {
-                writer = new RingWriter(memory, doorbells, pool, pe);
+                writer = router != null && router.reaches(pe) ? router.writer(pe) : rings.writer(pe);
                 writers[pe] = writer;
             }
-            boolean wasClear = writer.backlogBytes() == 0;
-            writer.send(bytes, length, round);
-            if (wasClear && writer.backlogBytes() > 0) {
-                backlogged.add(writer);
-                hasBacklog = true;
-            }
+            backlogged.send(writer, bytes, length, round);
         } finally {
             lock.unlock();
         }
     }
 
+    /** Sends the batches that wait for others to the same host. */
+    void flush() {
+        if (router != null) {
+            lock.lock();
+            try {
+                router.send(true);
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
     /** How much waits here for room at a PE. For the thread that sends. */
     long backlogBytes(int pe) {
-        RingWriter writer = writers[pe];
+        BatchWriter writer = writers[pe];
         return writer == null ? 0 : writer.backlogBytes();
     }
 
     /**
      * Moves bytes both ways, takes back the {@code spent} batches, and adds those of a round to {@code ready}. It
-     * leaves a later round's in the rings.
+     * leaves a later round's unread.
      *
      * @return whether any bytes moved
      */
@@ -84,8 +92,7 @@ final class BatchChannel {
             while (!spent.isEmpty()) {
                 pool.give(spent.remove());
             }
-            boolean moved = push();
-            moved |= !arrived.isPast(round) && receive();
+            boolean moved = move(!arrived.isPast(round), false);
             arrived.moveTo(ready, round);
             return moved;
         } finally {
@@ -99,26 +106,28 @@ final class BatchChannel {
             return false;
         }
         try {
-            if (stopped) {
-                return false;
-            }
-            boolean pushed = push();
-            return receive() || pushed;
+            return !stopped && move(true, true);
         } finally {
             lock.unlock();
         }
     }
 
-    /** Sees to it that what is queued goes out, even if the program makes no further call. */
-    void pushInBackground() {
-        if (hasBacklog && !hasPusher) {
+    /** Sees to it that what is queued goes out, and that others' batches are relayed, though the program makes no call. */
+    void moveInBackground() {
+        if ((router != null || backlogged.hasAny()) && background == null) {
             lock.lock();
             try {
-                Thread.ofPlatform().name("jshmem-mailbox").daemon().start(this::pushUntilClear);
-                hasPusher = true;
+                background = Thread.ofPlatform().name("jshmem-mailbox").daemon().start(this::moveUntilDone);
             } finally {
                 lock.unlock();
             }
+        }
+    }
+
+    /** Ends the background thread's nap, if it has batches to relay. */
+    void wakeRelay() {
+        if (router != null) {
+            LockSupport.unpark(background);
         }
     }
 
@@ -127,10 +136,9 @@ final class BatchChannel {
         lock.lock();
         try {
             stopped = true;
-            for (int pe = 0; pe < writers.length; pe++) {
-                if (writers[pe] != null || readers[pe] != null) {
-                    memory.port().quiet(pe);
-                }
+            rings.quiet();
+            if (router != null) {
+                router.quiet();
             }
         } finally {
             lock.unlock();
@@ -139,91 +147,49 @@ final class BatchChannel {
 
     /** Gives the memory back, once all PEs have stopped. */
     void release() {
-        for (RingReader reader : readers) {
-            if (reader != null) {
-                reader.release();
-            }
+        rings.release();
+        if (router != null) {
+            router.release();
         }
         memory.pool().free(memory.blocks()[memory.rank()]);
-        arrived.clear();
     }
 
     /** Ends the traffic at once, from any thread. */
     void abandon(String reason) {
         stopped = true;
         memory.port().close(reason);
+        LockSupport.unpark(background);
     }
 
-    private boolean push() {
-        boolean moved = false;
-        for (int i = backlogged.size() - 1; i >= 0; i--) {
-            RingWriter writer = backlogged.get(i);
-            moved |= writer.push();
-            if (writer.backlogBytes() == 0) {
-                removeUnordered(backlogged, i);
-                hasBacklog = !backlogged.isEmpty();
-            }
+    /** Only a PE that is reading gives its senders room. Unless it is flushing, its own batches may wait for company. */
+    private boolean move(boolean isReading, boolean isFlushing) {
+        if (failure != null) {
+            throw Throwables.rethrow(failure);
         }
-        return moved;
+        boolean moved = router != null && router.receive(isReading);
+        moved |= backlogged.push();
+        moved |= router != null && router.send(isFlushing);
+        return (isReading && rings.receive()) || moved;
     }
 
-    private boolean receive() {
-        if (doorbells.anyHasRung()) {
-            doorbells.answer(watch);
-        }
-        boolean moved = false;
-        for (int i = watched.size() - 1; i >= 0; i--) {
-            RingReader reader = watched.get(i);
-            boolean isLastLook = ++reader.emptyLooks == LOOKS_BEFORE_IDLE;
-            if (isLastLook) {
-                doorbells.reset(reader.sender);
-            }
-            if (reader.receive()) {
-                moved = true;
-                reader.emptyLooks = 0;
-            } else if (isLastLook) {
-                reader.emptyLooks = -1;
-                removeUnordered(watched, i);
-            }
-        }
-        return moved;
-    }
-
-    private void watch(int sender) {
-        RingReader reader = readers[sender];
-        if (reader == null) {
-            reader = new RingReader(memory, arrived, sender);
-            readers[sender] = reader;
-        }
-        if (reader.emptyLooks < 0) {
-            watched.add(reader);
-        }
-        reader.emptyLooks = 0;
-    }
-
-    /** It lingers a little, so that a stream of messages does not start a thread for each backlog. */
-    private void pushUntilClear() {
-        for (long nap = MIN_NAP_NANOS; ; nap = Math.min(2 * nap, MAX_NAP_NANOS)) {
+    /** A relay is never done. Any other lingers a little, so that a stream of backlogs does not start many threads. */
+    private void moveUntilDone() {
+        for (long nap = MIN_NAP_NANOS; ; nap = Math.min(2 * nap, maxNapNanos)) {
             LockSupport.parkNanos(nap);
             lock.lock();
             try {
-                if (!stopped && push()) {
+                if (!stopped && move(false, true)) {
                     nap = MIN_NAP_NANOS / 2;
-                } else if (stopped || (nap == MAX_NAP_NANOS && !hasBacklog)) {
-                    hasPusher = false;
+                } else if (stopped || (router == null && nap == maxNapNanos && !backlogged.hasAny())) {
+                    background = null;
                     return;
                 }
-            } catch (RuntimeException | Error _) {
-                // The job is ending, as the program's next call will find.
+            } catch (RuntimeException | Error e) {
+                failure = e;
                 return;
             } finally {
                 lock.unlock();
             }
         }
-    }
-
-    private static <T> void removeUnordered(List<T> list, int index) {
-        list.set(index, list.getLast());
-        list.removeLast();
     }
 }

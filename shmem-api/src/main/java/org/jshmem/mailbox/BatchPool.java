@@ -13,15 +13,18 @@ final class BatchPool {
         this.capacity = capacity;
     }
 
+    int capacity() {
+        return capacity;
+    }
+
     /** An empty batch with room for at least so many bytes. */
-    MessageBatch take(int bytes, int sender, int round) {
+    MessageBatch take(int bytes, int round) {
         MessageBatch batch = bytes <= capacity ? spare.pollLast() : null;
         if (batch == null) {
             batch = new MessageBatch(new byte[Math.max(bytes, capacity)]);
         }
         batch.size = 0;
         batch.moved = 0;
-        batch.sender = sender;
         batch.round = round;
         return batch;
     }

@@ -9,9 +9,12 @@ package org.jshmem.mailbox;
  * header, one word: | the batch's length: 32 bits | its round: 1 | this part's length: 31 |
  * </pre>
  *
- * A part never wraps round the ring. A header of 0 means that nothing has been written there yet.
+ * A part never wraps round the ring. A header of 0 means that nothing has been written there yet. A mailbox that routes
+ * has a second block after the first, for the rings of its hops.
+ *
+ * @param shares how many rings the memory for all of them is divided into
  */
-record MailboxLayout(int pes, long poolBytes) {
+record MailboxLayout(int pes, long poolBytes, int shares) {
     static final long ALIGNMENT = 128;
     static final long SUMMARY = 0;
     static final int HEADER_BYTES = Long.BYTES;
@@ -23,18 +26,33 @@ record MailboxLayout(int pes, long poolBytes) {
     /** Larger rings, and their batches, would not stay in a core's own cache. */
     private static final int MAX_RING_BYTES = 256 << 10;
 
-    /** A power of two. Rings shrink as teams grow, since a PE may come to have one for every member. */
+    /** Rings shrink as teams grow, since a PE may come to have one for every member. */
+    MailboxLayout(int pes, long poolBytes) {
+        this(pes, poolBytes, pes);
+    }
+
+    /** The rings of the hops take half as much in all. */
+    MailboxLayout forHops(int peers) {
+        return new MailboxLayout(pes, poolBytes, 2 * peers);
+    }
+
+    /** A power of two. */
     int ringBytes() {
         return Math.clamp(
-                Long.highestOneBit(Math.min(BYTES_FOR_ALL_RINGS, poolBytes / 8) / pes), 8 << 10, MAX_RING_BYTES);
+                Long.highestOneBit(Math.min(BYTES_FOR_ALL_RINGS, poolBytes / 8) / shares), 8 << 10, MAX_RING_BYTES);
     }
 
     int batchBytes() {
         return ringBytes() / 4;
     }
 
+    /** What one PE may have under way to another host's. Twice the hops need twice a ring. */
+    int windowBytes() {
+        return 2 * ringBytes();
+    }
+
     long blockBytes() {
-        return grant(pes);
+        return (grant(pes) + ALIGNMENT - 1) & -ALIGNMENT;
     }
 
     int doorbellWords() {

@@ -1,6 +1,7 @@
 package org.jshmem.mailbox;
 
 import java.lang.foreign.MemorySegment;
+import java.util.stream.LongStream;
 import org.jshmem.memheap.HeapRegion;
 import org.jshmem.spml.Port;
 import org.jshmem.spml.WordAccess;
@@ -12,6 +13,13 @@ import org.jshmem.spml.WordAccess;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record MailboxMemory(MailboxLayout layout, Port port, MemorySegment heap, HeapRegion pool, long[] blocks, int rank) {
+    /** The second blocks, of a mailbox that routes. */
+    MailboxMemory forHops(int peers) {
+        long[] second =
+                LongStream.of(blocks).map(block -> block + layout.blockBytes()).toArray();
+        return new MailboxMemory(layout.forHops(peers), port, heap, pool, second, rank);
+    }
+
     /** An acquiring load from this PE's block. */
     long own(long part) {
         return WordAccess.load(heap, blocks[rank] + part, Long.BYTES);

@@ -9,13 +9,13 @@ import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ReduceOperator;
 import org.jshmem.collectives.SubjectCall;
-import org.jshmem.mca.errors.Fault;
 import org.jshmem.memheap.HeapRegion;
 import org.jshmem.memheap.HeapSettings;
 import org.jshmem.runtime.Checks;
 import org.jshmem.runtime.PeRuntime;
 import org.jshmem.runtime.ValueCollective;
 import org.jshmem.spml.MailboxProgress;
+import org.jshmem.spml.SpmlSettings;
 import org.jshmem.spml.TrafficClass;
 import org.jshmem.values.ValueType;
 
@@ -34,17 +34,22 @@ public final class Mailboxes implements MailboxProgress {
         MailboxLayout layout =
                 new MailboxLayout(group.size(), pe.environment.settings().get(HeapSettings.POOL_SIZE));
         HeapRegion pool = pe.environment.heap().pool();
+        HostRoutes routes = new HostRoutes(group.hosts(), group.rank());
+        boolean isRouted = routes.areUsed(pe.environment.settings().get(SpmlSettings.MAILBOX_ROUTING));
         long[] blocks;
         try (CallScope _ = group.compound(CollectiveCall.NEW_MAILBOX)) {
             new SubjectCall(group, CollectiveCall.NEW_MAILBOX, ValueCollective.subject(type), 0)
                     .reduce(ReduceOperator.SUM, 0);
-            blocks = allocateBlocks(group, pool, layout);
+            long bytes = (isRouted ? 2 : 1) * layout.blockBytes();
+            blocks = group.allocateBlocks(CollectiveCall.NEW_MAILBOX, bytes, MailboxLayout.ALIGNMENT, "a mailbox");
         }
         MailboxMemory memory = new MailboxMemory(
                 layout, pe.spml.open(TrafficClass.INTERNAL, group.worldPes()), pe.memory, pool, blocks, group.rank());
         CallSubject subject = new CallSubject(number, "mailbox " + number + " of " + type.name(), "");
-        AbstractMailbox<M> mailbox = SpecializedClasses.mailbox(new MailboxParts<>(pe, group, type, subject, memory));
+        AbstractMailbox<M> mailbox = SpecializedClasses.mailbox(
+                new MailboxParts<>(pe, group, type, subject, memory, isRouted ? routes : null));
         add(mailbox);
+        mailbox.channel().moveInBackground();
         return mailbox;
     }
 
@@ -56,6 +61,13 @@ public final class Mailboxes implements MailboxProgress {
             moved |= mailbox.serve(threadId);
         }
         return moved;
+    }
+
+    @Override
+    public void wakeRelays() {
+        for (AbstractMailbox<?> mailbox : open) {
+            mailbox.channel().wakeRelay();
+        }
     }
 
     @Override
@@ -76,7 +88,7 @@ public final class Mailboxes implements MailboxProgress {
         if (!its.isEmpty()) {
             // Until all are here, one may be waiting for room in a mailbox.
             group.sync(CollectiveCall.DESTROY);
-            its.forEach(AbstractMailbox::stop);
+            its.forEach(mailbox -> mailbox.channel().stop());
             group.sync(CollectiveCall.DESTROY);
             its.forEach(mailbox -> mailbox.release("this mailbox's team has been destroyed"));
         }
@@ -94,30 +106,5 @@ public final class Mailboxes implements MailboxProgress {
     private synchronized void add(AbstractMailbox<?> mailbox) {
         open = Stream.concat(Stream.of(open), Stream.of(mailbox)).toArray(AbstractMailbox<?>[]::new);
         pe.waiter.serve(this);
-    }
-
-    /** Where each member's new block is. If one has no room, it throws on all. */
-    private long[] allocateBlocks(CollectiveGroup group, HeapRegion pool, MailboxLayout layout) {
-        long block = 0;
-        Fault refusal = null;
-        try {
-            block = pool.allocate(layout.blockBytes(), MailboxLayout.ALIGNMENT);
-        } catch (Fault fault) {
-            refusal = fault;
-        }
-        long[] blocks = group.allgatherValue(CollectiveCall.NEW_MAILBOX, block);
-        for (int member = 0; member < blocks.length; member++) {
-            if (blocks[member] == 0) {
-                if (refusal == null) {
-                    pool.free(block);
-                    refusal = new Fault(
-                            Fault.FaultKind.HEAP_EXHAUSTED,
-                            "cannot make a mailbox, since PE " + group.worldPes()[member] + " is out of team memory."
-                                    + "\nFree mailboxes and teams that are done, or raise memheap_pool_size.");
-                }
-                throw pe.translate(refusal);
-            }
-        }
-        return blocks;
     }
 }

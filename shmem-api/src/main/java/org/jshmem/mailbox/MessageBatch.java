@@ -8,6 +8,7 @@ final class MessageBatch {
     /** How much of it has been written to a ring, or handled. */
     int moved;
 
+    /** Set when it has arrived. */
     int sender;
 
     /** How many drains its sender had completed, modulo 2. */
@@ -21,8 +22,8 @@ final class MessageBatch {
         return round == ofRound && length <= bytes.length - size;
     }
 
-    void append(byte[] more, int length) {
-        System.arraycopy(more, 0, bytes, size, length);
+    void append(byte[] more, int from, int length) {
+        System.arraycopy(more, from, bytes, size, length);
         size += length;
     }
 }

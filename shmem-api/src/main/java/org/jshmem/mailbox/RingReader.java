@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.MemorySegment;
 import org.jshmem.spml.WordAccess;
-import org.jspecify.annotations.Nullable;
 
 /** The ring that this PE keeps for one sender. */
 final class RingReader {
@@ -20,7 +19,6 @@ final class RingReader {
     private final long ring;
     private long read;
     private long credited;
-    private @Nullable MessageBatch incomplete;
 
     /** Makes the ring, and tells the sender where it is. */
     RingReader(MailboxMemory memory, ArrivedBatches arrived, int sender) {
@@ -58,21 +56,9 @@ final class RingReader {
     }
 
     private void copy(long header, long from) {
-        int length = MailboxLayout.batchLength(header);
         int part = MailboxLayout.partLength(header);
-        if (part == length) {
-            MessageBatch batch = arrived.withRoom(sender, length, MailboxLayout.round(header));
-            MemorySegment.copy(heap, JAVA_BYTE, from, batch.bytes, batch.size, length);
-            batch.size += length;
-            return;
-        }
-        MessageBatch batch =
-                incomplete == null ? arrived.pool().take(length, sender, MailboxLayout.round(header)) : incomplete;
+        MessageBatch batch = arrived.forPart(sender, header);
         MemorySegment.copy(heap, JAVA_BYTE, from, batch.bytes, batch.size, part);
         batch.size += part;
-        incomplete = batch.size < length ? batch : null;
-        if (incomplete == null) {
-            arrived.add(batch);
-        }
     }
 }

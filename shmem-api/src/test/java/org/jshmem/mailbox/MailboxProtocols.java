@@ -28,9 +28,7 @@ public final class MailboxProtocols {
                         "a doorbell that is reset while a batch is written",
                         List.of(sender(8), () -> receive(8, true)),
                         List.of(8L, 8L)::equals,
-                        List.of(
-                                "Doorbells.ring:fullFence",
-                                "Doorbells.reset:fullFence")));
+                        List.of("Doorbells.ring:fullFence", "Doorbells.reset:fullFence")));
     }
 
     /** Sends so many ones. */

@@ -8,6 +8,9 @@ public interface MailboxProgress {
      */
     boolean serve();
 
+    /** Called when data has arrived and no thread sleeps in a wait, since it may be meant for another PE of this host. */
+    void wakeRelays();
+
     /** Whether the current thread is in a handler. */
     boolean isInHandler();
 }

@@ -78,6 +78,11 @@ public final class Waiter {
         return Math.clamp(waitedNanos / 8, usualNanos, slowdown * usualNanos);
     }
 
+    /** The longest that a thread of this PE should sleep between two looks at what it waits for. */
+    public long maxParkNanos() {
+        return maxParkNanos;
+    }
+
     /** Gives faults their public form from here on. Until the API has called this, they are thrown as they are. */
     public void translateWith(Function<Fault, RuntimeException> translator) {
         this.translator = translator;
@@ -173,7 +178,13 @@ public final class Waiter {
 
     /** Ends the latest sleeper's nap, because data has arrived. Any others wake by themselves soon after. */
     public void wake() {
-        LockSupport.unpark(sleeper);
+        Thread latest = sleeper;
+        MailboxProgress progress = mailboxes;
+        if (latest != null) {
+            LockSupport.unpark(latest);
+        } else if (progress != null) {
+            progress.wakeRelays();
+        }
     }
 
     /** Parks despite a pending interrupt, which would end every nap at once. The interrupt stays set. */
@@ -217,7 +228,10 @@ public final class Waiter {
             Thread.yield();
             yields.note(now, System.nanoTime() - origin);
         } else {
-            park(Math.clamp(silence / PARK_DIVISOR * slowdown, MIN_PARK_NANOS * slowdown * slowdown, longestPause(maxParkNanos, waited)));
+            park(Math.clamp(
+                    silence / PARK_DIVISOR * slowdown,
+                    MIN_PARK_NANOS * slowdown * slowdown,
+                    longestPause(maxParkNanos, waited)));
         }
         return start;
     }

@@ -110,8 +110,8 @@ record MemoryHistory(HeapAddresses addresses, List<HeapEvent> events) {
     List<Long> fingerprint() {
         List<HeapEvent> sorted = new ArrayList<>(events);
         // The sort is stable, so it keeps the order of a word's atomic writes.
-        sorted.sort(Comparator.comparingLong(event ->
-                event.written.length == 0 || event.access.isPrivate() ? -event.id() : event.access.address()));
+        sorted.sort(Comparator.comparingLong(
+                event -> event.written.length == 0 || event.access.isPrivate() ? -event.id() : event.access.address()));
         List<Long> fingerprint = new ArrayList<>();
         for (HeapEvent event : sorted) {
             fingerprint.add((long) event.id() << Integer.SIZE | idOf(event.source));
@@ -131,7 +131,8 @@ record MemoryHistory(HeapAddresses addresses, List<HeapEvent> events) {
         VectorClock known = known(actor).tick(actor).join(access.ordering().acquires() ? learnt : VectorClock.ZERO);
         VectorClock fenced = latest(actor).map(HeapEvent::fenced).orElse(VectorClock.ZERO);
         VectorClock released = learnt.join(access.ordering().releases() ? known : fenced);
-        return new HeapEvent(actor, access, source, read, written, known, seen(actor).join(learnt), fenced, released);
+        return new HeapEvent(
+                actor, access, source, read, written, known, seen(actor).join(learnt), fenced, released);
     }
 
     private HeapEvent fence(int actor, HeapAccess fence) {

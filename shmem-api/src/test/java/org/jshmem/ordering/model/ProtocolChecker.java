@@ -59,9 +59,12 @@ public final class ProtocolChecker {
 
     private Optional<String> step(List<ActorState> actors, MemoryHistory history, int actor) {
         HeapAccess access = actors.get(actor).next();
-        for (MemoryHistory longer : history.after(actor, weakened.contains(access.site()) ? access.weakened() : access)) {
+        for (MemoryHistory longer :
+                history.after(actor, weakened.contains(access.site()) ? access.weakened() : access)) {
             List<ActorState> moved = new ArrayList<>(actors);
-            moved.set(actor, actors.get(actor).after(longer.latest(actor).orElseThrow().read()));
+            moved.set(
+                    actor,
+                    actors.get(actor).after(longer.latest(actor).orElseThrow().read()));
             Optional<String> fault = longer.raceWithLatest(actor)
                     .map(other -> access.site() + " races with " + other.site())
                     .or(() -> explore(moved, longer));

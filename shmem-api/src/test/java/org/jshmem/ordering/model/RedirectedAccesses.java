@@ -50,8 +50,7 @@ public final class RedirectedAccesses {
         });
     }
 
-    public static long word(
-            VarHandle handle, MemorySegment memory, long offset, long expected, long value, String site)
+    public static long word(VarHandle handle, MemorySegment memory, long offset, long expected, long value, String site)
             throws Throwable {
         long address = address(memory, offset);
         return address == HeapAddresses.OUTSIDE

@@ -59,7 +59,8 @@ final class Cluster implements AutoCloseable {
 
     private Cluster(String... scriptArgs) {
         Path source = Checkout.ROOT.resolve("tests/src/test/resources/org/jshmem/tests/cluster/cluster.sh");
-        script = prepare(Command.of("bash", source.toString()).args(scriptArgs).under(UNSHARE)).start();
+        script = prepare(Command.of("bash", source.toString()).args(scriptArgs).under(UNSHARE))
+                .start();
         try {
             script.awaitLines("ready", 1);
         } catch (AssertionError e) {

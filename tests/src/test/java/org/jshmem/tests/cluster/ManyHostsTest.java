@@ -45,7 +45,8 @@ class ManyHostsTest {
             try (Running job =
                     cluster.on("head", command).limit(Duration.ofMinutes(9)).start()) {
                 job.awaitLines("started", 1);
-                System.out.printf("%d PEs on %d hosts start in %.1f s%n", pes, hosts, (System.nanoTime() - begin) / 1e9);
+                System.out.printf(
+                        "%d PEs on %d hosts start in %.1f s%n", pes, hosts, (System.nanoTime() - begin) / 1e9);
                 Result result = job.await().expectSuccess();
                 System.out.print(result.out() + result.err());
                 assertThat(result.outLines())

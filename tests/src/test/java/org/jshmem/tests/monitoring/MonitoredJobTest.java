@@ -79,8 +79,9 @@ class MonitoredJobTest {
 
         assertThat(halves[0].lines())
                 .anyMatch(line -> line.contains("org.jshmem.monitoring.CallObserver "))
-                .noneMatch(line ->
-                        line.matches(".*] (jdk.jfr.(?!FlightRecorder )|net.openhft|org.jshmem.monitoring.(TrafficRecorder|Flight)).*"));
+                .noneMatch(
+                        line -> line.matches(
+                                ".*] (jdk.jfr.(?!FlightRecorder )|net.openhft|org.jshmem.monitoring.(TrafficRecorder|Flight)).*"));
         List<RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.getEventType().getName().startsWith("org.jshmem."))
                 .toList();

@@ -104,8 +104,8 @@ class ConnectionCostTest {
     void closedContextsGiveAllTheirBuffersBack() {
         SpmlJob.run(3, Map.of("spml", "tcp"), spml -> {
             long block = SpmlJob.allocate(spml, BULK_BYTES);
-            BufferPool pool = (BufferPool) Objects.requireNonNull(
-                    spml.environment().job().colocated().get(BufferPool.class));
+            BufferPool pool = (BufferPool)
+                    Objects.requireNonNull(spml.environment().job().colocated().get(BufferPool.class));
             List<Port> contexts = new ArrayList<>();
             for (int i = 0; i < 7; i++) {
                 contexts.add(spml.open(TrafficClass.CONTEXT));
