@@ -103,6 +103,7 @@ public final class ArrayProtocols {
     }
 
     /** Each PE counts under the lock. It takes three PEs for one to hand over while another joins the queue. */
+    @SuppressWarnings("LockNotBeforeTry") // The checker stops an actor by throwing, and no unlock may follow that.
     private Protocol lock(int pes) {
         List<LongSupplier> actors = IntStream.range(0, pes)
                 .<LongSupplier>mapToObj(pe -> () -> {

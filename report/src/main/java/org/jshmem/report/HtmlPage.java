@@ -86,7 +86,8 @@ final class HtmlPage {
                 "operations",
                 Stream.of(OperationKind.values()).map(HtmlPage::operation).toList());
         data.put("waits", Stream.of(WaitCause.values()).map(WaitCause::label).toList());
-        if (run.unfinished() instanceof UnfinishedJob job) {
+        UnfinishedJob job = run.unfinished();
+        if (job != null) {
             data.put(
                     "positions",
                     job.positions().stream().map(PePosition::describe).toList());

@@ -25,7 +25,8 @@ public record PePosition(int rank, String place, long nanos) {
         if (profile != null && profile.finished()) {
             return new PePosition(rank, "past finish()", 0);
         }
-        if (profile != null && profile.earlyEnd() instanceof EarlyEnd end) {
+        EarlyEnd end = profile == null ? null : profile.earlyEnd();
+        if (end != null) {
             return new PePosition(rank, placeAt(end), end.nanos());
         }
         List<TraceEvent> events = trace == null ? List.of() : latestCalls(trace);

@@ -67,7 +67,8 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
     List<Finding> findings() {
         // The waits of a job that hung say where it stopped, and not how to make it faster.
         List<Finding> findings = new ArrayList<>();
-        if (run.unfinished() instanceof UnfinishedJob job) {
+        UnfinishedJob job = run.unfinished();
+        if (job != null) {
             findings.add(job.finding());
         } else {
             findings.addAll(LatePeFindings.in(this));

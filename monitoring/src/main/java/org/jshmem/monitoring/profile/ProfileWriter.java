@@ -33,7 +33,8 @@ public final class ProfileWriter {
         writer.byRank("transport", profile.transports());
         writer.line("prof", openMpiLines);
         profile.phases().forEach(writer::phase);
-        if (profile.earlyEnd() instanceof EarlyEnd end) {
+        EarlyEnd end = profile.earlyEnd();
+        if (end != null) {
             writer.line(
                     "stopped",
                     encode(end.reason()),

@@ -80,6 +80,7 @@ final class ActorState {
     }
 
     /** For the running actor: returns what the access reads. */
+    @SuppressWarnings("ByteBufferBackingArray") // Answers wrap whole arrays.
     byte[] perform(HeapAccess access) {
         if (answered < answers.size()) {
             AnsweredAccess earlier = answers.get(answered++);

@@ -54,7 +54,7 @@ class ScaleTest {
                 .outLines();
         assertThat(Long.parseLong(lines.getFirst())).isEqualTo(pes * (pes - 1) / 2);
         // Seven are a PE's own, and the rest lead to its neighbours in the ring and in the collectives' tree.
-        assertThat(Long.parseLong(lines.getLast())).isLessThan(pes * 15);
+        assertThat(Long.parseLong(lines.getLast())).isLessThan(pes * 15L);
     }
 
     @ParameterizedTest

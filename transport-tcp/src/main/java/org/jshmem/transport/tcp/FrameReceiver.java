@@ -109,7 +109,11 @@ final class FrameReceiver {
     /** Carries out the next few STORE frames. */
     private boolean takeStores() throws ProtocolException {
         int frames = Math.min(RUN_FRAMES, in.size() / FrameLayout.HEADER);
-        for (long head; frames-- > 0 && FrameLayout.type(head = in.word(0)) == FrameLayout.STORE; ) {
+        for (; frames > 0; frames--) {
+            long head = in.word(0);
+            if (FrameLayout.type(head) != FrameLayout.STORE) {
+                break;
+            }
             WordAccess.store(memory, word(head, 1), FrameLayout.width(head), in.word(1));
             in.head += FrameLayout.HEADER;
         }
@@ -135,9 +139,11 @@ final class FrameReceiver {
         int limit = Math.min(RUN_FRAMES, in.size() / FrameLayout.HEADER);
         int frames = 0;
         long sum = 0;
-        for (long head;
-                frames < limit && FrameLayout.type(head = in.word(2 * frames)) == FrameLayout.UPDATE;
-                frames++) {
+        for (; frames < limit; frames++) {
+            long head = in.word(2 * frames);
+            if (FrameLayout.type(head) != FrameLayout.UPDATE) {
+                break;
+            }
             sum += WordAccess.load(memory, word(head, 4), FrameLayout.width(head));
         }
         touched = sum;

@@ -1,5 +1,6 @@
 package org.jshmem.transport.tcp;
 
+import java.lang.ref.WeakReference;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -33,7 +34,12 @@ final class NativeSocketIo implements SocketIo {
         static final MethodHandle SEND = link("send", ADDRESS);
     }
 
+    private record ArrayView(Object array, long at, MemorySegment segment) {}
+
     private final int descriptor;
+
+    /** The JIT cannot do without a segment here, so a buffer that is sent again reuses its last one. */
+    private WeakReference<ArrayView> latestView = new WeakReference<>(null);
 
     NativeSocketIo(SocketChannel channel) throws IOException {
         try {
@@ -75,28 +81,29 @@ final class NativeSocketIo implements SocketIo {
     }
 
     /** Writes from a primitive array, and returns how many bytes went. */
+    @SuppressWarnings("ReferenceEquality")
     int writeArray(Object array, long at, long bytes) {
-        // With a call of its own in each branch, the JIT does without the segment.
-        if (array instanceof long[] a) {
-            return send(MemorySegment.ofArray(a).asSlice(at, bytes));
-        } else if (array instanceof double[] a) {
-            return send(MemorySegment.ofArray(a).asSlice(at, bytes));
-        } else if (array instanceof int[] a) {
-            return send(MemorySegment.ofArray(a).asSlice(at, bytes));
-        } else if (array instanceof float[] a) {
-            return send(MemorySegment.ofArray(a).asSlice(at, bytes));
-        } else if (array instanceof short[] a) {
-            return send(MemorySegment.ofArray(a).asSlice(at, bytes));
+        ArrayView view = latestView.get();
+        if (view == null || view.array != array || view.at != at || view.segment.byteSize() != bytes) {
+            view = new ArrayView(array, at, segmentOf(array).asSlice(at, bytes));
+            latestView = new WeakReference<>(view);
         }
-        return send(MemorySegment.ofArray((byte[]) array).asSlice(at, bytes));
-    }
-
-    private int send(MemorySegment from) {
         try {
-            return moved((long) ArrayCalls.SEND.invokeExact(descriptor, from, from.byteSize(), 0));
+            return moved((long) ArrayCalls.SEND.invokeExact(descriptor, view.segment, bytes, 0));
         } catch (Throwable e) {
             throw new IllegalStateException("cannot call send", e);
         }
+    }
+
+    private static MemorySegment segmentOf(Object array) {
+        return switch (array) {
+            case long[] longs -> MemorySegment.ofArray(longs);
+            case double[] doubles -> MemorySegment.ofArray(doubles);
+            case int[] ints -> MemorySegment.ofArray(ints);
+            case float[] floats -> MemorySegment.ofArray(floats);
+            case short[] shorts -> MemorySegment.ofArray(shorts);
+            default -> MemorySegment.ofArray((byte[]) array);
+        };
     }
 
     private static int moved(long result) {

@@ -29,7 +29,8 @@ class ConnectionCostTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void idleConnectionsAddNoSystemCallToAPutAPollOrAQuiet() {
-        SpmlJob.run(1, Map.of(), spml -> {
+        // Linux counts the channel's reads and writes, but not recv and send.
+        SpmlJob.run(1, Map.of("spml_tcp_native_calls", "0"), spml -> {
             long word = SpmlJob.allocate(spml, 8);
             long[] calls = new long[2];
             for (int idle : new int[] {1, IDLE}) {
