@@ -163,8 +163,8 @@ public final class Checkpoint {
      * @param name its name
      * @param type the items' class
      * @param items the checkpoint keeps this object, so change it in place, as {@link Team#redistribute} does
-     * @param owner gives an item's PE in the restoring job, alike on whichever PE calls it. It may read restored arrays,
-     *     and the lists and maps that were added before this one
+     * @param owner gives an item's PE in the restoring job, alike on whichever PE calls it. It may read restored state
+     *     that every PE can reach, such as a replicated array, but not this PE's own tile, list or map
      * @return this checkpoint
      */
     public <T> Checkpoint addList(String name, Class<T> type, List<T> items, ToIntFunction<? super T> owner) {

@@ -1,5 +1,6 @@
 package org.jshmem;
 
+import java.util.concurrent.atomic.AtomicReference;
 import static org.jshmem.collectives.CollectiveGroup.NO_ROOT;
 
 import java.util.List;
@@ -67,7 +68,10 @@ public final class Team {
     private final MonitoredTeam roster;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
     private final BlockAllocator blocks;
-    private final FixedPointSum total = new FixedPointSum();
+
+    /** A call takes it out, so that a second thread, which will be refused, cannot spoil the first one's sum. */
+    private final AtomicReference<@Nullable FixedPointSum> idleTotal = new AtomicReference<>();
+
     private volatile boolean destroyed;
     private int mailboxesMade;
 
@@ -561,6 +565,17 @@ public final class Team {
     }
 
     /**
+     * Throws if this thread may not make a collective call on this team now. It is for a program's own collectives that
+     * are made of puts and waits, as a grid's halo exchange is. OpenSHMEM has no counterpart. Not collective.
+     *
+     * @throws IllegalStateException in a mailbox's handler, or if the team has been destroyed
+     */
+    public void checkCollectiveAllowed() {
+        checkUsable();
+        pe.waiter.checkNotInHandler("make a collective call");
+    }
+
+    /**
      * Adds all PEs' sums exactly, and rounds once, so the bits depend on neither the PE count nor the algorithm.
      * OpenSHMEM has no counterpart. Collective; complete on return.
      *
@@ -569,11 +584,15 @@ public final class Team {
      */
     public double sum(ExactSum sum) {
         checkUsable();
+        FixedPointSum idle = idleTotal.getAndSet(null);
+        FixedPointSum total = idle != null ? idle : new FixedPointSum();
         total.clear();
         Checks.notNull("sum", sum).addTo(total);
         long[] words = total.words();
         group.reduceArray(CollectiveCall.SUM, ReduceOperator.SUM, ElementType.LONG, words, words.length);
-        return total.round();
+        double rounded = total.round();
+        idleTotal.set(total);
+        return rounded;
     }
 
     /**

@@ -57,6 +57,10 @@ final class AsyncFuture<T extends @Nullable Object> extends CompletableFuture<T>
         completion.run();
     }
 
+    boolean hasEnded() {
+        return endSignal.getCount() == 0;
+    }
+
     /** Waits until the call has ended and this future is done. An interrupt ends the wait, and stays set. */
     void awaitEnd() {
         try {

@@ -118,7 +118,13 @@ public final class CollectiveGroup {
      */
     public CallScope compound(CollectiveCall call, long bytes, int root) {
         CallScope steps = compound();
-        CallScope heard = listener.begin(call, bytes, root);
+        CallScope heard;
+        try {
+            heard = listener.begin(call, bytes, root);
+        } catch (RuntimeException | Error e) {
+            steps.close();
+            throw e;
+        }
         return () -> {
             try (steps;
                     heard) {
@@ -140,6 +146,14 @@ public final class CollectiveGroup {
 
     public AsyncCalls async() {
         return async;
+    }
+
+    /** Whether a blocking call would now have to wait for an asynchronous one. It throws where such a call would. */
+    public boolean hasPendingCall() {
+        claimOrder();
+        boolean pending = lastQueued != null && !lastQueued.hasEnded();
+        release();
+        return pending;
     }
 
     /** A barrier, with no quiet. */

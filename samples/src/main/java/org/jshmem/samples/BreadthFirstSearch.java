@@ -1,18 +1,8 @@
 package org.jshmem.samples;
 
-import static java.util.stream.Collectors.groupingBy;
+import module java.base;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.SplittableRandom;
-import org.jshmem.Mailbox;
-import org.jshmem.ProgramArguments;
-import org.jshmem.ReduceOp;
-import org.jshmem.Shmem;
-import org.jshmem.Team;
+import org.jshmem.*;
 
 /** Searches a Kronecker graph, as in Graph500, from vertex 0. Each vertex and its edges live on one PE. */
 public final class BreadthFirstSearch {
@@ -33,7 +23,7 @@ public final class BreadthFirstSearch {
             edges.addAll(List.of(edge, new Edge(edge.to(), edge.from())));
         }
         world.redistribute(Edge.class, edges, edge -> world.ownerOf(edge.from()));
-        Map<Long, List<Edge>> graph = edges.stream().collect(groupingBy(Edge::from));
+        Map<Long, List<Edge>> graph = edges.stream().collect(Collectors.groupingBy(Edge::from));
 
         long start = System.nanoTime();
         Map<Long, Integer> depths = new HashMap<>();
@@ -69,12 +59,8 @@ public final class BreadthFirstSearch {
         }
         long reached = world.reduce(ReduceOp.SUM, depths.size());
         if (world.myPe() == 0) {
-            IO.println(String.format(
-                    Locale.ROOT,
-                    "bfs: %d vertices reached on %d PEs, correct, %.2f million edges/s",
-                    reached,
-                    world.nPes(),
-                    rate));
+            String format = "bfs: %d vertices reached on %d PEs, correct, %.2f million edges/s%n";
+            System.out.printf(Locale.ROOT, format, reached, world.nPes(), rate);
         }
     }
 

@@ -1,18 +1,12 @@
 package org.jshmem.samples;
 
+import module java.base;
+
 import java.awt.Color;
 import java.awt.image.BufferedImage;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Locale;
 import javax.imageio.ImageIO;
-import org.jshmem.Checkpoint;
-import org.jshmem.ProgramArguments;
-import org.jshmem.ReduceOp;
-import org.jshmem.Shmem;
-import org.jshmem.data.DoubleGrid;
-import org.jshmem.data.Stencil;
+import org.jshmem.*;
+import org.jshmem.data.*;
 
 /** Heat spreads into a square plate from its top edge. The result has the same bits on any number of PEs. */
 public final class Heat {
@@ -53,13 +47,8 @@ public final class Heat {
                 throw new IllegalStateException("wrong answer: " + mean);
             }
             if (shmem.myPe() == 0) {
-                IO.println(String.format(
-                        Locale.ROOT,
-                        "heat: %d steps on %d PEs, correct, %.15f degrees on average; see %s.png",
-                        steps,
-                        shmem.nPes(),
-                        mean,
-                        name));
+                String format = "heat: %d steps on %d PEs, correct, %.15f degrees on average; see %s.png%n";
+                System.out.printf(Locale.ROOT, format, steps, shmem.nPes(), mean, name);
             }
         });
     }

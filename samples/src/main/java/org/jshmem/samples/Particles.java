@@ -1,17 +1,8 @@
 package org.jshmem.samples;
 
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.SplittableRandom;
-import java.util.function.ToIntFunction;
-import org.jshmem.Checkpoint;
-import org.jshmem.ProgramArguments;
-import org.jshmem.ReduceOp;
-import org.jshmem.Shmem;
-import org.jshmem.Team;
+import module java.base;
+
+import org.jshmem.*;
 
 /** Particles swing through a periodic box. Each PE owns one strip of it, and after each step they change hands. */
 public final class Particles {
@@ -30,14 +21,13 @@ public final class Particles {
     private Particles() {}
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> {
-            ProgramArguments arguments = new ProgramArguments(args, "particles [COUNT [STEPS [FOLDER]]]");
-            int count = arguments.getInt(0, 100_000, 1, 1_000_000_000);
-            run(shmem, count, arguments.getInt(1, 50, 1, 1_000_000), arguments.getString(2, ""));
-        });
+        Shmem.run(shmem -> run(shmem, new ProgramArguments(args, "particles [COUNT [STEPS [FOLDER]]]")));
     }
 
-    private static void run(Shmem shmem, int count, int steps, String folder) {
+    private static void run(Shmem shmem, ProgramArguments arguments) {
+        int count = arguments.getInt(0, 100_000, 1, 1_000_000_000);
+        int steps = arguments.getInt(1, 50, 1, 1_000_000);
+        String folder = arguments.getString(2, "");
         Team world = shmem.world();
         ToIntFunction<Particle> strip = particle -> (int) (particle.x() * world.nPes());
         List<Particle> particles = new ArrayList<>();
@@ -77,13 +67,8 @@ public final class Particles {
             throw new IllegalStateException("wrong answer: particles were lost or doubled");
         }
         if (world.myPe() == 0) {
-            IO.println(String.format(
-                    Locale.ROOT,
-                    "particles: %d for %d steps on %d PEs, correct, %.2f million moves/s",
-                    count,
-                    steps,
-                    world.nPes(),
-                    rate));
+            String format = "particles: %d for %d steps on %d PEs, correct, %.2f million moves/s%n";
+            System.out.printf(Locale.ROOT, format, count, steps, world.nPes(), rate);
         }
     }
 }

@@ -39,6 +39,9 @@ public final class Poisson {
         checkpoint.add("x", x).add("residual", residual).add("direction", direction);
         boolean saves = !folder.isEmpty();
         long steps = saves ? checkpoint.restore().orElse(0) : 0;
+        if (steps > 0 && shmem.myPe() == 0) {
+            IO.println("poisson: carrying on from step " + steps);
+        }
         for (double rho = residual.dot(residual); rho > goal; steps++) {
             if (saves && checkpoint.due(Duration.ofSeconds(1))) {
                 checkpoint.save(steps);

@@ -1,5 +1,7 @@
 package org.jshmem.checkpoint;
 
+import java.util.Arrays;
+import java.util.ArrayList;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -21,11 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** A checkpoint's save, restore and delete, in the order of their {@link CheckpointSteps}. All are collective. */
 public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
     public void save(long step, List<CheckpointEntry> entries) {
-        List<SavedEntry> described = describe(entries);
         CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_SAVE);
         var _ = steps.afterQuiet(() -> {
+            List<SavedEntry> described = describe(steps, entries);
             steps.meet(step, described);
             requireReplicasEqual(steps, entries);
+            requireExactCovers(steps, entries);
             long save = steps.fromKeeper(steps.isKeeper() ? newName() : 0);
             FolderWriter writer = writer(save);
             try {
@@ -33,11 +36,7 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
                 LongStream.Builder numbers = LongStream.builder();
                 steps.onAll(() -> writePart(save, entries, numbers));
                 List<long[]> parts = steps.fromAll(numbers.build().toArray());
-                commit(
-                        steps,
-                        writer,
-                        new Manifest(Manifest.VERSION, save, step, pe.job.size(), described, parts),
-                        entries);
+                commit(steps, writer, new Manifest(Manifest.VERSION, save, step, pe.job.size(), described, parts));
             } catch (Fault failure) {
                 steps.tidyUp(() -> {
                     try (writer) {
@@ -55,19 +54,18 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
     }
 
     public OptionalLong restore(List<CheckpointEntry> entries) {
-        List<SavedEntry> described = describe(entries);
         CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_RESTORE);
         return steps.afterQuiet(() -> {
-            steps.meet(0, described);
+            steps.meet(0, describe(steps, entries));
             Manifest manifest = committed(steps);
             if (manifest == null) {
                 steps.onAll(this::requireNoCheckpoint);
                 return OptionalLong.empty();
             }
             steps.onKeeper(() -> manifest.requireFits(pe.job.size(), entries));
-            try (SaveReader save = reader(manifest, entries)) {
+            requireExactCovers(steps, entries);
+            try (SaveReader save = new SaveReader(folder, manifest, entries, pe.job.rank(), pe.job.size())) {
                 steps.onAll(save::verify);
-                steps.noteStateChanges();
                 load(steps, save, entries);
             }
             return OptionalLong.of(manifest.step());
@@ -105,6 +103,29 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
         }
     }
 
+    /** Boxes with a gap or an overlap could not be put together after a save, and would lose elements in a restore. */
+    private void requireExactCovers(CheckpointSteps steps, List<CheckpointEntry> entries) {
+        List<DistributedEntry> distributed = entries.stream()
+                .filter(DistributedEntry.class::isInstance)
+                .map(DistributedEntry.class::cast)
+                .toList();
+        if (distributed.isEmpty()) {
+            return;
+        }
+        List<long[]> own = new ArrayList<>();
+        steps.onAll(() -> distributed.forEach(entry -> own.add(entry.ownBox().corners())));
+        List<long[]> all = steps.fromAll(own.stream().flatMapToLong(LongStream::of).toArray());
+        steps.onAll(() -> {
+            for (int n = 0, at = 0; n < own.size(); at += own.get(n++).length) {
+                List<ElementBox> boxes = new ArrayList<>();
+                for (long[] corners : all) {
+                    boxes.add(ElementBox.of(Arrays.copyOfRange(corners, at, at + own.get(n).length)));
+                }
+                distributed.get(n).requireExactCover(boxes, pe.job.rank());
+            }
+        });
+    }
+
     /** Creates this PE's file, and returns once it is on the disk. */
     private void writePart(long save, List<CheckpointEntry> entries, LongStream.Builder numbers) throws IOException {
         if (!Files.isDirectory(folder.subfolder(save))) {
@@ -123,16 +144,7 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
         }
     }
 
-    private void commit(CheckpointSteps steps, FolderWriter writer, Manifest manifest, List<CheckpointEntry> entries) {
-        steps.onAll(() -> {
-            try (SaveReader save = reader(manifest, entries)) {
-                for (CheckpointEntry entry : entries) {
-                    if (entry instanceof DistributedEntry distributed) {
-                        distributed.requireExactCover(save);
-                    }
-                }
-            }
-        });
+    private void commit(CheckpointSteps steps, FolderWriter writer, Manifest manifest) {
         steps.onKeeper(() -> {
             manifest.requireWithinLimits();
             writer.commit(manifest);
@@ -150,6 +162,9 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
 
     /** Numbers come first and on all PEs, since the owner of a list's or a map's item may depend on them. */
     private static void load(CheckpointSteps steps, SaveReader save, List<CheckpointEntry> entries) {
+        if (!entries.stream().allMatch(ValuesEntry.class::isInstance)) {
+            steps.noteStateChanges();
+        }
         steps.onAll(() -> {
             for (CheckpointEntry entry : entries) {
                 if (entry instanceof SegmentEntry array) {
@@ -188,12 +203,11 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
         return new FolderWriter(folder, AttemptId.ofProcess(), save);
     }
 
-    private SaveReader reader(Manifest manifest, List<CheckpointEntry> entries) {
-        return new SaveReader(folder, manifest, entries, pe.job.rank(), pe.job.size());
-    }
-
-    private static List<SavedEntry> describe(List<CheckpointEntry> entries) {
-        return entries.stream().map(CheckpointEntry::describe).toList();
+    /** A step of its own, since it asks the program's code for shapes. */
+    private static List<SavedEntry> describe(CheckpointSteps steps, List<CheckpointEntry> entries) {
+        List<SavedEntry> described = new ArrayList<>();
+        steps.onAll(() -> entries.forEach(entry -> described.add(entry.describe())));
+        return described;
     }
 
     private static long newName() {

@@ -1,5 +1,6 @@
 package org.jshmem.checkpoint;
 
+import java.util.List;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -60,13 +61,13 @@ public final class DistributedEntry extends CheckpointEntry {
         return own.corners();
     }
 
-    /** Refuses boxes that a restore could not put together. Each PE checks that no other overlaps its own. */
-    void requireExactCover(SaveReader save) {
-        ElementBox own = ElementBox.of(save.numbers(this, save.rank()));
+    /** Takes all PEs' boxes. Each PE checks that no other overlaps its own. */
+    void requireExactCover(List<ElementBox> boxes, int rank) {
+        ElementBox own = boxes.get(rank);
         long covered = 0;
-        for (int pe = 0; pe < save.savingPes(); pe++) {
-            ElementBox box = ElementBox.of(save.numbers(this, pe));
-            if (pe != save.rank() && box.intersection(own).points() > 0) {
+        for (int pe = 0; pe < boxes.size(); pe++) {
+            ElementBox box = boxes.get(pe);
+            if (pe != rank && box.intersection(own).points() > 0) {
                 throw Fault.badInput("its box of '" + name + "', " + own + ", overlaps PE " + pe + "'s, " + box
                         + ". Each element must belong to one PE of the job.");
             }
@@ -176,10 +177,16 @@ public final class DistributedEntry extends CheckpointEntry {
         return sides;
     }
 
-    private ElementBox ownBox() {
+    ElementBox ownBox() {
         long[] shape = data.shape();
         ElementBox box = new ElementBox(data.boxStart().clone(), data.boxEnd().clone());
         boolean inside = box.start().length == shape.length && box.end().length == shape.length;
+        for (int d = 0; inside && d < shape.length; d++) {
+            if (box.start()[d] == box.end()[d]) {
+                // With more PEs than rows, a program may well put an empty box beyond the end.
+                return new ElementBox(new long[shape.length], new long[shape.length]);
+            }
+        }
         for (int d = 0; inside && d < shape.length; d++) {
             inside = 0 <= box.start()[d] && box.start()[d] <= box.end()[d] && box.end()[d] <= shape[d];
         }

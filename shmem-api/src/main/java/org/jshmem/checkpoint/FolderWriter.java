@@ -33,6 +33,7 @@ import org.jshmem.mca.errors.Fault;
  */
 final class FolderWriter implements AutoCloseable {
     private static final String DRAFT = "jshmem.manifest.new";
+    private static final String ALL_DRAFTS = Pattern.quote(DRAFT) + "(-\\p{XDigit}{16}-\\p{XDigit}{16}(\\.d)?)?";
     private static final String MARKER = "jshmem.attempt-";
 
     /** What a delete moves the manifest to, within a folder that counts as a draft. */
@@ -60,8 +61,12 @@ final class FolderWriter implements AutoCloseable {
         if (attempt.restarts() > 0) {
             try {
                 folder.create();
-                mark();
-                revoke(Pattern.quote(draftPrefix()) + ".*");
+                try {
+                    mark();
+                } finally {
+                    // This needs no room on the disk.
+                    revoke(Pattern.quote(draftPrefix()) + ".*");
+                }
             } catch (IOException _) {
                 // The folder is one to read from, which no attempt can change.
             }
@@ -118,8 +123,15 @@ final class FolderWriter implements AutoCloseable {
 
     /** Removes the manifest first, so that a kill on the way leaves no checkpoint rather than a damaged one. */
     void delete() throws IOException {
-        takeCharge();
-        removeManifest();
+        try {
+            takeCharge();
+            removeManifest();
+        } catch (IOException _) {
+            // A delete must work on a disk that is too full for a draft or a folder.
+            earlierSaves = folder.subfolders();
+            requireLatestAttempt();
+            Files.deleteIfExists(folder.manifest());
+        }
         CheckpointFolder.sync(folder.path());
         removeEarlierSaves();
         Files.deleteIfExists(marker());
@@ -136,16 +148,38 @@ final class FolderWriter implements AutoCloseable {
     }
 
     private void takeCharge() throws IOException {
-        mark();
         lock.acquire(attempt.restarts() > 0);
-        Files.createFile(draft);
+        try {
+            announce();
+        } catch (IOException _) {
+            removeLeftoversWithoutDraft();
+            announce();
+        }
         List<Path> markers = markers();
-        revoke(Pattern.quote(DRAFT) + "(-\\p{XDigit}{16}-\\p{XDigit}{16}(\\.d)?)?");
+        revoke(ALL_DRAFTS);
         earlierSaves = folder.subfolders();
         requireInCharge();
         for (Path other : markers) {
             if (!other.equals(marker())) {
                 Files.deleteIfExists(other);
+            }
+        }
+    }
+
+    private void announce() throws IOException {
+        mark();
+        Files.createFile(draft);
+    }
+
+    /** For a disk with no room for even an empty file. Once its draft is gone, a listed save cannot come to count. */
+    private void removeLeftoversWithoutDraft() throws IOException {
+        List<Path> saves = folder.subfolders();
+        revoke(ALL_DRAFTS);
+        Path kept = folder.subfolder(folder.committed().map(Manifest::save).orElse(0L));
+        CheckpointFolder.sync(folder.path());
+        for (Path other : saves) {
+            if (!other.equals(kept)) {
+                CheckpointFolder.remove(other);
             }
         }
     }
@@ -166,14 +200,7 @@ final class FolderWriter implements AutoCloseable {
     /** No removal can be made to depend on another file, but a rename into a folder depends on that folder. */
     private void removeManifest() throws IOException {
         Path bin = Path.of(draft + ".d");
-        try {
-            Files.createDirectory(bin);
-        } catch (IOException _) {
-            // A delete must work on a disk that is too full for a folder.
-            requireInCharge();
-            Files.deleteIfExists(folder.manifest());
-            return;
-        }
+        Files.createDirectory(bin);
         try {
             requireInCharge();
             if (Files.exists(folder.manifest(), NOFOLLOW_LINKS)) {

@@ -43,6 +43,7 @@ final class ItemExchange<T> {
             steps.alltoall(batches);
             steps.onAll(() -> decode(batches));
         }
+        steps.noteStateChanges();
         steps.onAll(() -> {
             collection.clear();
             ownedByReader.forEach(collection::addAll);

@@ -38,8 +38,8 @@ final class SaveReader implements AutoCloseable {
     /** Where each entry's numbers start and end on a PE's line. */
     private final Map<CheckpointEntry, int[]> numberRanges = new HashMap<>();
 
-    /** Where each entry's section starts in the open file. */
-    private final Map<CheckpointEntry, Long> sectionStarts = new HashMap<>();
+    /** For each file that has been opened and checked, where each entry's section starts. */
+    private final Map<Integer, Map<CheckpointEntry, Long>> sectionStarts = new HashMap<>();
 
     private final Arena arena = Arena.ofConfined();
     private final MemorySegment buffer = arena.allocate(BUFFER_BYTES, Long.BYTES);
@@ -53,7 +53,7 @@ final class SaveReader implements AutoCloseable {
 
         private FileSection(CheckpointEntry entry) {
             this.entry = entry;
-            this.start = Objects.requireNonNull(sectionStarts.get(entry));
+            this.start = Objects.requireNonNull(Objects.requireNonNull(sectionStarts.get(openPe)).get(entry));
         }
 
         /** At most 256 KiB, unchecked. */
@@ -169,18 +169,26 @@ final class SaveReader implements AutoCloseable {
                             ? "Put back a copy of it, or remove the folder to start afresh."
                             : CheckpointFolder.MUST_BE_SHARED));
         }
+        if (!sectionStarts.containsKey(pe)) {
+            sectionStarts.put(pe, checkLayout(channel, pe));
+        }
+    }
+
+    private Map<CheckpointEntry, Long> checkLayout(FileChannel file, int pe) throws IOException {
+        Map<CheckpointEntry, Long> starts = new HashMap<>();
         long size = PeFileLayout.HEADER_BYTES;
         for (CheckpointEntry entry : entries) {
-            sectionStarts.put(entry, size);
+            starts.put(entry, size);
             size += entry.sectionBytes(pe, numbers(entry, pe));
         }
-        if (channel.size() != size) {
-            throw DamagedFile.of(openFile(), "it has " + channel.size() + " bytes, not " + size);
+        if (file.size() != size) {
+            throw DamagedFile.of(openFile(), "it has " + file.size() + " bytes, not " + size);
         }
         if (readAt(0, PeFileLayout.HEADER_BYTES).mismatch(PeFileLayout.header(manifest.version(), pe, manifest.save()))
                 >= 0) {
             throw DamagedFile.of(openFile(), "its header is not that of PE " + pe + "'s part of this save");
         }
+        return starts;
     }
 
     private MemorySegment readAt(long position, long bytes) throws IOException {

@@ -26,6 +26,9 @@ public sealed interface ValueCollection<T> {
     /** Throws UnsupportedOperationException if {@link #clear} or {@link #addAll} would. */
     void requireChangeable();
 
+    /** Throws if {@link #addAll} would refuse this item, and changes nothing. It may trust all but the first. */
+    void requireAccepts(T item, boolean isFirst);
+
     void clear();
 
     void addAll(List<T> more);
@@ -71,6 +74,14 @@ public sealed interface ValueCollection<T> {
                 // It refuses only nulls.
             }
             items.clear();
+        }
+
+        @Override
+        public void requireAccepts(T item, boolean isFirst) {
+            if (item == null) {
+                items.add(null);
+                items.removeLast();
+            }
         }
 
         @Override
@@ -123,6 +134,15 @@ public sealed interface ValueCollection<T> {
         @Override
         public void requireChangeable() {
             map.putAll(Map.of());
+        }
+
+        @Override
+        public void requireAccepts(Map.Entry<K, V> item, boolean isFirst) {
+            if (isFirst || item.getKey() == null || item.getValue() == null) {
+                boolean had = map.containsKey(item.getKey());
+                V old = map.put(item.getKey(), item.getValue());
+                var _ = had ? map.put(item.getKey(), old) : map.remove(item.getKey());
+            }
         }
 
         @Override

@@ -95,15 +95,24 @@ public final class ValuesEntry<T> extends CheckpointEntry {
     /** It decodes the items too, since a record's constructor may refuse what an older one accepted. */
     @Override
     void verify(SaveReader save) throws IOException {
-        try {
-            collection.requireChangeable();
-        } catch (UnsupportedOperationException _) {
-            throw Fault.badInput(description.title() + " cannot be changed. Give an ArrayList or a HashMap.");
-        }
+        requireThat(collection::requireChangeable);
         for (ItemBlock block : blocksToRead(save)) {
             for (ValueReader in = new ValueReader(read(save, block)); in.hasMore(); ) {
-                var _ = collection.read(in);
+                boolean isFirst = in.position() == 0;
+                T item = collection.read(in);
+                requireThat(() -> collection.requireAccepts(item, isFirst));
             }
+        }
+    }
+
+    private void requireThat(Runnable trial) {
+        try {
+            trial.run();
+        } catch (UnsupportedOperationException _) {
+            throw Fault.badInput(description.title() + " cannot be changed. Give an ArrayList or a HashMap.");
+        } catch (NullPointerException _) {
+            throw Fault.badInput(
+                    description.title() + " cannot hold the nulls that were saved. Give an ArrayList or a HashMap.");
         }
     }
 

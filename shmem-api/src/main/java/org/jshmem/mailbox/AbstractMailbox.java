@@ -75,7 +75,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
         this.parts = parts;
         this.runtime = parts.pe();
         this.waiter = runtime.waiter;
-        this.channel = new BatchChannel(parts.memory(), parts.routes(), waiter.maxParkNanos());
+        this.channel = new BatchChannel(parts.memory(), parts.routes(), runtime.environment);
         this.drainCall = new SubjectCall(parts.group(), CollectiveCall.DRAIN, parts.subject(), 0);
         this.batchBytes = parts.memory().layout().batchBytes();
         // The margin lets the last message fit too, unless it is large.
@@ -112,6 +112,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
     @Override
     public final void drain() {
         checkReady();
+        handleWhileCallsPend();
         try (CallScope _ = parts.group().compound(CollectiveCall.DRAIN)) {
             drain(drainCall);
         }
@@ -120,6 +121,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
     @Override
     public final void free() {
         checkOpen();
+        handleWhileCallsPend();
         SubjectCall freeCall = new SubjectCall(parts.group(), CollectiveCall.FREE_MAILBOX, parts.subject(), 0);
         try (CallScope _ = parts.group().compound(CollectiveCall.FREE_MAILBOX)) {
             drain(freeCall);
@@ -228,7 +230,7 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
             if (thrown == null && isBehind(pe)) {
                 try (CallScope _ = runtime.observer.waiting(WaitKind.MAILBOX)) {
                     for (long state = Waiter.START; thrown == null && isBehind(pe); ) {
-                        state = waiter.idle(state, this, pe, 0);
+                        state = idle(state, pe);
                     }
                 }
             }
@@ -236,6 +238,35 @@ abstract class AbstractMailbox<M> implements Mailbox<M>, WaitReason {
             callerId = 0;
         }
         rethrow();
+    }
+
+    /** A peer may need this PE's messages or answers before it joins the team's asynchronous calls. */
+    private void handleWhileCallsPend() {
+        if (!parts.group().hasPendingCall()) {
+            return;
+        }
+        enter(MailboxCall.DRAIN);
+        try {
+            sendAll();
+            for (long state = Waiter.START; thrown == null && parts.group().hasPendingCall(); ) {
+                state = idle(state, -1);
+            }
+        } finally {
+            callerId = 0;
+        }
+        rethrow();
+    }
+
+    /** A handler may set the interrupt flag and throw. Its exception then comes before the interrupt's. */
+    private long idle(long state, int receiver) {
+        try {
+            return waiter.idle(state, this, receiver, 0);
+        } catch (ShmemException e) {
+            if (thrown == null) {
+                throw e;
+            }
+            return state;
+        }
     }
 
     private void drain(SubjectCall waves) {

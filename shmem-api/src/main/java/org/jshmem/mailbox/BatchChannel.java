@@ -1,5 +1,8 @@
 package org.jshmem.mailbox;
 
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.spml.PeEnvironment;
 import java.util.ArrayDeque;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.runtime.Throwables;
@@ -16,7 +19,7 @@ final class BatchChannel {
 
     private final SpinLock lock = new SpinLock();
     private final MailboxMemory memory;
-    private final long maxNapNanos;
+    private final PeEnvironment me;
     private final BatchPool pool;
     private final ArrivedBatches arrived;
     private final PeerRings rings;
@@ -26,14 +29,11 @@ final class BatchChannel {
     private volatile @Nullable Thread background;
     private volatile boolean stopped;
 
-    /** What ended the background thread, for the program's next call. */
-    private @Nullable Throwable failure;
-
     /** With {@code routes}, each block holds a second one for the router's rings. */
-    BatchChannel(MailboxMemory memory, @Nullable HostRoutes routes, long maxNapNanos) {
+    BatchChannel(MailboxMemory memory, @Nullable HostRoutes routes, PeEnvironment me) {
         MailboxLayout layout = memory.layout();
         this.memory = memory;
-        this.maxNapNanos = maxNapNanos;
+        this.me = me;
         this.pool = new BatchPool(layout.batchBytes());
         this.arrived = new ArrivedBatches(pool, layout.pes());
         this.rings = new PeerRings(memory, pool, arrived);
@@ -163,9 +163,6 @@ final class BatchChannel {
 
     /** Only a PE that is reading gives its senders room. Unless it is flushing, its own batches may wait for company. */
     private boolean move(boolean isReading, boolean isFlushing) {
-        if (failure != null) {
-            throw Throwables.rethrow(failure);
-        }
         boolean moved = router != null && router.receive(isReading);
         moved |= backlogged.push();
         moved |= router != null && router.send(isFlushing);
@@ -174,6 +171,7 @@ final class BatchChannel {
 
     /** A relay is never done. Any other lingers a little, so that a stream of backlogs does not start many threads. */
     private void moveUntilDone() {
+        long maxNapNanos = me.waiter().maxParkNanos();
         for (long nap = MIN_NAP_NANOS; ; nap = Math.min(2 * nap, maxNapNanos)) {
             LockSupport.parkNanos(nap);
             lock.lock();
@@ -185,7 +183,11 @@ final class BatchChannel {
                     return;
                 }
             } catch (RuntimeException | Error e) {
-                failure = e;
+                if (!stopped) {
+                    // No call of the program's is here to throw it, and other PEs' batches would wait for good.
+                    String summary = me.name(me.rank()) + " cannot pass on a mailbox's messages: ";
+                    me.job().end(JobEnding.failure(me.rank(), summary + (e instanceof Fault ? e.getMessage() : e), ""));
+                }
                 return;
             } finally {
                 lock.unlock();

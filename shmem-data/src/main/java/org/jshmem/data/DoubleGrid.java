@@ -455,6 +455,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
     /** Fills the halo, corners included, from the tiles that own its points. Collective; it waits only for neighbours. */
     public void exchangeHalos() {
         checkLive();
+        team.checkCollectiveAllowed();
         exchange.start();
         exchange.finish();
     }
@@ -587,6 +588,7 @@ public final class DoubleGrid implements Checkpoint.Distributed {
 
     private void apply(Stencil stencil, DoubleGrid dest, boolean adds) {
         requireSameTiles("dest", dest);
+        team.checkCollectiveAllowed();
         if (dest.equals(this)) {
             throw new IllegalArgumentException(
                     "dest is the grid itself, but a stencil cannot work in place: use like()");

@@ -2,9 +2,9 @@ package org.jshmem.data;
 
 import java.lang.invoke.MethodHandles;
 
-/** A stencil's loop in plain Java. It runs only as a copy that {@link StencilKernel.Form} has made. */
+/** A stencil's loop in plain Java. It runs only as a copy that {@link StencilForm} has made. */
 final class PlainStencilKernel implements StencilKernel {
-    private static final Form FORM = Form.of(MethodHandles.lookup());
+    private static final StencilForm FORM = StencilForm.of(MethodHandles.lookup());
     private static final int TERMS = FORM.points().size();
     private static final boolean CONTINUES = FORM.continues();
     private static final boolean ADDS = FORM.adds();

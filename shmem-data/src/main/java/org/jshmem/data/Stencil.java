@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
-import org.jshmem.data.StencilKernel.StencilPoint;
 import org.jspecify.annotations.Nullable;
 
 /**

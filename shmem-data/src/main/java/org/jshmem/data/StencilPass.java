@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jshmem.Shmem;
-import org.jshmem.data.StencilKernel.Form;
-import org.jshmem.data.StencilKernel.StencilPoint;
 
 /** Some consecutive terms of a stencil, with the kernels that are specialised for them. Immutable. */
 final class StencilPass {
@@ -27,8 +25,8 @@ final class StencilPass {
 
     private StencilPass(double[] weights, List<StencilPoint> points, boolean continues, boolean adds) {
         this.weights = weights;
-        this.best = new Form(points, continues, adds, Shmem.usesVectorApi()).kernel();
-        this.plain = new Form(points, continues, adds, false).kernel();
+        this.best = new StencilForm(points, continues, adds, Shmem.usesVectorApi()).kernel();
+        this.plain = new StencilForm(points, continues, adds, false).kernel();
     }
 
     /** All passes but the last leave a partial sum. */

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** A stencil's loop on the Vector API. It runs only as a copy that {@link StencilKernel.Form} has made. */
+/** A stencil's loop on the Vector API. It runs only as a copy that {@link StencilForm} has made. */
 final class VectorStencilKernel implements StencilKernel {
     private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
 
@@ -12,7 +12,7 @@ final class VectorStencilKernel implements StencilKernel {
     private static final Class<? extends DoubleVector> EXACT =
             DoubleVector.zero(DOUBLES).getClass();
 
-    private static final Form FORM = Form.of(MethodHandles.lookup());
+    private static final StencilForm FORM = StencilForm.of(MethodHandles.lookup());
     private static final int TERMS = FORM.points().size();
     private static final boolean CONTINUES = FORM.continues();
     private static final boolean ADDS = FORM.adds();

@@ -6,8 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.jshmem.data.StencilKernel.Form;
-import org.jshmem.data.StencilKernel.StencilPoint;
 import org.junit.jupiter.api.Test;
 
 class StencilKernelTest {
@@ -27,7 +25,7 @@ class StencilKernelTest {
             double[] expected = random.doubles(150).toArray();
             double[] actual = expected.clone();
             for (boolean vector : new boolean[] {false, true}) {
-                StencilKernel kernel = new Form(points, (form & 1) != 0, (form & 2) != 0, vector).kernel();
+                StencilKernel kernel = new StencilForm(points, (form & 1) != 0, (form & 2) != 0, vector).kernel();
                 RowBand dest = new RowBand(vector ? actual : expected, 0, 75).set(3, 2, 65);
                 assertEquals(65, kernel.apply(weights, source, partial, dest, 1));
             }

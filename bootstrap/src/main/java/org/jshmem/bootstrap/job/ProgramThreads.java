@@ -13,7 +13,9 @@ public final class ProgramThreads {
      * threads cannot be listed, but the first one starts helpers that stay, and that are not named here.
      */
     private static final Pattern RUNTIME = Pattern.compile("Reference Handler|Finalizer|Signal Dispatcher"
-            + "|Notification Thread|Common-Cleaner|Attach Listener|DestroyJavaVM|JFR .*|jshmem-.*");
+            + "|Notification Thread|Common-Cleaner|Attach Listener|DestroyJavaVM|JFR .*"
+            + "|jshmem-(answer|async|exit|hub|job|leftovers|lifeline|lock|mailbox|map|parent|pmi|profile|relay|shutdown"
+            + "|stall|sync|tcp-\\d+|test)");
 
     private final Set<Thread> known = ConcurrentHashMap.newKeySet();
 

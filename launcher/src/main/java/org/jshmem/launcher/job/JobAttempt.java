@@ -64,6 +64,10 @@ final class JobAttempt {
                 timeOut();
             }
         }
+        if (outcome == null && hub.ending().isDone()) {
+            // The last host went before the hub's thread had queued its news.
+            outcome = AttemptOutcome.of(hub.ending().join());
+        }
         return outcome == null ? AttemptOutcome.SUCCESS : outcome;
     }
 

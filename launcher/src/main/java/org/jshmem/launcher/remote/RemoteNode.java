@@ -34,6 +34,7 @@ public final class RemoteNode implements Node {
     private static final Duration SILENCE_LIMIT_AFTER_KILL = Duration.ofSeconds(3);
 
     private final String host;
+    private final boolean isPretend;
     private final String agentName;
     private final Process agent;
     private final HelperChannel channel;
@@ -60,7 +61,8 @@ public final class RemoteNode implements Node {
         this.host = host;
         this.listener = listener;
         silenceLimit = settings.get(LauncherSettings.TIMEOUT);
-        agentName = hostsArePretend(settings) ? "its helper" : command.getFirst();
+        isPretend = hostsArePretend(settings);
+        agentName = isPretend ? "its helper" : command.getFirst();
         ProcessBuilder builder = new ProcessBuilder(RemoteStartCommand.shielded(command));
         UserEnvironment.restore(builder.environment());
         agent = builder.start();
@@ -85,7 +87,7 @@ public final class RemoteNode implements Node {
         List<String> command = RemoteStartCommand.command(host, settings, System.getenv());
         try {
             RemoteNode node = new RemoteNode(host.label(), command, settings, listener, remarks);
-            if (hostsArePretend(settings)) {
+            if (node.isPretend) {
                 remarks.accept("jshmem: the pretend host " + host.label() + " is process " + node.agent.pid());
             }
             BackgroundThreads.start("jshmem-channel", node::listen);
@@ -260,7 +262,8 @@ public final class RemoteNode implements Node {
 
     private void fail(String message) {
         if (!over.getAndSet(true)) {
-            agent.toHandle().destroy();
+            // A stopped helper would never see SIGTERM, while srun needs that to end its step.
+            var _ = isPretend ? agent.toHandle().destroyForcibly() : agent.toHandle().destroy();
             listener.lost(message);
         }
     }

@@ -1,5 +1,9 @@
 package org.jshmem.tests.checkpoint;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.TreeMap;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -186,7 +190,7 @@ class ElasticRestoreTest {
                 () -> saveBox(shmem, new long[] {shmem.myPe(), 0}, new long[] {shmem.myPe() + 1, 4}),
                 "cover 12 of its 16");
         expectRefusal(
-                () -> saveBox(shmem, new long[2], new long[] {shmem.myPe() * 3L, 0}),
+                () -> saveBox(shmem, new long[2], new long[] {shmem.myPe() * 3L, 1}),
                 "PE 2",
                 "within the shape [4, 4]");
         expectRefusal(
@@ -196,6 +200,9 @@ class ElasticRestoreTest {
                 "PE 1",
                 "/ by zero");
 
+        assertThatThrownBy(shmem.checkpoint(folder).addList("n", Integer.class, items, _ -> -1)::restore)
+                .hasMessageNotContaining("only part");
+
         assertThat(items).containsExactly(shmem.myPe());
         assertThat(folder.toFile().list()).hasSize(3);
         assertThat(shmem.checkpoint(folder)
@@ -203,6 +210,36 @@ class ElasticRestoreTest {
                         .restore())
                 .hasValue(1);
         assertThat(items).containsExactly(2 - shmem.myPe());
+    }
+
+    @ShmemTest(pes = 3, spml = "shm")
+    void aRestoreRefusesBoxesThatDoNotFitTogetherButNotEmptyOnes(Shmem shmem) {
+        long me = shmem.myPe();
+        saveBox(shmem, new long[] {4 * me, 0}, new long[] {me == 0 ? 4 : 4 * me, 4});
+        ShortBox gap = new ShortBox(4, new long[] {me, 0}, new long[] {me + 1, 4});
+        ShortBox overlap = new ShortBox(4, new long[] {me, 0}, new long[] {me + 2, 4});
+        expectRefusal(shmem.checkpoint(folder).add("own", gap)::restore, "cover 12 of its 16");
+        expectRefusal(shmem.checkpoint(folder).add("own", overlap)::restore, "overlaps");
+        assertThat(gap.restored + overlap.restored).isZero();
+        ShortBox last = new ShortBox(4, new long[] {me == 2 ? 0 : 9, 0}, new long[] {me == 2 ? 4 : 9, 4});
+        shmem.checkpoint(folder).add("own", last).restore();
+        assertThat(last.restored).isEqualTo(me == 2 ? 16 : 0);
+    }
+
+    @ShmemTest(pes = 3, spml = "shm")
+    void aMapThatCannotTakeTheItemsIsRefusedBeforeAnythingChanges(Shmem shmem) {
+        long[] numbers = {1};
+        Map<String, String> saved = new TreeMap<>(Map.of("first", "value"));
+        saved.put("second", null);
+        Function<Map<String, String>, Checkpoint> with = map ->
+                shmem.checkpoint(folder).addReplicated("r", numbers).addMap("m", String.class, String.class, map, _ -> 1);
+        with.apply(saved).save(1);
+        numbers[0] = 2;
+        Map<String, String> withoutNulls = new ConcurrentHashMap<>(Map.of("first", "old"));
+        expectRefusal(with.apply(Collections.emptyMap())::restore, "map 'm' cannot be changed");
+        expectRefusal(with.apply(withoutNulls)::restore, "map 'm' cannot hold the nulls");
+        assertThat(numbers).containsExactly(2);
+        assertThat(withoutNulls).isEqualTo(Map.of("first", "old"));
     }
 
     private void saveBox(Shmem shmem, long[] start, long[] end) {

@@ -25,6 +25,14 @@ class MishapTest {
                 .containsExactly("ok", "ok", "ok");
     }
 
+    @Test
+    void aDiskWithNoRoomForAnEmptyFileStillLetsLeftoversAndTheCheckpointGo() {
+        Command job = Command.java("-Dshmem_pes=1", InodeFiller.class.getName(), folder.toString())
+                .env("LC_ALL", "C");
+        assertThat(SmallDisk.at(folder, "4m,nr_inodes=20", job).run().expectSuccess().outLines())
+                .containsExactly("ok");
+    }
+
     @Tag("slow")
     @Test
     void aKillDuringASaveLosesNothing() {

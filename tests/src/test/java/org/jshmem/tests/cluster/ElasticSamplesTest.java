@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @OnCluster
 class ElasticSamplesTest {
+    private static final String RESUMED = "poisson: carrying on from step ";
+
     @TempDir
     Path folder;
 
@@ -54,6 +56,14 @@ class ElasticSamplesTest {
         assertThat(withoutSpeed(result))
                 .contains("correct")
                 .isEqualTo(withoutSpeed(expected).replace("on 1 PEs", "on 3 PEs"));
+        if (sample.startsWith("poisson")) {
+            assertThat(result.outLines().stream()
+                            .filter(line -> line.startsWith(RESUMED))
+                            .map(line -> Long.parseLong(line.substring(RESUMED.length()))))
+                    .hasSize(2)
+                    .isSorted()
+                    .doesNotHaveDuplicates();
+        }
         if (sample.startsWith("heat")) {
             assertThat(folder.resolve("plate.npy")).hasSameBinaryContentAs(alone.resolve("plate.npy"));
         }
@@ -61,7 +71,7 @@ class ElasticSamplesTest {
     }
 
     private static String withoutSpeed(Result result) {
-        return result.out().replaceAll("[\\d.]+ million moves/s", "");
+        return result.out().replaceAll("[\\d.]+ million moves/s|" + RESUMED + "\\d+\n", "");
     }
 
     private void awaitSave(Running job, int pes) {

@@ -1,5 +1,7 @@
 package org.jshmem.tests.conformance;
 
+import org.jshmem.data.Stencil;
+import org.jshmem.data.DoubleGrid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -341,6 +343,74 @@ class MailboxTest {
                 mail.free();
             }
         });
+    }
+
+    @ShmemTest(pes = 3, spml = {"shm", "tcp"})
+    void aDrainAnswersWhileTheTeamHasAPendingCall(Shmem shmem) {
+        Mailbox<Tick> mail = shmem.world().newMailbox(Tick.class);
+        List<Long> answers = new ArrayList<>();
+        mail.onMessage((tick, from) -> {
+            if (shmem.myPe() == 0) {
+                mail.send(new Tick(-tick.n()), from);
+            } else {
+                answers.add(tick.n());
+            }
+        });
+        for (Runnable end : List.<Runnable>of(mail::drain, mail::free)) {
+            answers.clear();
+            if (shmem.myPe() > 0) {
+                mail.send(new Tick(shmem.myPe()), 0);
+                while (answers.isEmpty()) {
+                    mail.poll();
+                }
+                assertThat(answers).containsExactly((long) -shmem.myPe());
+            }
+            var barrier = shmem.world().barrierAsync();
+            end.run();
+            assertThat(barrier).isDone();
+        }
+    }
+
+    @Test
+    void aHandlerThatInterruptsItselfAndThrowsEndsAWaitingSendWithItsOwnException() {
+        CountDownLatch failed = new CountDownLatch(1);
+        Shmem.builder().pes(2).run(shmem -> {
+            Mailbox<Tick> mail = shmem.world().newMailbox(Tick.class);
+            Thread sender = Thread.currentThread();
+            mail.onMessage((tick, _) -> {
+                if (tick.n() < 0) {
+                    sender.interrupt();
+                    throw new ArithmeticException();
+                }
+            });
+            if (shmem.myPe() == 0) {
+                assertThatThrownBy(() -> flood(mail, true, 1)).isInstanceOf(ArithmeticException.class);
+                assertThat(Thread.interrupted()).isTrue();
+                failed.countDown();
+            } else {
+                // Long enough for PE 0 to fill the ring, though the test holds if it has not.
+                Thread.sleep(300);
+                mail.send(new Tick(-1), 0);
+                mail.poll();
+                assertThat(failed.await(60, TimeUnit.SECONDS)).isTrue();
+            }
+            mail.drain();
+        });
+    }
+
+    @ShmemTest(pes = 3, spml = "shm")
+    void aHandlerMayNotExchangeHalos(Shmem shmem) {
+        DoubleGrid u = DoubleGrid.builder(shmem, 6, 6).build();
+        DoubleGrid v = u.like();
+        Mailbox<Tick> mail = shmem.world().newMailbox(Tick.class);
+        mail.onMessage((_, _) -> {
+            assertThatIllegalStateException().isThrownBy(u::exchangeHalos);
+            assertThatIllegalStateException().isThrownBy(() -> u.apply(Stencil.of(new double[][] {{1}}), v));
+        });
+        mail.send(new Tick(0), shmem.myPe());
+        assertThat(mail.poll()).isOne();
+        mail.drain();
+        u.exchangeHalos();
     }
 
     static void flood(Mailbox<Tick> mail, boolean sends, int to) {

@@ -1,5 +1,13 @@
 package org.jshmem.tests.conformance;
 
+import org.jshmem.SymmetricLongArray;
+import org.jshmem.Compare;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -44,5 +52,34 @@ class TeamSumTest {
         assertThatThrownBy(call::run)
                 .isInstanceOf(CollectiveMismatchException.class)
                 .hasMessageContaining("sum(an ExactSum)");
+    }
+
+    /** Whichever of the two threads comes second is refused, while the other waits for PE 1. */
+    @ShmemTest(pes = 2, spml = "shm")
+    void aRefusedThreadLeavesTheOthersSumAlone(Shmem shmem) throws Exception {
+        ExactSum one = new ExactSum();
+        one.add(1);
+        SymmetricLongArray refused = shmem.mallocLong(1);
+        if (shmem.myPe() == 1) {
+            refused.waitUntil(0, Compare.EQ, 1);
+            shmem.world().barrierAsync().join();
+            var _ = shmem.world().sum(one);
+            return;
+        }
+        var _ = shmem.world().barrierAsync();
+        Function<Double, Callable<Double>> adding = value -> () -> {
+            ExactSum sum = new ExactSum();
+            sum.add(value);
+            try {
+                return shmem.world().sum(sum) - value;
+            } catch (IllegalStateException _) {
+                refused.atomicSet(0, 1, 1);
+                return 0.0;
+            }
+        };
+        try (ExecutorService threads = Executors.newFixedThreadPool(2)) {
+            List<Future<Double>> both = threads.invokeAll(List.of(adding.apply(10.0), adding.apply(1000.0)));
+            assertEquals(1, both.getFirst().get() + both.getLast().get());
+        }
     }
 }

@@ -68,6 +68,7 @@ final class TwoTeams {
         return switch (kind) {
             case "common pool" -> ForkJoinPool.commonPool();
             case "virtual thread" -> Thread.ofVirtual().inheritInheritableThreadLocals(false)::start;
+            case "thread named like ours" -> task -> new Thread(task, "jshmem-worker").start();
             case "earlier pool" -> {
                 ThreadPoolExecutor pool = (ThreadPoolExecutor) Executors.newFixedThreadPool(
                         2, Thread.ofPlatform().daemon().factory());
