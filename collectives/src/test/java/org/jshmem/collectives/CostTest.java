@@ -1,5 +1,7 @@
 package org.jshmem.collectives;
 
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.jshmem.collectives.ElementType.LONG;
@@ -62,10 +64,25 @@ class CostTest {
         int log = Integer.numberOfTrailingZeros(pes);
         Collection<String> names = only == null ? LOGARITHMIC.keySet() : List.of(only.split(" "));
         Map<String, Integer> busiest = busiestPe(pes, transport, List.of(), names, 1);
-        System.out.println(pes + " PEs over " + transport + ": " + busiest);
         assertThat(busiest)
                 .hasSameSizeAs(names)
                 .allSatisfy((call, messages) -> assertThat(messages).as(call).isBetween(log - 1, 5 * log));
+    }
+
+    /** PEs that wait look at the cards of others, and each look at another host would open a connection. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aLatePeMakesNobodyOpenMoreConnections() {
+        var system = ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class);
+        TestPe.run(24, "mixed", pe -> {
+            pe.world().sync(CollectiveCall.BARRIER);
+            pe.world().sync(CollectiveCall.BARRIER);
+            long before = system.getOpenFileDescriptorCount();
+            Thread.sleep(pe.rank() == 7 ? 400 : 0);
+            pe.world().sync(CollectiveCall.BARRIER);
+            assertThat(system.getOpenFileDescriptorCount() - before).isLessThan(24);
+            pe.world().sync(CollectiveCall.BARRIER);
+        });
     }
 
     @Test

@@ -1,5 +1,6 @@
 package org.jshmem.collectives.diagnosis;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import org.jshmem.bootstrap.job.CollectiveAttendance;
 import org.jshmem.collectives.CallSignature;
@@ -51,6 +52,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private long stalledSince;
     private long nextLook;
     private long gap;
+    private int[] hostMembers = {};
     private int nextMember;
     private long failedRound = -1;
 
@@ -146,7 +148,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
             return;
         }
         boolean suspect = now - stalledSince > DEADLOCK_NANOS && crossTeamWaits.announce(sequence.groupId());
-        if (peer == EVERYONE) {
+        if (peer == WHOLE_HOST) {
             lookAround(suspect);
         } else {
             examine((int) peer, suspect);
@@ -217,18 +219,23 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     }
 
     /**
-     * Looks at all members of a small group. In a large one that would be quadratic work, so it takes the next few in
-     * turn, and those at each power of two, along which a failure reaches everyone in a logarithmic number of looks.
+     * Looks at the members on this host, since reading another host's card would open a connection. Among many that would
+     * be quadratic work, so it takes the next few in turn, and those at each power of two, along which a failure reaches
+     * everyone in a logarithmic number of looks.
      */
     private void lookAround(boolean suspect) {
-        int size = member.size();
+        if (hostMembers.length == 0) {
+            hostMembers = member.hostLayout().membersWith(member.rank());
+        }
+        int size = hostMembers.length;
         for (int i = 0; i < Math.min(size, MEMBERS_PER_LOOK); i++) {
-            examine((nextMember + i) % size, suspect);
+            examine(hostMembers[(nextMember + i) % size], suspect);
         }
         if (size > MEMBERS_PER_LOOK) {
             nextMember = (nextMember + MEMBERS_PER_LOOK) % size;
+            int place = Arrays.binarySearch(hostMembers, member.rank());
             for (int distance = 1; distance < size; distance *= 2) {
-                examine((member.rank() + distance) % size, suspect);
+                examine(hostMembers[(place + distance) % size], suspect);
             }
         }
     }

@@ -182,7 +182,7 @@ public final class GroupMessenger {
     void awaitWord(MemorySegment memory, long at, long value) {
         flush();
         for (long state = Waiter.START; (long) LONG.getAcquire(memory, at) != value; ) {
-            state = peerWait.idle(state, PeerWait.EVERYONE);
+            state = peerWait.idle(state, PeerWait.WHOLE_HOST);
         }
     }
 
