@@ -116,7 +116,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
                   <workingDirectory>${project.build.directory}</workingDirectory>
                   <commandlineArgs>-cp %classpath ${jcstress.main} ${jcstress.args}</commandlineArgs>
