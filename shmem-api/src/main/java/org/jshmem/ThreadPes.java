@@ -1,6 +1,5 @@
 package org.jshmem;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -16,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a job whose PEs are threads of this JVM, and ends all of them when one fails. */
 final class ThreadPes {
-    private static final Duration GLANCE = Duration.ofMillis(50);
+    private static final long GLANCE_MILLIS = 50;
 
     /** After a failure, PEs get this long to leave by themselves, and as long again once interrupted. */
-    private static final Duration GRACE = Duration.ofMillis(700);
+    private static final long GRACE_MILLIS = 700;
 
     private final JobStartup.JoinedJob joined;
     private final Settings settings;
@@ -46,7 +45,7 @@ final class ThreadPes {
         } catch (OutOfMemoryError e) {
             fail(any, JobEnding.failure(-1, "cannot start thread " + threads.size() + ": lower shmem_pes", ""), e);
         }
-        while (any.ending() == null && !awaitAll(GLANCE)) {
+        while (any.ending() == null && !awaitAll(GLANCE_MILLIS)) {
             if (interrupted) {
                 any.end(JobEnding.failure(-1, "the thread that called Shmem.run was interrupted", ""));
             }
@@ -119,22 +118,25 @@ final class ThreadPes {
     }
 
     private void stopAll() {
-        if (!awaitAll(GRACE)) {
+        if (!awaitAll(GRACE_MILLIS)) {
             started.forEach(PeRuntime::retire);
             threads.forEach(Thread::interrupt);
-            awaitAll(GRACE);
+            awaitAll(GRACE_MILLIS);
         }
         started.forEach(PeRuntime::abandon);
     }
 
-    private boolean awaitAll(Duration limit) {
-        long deadline = System.nanoTime() + limit.toNanos();
-        for (Thread thread : threads) {
-            while (thread.isAlive()) {
+    /** It allocates nothing, since a PE may be filling the Java heap. */
+    private boolean awaitAll(long limitMillis) {
+        long start = System.nanoTime();
+        for (int pe = 0; pe < threads.size(); pe++) {
+            while (threads.get(pe).isAlive()) {
+                long left = limitMillis - (System.nanoTime() - start) / 1_000_000;
+                if (left <= 0) {
+                    return false;
+                }
                 try {
-                    if (!thread.join(Duration.ofNanos(deadline - System.nanoTime()))) {
-                        return false;
-                    }
+                    threads.get(pe).join(left);
                 } catch (InterruptedException _) {
                     interrupted = true;
                 }
