@@ -11,7 +11,7 @@
   <description>Distributed arrays, grids, stencils and shared files</description>
 
   <properties>
-    <test.jvm.flags>--add-modules=jdk.incubator.vector</test.jvm.flags>
+    <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
   </properties>
 
   <dependencies>

@@ -19,7 +19,7 @@ final class PlainStencilKernel implements StencilKernel {
     private static final StencilPoint P8 = FORM.point(8);
 
     @Override
-    public int apply(double[] weights, RowBand source, double[] partial, RowBand dest, int from) {
+    public void apply(double[] weights, RowBand source, double[] partial, RowBand dest) {
         // In locals, since the JIT must assume that a store to dest changes the weights.
         double w0 = weights[0];
         double w1 = weights[1];
@@ -45,7 +45,7 @@ final class PlainStencilKernel implements StencilKernel {
         for (int row = 0; row < source.rows; row++) {
             int at = source.start(row);
             int shift = dest.start(row) - at;
-            for (int i = at + from; i < at + end; i++) {
+            for (int i = at; i < at + end; i++) {
                 double sum = x[i + o0] * w0;
                 sum = CONTINUES ? partial[i - at] + sum : sum;
                 sum = TERMS > 1 ? sum + x[i + o1] * w1 : sum;
@@ -59,6 +59,5 @@ final class PlainStencilKernel implements StencilKernel {
                 y[i + shift] = ADDS ? y[i + shift] + sum : sum;
             }
         }
-        return end;
     }
 }

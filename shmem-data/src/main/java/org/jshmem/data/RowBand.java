@@ -12,6 +12,9 @@ final class RowBand {
     int rows;
     int length;
 
+    /** An index of {@code values} that probably starts a cache line. */
+    int onLine;
+
     RowBand(double[] values, int planeStride, int rowStride) {
         this.values = values;
         this.planeStride = planeStride;

@@ -5,11 +5,9 @@ interface StencilKernel {
     /** As many as leave room in the registers, and in the JIT's budget for inlining. */
     int MAX_TERMS = 9;
 
-    /**
-     * Sums the weights' products with the points around each of the source's, into dest.
-     *
-     * @param from the first column to do
-     * @return the first column that is left to do: the vector kernel stops after the last whole vector
-     */
-    int apply(double[] weights, RowBand source, double[] partial, RowBand dest, int from);
+    /** The vector kernel needs rows of two of the widest vectors. */
+    int MIN_VECTOR_ROW = 16;
+
+    /** Sums the weights' products with the points around each of the source's, into dest. */
+    void apply(double[] weights, RowBand source, double[] partial, RowBand dest);
 }

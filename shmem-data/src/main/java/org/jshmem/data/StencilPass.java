@@ -9,9 +9,6 @@ import org.jshmem.Shmem;
 
 /** Some consecutive terms of a stencil, with the kernels that are specialised for them. Immutable. */
 final class StencilPass {
-    /** Shorter rows may hold no whole vector. */
-    private static final int VECTOR_ROW = 8;
-
     static {
         // On the module path, the vector kernel could not otherwise see the Vector API.
         ModuleLayer.boot()
@@ -44,9 +41,6 @@ final class StencilPass {
     }
 
     void apply(RowBand source, double[] partial, RowBand dest) {
-        int done = source.length < VECTOR_ROW ? 0 : best.apply(weights, source, partial, dest, 0);
-        if (done < source.length) {
-            plain.apply(weights, source, partial, dest, done);
-        }
+        (source.length < StencilKernel.MIN_VECTOR_ROW ? plain : best).apply(weights, source, partial, dest);
     }
 }

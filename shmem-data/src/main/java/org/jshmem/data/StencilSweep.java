@@ -9,9 +9,12 @@ final class StencilSweep {
     /** A stencil of several passes does a row in pieces, so that the partial sums stay in the L1 cache. */
     private static final int PIECE = 1024;
 
+    private static final int MAX_GAP = 32;
+
     private final Tile tile;
     private final HaloExchange exchange;
     private final RowBand partial;
+    private final double[] gaps;
 
     // The box that is being swept.
     private final int[] from = new int[AXES];
@@ -21,6 +24,7 @@ final class StencilSweep {
         this.tile = tile;
         this.exchange = exchange;
         this.partial = new RowBand(new double[Math.min(PIECE, tile.layout.length(2))], 0, 0);
+        this.gaps = new double[tile.bandRows() * Math.min(tile.layout.length(2), MAX_GAP)];
     }
 
     void apply(Stencil stencil, boolean adds, Tile dest) {
@@ -35,6 +39,7 @@ final class StencilSweep {
             to[axis] = end < size || wraps ? Math.max(from[axis], end - stencil.radius()) : end;
         }
         exchange.start();
+        tile.locate();
         sweep(passes, dest, dest.turnAfter(tile));
         exchange.finish();
         // Each axis adds a slab at either end to the box that is done.
@@ -54,10 +59,29 @@ final class StencilSweep {
         for (int n = 0, bands = tile.bands(from, to); n < bands; n++) {
             int band = backwards ? bands - 1 - n : n;
             if (passes.size() == 1) {
-                passes.getFirst().apply(tile.band(from, to, band), partial.values, dest.band(from, to, band));
+                sweepOnce(passes.getFirst(), tile.band(from, to, band), dest.band(from, to, band));
             } else {
                 sweepInPieces(passes, tile.band(from, to, band), dest.band(from, to, band));
             }
+        }
+    }
+
+    /** Starting a row costs as much as 200 points, so rows that lie close are swept as one, and the gaps put back. */
+    private void sweepOnce(StencilPass pass, RowBand source, RowBand dest) {
+        int rows = dest.rows;
+        int length = dest.length;
+        int gap = dest.rowStride - length;
+        if (source.rowStride != dest.rowStride || gap > Math.min(length, MAX_GAP)) {
+            pass.apply(source, partial.values, dest);
+            return;
+        }
+        for (int row = 1; row < rows; row++) {
+            System.arraycopy(dest.values, dest.start(row) - gap, gaps, row * gap, gap);
+        }
+        int whole = rows * dest.rowStride - gap;
+        pass.apply(source.set(source.first, 1, whole), partial.values, dest.set(dest.first, 1, whole));
+        for (int row = 1; row < rows; row++) {
+            System.arraycopy(gaps, row * gap, dest.values, dest.start(row) - gap, gap);
         }
     }
 

@@ -1,5 +1,7 @@
 package org.jshmem.data;
 
+import org.jspecify.annotations.Nullable;
+import java.lang.foreign.MemorySegment;
 /**
  * One PE's points of one grid, and the order in which loops visit them: in bands of rows, of which a loop takes first
  * those that the loop before it took last, since they are still in the cache.
@@ -8,12 +10,16 @@ final class Tile {
     /** Long enough for the prefetcher, and well within an L2 cache. */
     private static final int BAND_POINTS = 1 << 15;
 
+    /** In a smaller tile, finding the cache lines would never pay for linking the call that does it. */
+    private static final int LOCATED_POINTS = 1 << 14;
+
     final TileLayout layout;
     final double[] values;
     private final RowBand band;
     private final int[] start;
     private final int[] end;
     private final int bandRows;
+    private final @Nullable MemorySegment located;
     private boolean backwards = true;
 
     Tile(TileLayout layout, double[] values) {
@@ -23,6 +29,15 @@ final class Tile {
         this.start = new int[] {layout.start(0), layout.start(1), layout.start(2)};
         this.end = new int[] {layout.end(0), layout.end(1), layout.end(2)};
         this.bandRows = Math.max(1, BAND_POINTS / Math.max(1, layout.length(2)));
+        this.located = ArrayAlignment.IS_KNOWN && values.length >= LOCATED_POINTS ? MemorySegment.ofArray(values) : null;
+        band.onLine = layout.index(start[0], start[1], start[2]);
+    }
+
+    /** Tells the bands where the cache lines are now, if that can be known. Otherwise they trust the layout. */
+    void locate() {
+        if (located != null) {
+            band.onLine = ArrayAlignment.firstOnLine(located);
+        }
     }
 
     /** Starts a loop over this tile and one that it reads, which may be this. Returns whether it runs backwards. */
@@ -30,6 +45,11 @@ final class Tile {
         backwards = !read.backwards;
         read.backwards = backwards;
         return backwards;
+    }
+
+    /** The most rows in one band. */
+    int bandRows() {
+        return Math.min(bandRows, layout.length(1));
     }
 
     int bands() {

@@ -13,7 +13,7 @@ import java.util.Objects;
  * </pre>
  *
  * Long rows are padded to whole cache lines, and the lead puts each row of the tile at the start of one if the array
- * object is at the start of one, as G1's large arrays are. Under other collectors that is chance.
+ * object is at the start of one, as G1's large arrays are. Under other collectors the stencil's kernel makes up for it.
  */
 final class TileLayout {
     private static final int LINE = 8;

@@ -6,7 +6,9 @@ import jdk.incubator.vector.VectorSpecies;
 
 /** A stencil's loop on the Vector API. It runs only as a copy that {@link StencilForm} has made. */
 final class VectorStencilKernel implements StencilKernel {
-    private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED;
+    private static final VectorSpecies<Double> DOUBLES = 2 * DoubleVector.SPECIES_PREFERRED.length() > MIN_VECTOR_ROW
+            ? DoubleVector.SPECIES_512
+            : DoubleVector.SPECIES_PREFERRED;
 
     /** The JIT knows no exact class for a vector that a loop carries, and may box it unless it is cast to this. */
     private static final Class<? extends DoubleVector> EXACT =
@@ -27,7 +29,7 @@ final class VectorStencilKernel implements StencilKernel {
     private static final StencilPoint P8 = FORM.point(8);
 
     @Override
-    public int apply(double[] weights, RowBand source, double[] partial, RowBand dest, int from) {
+    public void apply(double[] weights, RowBand source, double[] partial, RowBand dest) {
         // In locals, since the JIT must assume that a store to dest changes the weights.
         double w0 = weights[0];
         double w1 = weights[1];
@@ -49,19 +51,25 @@ final class VectorStencilKernel implements StencilKernel {
         int o8 = P8.offset(source);
         double[] x = source.values;
         double[] y = dest.values;
-        int end = from + DOUBLES.loopBound(source.length - from);
-        if (end == from) {
-            return from;
-        }
-        // Each vector is stored after the loads of the next. Two large arrays often start a whole number of MiB apart,
-        // and then Intel's CPUs take a load that follows the store for one that overlaps it, and run three times
-        // slower.
-        int heldAt = dest.first + from;
+        // A row has up to three runs: a vector at its start, those that start on a multiple of their size, and a vector
+        // at its end. Loads across two cache lines would cost a fifth more time. No branch picks the runs, since one
+        // that was never taken would send this back to the interpreter.
+        int last = source.length - DOUBLES.length();
+        int aligned = (source.onLine - source.first) & (DOUBLES.length() - 1);
+        int heads = Math.min(aligned, 1);
+        int runs = heads + 1 + Math.min((last - aligned) & (DOUBLES.length() - 1), 1);
+        // Each vector is stored after the loads of the next, so the two may overlap even where dest is read. Also, two
+        // large arrays often start a whole number of MiB apart, and then Intel's CPUs take a load that follows the store
+        // for one that overlaps it, and run three times slower.
+        int heldAt = dest.first;
         DoubleVector held = load(y, heldAt);
-        for (int row = 0; row < source.rows; row++) {
-            int at = source.start(row);
-            int shift = dest.start(row) - at;
-            for (int i = at + from; i < at + end; i += DOUBLES.length()) {
+        for (int n = 0; n < source.rows * runs; n++) {
+            int at = source.start(n / runs);
+            int shift = dest.start(n / runs) - at;
+            int run = n % runs + 1 - heads;
+            int from = at + (run & 1) * aligned + (run >> 1) * last;
+            int end = from + (run & 1) * (last - aligned) + 1;
+            for (int i = from; i < end; i += DOUBLES.length()) {
                 DoubleVector sum = load(x, i + o0).mul(w0);
                 sum = CONTINUES ? load(partial, i - at).add(sum) : sum;
                 sum = TERMS > 1 ? sum.add(load(x, i + o1).mul(w1)) : sum;
@@ -79,7 +87,6 @@ final class VectorStencilKernel implements StencilKernel {
             }
         }
         EXACT.cast(held).intoArray(y, heldAt);
-        return end;
     }
 
     private static DoubleVector load(double[] array, int i) {

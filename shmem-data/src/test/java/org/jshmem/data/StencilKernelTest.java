@@ -12,7 +12,7 @@ class StencilKernelTest {
     @Test
     void theVectorKernelGivesThePlainOnesBitsInEveryForm() {
         Random random = new Random(1);
-        RowBand source = new RowBand(random.doubles(900, -1, 1).toArray(), 200, 70).set(350, 2, 65);
+        RowBand source = new RowBand(random.doubles(900, -1, 1).toArray(), 200, 70);
         source.values[380] = Double.POSITIVE_INFINITY;
         source.values[400] = Double.MIN_VALUE;
         double[] partial = random.doubles(65).toArray();
@@ -22,14 +22,22 @@ class StencilKernelTest {
                     .limit(form / 4 + 1)
                     .toList();
             double[] weights = random.doubles(StencilKernel.MAX_TERMS, -1, 1).toArray();
-            double[] expected = random.doubles(150).toArray();
-            double[] actual = expected.clone();
-            for (boolean vector : new boolean[] {false, true}) {
-                StencilKernel kernel = new StencilForm(points, (form & 1) != 0, (form & 2) != 0, vector).kernel();
-                RowBand dest = new RowBand(vector ? actual : expected, 0, 75).set(3, 2, 65);
-                assertEquals(65, kernel.apply(weights, source, partial, dest, 1));
+            StencilKernel plain = new StencilForm(points, (form & 1) != 0, (form & 2) != 0, false).kernel();
+            StencilKernel vector = new StencilForm(points, (form & 1) != 0, (form & 2) != 0, true).kernel();
+            for (int length : new int[] {16, 17, 23, 24, 65}) {
+                for (source.onLine = 0; source.onLine < 8; source.onLine++) {
+                    double[] expected = random.doubles(150).toArray();
+                    double[] actual = expected.clone();
+                    source.set(350, 2, length);
+                    plain.apply(weights, source, partial, new RowBand(expected, 0, 75).set(3, 2, length));
+                    vector.apply(weights, source, partial, new RowBand(actual, 0, 75).set(3, 2, length));
+                    // A middle pass reads its partial sums where it writes them.
+                    source.set(350, 1, length);
+                    plain.apply(weights, source, expected, new RowBand(expected, 0, 0).set(0, 1, length));
+                    vector.apply(weights, source, actual, new RowBand(actual, 0, 0).set(0, 1, length));
+                    assertArrayEquals(expected, actual, length + " columns of " + points);
+                }
             }
-            assertArrayEquals(expected, actual, points.toString());
         }
     }
 }

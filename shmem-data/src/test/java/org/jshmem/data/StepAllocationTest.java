@@ -33,7 +33,7 @@ class StepAllocationTest {
             pes = 3,
             spml = {"shm", "tcp"})
     void aStepOnAGridAllocatesNothing(Shmem shmem) {
-        DoubleGrid u = DoubleGrid.builder(shmem, 200, 100).periodic(true, true).build();
+        DoubleGrid u = DoubleGrid.builder(shmem, 300, 200).periodic(true, true).build();
         DoubleGrid v = u.like();
         Stencil average = Stencil.of(new double[][] {{0, .25, 0}, {.25, 0, .25}, {0, .25, 0}});
         u.fill((i, j) -> 1 + i + j);

@@ -23,40 +23,41 @@ public final class LocalBuffers {
 
     /** Copies from the local side into a segment. */
     public static void read(Object local, long at, MemorySegment to, long offset, long bytes) {
-        // Each branch names a constant layout, which lets the JIT fold the JDK's own type dispatch.
+        // Each type has a method with a constant layout, which lets the JIT fold the JDK's own type dispatch. Written out
+        // here, all seven copies would be expanded by the quick compiler, which took 20 ms.
         if (local instanceof MemorySegment segment) {
-            MemorySegment.copy(segment, at, to, offset, bytes);
+            copy(segment, at, to, offset, bytes);
         } else if (local instanceof long[] a) {
-            MemorySegment.copy(a, (int) (at >> 3), to, JAVA_LONG_UNALIGNED, offset, (int) (bytes >> 3));
+            readLongs(a, at, to, offset, bytes);
         } else if (local instanceof double[] a) {
-            MemorySegment.copy(a, (int) (at >> 3), to, JAVA_DOUBLE_UNALIGNED, offset, (int) (bytes >> 3));
+            readDoubles(a, at, to, offset, bytes);
         } else if (local instanceof int[] a) {
-            MemorySegment.copy(a, (int) (at >> 2), to, JAVA_INT_UNALIGNED, offset, (int) (bytes >> 2));
+            readInts(a, at, to, offset, bytes);
         } else if (local instanceof float[] a) {
-            MemorySegment.copy(a, (int) (at >> 2), to, JAVA_FLOAT_UNALIGNED, offset, (int) (bytes >> 2));
+            readFloats(a, at, to, offset, bytes);
         } else if (local instanceof short[] a) {
-            MemorySegment.copy(a, (int) (at >> 1), to, JAVA_SHORT_UNALIGNED, offset, (int) (bytes >> 1));
+            readShorts(a, at, to, offset, bytes);
         } else {
-            MemorySegment.copy(local, (int) at, to, JAVA_BYTE, offset, (int) bytes);
+            readBytes(local, at, to, offset, bytes);
         }
     }
 
     /** Copies from a segment into the local side. */
     public static void write(MemorySegment from, long offset, Object local, long at, long bytes) {
         if (local instanceof MemorySegment segment) {
-            MemorySegment.copy(from, offset, segment, at, bytes);
+            copy(from, offset, segment, at, bytes);
         } else if (local instanceof long[] a) {
-            MemorySegment.copy(from, JAVA_LONG_UNALIGNED, offset, a, (int) (at >> 3), (int) (bytes >> 3));
+            writeLongs(from, offset, a, at, bytes);
         } else if (local instanceof double[] a) {
-            MemorySegment.copy(from, JAVA_DOUBLE_UNALIGNED, offset, a, (int) (at >> 3), (int) (bytes >> 3));
+            writeDoubles(from, offset, a, at, bytes);
         } else if (local instanceof int[] a) {
-            MemorySegment.copy(from, JAVA_INT_UNALIGNED, offset, a, (int) (at >> 2), (int) (bytes >> 2));
+            writeInts(from, offset, a, at, bytes);
         } else if (local instanceof float[] a) {
-            MemorySegment.copy(from, JAVA_FLOAT_UNALIGNED, offset, a, (int) (at >> 2), (int) (bytes >> 2));
+            writeFloats(from, offset, a, at, bytes);
         } else if (local instanceof short[] a) {
-            MemorySegment.copy(from, JAVA_SHORT_UNALIGNED, offset, a, (int) (at >> 1), (int) (bytes >> 1));
+            writeShorts(from, offset, a, at, bytes);
         } else {
-            MemorySegment.copy(from, JAVA_BYTE, offset, local, (int) at, (int) bytes);
+            writeBytes(from, offset, local, at, bytes);
         }
     }
 
@@ -90,5 +91,53 @@ public final class LocalBuffers {
         } else {
             WordAccess.store((MemorySegment) local, at, width, bits);
         }
+    }
+
+    private static void readLongs(long[] a, long at, MemorySegment to, long offset, long bytes) {
+        MemorySegment.copy(a, (int) (at >> 3), to, JAVA_LONG_UNALIGNED, offset, (int) (bytes >> 3));
+    }
+
+    private static void writeLongs(MemorySegment from, long offset, long[] a, long at, long bytes) {
+        MemorySegment.copy(from, JAVA_LONG_UNALIGNED, offset, a, (int) (at >> 3), (int) (bytes >> 3));
+    }
+
+    private static void readDoubles(double[] a, long at, MemorySegment to, long offset, long bytes) {
+        MemorySegment.copy(a, (int) (at >> 3), to, JAVA_DOUBLE_UNALIGNED, offset, (int) (bytes >> 3));
+    }
+
+    private static void writeDoubles(MemorySegment from, long offset, double[] a, long at, long bytes) {
+        MemorySegment.copy(from, JAVA_DOUBLE_UNALIGNED, offset, a, (int) (at >> 3), (int) (bytes >> 3));
+    }
+
+    private static void readInts(int[] a, long at, MemorySegment to, long offset, long bytes) {
+        MemorySegment.copy(a, (int) (at >> 2), to, JAVA_INT_UNALIGNED, offset, (int) (bytes >> 2));
+    }
+
+    private static void writeInts(MemorySegment from, long offset, int[] a, long at, long bytes) {
+        MemorySegment.copy(from, JAVA_INT_UNALIGNED, offset, a, (int) (at >> 2), (int) (bytes >> 2));
+    }
+
+    private static void readFloats(float[] a, long at, MemorySegment to, long offset, long bytes) {
+        MemorySegment.copy(a, (int) (at >> 2), to, JAVA_FLOAT_UNALIGNED, offset, (int) (bytes >> 2));
+    }
+
+    private static void writeFloats(MemorySegment from, long offset, float[] a, long at, long bytes) {
+        MemorySegment.copy(from, JAVA_FLOAT_UNALIGNED, offset, a, (int) (at >> 2), (int) (bytes >> 2));
+    }
+
+    private static void readShorts(short[] a, long at, MemorySegment to, long offset, long bytes) {
+        MemorySegment.copy(a, (int) (at >> 1), to, JAVA_SHORT_UNALIGNED, offset, (int) (bytes >> 1));
+    }
+
+    private static void writeShorts(MemorySegment from, long offset, short[] a, long at, long bytes) {
+        MemorySegment.copy(from, JAVA_SHORT_UNALIGNED, offset, a, (int) (at >> 1), (int) (bytes >> 1));
+    }
+
+    private static void readBytes(Object local, long at, MemorySegment to, long offset, long bytes) {
+        MemorySegment.copy(local, (int) at, to, JAVA_BYTE, offset, (int) bytes);
+    }
+
+    private static void writeBytes(MemorySegment from, long offset, Object local, long at, long bytes) {
+        MemorySegment.copy(from, JAVA_BYTE, offset, local, (int) at, (int) bytes);
     }
 }

@@ -24,7 +24,9 @@ final class RingAllreduce implements Algorithm {
                 int in = pes.after(-hop - 1);
                 long partial = (hop == 1 ? source : r.dest) + done + blocks.start(out);
                 long at = done + blocks.start(in);
-                RingSteps.passAndCombine(pes, partial, blocks.bytes(out), r.dest + at, source + at, blocks.bytes(in));
+                // Landing in dest keeps a third buffer out of the cache.
+                long landing = source == r.dest ? pes.landing(blocks.bytes(in)) : r.dest + at;
+                RingSteps.passAndCombine(pes, partial, blocks.bytes(out), landing, r.dest + at, source + at, blocks.bytes(in));
             }
             RingSteps.allgather(pes, r.dest + done, blocks);
         }

@@ -37,10 +37,12 @@ final class RingSteps {
         }
     }
 
-    /** One step of a reduction: sends to the next PE, and sets {@code into} to {@code with op} what the last one sent. */
-    static void passAndCombine(RankGroup pes, long at, long bytesOut, long into, long with, long bytesIn) {
+    /**
+     * One step of a reduction: sends to the next PE, and sets {@code into} to {@code with op} what the last one sent.
+     * That arrives at {@code landing}, which is scratch space, or {@code into} if nothing there is still needed.
+     */
+    static void passAndCombine(RankGroup pes, long at, long bytesOut, long landing, long into, long with, long bytesIn) {
         int from = pes.after(-1);
-        long landing = pes.landing(bytesIn);
         long arrived = 0;
         // Each piece is combined while the next travels.
         for (long done = 0; done - PIECE_BYTES < Math.max(bytesOut, bytesIn); done += PIECE_BYTES) {

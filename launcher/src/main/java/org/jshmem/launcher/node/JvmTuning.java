@@ -20,10 +20,35 @@ final class JvmTuning {
     /** Each call of these does much work, so inlining gains nothing, and makes each caller slow to compile. */
     private static final List<String> KERNEL_CALLERS = List.of(
             "org.jshmem.ExactSum::addProducts",
+            "org.jshmem.sum.VectorSumKernel::*",
             "org.jshmem.data.HaloExchange::start",
             "org.jshmem.data.HaloExchange::finish",
             "org.jshmem.data.RowKernels::*",
             "org.jshmem.data.StencilSweep::*");
+
+    /** These run a few times in a step, and optimising them would take longer than it could ever save. */
+    private static final List<String> STEP_METHODS = List.of(
+            "org.jshmem.data.HaloExchange::start",
+            "org.jshmem.data.HaloExchange::finish",
+            "org.jshmem.data.StencilSweep::apply",
+            "org.jshmem.data.StencilSweep::sweep");
+
+    /**
+     * These run once for a batch, or while a PE waits. Inlined, they made each wait loop take 150 ms to compile, and again
+     * whenever one of their rare branches was first taken.
+     */
+    private static final List<String> SLOW_PATHS = List.of(
+            "org.jshmem.spml.Waiter::pace",
+            "org.jshmem.spml.Waiter::check",
+            "org.jshmem.mailbox.AbstractMailbox::afterSend",
+            "org.jshmem.mailbox.AbstractMailbox::makeRoom",
+            "org.jshmem.mailbox.AbstractMailbox::handle*",
+            "org.jshmem.mailbox.BatchChannel::*",
+            "org.jshmem.mailbox.Doorbells::answer",
+            "org.jshmem.mailbox.Doorbells::reset",
+            "org.jshmem.mailbox.Doorbells::ring",
+            "org.jshmem.mailbox.RingReader::receive",
+            "org.jshmem.mailbox.RingWriter::write*");
 
     private JvmTuning() {}
 
@@ -31,22 +56,24 @@ final class JvmTuning {
     static List<String> vectorFlags(JvmOptions chosen) {
         List<String> flags = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
         for (String kernel : VECTOR_KERNELS) {
-            flags.add("-XX:CompileCommand=CompileThresholdScaling," + kernel + ",0.05");
+            flags.add("-XX:CompileCommand=CompileThresholdScaling," + kernel + ",0.01");
             flags.add("-XX:CompileCommand=BackgroundCompilation," + kernel + ",false");
         }
         KERNEL_CALLERS.forEach(methods -> flags.add("-XX:CompileCommand=dontinline," + methods));
+        STEP_METHODS.forEach(methods -> flags.add("-XX:CompileCommand=MaxNodeLimit," + methods + ",1"));
         // The Vector API's own slow forms are of no use once the kernels are compiled.
         flags.add("-XX:CompileCommand=MaxNodeLimit,jdk.incubator.vector.*::*,1");
         flags.add("-XX:CompileCommand=MaxNodeLimit,jdk.internal.vm.vector.*::*,1");
         return chosen.steersTheJit() ? List.of() : flags;
     }
 
-    /** A loop that mostly polls calls send too seldom for the JIT to inline it, and would allocate each message. */
+    /** The JIT's flags for waits and mailboxes. None, if the user steers the JIT. */
     static List<String> mailboxFlags(JvmOptions chosen) {
-        return chosen.steersTheJit()
-                ? List.of()
-                : List.of(
-                        "-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.mailbox.TypedMailbox*::send");
+        // A loop that mostly polls calls send too seldom for the JIT to inline it, and would allocate each message.
+        List<String> flags = new ArrayList<>(
+                List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.mailbox.TypedMailbox*::send"));
+        SLOW_PATHS.forEach(methods -> flags.add("-XX:CompileCommand=dontinline," + methods));
+        return chosen.steersTheJit() ? List.of() : flags;
     }
 
     /** Whether this host gives huge pages to a process that asks. A JVM that asks in vain prints a warning. */

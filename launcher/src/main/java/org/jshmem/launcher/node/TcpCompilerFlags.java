@@ -20,7 +20,6 @@ final class TcpCompilerFlags {
             COLLECTIVES + "kernels.*::read",
             COLLECTIVES + "kernels.*::store",
             COLLECTIVES + "kernels.*::fold",
-            SPML + "Waiter::pace",
             SPML + "LocalBuffers::copy",
             SPML + "LocalBuffers::read",
             SPML + "LocalBuffers::write",
