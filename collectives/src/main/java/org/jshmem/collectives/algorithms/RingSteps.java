@@ -5,7 +5,7 @@ import org.jshmem.collectives.messaging.RankGroup;
 /** Steps round the circle of PEs. */
 final class RingSteps {
     /** Long enough to hide the round trip that each piece takes, and short enough to stay in a cache. */
-    private static final long PIECE_BYTES = 256 << 10;
+    private static final long PIECE_BYTES = 512 << 10;
 
     private RingSteps() {}
 
