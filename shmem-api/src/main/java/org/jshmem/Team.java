@@ -1,6 +1,5 @@
 package org.jshmem;
 
-import java.util.concurrent.atomic.AtomicReference;
 import static org.jshmem.collectives.CollectiveGroup.NO_ROOT;
 
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import org.jshmem.collectives.CollectiveCall;

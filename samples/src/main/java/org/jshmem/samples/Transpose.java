@@ -13,7 +13,8 @@ import org.jshmem.SymmetricLongArray;
  * a band of rows of both, cut into one square block per PE. It transposes each block and sends it with a signal.
  */
 public final class Transpose {
-    private static final int TILE = 32;
+    /** As many doubles as fill a cache line. */
+    private static final int BAND = 8;
 
     private Transpose() {}
 
@@ -86,23 +87,33 @@ public final class Transpose {
         }
     }
 
-    /** Works in tiles, which stay in the cache. A band of them then gets its 1 in a loop that the JIT vectorises. */
+    /** Works in bands of rows. Each then gets its 1 while it is in the cache, in a loop that the JIT vectorises. */
     private static void transpose(double[] block, double[] outbox, int side) {
-        for (int left = 0; left < side; left += TILE) {
-            int right = Math.min(left + TILE, side);
-            for (int top = 0; top < side; top += TILE) {
-                transposeTile(block, outbox, side, top, left, right);
+        int row = 0;
+        for (; row + BAND <= side; row += BAND) {
+            transposeBand(block, outbox, side, row);
+            addOne(block, row * side, (row + BAND) * side);
+        }
+        for (; row < side; row++) {
+            for (int i = 0; i < side; i++) {
+                outbox[i * side + row] = block[row * side + i]++;
             }
-            addOne(block, left * side, right * side);
         }
     }
 
-    private static void transposeTile(double[] block, double[] outbox, int side, int top, int left, int right) {
-        int bottom = Math.min(top + TILE, side);
-        for (int i = top; i < bottom; i++) {
-            for (int j = left; j < right; j++) {
-                outbox[i * side + j] = block[j * side + i];
-            }
+    /** Written out, since the JIT would pay for starting an inner loop at every column. */
+    private static void transposeBand(double[] block, double[] outbox, int side, int row) {
+        for (int i = 0; i < side; i++) {
+            int from = row * side + i;
+            int to = i * side + row;
+            outbox[to] = block[from];
+            outbox[to + 1] = block[from + side];
+            outbox[to + 2] = block[from + 2 * side];
+            outbox[to + 3] = block[from + 3 * side];
+            outbox[to + 4] = block[from + 4 * side];
+            outbox[to + 5] = block[from + 5 * side];
+            outbox[to + 6] = block[from + 6 * side];
+            outbox[to + 7] = block[from + 7 * side];
         }
     }
 

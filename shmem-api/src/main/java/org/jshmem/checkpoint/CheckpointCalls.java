@@ -1,7 +1,5 @@
 package org.jshmem.checkpoint;
 
-import java.util.Arrays;
-import java.util.ArrayList;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -9,6 +7,8 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.UUID;
@@ -114,7 +114,8 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
         }
         List<long[]> own = new ArrayList<>();
         steps.onAll(() -> distributed.forEach(entry -> own.add(entry.ownBox().corners())));
-        List<long[]> all = steps.fromAll(own.stream().flatMapToLong(LongStream::of).toArray());
+        List<long[]> all =
+                steps.fromAll(own.stream().flatMapToLong(LongStream::of).toArray());
         steps.onAll(() -> {
             for (int n = 0, at = 0; n < own.size(); at += own.get(n++).length) {
                 List<ElementBox> boxes = new ArrayList<>();

@@ -1,9 +1,9 @@
 package org.jshmem.checkpoint;
 
-import java.util.List;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jshmem.Checkpoint;
 import org.jshmem.collectives.ElementType;

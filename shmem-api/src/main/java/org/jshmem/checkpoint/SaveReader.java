@@ -53,7 +53,8 @@ final class SaveReader implements AutoCloseable {
 
         private FileSection(CheckpointEntry entry) {
             this.entry = entry;
-            this.start = Objects.requireNonNull(Objects.requireNonNull(sectionStarts.get(openPe)).get(entry));
+            this.start = Objects.requireNonNull(
+                    Objects.requireNonNull(sectionStarts.get(openPe)).get(entry));
         }
 
         /** At most 256 KiB, unchecked. */

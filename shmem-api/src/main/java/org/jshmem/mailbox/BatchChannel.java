@@ -1,11 +1,10 @@
 package org.jshmem.mailbox;
 
-import org.jshmem.mca.errors.Fault;
-import org.jshmem.bootstrap.job.JobEnding;
-import org.jshmem.spml.PeEnvironment;
 import java.util.ArrayDeque;
 import java.util.concurrent.locks.LockSupport;
-import org.jshmem.runtime.Throwables;
+import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.SpinLock;
 import org.jspecify.annotations.Nullable;
 

@@ -51,14 +51,14 @@ final class Doorbells {
     void answer(IntConsumer sender) {
         long summary = WordAccess.fetch(memory.heap(), block + MailboxLayout.SUMMARY, Long.BYTES, AtomicOp.SET, 0, 0);
         try {
-        for (; summary != 0; summary &= summary - 1) {
-            int words = memory.layout().doorbellWords();
-            for (int word = Long.numberOfTrailingZeros(summary); word < words; word += Long.SIZE) {
-                for (long bits = memory.own(MailboxLayout.doorbellWord(word)); bits != 0; bits &= bits - 1) {
-                    sender.accept(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
+            for (; summary != 0; summary &= summary - 1) {
+                int words = memory.layout().doorbellWords();
+                for (int word = Long.numberOfTrailingZeros(summary); word < words; word += Long.SIZE) {
+                    for (long bits = memory.own(MailboxLayout.doorbellWord(word)); bits != 0; bits &= bits - 1) {
+                        sender.accept(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
+                    }
                 }
             }
-        }
         } finally {
             if (summary != 0) {
                 // A sender could not be given a ring, and it will not ring again.

@@ -41,8 +41,7 @@ record StencilForm(List<StencilPoint> points, boolean continues, boolean adds, b
         Class<?> kernel = vector ? VectorStencilKernel.class : PlainStencilKernel.class;
         try (InputStream code = kernel.getResourceAsStream(kernel.getSimpleName() + ".class")) {
             Class<?> copy = MethodHandles.lookup()
-                    .defineHiddenClassWithClassData(
-                            Objects.requireNonNull(code).readAllBytes(), this, true)
+                    .defineHiddenClassWithClassData(Objects.requireNonNull(code).readAllBytes(), this, true)
                     .lookupClass();
             return (StencilKernel) copy.getDeclaredConstructor().newInstance();
         } catch (IOException | ReflectiveOperationException e) {

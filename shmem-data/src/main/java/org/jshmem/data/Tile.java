@@ -1,7 +1,8 @@
 package org.jshmem.data;
 
-import org.jspecify.annotations.Nullable;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One PE's points of one grid, and the order in which loops visit them: in bands of rows, of which a loop takes first
  * those that the loop before it took last, since they are still in the cache.
@@ -29,7 +30,8 @@ final class Tile {
         this.start = new int[] {layout.start(0), layout.start(1), layout.start(2)};
         this.end = new int[] {layout.end(0), layout.end(1), layout.end(2)};
         this.bandRows = Math.max(1, BAND_POINTS / Math.max(1, layout.length(2)));
-        this.located = ArrayAlignment.IS_KNOWN && values.length >= LOCATED_POINTS ? MemorySegment.ofArray(values) : null;
+        this.located =
+                ArrayAlignment.IS_KNOWN && values.length >= LOCATED_POINTS ? MemorySegment.ofArray(values) : null;
         band.onLine = layout.index(start[0], start[1], start[2]);
     }
 

@@ -59,7 +59,8 @@ final class VectorStencilKernel implements StencilKernel {
         int heads = Math.min(aligned, 1);
         int runs = heads + 1 + Math.min((last - aligned) & (DOUBLES.length() - 1), 1);
         // Each vector is stored after the loads of the next, so the two may overlap even where dest is read. Also, two
-        // large arrays often start a whole number of MiB apart, and then Intel's CPUs take a load that follows the store
+        // large arrays often start a whole number of MiB apart, and then Intel's CPUs take a load that follows the
+        // store
         // for one that overlaps it, and run three times slower.
         int heldAt = dest.first;
         DoubleVector held = load(y, heldAt);

@@ -26,7 +26,8 @@ final class RingAllreduce implements Algorithm {
                 long at = done + blocks.start(in);
                 // Landing in dest keeps a third buffer out of the cache.
                 long landing = source == r.dest ? pes.landing(blocks.bytes(in)) : r.dest + at;
-                RingSteps.passAndCombine(pes, partial, blocks.bytes(out), landing, r.dest + at, source + at, blocks.bytes(in));
+                RingSteps.passAndCombine(
+                        pes, partial, blocks.bytes(out), landing, r.dest + at, source + at, blocks.bytes(in));
             }
             RingSteps.allgather(pes, r.dest + done, blocks);
         }

@@ -16,7 +16,13 @@ final class RingReduceScatter implements Algorithm {
             for (int hop = 1; hop < pes.size(); hop++) {
                 long into = hop == pes.size() - 1 ? r.dest + done : pes.work(length);
                 RingSteps.passAndCombine(
-                        pes, partial, length, pes.landing(length), into, r.source + pes.after(-hop - 1) * r.bytes + done, length);
+                        pes,
+                        partial,
+                        length,
+                        pes.landing(length),
+                        into,
+                        r.source + pes.after(-hop - 1) * r.bytes + done,
+                        length);
                 partial = into;
             }
             pes.copy(r.dest + done, partial, length);

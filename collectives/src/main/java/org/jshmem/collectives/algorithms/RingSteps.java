@@ -4,9 +4,6 @@ import org.jshmem.collectives.messaging.RankGroup;
 
 /** Steps round the circle of PEs. */
 final class RingSteps {
-    /** Long enough to hide the round trip that each piece takes, and short enough to stay in a cache. */
-    private static final long PIECE_BYTES = 512 << 10;
-
     private RingSteps() {}
 
     /** From each PE having the block of its rank, to each having all, in size - 1 steps between neighbours. */
@@ -41,22 +38,11 @@ final class RingSteps {
      * One step of a reduction: sends to the next PE, and sets {@code into} to {@code with op} what the last one sent.
      * That arrives at {@code landing}, which is scratch space, or {@code into} if nothing there is still needed.
      */
-    static void passAndCombine(RankGroup pes, long at, long bytesOut, long landing, long into, long with, long bytesIn) {
-        int from = pes.after(-1);
-        long arrived = 0;
-        // Each piece is combined while the next travels.
-        for (long done = 0; done - PIECE_BYTES < Math.max(bytesOut, bytesIn); done += PIECE_BYTES) {
-            pes.post(from, landing + done, piece(bytesIn, done));
-            pes.send(pes.after(1), at + done, piece(bytesOut, done));
-            if (done > 0) {
-                long last = done - PIECE_BYTES;
-                pes.combine(into + last, with + last, arrived, piece(bytesIn, last));
-            }
-            arrived = pes.awaitOperand(from);
-        }
-    }
-
-    private static long piece(long bytes, long done) {
-        return Math.clamp(bytes - done, 0, PIECE_BYTES);
+    static void passAndCombine(
+            RankGroup pes, long at, long bytesOut, long landing, long into, long with, long bytesIn) {
+        // Smaller pieces, each combined while the next travels, were slower: each takes a round trip of its own.
+        pes.post(pes.after(-1), landing, bytesIn);
+        pes.send(pes.after(1), at, bytesOut);
+        pes.combine(into, with, pes.awaitOperand(pes.after(-1)), bytesIn);
     }
 }

@@ -70,8 +70,8 @@ final class JvmTuning {
     /** The JIT's flags for waits and mailboxes. None, if the user steers the JIT. */
     static List<String> mailboxFlags(JvmOptions chosen) {
         // A loop that mostly polls calls send too seldom for the JIT to inline it, and would allocate each message.
-        List<String> flags = new ArrayList<>(
-                List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.mailbox.TypedMailbox*::send"));
+        List<String> flags = new ArrayList<>(List.of(
+                "-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.mailbox.TypedMailbox*::send"));
         SLOW_PATHS.forEach(methods -> flags.add("-XX:CompileCommand=dontinline," + methods));
         return chosen.steersTheJit() ? List.of() : flags;
     }

@@ -263,7 +263,9 @@ public final class RemoteNode implements Node {
     private void fail(String message) {
         if (!over.getAndSet(true)) {
             // A stopped helper would never see SIGTERM, while srun needs that to end its step.
-            var _ = isPretend ? agent.toHandle().destroyForcibly() : agent.toHandle().destroy();
+            var _ = isPretend
+                    ? agent.toHandle().destroyForcibly()
+                    : agent.toHandle().destroy();
             listener.lost(message);
         }
     }
