@@ -1,7 +1,7 @@
 package org.jshmem.samples;
 
-import module java.base;
-
+import java.util.*;
+import java.util.stream.Collectors;
 import org.jshmem.*;
 
 /** Searches a Kronecker graph, as in Graph500, from vertex 0. Each vertex and its edges live on one PE. */
@@ -59,8 +59,12 @@ public final class BreadthFirstSearch {
         }
         long reached = world.reduce(ReduceOp.SUM, depths.size());
         if (world.myPe() == 0) {
-            String format = "bfs: %d vertices reached on %d PEs, correct, %.2f million edges/s%n";
-            System.out.printf(Locale.ROOT, format, reached, world.nPes(), rate);
+            System.out.printf(
+                    Locale.ROOT,
+                    "bfs: %d vertices reached on %d PEs, correct, %.2f million edges/s%n",
+                    reached,
+                    world.nPes(),
+                    rate);
         }
     }
 

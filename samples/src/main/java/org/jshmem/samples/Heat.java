@@ -1,9 +1,11 @@
 package org.jshmem.samples;
 
-import module java.base;
-
 import java.awt.Color;
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
 import javax.imageio.ImageIO;
 import org.jshmem.*;
 import org.jshmem.data.*;

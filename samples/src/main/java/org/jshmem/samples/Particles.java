@@ -1,7 +1,9 @@
 package org.jshmem.samples;
 
-import module java.base;
-
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.*;
+import java.util.function.ToIntFunction;
 import org.jshmem.*;
 
 /** Particles swing through a periodic box. Each PE owns one strip of it, and after each step they change hands. */

@@ -1,7 +1,10 @@
 package org.jshmem.samples;
 
-import module java.base;
-
+import java.nio.file.Path;
+import java.util.*;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.regex.Pattern;
+import java.util.stream.*;
 import org.jshmem.*;
 import org.jshmem.data.SharedFiles;
 

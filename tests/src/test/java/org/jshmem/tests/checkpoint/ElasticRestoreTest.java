@@ -1,9 +1,5 @@
 package org.jshmem.tests.checkpoint;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.TreeMap;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,7 +12,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jshmem.Checkpoint;
@@ -231,8 +231,9 @@ class ElasticRestoreTest {
         long[] numbers = {1};
         Map<String, String> saved = new TreeMap<>(Map.of("first", "value"));
         saved.put("second", null);
-        Function<Map<String, String>, Checkpoint> with = map ->
-                shmem.checkpoint(folder).addReplicated("r", numbers).addMap("m", String.class, String.class, map, _ -> 1);
+        Function<Map<String, String>, Checkpoint> with = map -> shmem.checkpoint(folder)
+                .addReplicated("r", numbers)
+                .addMap("m", String.class, String.class, map, _ -> 1);
         with.apply(saved).save(1);
         numbers[0] = 2;
         Map<String, String> withoutNulls = new ConcurrentHashMap<>(Map.of("first", "old"));

@@ -29,7 +29,10 @@ class MishapTest {
     void aDiskWithNoRoomForAnEmptyFileStillLetsLeftoversAndTheCheckpointGo() {
         Command job = Command.java("-Dshmem_pes=1", InodeFiller.class.getName(), folder.toString())
                 .env("LC_ALL", "C");
-        assertThat(SmallDisk.at(folder, "4m,nr_inodes=20", job).run().expectSuccess().outLines())
+        assertThat(SmallDisk.at(folder, "4m,nr_inodes=20", job)
+                        .run()
+                        .expectSuccess()
+                        .outLines())
                 .containsExactly("ok");
     }
 

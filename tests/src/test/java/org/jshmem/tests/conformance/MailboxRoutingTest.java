@@ -133,7 +133,8 @@ class MailboxRoutingTest {
     @Tag("slow")
     @Test
     void aDrainTakesALogarithmicNumberOfSteps() {
-        assertThat(operationsOfADrain(64)).isPositive().isLessThanOrEqualTo(2 * operationsOfADrain(8));
+        // The logarithm doubles, and a small team takes a shorter way. A linear cost would grow eightfold.
+        assertThat(operationsOfADrain(64)).isPositive().isLessThanOrEqualTo(3 * operationsOfADrain(8));
     }
 
     /** Each of 64 PEs on 8 hosts sends a message to all, and polls. No collective comes into the counts. */

@@ -1,7 +1,5 @@
 package org.jshmem.tests.conformance;
 
-import org.jshmem.data.Stencil;
-import org.jshmem.data.DoubleGrid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -24,6 +22,8 @@ import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
+import org.jshmem.data.DoubleGrid;
+import org.jshmem.data.Stencil;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -345,7 +345,9 @@ class MailboxTest {
         });
     }
 
-    @ShmemTest(pes = 3, spml = {"shm", "tcp"})
+    @ShmemTest(
+            pes = 3,
+            spml = {"shm", "tcp"})
     void aDrainAnswersWhileTheTeamHasAPendingCall(Shmem shmem) {
         Mailbox<Tick> mail = shmem.world().newMailbox(Tick.class);
         List<Long> answers = new ArrayList<>();

@@ -1,20 +1,20 @@
 package org.jshmem.tests.conformance;
 
-import org.jshmem.SymmetricLongArray;
-import org.jshmem.Compare;
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.jshmem.CollectiveMismatchException;
+import org.jshmem.Compare;
 import org.jshmem.ExactSum;
 import org.jshmem.Shmem;
+import org.jshmem.SymmetricLongArray;
 import org.jshmem.junit.ShmemTest;
 
 class TeamSumTest {

@@ -17,7 +17,13 @@ class TwoTeamsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"common pool, processes", "earlier pool, threads", "virtual thread, threads", "callback, processes", "thread named like ours, threads"})
+    @CsvSource({
+        "common pool, processes",
+        "earlier pool, threads",
+        "virtual thread, threads",
+        "callback, processes",
+        "thread named like ours, threads"
+    })
     void thatIsNoDeadlockWhileAnyOtherThreadMayMakeTheMissingCall(String who, String pes) {
         assertThat(job(who, pes).run().expectSuccess().outLines()).containsExactly("4", "4");
     }
