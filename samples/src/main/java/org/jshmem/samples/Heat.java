@@ -49,8 +49,13 @@ public final class Heat {
                 throw new IllegalStateException("wrong answer: " + mean);
             }
             if (shmem.myPe() == 0) {
-                String format = "heat: %d steps on %d PEs, correct, %.15f degrees on average; see %s.png%n";
-                System.out.printf(Locale.ROOT, format, steps, shmem.nPes(), mean, name);
+                System.out.printf(
+                        Locale.ROOT,
+                        "heat: %d steps on %d PEs, correct, %.15f degrees on average; see %s.png%n",
+                        steps,
+                        shmem.nPes(),
+                        mean,
+                        name);
             }
         });
     }

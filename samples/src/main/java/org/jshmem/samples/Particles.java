@@ -69,8 +69,13 @@ public final class Particles {
             throw new IllegalStateException("wrong answer: particles were lost or doubled");
         }
         if (world.myPe() == 0) {
-            String format = "particles: %d for %d steps on %d PEs, correct, %.2f million moves/s%n";
-            System.out.printf(Locale.ROOT, format, count, steps, world.nPes(), rate);
+            System.out.printf(
+                    Locale.ROOT,
+                    "particles: %d for %d steps on %d PEs, correct, %.2f million moves/s%n",
+                    count,
+                    steps,
+                    world.nPes(),
+                    rate);
         }
     }
 }

@@ -49,8 +49,13 @@ public final class WordCount {
         }
         if (world.myPe() == 0) {
             var leaders = Stream.of(all).map(t -> t.word() + " " + t.count()).toList();
-            String format = "word-count: %d words on %d PEs, led by %s, correct, %.1f ms%n";
-            System.out.printf(Locale.ROOT, format, total, world.nPes(), leaders, millis);
+            System.out.printf(
+                    Locale.ROOT,
+                    "word-count: %d words on %d PEs, led by %s, correct, %.1f ms%n",
+                    total,
+                    world.nPes(),
+                    leaders,
+                    millis);
         }
     }
 
