@@ -565,8 +565,8 @@ public final class Team {
     }
 
     /**
-     * Throws if this thread may not make a collective call on this team now. It is for a program's own collectives that
-     * are made of puts and waits, as a grid's halo exchange is. OpenSHMEM has no counterpart. Not collective.
+     * Throws if this thread is in a mailbox's handler, or the team is destroyed. It is for a program's own collectives
+     * that are made of puts and waits, as a grid's halo exchange is. OpenSHMEM has no counterpart. Not collective.
      *
      * @throws IllegalStateException in a mailbox's handler, or if the team has been destroyed
      */

@@ -41,7 +41,8 @@ final class GridAgreement {
         if (lacking > 0) {
             throw new ShmemException(
                     "cannot make a " + layout.tiling + ": a PE's Java heap has no room for its tile of "
-                            + Math.ceilDiv(lacking * Double.BYTES, 1 << 20) + " MiB. Use more PEs, or raise -Xmx.",
+                            + Math.ceilDiv(lacking * Double.BYTES, 1 << 20)
+                            + " MiB. Use more hosts, or give each PE a larger heap, as in jshmem run -J-Xmx8g.",
                     null);
         }
         return values;
