@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.ordering.model.CallRewriter;
@@ -29,6 +30,9 @@ public final class WeakenedRuns {
             new Weakening("LockStress", "spml", "WordAccess.fetchLong:getAndSet"),
             new Weakening("DoorbellStress", "mailbox", "Doorbells.ring:fullFence"));
 
+    /** A broken lock can lose its queue and hang, and jcstress does not always notice. A whole run takes seconds. */
+    private static final Duration TIME_LIMIT = Duration.ofMinutes(1);
+
     private WeakenedRuns() {}
 
     /** Takes options for jcstress, and writes in the working directory. */
@@ -36,13 +40,13 @@ public final class WeakenedRuns {
         boolean allFailed = true;
         for (Weakening weakening : WEAKENINGS) {
             Path log = Path.of(weakening.test + ".log").toAbsolutePath();
-            run(weakening, options, log);
+            boolean ended = endsInTime(weakening, options, log);
             String output = Files.readString(log);
-            // A broken lock can also lose its queue, and hang.
-            boolean failed = output.contains("Observed forbidden state") || output.contains("[TIMEOUT]");
-            System.out.println(weakening.test + (failed ? " fails" : " DOES NOT FAIL") + " without " + weakening.site
-                    + ": " + log);
-            allFailed &= failed;
+            boolean hung = !ended || output.contains("[TIMEOUT]");
+            boolean forbidden = output.contains("Observed forbidden state");
+            String outcome = forbidden ? "fails" : hung ? "hangs" : "DOES NOT FAIL";
+            System.out.println(weakening.test + " " + outcome + " without " + weakening.site + ": " + log);
+            allFailed &= forbidden || hung;
         }
         System.exit(allFailed ? 0 : 1);
     }
@@ -61,7 +65,8 @@ public final class WeakenedRuns {
         return old;
     }
 
-    private static void run(Weakening weakening, String[] options, Path log) throws IOException, InterruptedException {
+    private static boolean endsInTime(Weakening weakening, String[] options, Path log)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
@@ -70,11 +75,15 @@ public final class WeakenedRuns {
                 "-t",
                 weakening.test));
         command.addAll(List.of(options));
-        new ProcessBuilder(command)
+        Process jcstress = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
-                .start()
-                .waitFor();
+                .start();
+        boolean ended = jcstress.waitFor(TIME_LIMIT);
+        List<ProcessHandle> forks = jcstress.descendants().toList();
+        jcstress.destroyForcibly().waitFor();
+        forks.forEach(ProcessHandle::destroyForcibly);
+        return ended;
     }
 
     /** Returns the folder to put first on the class path. */
