@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jshmem.launcher.program.Sample;
+import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
 import org.jshmem.tests.harness.Running;
@@ -36,10 +37,10 @@ class ManyHostsTest {
                 .mapToObj(host -> "n" + host + ":" + PES_PER_HOST)
                 .collect(joining(","));
         Command command = Command.jshmem("run", "-n", "" + pes, "--host", slots)
-                .program(
-                        ManyHostsProgram.class,
-                        Sample.named("bfs").mainClass(),
-                        Sample.named("heat").mainClass());
+                .withFullJit()
+                // A user's class path lacks the samples.
+                .args("-cp", Checkout.classPath(), ManyHostsProgram.class.getName())
+                .args(Sample.named("bfs").mainClass(), Sample.named("heat").mainClass());
         try (Cluster cluster = Cluster.ofPlainHosts(hosts)) {
             long begin = System.nanoTime();
             try (Running job =
