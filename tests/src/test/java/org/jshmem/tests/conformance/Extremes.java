@@ -52,30 +52,37 @@ public final class Extremes {
         assertThat(smaller.getLocal((1 << 20) - 1)).isEqualTo(7);
     }
 
-    /** PE 0 puts its first 3 GiB at an offset above 4 GiB on PE 1, and gets them back to the same place. */
+    /**
+     * PE 0 puts its first 3 GiB on PE 1 in two transfers, and gets them back to the same place. The long one crosses the
+     * 4 GiB mark, and the short one starts above it.
+     */
     private static void huge(Shmem shmem) {
         long count = 3 * GIB / 8;
-        long far = 4 * GIB / 8 + 1;
-        SymmetricLongArray array = shmem.mallocLong(far + count + 1);
+        long tail = 1 << 20;
+        long head = count - tail;
+        long start = GIB / 8 + 2 * tail + 1;
+        SymmetricLongArray array = shmem.mallocLong(start + count + 1);
         MemorySegment memory = array.localSegment();
         if (shmem.myPe() == 0) {
             for (long i = 0; i < count; i++) {
                 memory.setAtIndex(JAVA_LONG, i, ~i);
             }
-            array.put(far, array, 0, count, 1);
+            array.put(start, array, 0, head, 1);
+            array.put(start + head, array, head, tail, 1);
             shmem.quiet();
-            array.getInto(far, array, far, count, 1);
+            array.getInto(start, array, start, head, 1);
+            array.getInto(start + head, array, start + head, tail, 1);
         }
         shmem.barrierAll();
         for (long i = 0; i < count; i++) {
-            if (memory.getAtIndex(JAVA_LONG, far + i) != ~i) {
+            if (memory.getAtIndex(JAVA_LONG, start + i) != ~i) {
                 throw new AssertionError("element " + i + " is wrong");
             }
         }
-        assertThat(array.getLocal(far - 1) | array.getLocal(far + count)).isZero();
-        assertThat(array.atomicFetch(far + count - 1, Pes.next(shmem))).isEqualTo(-count);
+        assertThat(array.get(start - 1, 1) | array.getLocal(start + count)).isZero();
+        assertThat(array.atomicFetch(start + count - 1, Pes.next(shmem))).isEqualTo(-count);
         assertThatThrownBy(() -> Buffers.agrona(array)).hasMessageContaining("slice");
-        assertThat(Buffers.agrona(array.slice(far, 2)).getLong(8)).isEqualTo(~1);
+        assertThat(Buffers.agrona(array.slice(start + head, 2)).getLong(8)).isEqualTo(~(head + 1));
     }
 
     private static void threads(Shmem shmem) throws Exception {

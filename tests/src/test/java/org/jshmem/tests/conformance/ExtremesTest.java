@@ -37,15 +37,15 @@ class ExtremesTest {
     @Timeout(600)
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
-    void threeGigabytesArriveAboveTheFourthGigabyte(String spml) throws IOException {
+    void threeGigabytesArriveAcrossTheFourGigabyteMark(String spml) throws IOException {
         long available = 1024
                 * Long.parseLong(
                         Files.readString(Path.of("/proc/meminfo")).replaceAll("(?s).*MemAvailable:\\s*(\\d+).*", "$1"));
         assumeTrue(
-                Math.min(available, new File("/dev/shm").getUsableSpace()) > 16L << 30,
-                "this needs 16 GiB of free memory");
+                Math.min(available, new File("/dev/shm").getUsableSpace()) > 10L << 30,
+                "this needs 10 GiB of free memory");
         expectOk(job(spml)
-                .env("SHMEM_SYMMETRIC_SIZE", "7.1G")
+                .env("SHMEM_SYMMETRIC_SIZE", "4.1G")
                 .program(Extremes.class, "huge")
                 .limit(LONG_ENOUGH)
                 .run());
