@@ -40,6 +40,7 @@
   </modules>
 
   <properties>
+    <test.jvm.timeout>1200</test.jvm.timeout>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
@@ -314,7 +315,7 @@
           <useModulePath>false</useModulePath>
           <argLine>${test.jvm.flags}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>${test.jvm.timeout}</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <jshmem.checkout>${maven.multiModuleProjectDirectory}</jshmem.checkout>
           </systemPropertyVariables>
@@ -629,6 +630,8 @@
       <properties>
         <groups>slow</groups>
         <excludedGroups/>
+        <!-- No limit on the whole run, which can last hours with many kill rounds. Each test has its own. -->
+        <test.jvm.timeout>0</test.jvm.timeout>
       </properties>
     </profile>
 
