@@ -40,7 +40,6 @@
   </modules>
 
   <properties>
-    <test.jvm.timeout>1200</test.jvm.timeout>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
@@ -48,6 +47,7 @@
     <excludedGroups>slow</excludedGroups>
     <!-- A module whose tests need no optimised code keeps their JVM to the quick compiler here. -->
     <test.jvm.flags/>
+    <surefire.timeout>1200</surefire.timeout>
     <!-- The latest release, whose public API later changes must keep. -->
     <released.version>1.1.0</released.version>
     <!-- In the archive, each module's Javadoc stands beside that of shmem-api. -->
@@ -315,7 +315,6 @@
           <useModulePath>false</useModulePath>
           <argLine>${test.jvm.flags}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-          <forkedProcessTimeoutInSeconds>${test.jvm.timeout}</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <jshmem.checkout>${maven.multiModuleProjectDirectory}</jshmem.checkout>
           </systemPropertyVariables>
@@ -631,7 +630,7 @@
         <groups>slow</groups>
         <excludedGroups/>
         <!-- No limit on the whole run, which can last hours with many kill rounds. Each test has its own. -->
-        <test.jvm.timeout>0</test.jvm.timeout>
+        <surefire.timeout>0</surefire.timeout>
       </properties>
     </profile>
 
