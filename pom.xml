@@ -17,25 +17,25 @@
 
   <!-- A module uses only the modules above it. -->
   <modules>
-    <module>mca</module>
+    <module>runtime/mca</module>
     <module>topology</module>
     <module>memheap</module>
-    <module>net</module>
-    <module>bootstrap</module>
+    <module>runtime/net</module>
+    <module>runtime/bootstrap</module>
     <module>spml</module>
     <module>transport-shm</module>
     <module>transport-tcp</module>
-    <module>collectives</module>
-    <module>monitoring</module>
+    <module>runtime/collectives</module>
+    <module>runtime/monitoring</module>
     <module>shmem-api</module>
     <module>shmem-junit</module>
     <module>shmem-data</module>
-    <module>placement</module>
-    <module>report</module>
-    <module>launcher</module>
+    <module>tools/placement</module>
+    <module>tools/report</module>
+    <module>tools/launcher</module>
     <module>samples</module>
     <module>benchmarks</module>
-    <module>distribution</module>
+    <module>tools/distribution</module>
     <module>tests</module>
   </modules>
 
@@ -438,7 +438,7 @@
                   <executable>${java.home}/bin/java</executable>
                   <arguments>
                     <argument>-XX:TieredStopAtLevel=1</argument>
-                    <argument>${project.basedir}/../build/ExpandTemplates.java</argument>
+                    <argument>${maven.multiModuleProjectDirectory}/tools/build/ExpandTemplates.java</argument>
                     <argument>${project.basedir}/src/main/templates</argument>
                     <argument>${project.build.directory}/generated-sources/templates</argument>
                   </arguments>
@@ -649,7 +649,7 @@
               <java>
                 <includes>
                   <include>src/*/java/**/*.java</include>
-                  <include>build/*.java</include>
+                  <include>tools/build/*.java</include>
                   <include>starter/src/*/java/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>

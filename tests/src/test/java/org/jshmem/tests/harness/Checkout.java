@@ -15,7 +15,7 @@ public final class Checkout {
             .normalize();
     public static final Path JSHMEM = ROOT.resolve("bin/jshmem");
     public static final Path ARCHIVE =
-            ROOT.resolve("distribution/target/jshmem-" + System.getProperty("jshmem.version") + ".tar.gz");
+            ROOT.resolve("tools/distribution/target/jshmem-" + System.getProperty("jshmem.version") + ".tar.gz");
     public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
     private static final Predicate<String> FOR_TESTS = Pattern.compile(

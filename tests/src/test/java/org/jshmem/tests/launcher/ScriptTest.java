@@ -27,8 +27,8 @@ class ScriptTest {
     void makeCheckout() throws IOException {
         checkout = folder.resolve("my checkout");
         write(checkout.resolve("pom.xml"), "");
-        write(checkout.resolve("distribution/pom.xml"), "");
-        write(checkout.resolve("build/Tool.java"), "");
+        write(checkout.resolve("tools/distribution/pom.xml"), "");
+        write(checkout.resolve("tools/build/Tool.java"), "");
         source = write(checkout.resolve("module/src/main/A.java"), "one");
         Files.copy(
                 Checkout.JSHMEM, Files.createDirectory(checkout.resolve("bin")).resolve("jshmem"), COPY_ATTRIBUTES);

@@ -47,7 +47,7 @@ class ArchitecturePageTest {
 
     private static Map<String, Path> sourcesByFileName() throws IOException {
         Map<String, Path> sources = new HashMap<>();
-        try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
+        try (Stream<Path> modules = Files.walk(Checkout.ROOT, 2)) {
             for (Path folder : modules.map(module -> module.resolve("src"))
                     .filter(Files::isDirectory)
                     .toList()) {

@@ -27,7 +27,7 @@ class ModulesTest {
     }
 
     private static List<String> table() throws IOException {
-        return find("^\\| `([a-z-]+)` \\|", "docs/architecture.md");
+        return find("^\\| `([a-z/-]+)` \\|", "docs/architecture.md");
     }
 
     private static Path classes(String folder) {

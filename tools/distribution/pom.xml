@@ -6,6 +6,7 @@
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
     <version>1.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>distribution</artifactId>
   <packaging>pom</packaging>
@@ -67,7 +68,7 @@
 
   <profiles>
     <profile>
-      <!-- How bin/jshmem builds: mvn -Pimage -pl distribution -am compile jar:jar -->
+      <!-- How bin/jshmem builds: mvn -Pimage -pl tools/distribution -am compile jar:jar -->
       <id>image</id>
       <build>
         <plugins>
@@ -82,7 +83,7 @@
                 </goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
-                  <outputDirectory>${project.basedir}/../target/image/lib</outputDirectory>
+                  <outputDirectory>${project.basedir}/../../target/image/lib</outputDirectory>
                 </configuration>
               </execution>
             </executions>

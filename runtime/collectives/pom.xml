@@ -6,6 +6,7 @@
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
     <version>1.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>collectives</artifactId>
   <description>Collective algorithms, decision rules and mismatch detection</description>

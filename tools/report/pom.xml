@@ -6,6 +6,7 @@
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
     <version>1.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>report</artifactId>
   <description>The summary, page and exports of a monitored run; only the launcher uses it</description>

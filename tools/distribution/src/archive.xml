@@ -14,33 +14,33 @@
   <!-- A file set leaves out git's files. -->
   <files>
     <file>
-      <source>../starter/.gitignore</source>
+      <source>../../starter/.gitignore</source>
       <outputDirectory>starter</outputDirectory>
     </file>
   </files>
   <fileSets>
     <fileSet>
-      <directory>../bin</directory>
+      <directory>../../bin</directory>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>../samples/src/main/java</directory>
+      <directory>../../samples/src/main/java</directory>
       <outputDirectory>samples</outputDirectory>
       <excludes>
         <exclude>**/*-info.java</exclude>
       </excludes>
     </fileSet>
     <fileSet>
-      <directory>../shmem-api/target/reports/apidocs</directory>
+      <directory>../../shmem-api/target/reports/apidocs</directory>
       <outputDirectory>javadoc/shmem-api</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>../shmem-data/target/reports/apidocs</directory>
+      <directory>../../shmem-data/target/reports/apidocs</directory>
       <outputDirectory>javadoc/shmem-data</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>../shmem-junit/target/reports/apidocs</directory>
+      <directory>../../shmem-junit/target/reports/apidocs</directory>
       <outputDirectory>javadoc/shmem-junit</outputDirectory>
     </fileSet>
     <fileSet>
@@ -48,7 +48,7 @@
       <outputDirectory>completion</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>..</directory>
+      <directory>../..</directory>
       <outputDirectory/>
       <includes>
         <include>README.md</include>
@@ -65,7 +65,7 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>../benchmarks</directory>
+      <directory>../../benchmarks</directory>
       <outputDirectory>benchmarks</outputDirectory>
       <includes>
         <include>compare</include>

@@ -6,11 +6,19 @@
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
     <version>1.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>mca</artifactId>
-  <description>Typed settings, and selection of components by include list and priority</description>
+  <artifactId>net</artifactId>
+  <description>Sockets, interface lists, port ranges, the job's secret and the handshake</description>
 
   <properties>
     <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>mca</artifactId>
+    </dependency>
+  </dependencies>
 </project>

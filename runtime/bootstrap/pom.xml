@@ -6,9 +6,10 @@
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
     <version>1.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>placement</artifactId>
-  <description>Host lists, and the policies that map, rank and bind PEs; only the launcher uses it</description>
+  <artifactId>bootstrap</artifactId>
+  <description>How a PE joins a job: rank, size, exchange, abort and liveness</description>
 
   <properties>
     <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
@@ -17,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
-      <artifactId>topology</artifactId>
+      <artifactId>net</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -27,7 +27,7 @@ class LibraryFlagsTest {
         List<String> flags = List.of(advice.group(1).split(" "));
 
         assertThat(outputWith(flags)).isEmpty();
-        assertThat(Files.readString(Path.of("../docs/guides/monitoring.md"))).contains(flags);
+        assertThat(Files.readString(Path.of("../../docs/guides/monitoring.md"))).contains(flags);
     }
 
     private static String outputWith(List<String> flags) throws IOException, InterruptedException {
