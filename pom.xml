@@ -498,6 +498,7 @@
                     <sourceFileExclude>org/jshmem/mailbox/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/sum/**</sourceFileExclude>
+                    <sourceFileExclude>org/jshmem/internal/**</sourceFileExclude>
                   </sourceFileExcludes>
                   <additionalDependencies>
                     <additionalDependency>
@@ -524,6 +525,7 @@
                   <exclude>org.jshmem.mailbox</exclude>
                   <exclude>org.jshmem.runtime</exclude>
                   <exclude>org.jshmem.sum</exclude>
+                  <exclude>org.jshmem.internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>

@@ -12,4 +12,6 @@ module org.jshmem {
 
     exports org.jshmem;
     exports org.jshmem.buffers;
+    exports org.jshmem.internal to
+            org.jshmem.data;
 }

@@ -14,6 +14,7 @@ import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.ReduceOperator;
+import org.jshmem.internal.TeamInternals;
 import org.jshmem.monitoring.MonitoredTeam;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.runtime.BlockAllocator;
@@ -62,6 +63,11 @@ public final class Team {
      */
     public record Grid(Team x, Team y) {}
 
+    static {
+        TeamInternals.findWith(team -> team.internals);
+    }
+
+    private final TeamInternals internals;
     private final PeRuntime pe;
     private final CollectiveGroup group;
     private final int[] worldPes;
@@ -77,6 +83,7 @@ public final class Team {
 
     /** The kind is one of {@link TeamName}'s constants. */
     Team(PeRuntime pe, CollectiveGroup group, String kind) {
+        this.internals = new TeamInternals(pe, group);
         this.pe = pe;
         this.group = group;
         this.worldPes = group.worldPes();

@@ -15,11 +15,11 @@ import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.CallSubject;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.ElementType;
+import org.jshmem.collectives.FailureVote;
 import org.jshmem.collectives.ReduceOperator;
 import org.jshmem.collectives.SubjectCall;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Log;
-import org.jshmem.runtime.FailureVote;
 import org.jshmem.runtime.PeRuntime;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +83,7 @@ final class CheckpointSteps {
         throw new Fault(
                 Fault.FaultKind.MISMATCH,
                 "Mismatched collectives on the team of all " + pe.job.size() + " PEs: "
-                        + FailureVote.reachWithin(pe.world, call, own.equals(keepers) ? null : difference)
+                        + FailureVote.firstFailure(pe.world, call, own.equals(keepers) ? null : difference)
                         + ".\nAll PEs must add the same entries under the same names, in the same order, and save the same step.");
     }
 
@@ -168,7 +168,7 @@ final class CheckpointSteps {
             thrown = e;
             failure = "it threw " + e;
         }
-        return FailureVote.reachWithin(
+        return FailureVote.firstFailure(
                 pe.world, call, failure == null ? null : pe.environment.name(pe.job.rank()) + ": " + failure);
     }
 

@@ -10,6 +10,7 @@ import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ElementType;
+import org.jshmem.collectives.FailureVote;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.memheap.HeapRegion;
 import org.jshmem.memheap.PeHeap;
@@ -80,7 +81,7 @@ public final class BlockAllocator {
                 } catch (Fault fault) {
                     refusal = pe.environment.name(pe.job.rank()) + ": " + fault.getMessage();
                 }
-                String verdict = FailureVote.reach(group, call, a, b, c, refusal);
+                String verdict = FailureVote.firstFailure(group, call, a, b, c, refusal);
                 if (verdict != null) {
                     throw pe.translate(new Fault(Fault.FaultKind.HEAP_EXHAUSTED, verdict));
                 }

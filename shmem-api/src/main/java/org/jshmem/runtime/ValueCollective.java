@@ -11,7 +11,7 @@ import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.CallSubject;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
-import org.jshmem.collectives.ReduceOperator;
+import org.jshmem.collectives.FailureVote;
 import org.jshmem.collectives.SubjectCall;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.values.ValueReader;
@@ -192,17 +192,14 @@ public final class ValueCollective<T> {
 
     private void vote() {
         Throwable own = failure;
-        long highest = steps.reduce(ReduceOperator.MAX, own == null ? 0 : group.size() - group.rank());
-        if (highest == 0) {
-            return;
+        String first = FailureVote.firstFailure(
+                steps, own == null ? null : "PE " + runtime.job.rank() + " threw " + Throwables.headline(own));
+        if (own != null) {
+            throw Throwables.rethrow(own);
         }
-        int first = group.size() - (int) highest;
-        String words = FailureVote.announce(group, own == null ? "" : Throwables.headline(own), first);
-        throw own != null
-                ? Throwables.rethrow(own)
-                : runtime.translate(new Fault(
-                        Fault.FaultKind.SYSTEM,
-                        "a collective on " + type.name() + " failed, since PE " + group.worldPes()[first] + " threw "
-                                + words));
+        if (first != null) {
+            throw runtime.translate(
+                    new Fault(Fault.FaultKind.SYSTEM, "a collective on " + type.name() + " failed, since " + first));
+        }
     }
 }

@@ -12,4 +12,14 @@ public interface CallListener {
      */
     @Nullable
     CallScope begin(CollectiveCall call, long bytes, int root);
+
+    /** The same for a {@link NamedCall}. It includes the PE's own work, so only its steps count as waiting. */
+    default @Nullable CallScope beginNamed(String name) {
+        return null;
+    }
+
+    /** The same for one step of a {@link NamedCall}. */
+    default @Nullable CallScope beginStep(CollectiveCall call, long bytes, int root) {
+        return null;
+    }
 }

@@ -26,6 +26,9 @@ public final class CallSignature {
     private long destStride;
     private long sourceStride;
 
+    /** The identity of the {@link NamedCall} of which this is a step, or 0. It is hashed, but not shown. */
+    private long enclosingCall;
+
     /** Its identity is the first argument. Its texts are shown to other PEs, but not hashed. */
     private CallSubject subject = CallSubject.NONE;
 
@@ -52,6 +55,7 @@ public final class CallSignature {
         this.call = call.blockingForm().ordinal();
         this.calledAs = call.ordinal();
         this.subject = CallSubject.NONE;
+        this.enclosingCall = 0;
         return type(ElementType.BYTE)
                 .op(ReduceOperator.SUM)
                 .root(0)
@@ -155,6 +159,13 @@ public final class CallSignature {
         return arguments(subject.identity(), 0, 0);
     }
 
+    /** Makes this a step of that call, which is what other PEs are then shown. */
+    void within(NamedCall enclosing) {
+        calledAs = CollectiveCall.NAMED.ordinal();
+        subject = enclosing.subject();
+        enclosingCall = subject.identity();
+    }
+
     public CallSubject subject() {
         return subject;
     }
@@ -177,7 +188,8 @@ public final class CallSignature {
                 + dest * 0x165667B19E3779F9L
                 + source * 0x85EBCA77C2B2AE63L
                 + destStride * 0x27D4EB2F165667C5L
-                + sourceStride * 0xD6E8FEB86659FD93L);
+                + sourceStride * 0xD6E8FEB86659FD93L
+                + enclosingCall * 0xA24BAED4963EE407L);
     }
 
     private long head() {

@@ -50,7 +50,9 @@ public enum CollectiveCall {
     FCOLLECT_ASYNC(FCOLLECT),
     ALLTOALL_ASYNC(ALLTOALL),
     REDUCE_ASYNC(REDUCE),
-    REDUCE_VALUE_ASYNC(REDUCE_VALUE);
+    REDUCE_VALUE_ASYNC(REDUCE_VALUE),
+    /** A {@link NamedCall}, whose subject says which. */
+    NAMED;
 
     private final CollectiveCall blockingForm;
 

@@ -1,5 +1,6 @@
 package org.jshmem.collectives;
 
+import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -65,6 +66,15 @@ public final class CollectiveGroup {
     /** Whether a step of the open call has succeeded, so that all members are known to be in it. */
     private boolean allEntered;
 
+    /** The named calls that are open, the innermost first. */
+    private final ArrayDeque<NamedCall> namedCalls = new ArrayDeque<>();
+
+    /** What the listener gave for the outermost of them. */
+    private @Nullable CallScope heardNamedCall;
+
+    /** Whether the listener has heard of an open compound call, which then stands for its steps. */
+    private boolean heardCompoundCall;
+
     /** The latest asynchronous call, until a blocking one has waited for it. */
     private @Nullable AsyncFuture<?> lastQueued;
 
@@ -120,12 +130,15 @@ public final class CollectiveGroup {
         CallScope steps = compound();
         CallScope heard;
         try {
-            heard = listener.begin(call, bytes, root);
+            heard = tellListener(call, bytes, root);
         } catch (RuntimeException | Error e) {
             steps.close();
             throw e;
         }
+        boolean heardOuterCall = heardCompoundCall;
+        heardCompoundCall = true;
         return () -> {
+            heardCompoundCall = heardOuterCall;
             try (steps;
                     heard) {
                 // They close in the reverse order.
@@ -142,6 +155,34 @@ public final class CollectiveGroup {
     public CallScope compound() {
         claim();
         return this::release;
+    }
+
+    /** Begins a compound call that {@link #closeNamed} ends. Its steps carry its identity and its description. */
+    public void openNamed(NamedCall call) {
+        claim();
+        if (namedCalls.isEmpty()) {
+            try {
+                heardNamedCall = listener.beginNamed(call.name());
+            } catch (RuntimeException | Error e) {
+                release();
+                throw e;
+            }
+        }
+        namedCalls.push(call);
+    }
+
+    public void closeNamed() {
+        namedCalls.pop();
+        try (CallScope _ = namedCalls.isEmpty() ? heardNamedCall : null) {
+            // It closes before another thread may take the group.
+        } finally {
+            release();
+        }
+    }
+
+    /** Whether all members are known to be in the open compound call. */
+    public boolean haveAllEntered() {
+        return allEntered;
     }
 
     public AsyncCalls async() {
@@ -471,10 +512,19 @@ public final class CollectiveGroup {
         if (destroyed) {
             throw new IllegalStateException("this team has been destroyed");
         }
-        try (CallScope _ = depth == 1 ? listener.begin(signature.call(), bytes, root) : null) {
+        NamedCall enclosing = namedCalls.peek();
+        if (enclosing != null) {
+            signature.within(enclosing);
+        }
+        boolean heard = enclosing == null ? depth > 1 : heardCompoundCall;
+        try (CallScope _ = heard ? null : tellListener(signature.call(), bytes, root)) {
             perform(request, !allEntered);
             allEntered = true;
         }
+    }
+
+    private @Nullable CallScope tellListener(CollectiveCall call, long bytes, int root) {
+        return namedCalls.isEmpty() ? listener.begin(call, bytes, root) : listener.beginStep(call, bytes, root);
     }
 
     private void perform(CollectiveRequest request, boolean interruptible) {

@@ -31,6 +31,10 @@ public final class SubjectCall {
         return call;
     }
 
+    CollectiveGroup group() {
+        return group;
+    }
+
     /** Reduces a long, in a logarithmic number of steps. */
     public long reduce(ReduceOperator op, long value) {
         group.step(call, subject, root, op, word.with(value));

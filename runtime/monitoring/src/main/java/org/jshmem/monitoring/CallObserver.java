@@ -46,12 +46,31 @@ public final class CallObserver {
 
     /** What a group tells of its calls. */
     public CallListener listenerFor(MonitoredTeam team) {
-        return (call, bytes, root) -> isActive() ? collective(team, call, bytes, root) : null;
+        return new CallListener() {
+            @Override
+            public @Nullable TimedCall begin(CollectiveCall call, long bytes, int root) {
+                return isActive() ? collective(team, call, bytes, root) : null;
+            }
+
+            @Override
+            public @Nullable TimedCall beginNamed(String name) {
+                return isActive()
+                        ? spare().named(team, name)
+                                .begin(recorder, mayUseJfr() ? FlightEvents.collective(rank, team, name, 0, -1) : null)
+                        : null;
+            }
+
+            @Override
+            public @Nullable TimedCall beginStep(CollectiveCall call, long bytes, int root) {
+                return isActive() ? spare().step(team, call, bytes, root).begin(recorder, null) : null;
+            }
+        };
     }
 
     /** Begins a collective. The last three arguments are {@link CallListener#begin}'s. */
     TimedCall collective(MonitoredTeam team, CollectiveCall call, long bytes, int root) {
-        Runnable endJfrEvent = mayUseJfr() ? FlightEvents.collective(rank, team, call, bytes, root) : null;
+        Runnable endJfrEvent =
+                mayUseJfr() ? FlightEvents.collective(rank, team, CallNames.name(call), bytes, root) : null;
         return spare().of(team, call, bytes, root).begin(recorder, endJfrEvent);
     }
 
@@ -64,11 +83,11 @@ public final class CallObserver {
 
     private TimedCall spare() {
         TimedCall timed = reusable.get();
-        if (timed == null || timed.isOpen()) {
+        if (timed == null) {
             timed = new TimedCall();
             reusable.set(timed);
         }
-        return timed;
+        return timed.firstIdle();
     }
 
     /** This is on every barrier's path. It reads one static field, and loads no other class of Flight Recorder. */

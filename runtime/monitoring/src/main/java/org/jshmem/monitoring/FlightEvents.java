@@ -8,7 +8,6 @@ import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Threshold;
-import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.monitoring.profile.WaitKind;
 import org.jspecify.annotations.Nullable;
 
@@ -54,10 +53,10 @@ final class FlightEvents {
     private FlightEvents() {}
 
     /** Begins an event and returns what ends it, unless no recording wants it. */
-    static @Nullable Runnable collective(int pe, MonitoredTeam team, CollectiveCall call, long bytes, int root) {
+    static @Nullable Runnable collective(int pe, MonitoredTeam team, String routine, long bytes, int root) {
         CollectiveEvent event = new CollectiveEvent();
         event.pe = pe;
-        event.routine = CallNames.name(call);
+        event.routine = routine;
         event.team = team.label;
         event.bytes = bytes;
         event.root = team.worldRoot(root);

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.monitoring.profile.CollectivePattern;
@@ -35,7 +36,8 @@ final class PhaseCounters {
     private final Map<TeamName, TeamCounters> teams = new ConcurrentHashMap<>();
 
     /** A collective's messages are counted once, here, and dealt out to the members only when they are read. */
-    private record TeamCounters(MonitoredTeam team, ConcurrentHistograms histograms) {}
+    private record TeamCounters(
+            MonitoredTeam team, ConcurrentHistograms histograms, Map<String, ConcurrentHistograms> namedCallTimes) {}
 
     PhaseCounters(int pes) {
         this.pes = pes;
@@ -62,16 +64,38 @@ final class PhaseCounters {
             waited(CallNames.waitIn(call), nanos);
         }
         TeamCounters counters = countersOf(team);
-        ConcurrentHistograms totals = counters.histograms;
-        totals.add(call.ordinal(), nanos);
-        if (CallNames.shape(call) == CollectivePattern.NONE || (root >= 0 && root != team.rank)) {
-            return;
+        counters.histograms.add(call.ordinal(), nanos);
+        if (sends(team, call, root)) {
+            int first = CallNames.isScan(call) ? team.rank : 0;
+            counters.histograms.add(CALLS + call.ordinal(), bytes * (team.worldPes.length - first - 1));
+            countMessages(counters, team, call, bytes);
         }
+    }
+
+    void namedCall(MonitoredTeam team, String name, long nanos) {
+        countersOf(team)
+                .namedCallTimes
+                .computeIfAbsent(name, _ -> new ConcurrentHistograms(1))
+                .add(0, nanos);
+    }
+
+    /** Counts the wait and the messages of a collective that is a step of a named call. */
+    void step(MonitoredTeam team, CollectiveCall call, long bytes, int root, long nanos) {
+        waited(WaitKind.COLLECTIVE, nanos);
+        if (sends(team, call, root)) {
+            countMessages(countersOf(team), team, call, bytes);
+        }
+    }
+
+    private static boolean sends(MonitoredTeam team, CollectiveCall call, int root) {
+        return CallNames.shape(call) != CollectivePattern.NONE && (root < 0 || root == team.rank);
+    }
+
+    private void countMessages(TeamCounters counters, MonitoredTeam team, CollectiveCall call, long bytes) {
         boolean scan = CallNames.isScan(call);
         int first = scan ? team.rank : 0;
-        totals.add(CALLS + call.ordinal(), bytes * (team.worldPes.length - first - 1));
         if (counters.team.name.equals(team.name)) {
-            totals.add(scan ? TO_LATER : TO_OTHERS, bytes);
+            counters.histograms.add(scan ? TO_LATER : TO_OTHERS, bytes);
             return;
         }
         // The teams beyond the limit share their counters, but not their members.
@@ -111,7 +135,7 @@ final class PhaseCounters {
                 ? counters
                 : teams.computeIfAbsent(
                         teams.size() < MAX_TEAMS ? team.name : TeamName.OTHERS,
-                        _ -> new TeamCounters(team, new ConcurrentHistograms(TO_LATER + 1)));
+                        _ -> new TeamCounters(team, new ConcurrentHistograms(TO_LATER + 1), new ConcurrentHashMap<>()));
     }
 
     private PowerOfTwoHistogram[] collectiveSizesByPeer() {
@@ -149,6 +173,10 @@ final class PhaseCounters {
                             volumes.sum()));
                 }
             }
+            new TreeMap<>(counters.namedCallTimes).forEach((name, histogram) -> {
+                PowerOfTwoHistogram times = histogram.read(0);
+                totals.add(new TeamTotal(team, name, CollectivePattern.NONE, times.count(), times.sum(), 0, 0));
+            });
         });
         totals.sort(
                 Comparator.comparing((TeamTotal total) -> !total.team().kind().equals(TeamName.WORLD))

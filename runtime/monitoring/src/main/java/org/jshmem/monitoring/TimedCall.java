@@ -13,9 +13,20 @@ import org.jspecify.annotations.Nullable;
  * object for its next, so that monitoring makes no garbage.
  */
 public final class TimedCall implements CallScope {
+    private enum TimedSpan {
+        WAIT,
+        COLLECTIVE,
+        /** A call of several steps and of the PE's own work. It is timed, but is no wait. */
+        NAMED_CALL,
+        /** A step of such a call. It counts as a wait and as traffic, but not as a call. */
+        STEP
+    }
+
+    private TimedSpan span = TimedSpan.WAIT;
+    private String name = "";
     private WaitKind kind = WaitKind.COLLECTIVE;
 
-    /** Null unless this is a collective, which the next three describe. */
+    /** Null in a wait. Otherwise the next three describe the collective. */
     private @Nullable MonitoredTeam team;
 
     private CollectiveCall call = CollectiveCall.BARRIER;
@@ -31,14 +42,25 @@ public final class TimedCall implements CallScope {
     private long start;
     private boolean open;
 
+    /** What the thread uses for a call within this one. */
+    private @Nullable TimedCall inner;
+
     TimedCall() {}
 
-    boolean isOpen() {
-        return open;
+    TimedCall firstIdle() {
+        if (!open) {
+            return this;
+        }
+        if (inner == null) {
+            inner = new TimedCall();
+        }
+        return inner.firstIdle();
     }
 
     /** The arguments are {@link CallObserver#collective}'s. */
     TimedCall of(MonitoredTeam team, CollectiveCall call, long bytes, int root) {
+        this.span = TimedSpan.COLLECTIVE;
+        this.name = CallNames.name(call);
         this.team = team;
         this.call = call;
         this.bytes = bytes;
@@ -46,7 +68,21 @@ public final class TimedCall implements CallScope {
         return this;
     }
 
+    TimedCall named(MonitoredTeam team, String name) {
+        of(team, CollectiveCall.NAMED, 0, -1).span = TimedSpan.NAMED_CALL;
+        this.name = name;
+        return this;
+    }
+
+    TimedCall step(MonitoredTeam team, CollectiveCall call, long bytes, int root) {
+        of(team, call, bytes, root).span = TimedSpan.STEP;
+        this.name = CallNames.name(WaitKind.COLLECTIVE);
+        return this;
+    }
+
     TimedCall of(WaitKind kind) {
+        this.span = TimedSpan.WAIT;
+        this.name = CallNames.name(kind);
         this.team = null;
         this.kind = kind;
         return this;
@@ -71,15 +107,16 @@ public final class TimedCall implements CallScope {
             long nanos = Math.max(0, System.nanoTime() - start);
             if (team == null) {
                 counters.waited(kind, nanos);
+            } else if (span == TimedSpan.NAMED_CALL) {
+                counters.namedCall(team, name, nanos);
+            } else if (span == TimedSpan.STEP) {
+                counters.step(team, call, bytes, root, nanos);
             } else {
                 counters.collective(team, call, bytes, root, nanos);
             }
             log(nanos);
             if (recorder != null && recorder.jobHasEnded()) {
-                recorder.cutShort(
-                        team == null ? CallNames.name(kind) : CallNames.name(call),
-                        team == null ? "" : team.label,
-                        nanos);
+                recorder.cutShort(name, team == null ? "" : team.label, nanos);
             }
         }
         if (endJfrEvent != null) {
@@ -96,17 +133,10 @@ public final class TimedCall implements CallScope {
         if (trace == null) {
             return;
         }
-        if (team == null) {
-            trace.append(EventCategory.WAIT, CallNames.name(kind), "", -1, 0, start, duration);
+        if (team == null || span == TimedSpan.STEP) {
+            trace.append(EventCategory.WAIT, name, "", -1, 0, start, duration);
         } else {
-            trace.append(
-                    EventCategory.COLLECTIVE,
-                    CallNames.name(call),
-                    team.label,
-                    team.worldRoot(root),
-                    bytes,
-                    start,
-                    duration);
+            trace.append(EventCategory.COLLECTIVE, name, team.label, team.worldRoot(root), bytes, start, duration);
         }
     }
 }

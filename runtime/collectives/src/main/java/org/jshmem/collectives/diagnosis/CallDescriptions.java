@@ -102,6 +102,7 @@ public final class CallDescriptions {
             case DRAIN -> "drain() of " + s.subject().name();
             case FREE_MAILBOX -> "free() of " + s.subject().name();
             case ALLTOALLV -> "alltoallv(" + buffers + ", counts)";
+            case NAMED -> s.subject().name();
             case BARRIER_ASYNC -> "barrierAsync()";
             case BROADCAST_ASYNC -> "broadcastAsync(" + rooted + ")";
             case FCOLLECT_ASYNC -> "fcollectAsync(" + counted + ")";

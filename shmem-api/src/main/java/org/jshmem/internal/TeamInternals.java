@@ -1,0 +1,31 @@
+package org.jshmem.internal;
+
+import java.util.Objects;
+import java.util.function.Function;
+import org.jshmem.Team;
+import org.jshmem.collectives.CollectiveGroup;
+import org.jshmem.runtime.PeRuntime;
+import org.jspecify.annotations.Nullable;
+
+/** What stands behind a {@link Team}, for the classes of this package. */
+public final class TeamInternals {
+    private static @Nullable Function<Team, TeamInternals> lookup;
+
+    final PeRuntime runtime;
+    final CollectiveGroup group;
+
+    @SuppressWarnings("exports") // Only Team calls it.
+    public TeamInternals(PeRuntime runtime, CollectiveGroup group) {
+        this.runtime = runtime;
+        this.group = group;
+    }
+
+    /** Called once by the initialiser of {@link Team}, which has thus run before anyone holds a team. */
+    public static void findWith(Function<Team, TeamInternals> lookup) {
+        TeamInternals.lookup = lookup;
+    }
+
+    static TeamInternals of(Team team) {
+        return Objects.requireNonNull(lookup).apply(Objects.requireNonNull(team, "team"));
+    }
+}
