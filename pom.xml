@@ -18,6 +18,7 @@
   <!-- A module uses only the modules above it. -->
   <modules>
     <module>runtime/mca</module>
+    <module>runtime/values</module>
     <module>topology</module>
     <module>memheap</module>
     <module>runtime/net</module>
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>mca</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>values</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -494,10 +500,8 @@
                   <sourceFileExcludes>
                     <sourceFileExclude>module-info.java</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/checkpoint/**</sourceFileExclude>
-                    <sourceFileExclude>org/jshmem/values/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/mailbox/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
-                    <sourceFileExclude>org/jshmem/sum/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/internal/**</sourceFileExclude>
                   </sourceFileExcludes>
                   <additionalDependencies>

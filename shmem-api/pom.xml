@@ -32,6 +32,10 @@
       <groupId>org.jshmem</groupId>
       <artifactId>transport-tcp</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>values</artifactId>
+    </dependency>
     <!-- Their types are in org.jshmem.buffers. -->
     <dependency>
       <groupId>org.agrona</groupId>
@@ -42,26 +46,6 @@
       <artifactId>chronicle-bytes</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <!-- Not a 'requires', which would make javac warn every user with a module of their own. -->
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <compilerArgs combine.children="append">
-                <arg>--add-modules=jdk.incubator.vector</arg>
-                <arg>--add-reads=org.jshmem=jdk.incubator.vector</arg>
-              </compilerArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <profile>

@@ -9,9 +9,13 @@ module org.jshmem {
     requires org.jshmem.spml;
     requires org.jshmem.transport.shm;
     requires org.jshmem.transport.tcp;
+    requires org.jshmem.values;
 
     exports org.jshmem;
     exports org.jshmem.buffers;
     exports org.jshmem.internal to
             org.jshmem.data;
+
+    provides org.jshmem.values.PackageOpener with
+            org.jshmem.runtime.RecordPackageOpener;
 }

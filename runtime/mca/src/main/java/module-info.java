@@ -30,6 +30,14 @@ module org.jshmem.mca {
             org.jshmem.placement,
             org.jshmem.report,
             org.jshmem.launcher;
+    exports org.jshmem.mca.jvm to
+            org.jshmem.collectives,
+            org.jshmem.values,
+            org.jshmem.mailbox,
+            org.jshmem.checkpoint,
+            org.jshmem.loops,
+            org.jshmem,
+            org.jshmem.data;
     exports org.jshmem.mca.text to
             org.jshmem.topology,
             org.jshmem.memheap,

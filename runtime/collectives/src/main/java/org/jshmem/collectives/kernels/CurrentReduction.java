@@ -3,11 +3,16 @@ package org.jshmem.collectives.kernels;
 import java.lang.foreign.MemorySegment;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.ReduceOperator;
-import org.jshmem.collectives.VectorApi;
+import org.jshmem.mca.jvm.VectorApi;
 import org.jspecify.annotations.Nullable;
 
 /** The element type and operator of a group's current collective. */
 public final class CurrentReduction {
+    static {
+        VectorApi.module()
+                .ifPresent(vector -> CurrentReduction.class.getModule().addReads(vector));
+    }
+
     /**
      * The vector path is very slow until it is compiled, which costs about what it saves on this much data. So only a
      * group that has summed so much changes over, and a short job never pays.

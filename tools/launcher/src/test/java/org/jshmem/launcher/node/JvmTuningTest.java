@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class JvmTuningTest {
@@ -51,7 +52,9 @@ class JvmTuningTest {
     /** A JVM silently ignores a pattern that a renaming has left behind. */
     @Test
     void everyPatternNamesCodeThatExists() throws ClassNotFoundException {
-        List<String> patterns = TcpCompilerFlags.flags(user()).stream()
+        List<String> patterns = Stream.of(
+                        TcpCompilerFlags.flags(user()), JvmTuning.vectorFlags(user()), JvmTuning.mailboxFlags(user()))
+                .flatMap(List::stream)
                 .filter(flag -> flag.contains("::"))
                 .map(flag -> flag.split(",")[1])
                 .toList();
@@ -59,8 +62,11 @@ class JvmTuningTest {
         ClassLoader loader = getClass().getClassLoader();
         for (String pattern : patterns) {
             String[] parts = pattern.split("::");
-            if (!parts[0].endsWith("*")) {
-                assertThat(Class.forName(parts[0], false, loader).getDeclaredMethods())
+            if (!parts[0].endsWith(".*")) {
+                // A star after a class's name stands for its hidden copies.
+                assertThat(Class.forName(parts[0].replace("*", ""), false, loader)
+                                .getDeclaredMethods())
+                        .as(pattern)
                         .extracting(Method::getName)
                         .anyMatch(name -> name.matches(parts[1].replace("*", ".*")));
             } else if (pattern.startsWith("org.jshmem")) {

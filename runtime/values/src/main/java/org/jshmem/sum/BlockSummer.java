@@ -3,7 +3,7 @@ package org.jshmem.sum;
 import static org.jshmem.sum.SumKernel.BLOCK_STEP;
 import static org.jshmem.sum.SumKernel.MAX_BLOCK;
 
-import org.jshmem.collectives.VectorApi;
+import org.jshmem.mca.jvm.VectorApi;
 import org.jspecify.annotations.Nullable;
 
 /** An exact sum that gathers its values into blocks for a kernel. */

@@ -5,7 +5,6 @@ import static java.lang.Double.MIN_VALUE;
 import static java.lang.Double.NEGATIVE_INFINITY;
 import static java.lang.Double.NaN;
 import static java.lang.Double.POSITIVE_INFINITY;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.math.BigDecimal;
@@ -15,11 +14,10 @@ import java.util.Random;
 import java.util.function.Consumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.jshmem.ExactSum;
 import org.junit.jupiter.api.Test;
 
 /** Holds the plain and the vector kernel to the bits that BigDecimal gives. */
-class ExactSumTest {
+class BlockSummerTest {
     private static void assertSum(double expected, Consumer<BlockSummer> adds) {
         for (SumKernel kernel : List.of(new PlainSumKernel(), new VectorSumKernel())) {
             BlockSummer summer = new BlockSummer(kernel);
@@ -136,26 +134,5 @@ class ExactSumTest {
         assertSumOf(NaN, POSITIVE_INFINITY, 1, NEGATIVE_INFINITY);
         assertSumOf(NaN, POSITIVE_INFINITY, NaN);
         assertSumOf(NaN, 1, NaN, 1);
-    }
-
-    @Test
-    void aSumCanBeReadAndAddedToItself() {
-        ExactSum sum = new ExactSum();
-        sum.add(new Random(5).doubles(5000, -1, 0).toArray(), 0, 5000);
-        double once = sum.value();
-        for (int doublings = 1; doublings < 1200; doublings++) {
-            sum.add(sum);
-            assertEquals(Math.scalb(once, doublings), sum.value());
-        }
-    }
-
-    @Test
-    void aBadRangeAddsNothing() {
-        ExactSum sum = new ExactSum();
-        double[] ones = {1, 1};
-        assertThatThrownBy(() -> sum.add(ones, 1, 2)).isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> sum.add(ones, 1, -1)).isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> sum.addProducts(ones, 0, ones, 1, 2)).isInstanceOf(IndexOutOfBoundsException.class);
-        assertEquals(0.0, sum.value());
     }
 }

@@ -1,4 +1,4 @@
-package org.jshmem.collectives;
+package org.jshmem.mca.jvm;
 
 import java.util.Optional;
 
@@ -8,10 +8,6 @@ public final class VectorApi {
     public static final boolean IN_USE = module().isPresent()
             && !System.getProperty("java.vm.info", "").contains("emulated-client")
             && !System.getProperty("java.vm.info", "").contains("interpreted");
-
-    static {
-        module().ifPresent(vector -> VectorApi.class.getModule().addReads(vector));
-    }
 
     private VectorApi() {}
 

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -159,8 +160,7 @@ final class TypeAnalysis {
 
     private Codec recordCodec(Class<?> type, StringJoiner parts) {
         try {
-            TypeAnalysis.class.getModule().addReads(type.getModule());
-            MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
+            MethodHandles.Lookup lookup = lookupIn(type);
             List<RecordField> fields = type == root ? rootFields : new ArrayList<>();
             MethodType signature = MethodType.methodType(void.class);
             for (RecordComponent component : type.getRecordComponents()) {
@@ -184,6 +184,15 @@ final class TypeAnalysis {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot derive the encoding of " + type.getName(), e);
         }
+    }
+
+    private static MethodHandles.Lookup lookupIn(Class<?> type) throws IllegalAccessException {
+        Module own = TypeAnalysis.class.getModule();
+        own.addReads(type.getModule());
+        if (!type.getModule().isOpen(type.getPackageName(), own)) {
+            ServiceLoader.load(PackageOpener.class, own.getClassLoader()).forEach(opener -> opener.open(type, own));
+        }
+        return MethodHandles.privateLookupIn(type, MethodHandles.lookup());
     }
 
     private IllegalArgumentException refusal(Type type, String place, String reason) {

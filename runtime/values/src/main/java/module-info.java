@@ -1,0 +1,19 @@
+/** The encoding of Java values as bytes, and exact sums. Nothing here communicates. */
+module org.jshmem.values {
+    requires transitive org.jshmem.mca;
+
+    exports org.jshmem.sum to
+            org.jshmem.mailbox,
+            org.jshmem.checkpoint,
+            org.jshmem.loops,
+            org.jshmem,
+            org.jshmem.data;
+    exports org.jshmem.values to
+            org.jshmem.mailbox,
+            org.jshmem.checkpoint,
+            org.jshmem.loops,
+            org.jshmem,
+            org.jshmem.data;
+
+    uses org.jshmem.values.PackageOpener;
+}
