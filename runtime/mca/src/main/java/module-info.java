@@ -26,11 +26,23 @@ module org.jshmem.mca {
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
+            org.jshmem.checkpoint,
             org.jshmem,
             org.jshmem.placement,
             org.jshmem.report,
             org.jshmem.launcher;
+    exports org.jshmem.mca.files to
+            org.jshmem.bootstrap,
+            org.jshmem.monitoring,
+            org.jshmem.checkpoint,
+            org.jshmem,
+            org.jshmem.data,
+            org.jshmem.solvers,
+            org.jshmem.report,
+            org.jshmem.launcher;
     exports org.jshmem.mca.jvm to
+            org.jshmem.bootstrap,
+            org.jshmem.launcher,
             org.jshmem.collectives,
             org.jshmem.values,
             org.jshmem.mailbox,
@@ -48,6 +60,7 @@ module org.jshmem.mca {
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
+            org.jshmem.checkpoint,
             org.jshmem,
             org.jshmem.placement,
             org.jshmem.report,
