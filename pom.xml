@@ -28,6 +28,7 @@
     <module>transport-tcp</module>
     <module>runtime/collectives</module>
     <module>runtime/monitoring</module>
+    <module>runtime/checkpoint</module>
     <module>shmem-api</module>
     <module>shmem-junit</module>
     <module>shmem-data</module>
@@ -65,6 +66,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>values</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>checkpoint</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -499,7 +505,6 @@
                   <legacyMode>true</legacyMode>
                   <sourceFileExcludes>
                     <sourceFileExclude>module-info.java</sourceFileExclude>
-                    <sourceFileExclude>org/jshmem/checkpoint/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/mailbox/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/internal/**</sourceFileExclude>

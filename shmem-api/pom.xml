@@ -36,6 +36,10 @@
       <groupId>org.jshmem</groupId>
       <artifactId>values</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>checkpoint</artifactId>
+    </dependency>
     <!-- Their types are in org.jshmem.buffers. -->
     <dependency>
       <groupId>org.agrona</groupId>

@@ -4,6 +4,7 @@ module org.jshmem {
     requires transitive org.agrona;
     requires transitive org.jspecify;
     requires chronicle.core;
+    requires org.jshmem.checkpoint;
     requires org.jshmem.collectives;
     requires org.jshmem.monitoring;
     requires org.jshmem.spml;

@@ -9,6 +9,7 @@ module org.jshmem.spml {
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
+            org.jshmem.checkpoint,
             org.jshmem;
 
     uses org.jshmem.spml.Interposer;

@@ -11,6 +11,7 @@ module org.jshmem.topology {
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
+            org.jshmem.checkpoint,
             org.jshmem,
             org.jshmem.placement,
             org.jshmem.launcher;

@@ -9,6 +9,7 @@ module org.jshmem.bootstrap {
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
+            org.jshmem.checkpoint,
             org.jshmem,
             org.jshmem.launcher;
     exports org.jshmem.bootstrap.hub to

@@ -12,9 +12,11 @@ import java.util.function.ToIntFunction;
 import org.jshmem.checkpoint.CheckpointCalls;
 import org.jshmem.checkpoint.CheckpointEntry;
 import org.jshmem.checkpoint.CheckpointFolder;
+import org.jshmem.checkpoint.DistributedData;
 import org.jshmem.checkpoint.DistributedEntry;
 import org.jshmem.checkpoint.Manifest;
 import org.jshmem.checkpoint.SaveSignal;
+import org.jshmem.checkpoint.SavedEntry.EntryKind;
 import org.jshmem.checkpoint.SegmentEntry;
 import org.jshmem.checkpoint.ValueCollection;
 import org.jshmem.checkpoint.ValuesEntry;
@@ -124,7 +126,7 @@ public final class Checkpoint {
 
     Checkpoint(PeRuntime pe, Path folder) {
         this.pe = pe;
-        this.calls = new CheckpointCalls(pe, new CheckpointFolder(folder.toAbsolutePath()));
+        this.calls = new CheckpointCalls(pe.checkpoints, new CheckpointFolder(folder.toAbsolutePath()));
     }
 
     /**
@@ -137,7 +139,7 @@ public final class Checkpoint {
     public Checkpoint add(String name, SymmetricArray array) {
         long offset = Checks.notNull("array", array).range.offsetFor(pe, "array", 0, array.length);
         MemorySegment elements = pe.memory.asSlice(offset, array.length * array.range.width());
-        return add(new SegmentEntry(name, array.block.type, elements, array.block));
+        return add(new SegmentEntry(name, EntryKind.ARRAY, array.block.type, elements, () -> !array.block.live));
     }
 
     /**
@@ -152,7 +154,16 @@ public final class Checkpoint {
         if (Checks.notNull("data", data).isFreed()) {
             throw new IllegalStateException("the data for '" + name + "' has been freed");
         }
-        return add(new DistributedEntry(name, data));
+        return add(new DistributedEntry(
+                name,
+                new DistributedData(
+                        data.elementType(),
+                        data::shape,
+                        data::boxStart,
+                        data::boxEnd,
+                        data::copyRunTo,
+                        data::copyRunFrom,
+                        data::isFreed)));
     }
 
     /**
@@ -207,8 +218,7 @@ public final class Checkpoint {
      * @return this checkpoint
      */
     public Checkpoint addReplicated(String name, long[] values) {
-        return add(new SegmentEntry(
-                name, ElementType.LONG, MemorySegment.ofArray(Checks.notNull("values", values)), null));
+        return addReplicated(name, ElementType.LONG, MemorySegment.ofArray(Checks.notNull("values", values)));
     }
 
     /**
@@ -219,8 +229,7 @@ public final class Checkpoint {
      * @return this checkpoint
      */
     public Checkpoint addReplicated(String name, double[] values) {
-        return add(new SegmentEntry(
-                name, ElementType.DOUBLE, MemorySegment.ofArray(Checks.notNull("values", values)), null));
+        return addReplicated(name, ElementType.DOUBLE, MemorySegment.ofArray(Checks.notNull("values", values)));
     }
 
     /**
@@ -252,7 +261,7 @@ public final class Checkpoint {
      * @throws ShmemException on every PE, if any cannot write its part; the job may carry on
      */
     public synchronized void save(long step) {
-        calls.save(step, liveEntries());
+        calls.save(step, entriesAtRest());
         clockStart = System.nanoTime();
         signalsAnswered = SaveSignal.count();
     }
@@ -267,7 +276,7 @@ public final class Checkpoint {
      *     restored before its list or map stays restored
      */
     public synchronized OptionalLong restore() {
-        OptionalLong step = calls.restore(liveEntries());
+        OptionalLong step = calls.restore(entriesAtRest());
         clockStart = System.nanoTime();
         return step;
     }
@@ -279,12 +288,17 @@ public final class Checkpoint {
      */
     public synchronized void delete() {
         pe.checkOpen();
+        pe.quietAll();
         calls.delete();
     }
 
     @Override
     public String toString() {
         return "checkpoint in " + calls.folder().path();
+    }
+
+    private Checkpoint addReplicated(String name, ElementType type, MemorySegment values) {
+        return add(new SegmentEntry(name, EntryKind.REPLICATED, type, values, () -> false));
     }
 
     private synchronized Checkpoint add(CheckpointEntry entry) {
@@ -302,7 +316,8 @@ public final class Checkpoint {
         return this;
     }
 
-    private List<CheckpointEntry> liveEntries() {
+    /** Returns the entries once none of this PE's operations is in flight. */
+    private List<CheckpointEntry> entriesAtRest() {
         pe.checkOpen();
         entries.forEach((name, entry) -> {
             if (entry.isFreed()) {
@@ -310,6 +325,7 @@ public final class Checkpoint {
                         + "' has been freed or reallocated. Add its successor under that name.");
             }
         });
+        pe.quietAll();
         return List.copyOf(entries.values());
     }
 }

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jshmem.bootstrap.job.Job;
+import org.jshmem.checkpoint.CheckpointPe;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.PredefinedGroups;
@@ -39,6 +40,7 @@ public final class PeRuntime {
     public final BlockAllocator blocks;
     public final ElementWaits waits;
     public final Mailboxes mailboxes;
+    public final CheckpointPe checkpoints;
     private final boolean quietsWait;
     private final Set<Port> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean open = true;
@@ -58,6 +60,7 @@ public final class PeRuntime {
         this.quietsWait = collectives.shared().size() < world.size();
         this.blocks = new BlockAllocator(this);
         this.waits = new ElementWaits(this);
+        this.checkpoints = new CheckpointPe(environment, world);
         this.mailboxes = new Mailboxes(this);
     }
 

@@ -5,13 +5,12 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jshmem.Checkpoint;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.ValueFormats;
 
 /**
- * A {@link Checkpoint.Distributed}. A PE's numbers are the corners of its box. Its section is that box cut into
+ * A distributed array or a grid. A PE's numbers are the corners of its box. Its section is that box cut into
  * <b>blocks</b>, in C order, each with its elements in C order and then their CRC-32C. Blocks are nearly cubes, so a PE
  * that restores any other box reads little beyond it.
  */
@@ -25,10 +24,10 @@ public final class DistributedEntry extends CheckpointEntry {
     }
 
     private final String name;
-    private final Checkpoint.Distributed data;
+    private final DistributedData data;
     private final ElementType type;
 
-    public DistributedEntry(String name, Checkpoint.Distributed data) {
+    public DistributedEntry(String name, DistributedData data) {
         Class<?> element = data.elementType();
         this.name = name;
         this.data = data;
@@ -42,12 +41,13 @@ public final class DistributedEntry extends CheckpointEntry {
 
     @Override
     public SavedEntry describe() {
-        return SavedEntry.ofNumbers(name, SavedEntry.EntryKind.DISTRIBUTED, type, data.shape());
+        return SavedEntry.ofNumbers(
+                name, SavedEntry.EntryKind.DISTRIBUTED, type, data.shape().get());
     }
 
     @Override
     public boolean isFreed() {
-        return data.isFreed();
+        return data.isFreed().getAsBoolean();
     }
 
     @Override
@@ -140,9 +140,9 @@ public final class DistributedEntry extends CheckpointEntry {
         do {
             MemorySegment run = elements.asSlice(block.indexOf(first) * type.bytes(), runLength * type.bytes());
             if (saving) {
-                data.copyRunTo(first, run);
+                data.copyRunTo().accept(first, run);
             } else {
-                data.copyRunFrom(first, run);
+                data.copyRunFrom().accept(first, run);
             }
         } while (part.advance(first, steps));
     }
@@ -178,8 +178,9 @@ public final class DistributedEntry extends CheckpointEntry {
     }
 
     ElementBox ownBox() {
-        long[] shape = data.shape();
-        ElementBox box = new ElementBox(data.boxStart().clone(), data.boxEnd().clone());
+        long[] shape = data.shape().get();
+        ElementBox box = new ElementBox(
+                data.boxStart().get().clone(), data.boxEnd().get().clone());
         boolean inside = box.start().length == shape.length && box.end().length == shape.length;
         for (int d = 0; inside && d < shape.length; d++) {
             if (box.start()[d] == box.end()[d]) {

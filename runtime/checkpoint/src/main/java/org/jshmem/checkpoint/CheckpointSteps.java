@@ -20,12 +20,11 @@ import org.jshmem.collectives.ReduceOperator;
 import org.jshmem.collectives.SubjectCall;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Log;
-import org.jshmem.runtime.PeRuntime;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one collective call of a checkpoint is made of: steps that each succeed on all PEs or on none. PE 0 is the
- * <b>keeper</b> of the folder and the manifest.
+ * <b>coordinator</b> of the folder and the manifest.
  */
 final class CheckpointSteps {
     @FunctionalInterface
@@ -33,7 +32,7 @@ final class CheckpointSteps {
         void run() throws IOException;
     }
 
-    private final PeRuntime pe;
+    private final CheckpointPe pe;
     private final CheckpointFolder folder;
     private final CollectiveCall call;
     private final SubjectCall collectives;
@@ -43,59 +42,58 @@ final class CheckpointSteps {
 
     private String consequence = "";
 
-    CheckpointSteps(PeRuntime pe, CheckpointFolder folder, CollectiveCall call) {
+    CheckpointSteps(CheckpointPe pe, CheckpointFolder folder, CollectiveCall call) {
         this.pe = pe;
         this.folder = folder;
         this.call = call;
         this.collectives = new SubjectCall(pe.world, call, new CallSubject(0, "", ""), 0);
     }
 
-    /** Runs the whole call, once nothing of this PE's is in flight. */
-    <T> T afterQuiet(Supplier<T> body) {
-        pe.quietAll();
+    /** Runs the steps as one collective call. */
+    <T> T asOneCall(Supplier<T> body) {
         if (call != CollectiveCall.CHECKPOINT_RESTORE) {
             BackgroundRemoval.await();
         }
         try (CallScope _ = pe.world.compound(call)) {
             return body.get();
         } catch (Fault fault) {
-            throw pe.translate(fault);
+            throw pe.environment.waiter().translate(fault);
         }
     }
 
     /** After this no operation is in flight, and all PEs are known to have the same step and the same entries. */
-    void meet(long step, List<SavedEntry> entries) {
-        Manifest own = new Manifest(Manifest.VERSION, 0, step, pe.job.size(), entries, List.of());
+    void requireSameEntries(long step, List<SavedEntry> entries) {
+        Manifest own = new Manifest(Manifest.VERSION, 0, step, pe.jobPes(), entries, List.of());
         long fingerprint = own.fingerprint();
         if (!onAnyPe(pe.world.agree(call, 0, 0, 0, fingerprint) != fingerprint)) {
             return;
         }
-        String lines = fromKeeper(entries.stream().map(SavedEntry::line).collect(Collectors.joining("\n")));
-        Manifest keepers = new Manifest(
+        String lines = fromCoordinator(entries.stream().map(SavedEntry::line).collect(Collectors.joining("\n")));
+        Manifest coordinators = new Manifest(
                 Manifest.VERSION,
                 0,
-                fromKeeper(step),
-                pe.job.size(),
+                fromCoordinator(step),
+                pe.jobPes(),
                 lines.lines().map(SavedEntry::parse).toList(),
                 List.of());
-        String difference = "PE 0 calls " + describe(keepers, own) + ", but PE " + pe.job.rank() + " calls "
-                + describe(own, keepers);
+        String difference = "PE 0 calls " + describe(coordinators, own) + ", but PE " + pe.rank() + " calls "
+                + describe(own, coordinators);
         throw new Fault(
                 Fault.FaultKind.MISMATCH,
-                "Mismatched collectives on the team of all " + pe.job.size() + " PEs: "
-                        + FailureVote.firstFailure(pe.world, call, own.equals(keepers) ? null : difference)
+                "Mismatched collectives on the team of all " + pe.jobPes() + " PEs: "
+                        + FailureVote.firstFailure(pe.world, call, own.equals(coordinators) ? null : difference)
                         + ".\nAll PEs must add the same entries under the same names, in the same order, and save the same step.");
     }
 
-    boolean isKeeper() {
-        return pe.job.rank() == 0;
+    boolean isCoordinator() {
+        return pe.rank() == 0;
     }
 
-    long fromKeeper(long own) {
+    long fromCoordinator(long own) {
         return pe.world.broadcastValue(ElementType.LONG, own, 0);
     }
 
-    String fromKeeper(String own) {
+    String fromCoordinator(String own) {
         return new String(collectives.broadcast(own.getBytes(UTF_8)), UTF_8);
     }
 
@@ -108,10 +106,10 @@ final class CheckpointSteps {
         if (own.length == 0) {
             return List.of();
         }
-        long[] all = new long[own.length * pe.job.size()];
-        System.arraycopy(own, 0, all, pe.job.rank() * own.length, own.length);
+        long[] all = new long[own.length * pe.jobPes()];
+        System.arraycopy(own, 0, all, pe.rank() * own.length, own.length);
         pe.world.reduceArray(ReduceOperator.OR, ElementType.LONG, all, all.length);
-        return IntStream.range(0, pe.job.size())
+        return IntStream.range(0, pe.jobPes())
                 .mapToObj(rank -> Arrays.copyOfRange(all, rank * own.length, (rank + 1) * own.length))
                 .toList();
     }
@@ -121,12 +119,12 @@ final class CheckpointSteps {
         collectives.alltoall(batches);
     }
 
-    void onKeeper(CheckpointStep step) {
-        onAll(isKeeper() ? step : () -> {});
+    void onCoordinator(CheckpointStep step) {
+        onAll(isCoordinator() ? step : () -> {});
     }
 
     void onAll(CheckpointStep step) {
-        String failure = attempt(step);
+        String failure = firstFailure(step);
         if (failure != null) {
             String verb = call == CollectiveCall.CHECKPOINT_SAVE
                     ? "save"
@@ -138,10 +136,10 @@ final class CheckpointSteps {
         }
     }
 
-    /** A step of the keeper's whose failure leaves the call's outcome as it is. */
+    /** A step of the coordinator's whose failure leaves the call's outcome as it is. */
     void tidyUp(CheckpointStep step) {
-        String failure = attempt(isKeeper() ? step : () -> {});
-        if (failure != null && isKeeper()) {
+        String failure = firstFailure(isCoordinator() ? step : () -> {});
+        if (failure != null && isCoordinator()) {
             Log.warn("Cannot remove an unused save from " + folder.path() + ". " + failure);
         }
     }
@@ -153,7 +151,7 @@ final class CheckpointSteps {
 
     /** Why the step failed on some PE, or null if it failed on none. */
     @Nullable
-    String attempt(CheckpointStep step) {
+    String firstFailure(CheckpointStep step) {
         String failure = null;
         try {
             step.run();
@@ -169,7 +167,7 @@ final class CheckpointSteps {
             failure = "it threw " + e;
         }
         return FailureVote.firstFailure(
-                pe.world, call, failure == null ? null : pe.environment.name(pe.job.rank()) + ": " + failure);
+                pe.world, call, failure == null ? null : pe.environment.name(pe.rank()) + ": " + failure);
     }
 
     private String describe(Manifest side, Manifest other) {

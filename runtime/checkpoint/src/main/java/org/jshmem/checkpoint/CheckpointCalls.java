@@ -17,26 +17,25 @@ import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.TextFile;
-import org.jshmem.runtime.PeRuntime;
 import org.jspecify.annotations.Nullable;
 
 /** A checkpoint's save, restore and delete, in the order of their {@link CheckpointSteps}. All are collective. */
-public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
+public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
     public void save(long step, List<CheckpointEntry> entries) {
         CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_SAVE);
-        var _ = steps.afterQuiet(() -> {
+        var _ = steps.asOneCall(() -> {
             List<SavedEntry> described = describe(steps, entries);
-            steps.meet(step, described);
+            steps.requireSameEntries(step, described);
             requireReplicasEqual(steps, entries);
             requireExactCovers(steps, entries);
-            long save = steps.fromKeeper(steps.isKeeper() ? newName() : 0);
+            long save = steps.fromCoordinator(steps.isCoordinator() ? newName() : 0);
             FolderWriter writer = writer(save);
             try {
-                steps.onKeeper(writer::beginSave);
+                steps.onCoordinator(writer::beginSave);
                 LongStream.Builder numbers = LongStream.builder();
                 steps.onAll(() -> writePart(save, entries, numbers));
                 List<long[]> parts = steps.fromAll(numbers.build().toArray());
-                commit(steps, writer, new Manifest(Manifest.VERSION, save, step, pe.job.size(), described, parts));
+                commit(steps, writer, new Manifest(Manifest.VERSION, save, step, pe.jobPes(), described, parts));
             } catch (Fault failure) {
                 steps.tidyUp(() -> {
                     try (writer) {
@@ -45,7 +44,7 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
                 });
                 throw failure;
             } finally {
-                if (steps.isKeeper()) {
+                if (steps.isCoordinator()) {
                     writer.close();
                 }
             }
@@ -55,16 +54,16 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
 
     public OptionalLong restore(List<CheckpointEntry> entries) {
         CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_RESTORE);
-        return steps.afterQuiet(() -> {
-            steps.meet(0, describe(steps, entries));
+        return steps.asOneCall(() -> {
+            steps.requireSameEntries(0, describe(steps, entries));
             Manifest manifest = committed(steps);
             if (manifest == null) {
                 steps.onAll(this::requireNoCheckpoint);
                 return OptionalLong.empty();
             }
-            steps.onKeeper(() -> manifest.requireFits(pe.job.size(), entries));
+            steps.onCoordinator(() -> manifest.requireFits(pe.jobPes(), entries));
             requireExactCovers(steps, entries);
-            try (SaveReader save = new SaveReader(folder, manifest, entries, pe.job.rank(), pe.job.size())) {
+            try (SaveReader save = new SaveReader(folder, manifest, entries, pe.rank(), pe.jobPes())) {
                 steps.onAll(save::verify);
                 load(steps, save, entries);
             }
@@ -74,9 +73,9 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
 
     public void delete() {
         CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_DELETE);
-        var _ = steps.afterQuiet(() -> {
+        var _ = steps.asOneCall(() -> {
             pe.world.sync(CollectiveCall.CHECKPOINT_DELETE);
-            steps.onKeeper(() -> {
+            steps.onCoordinator(() -> {
                 if (Files.isDirectory(folder.path())) {
                     try (FolderWriter writer = writer(newName())) {
                         writer.delete();
@@ -91,9 +90,9 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
         for (CheckpointEntry entry : entries) {
             if (entry instanceof SegmentEntry array && array.isReplicated()) {
                 long own = array.hash();
-                long keepers = steps.fromKeeper(own);
+                long coordinators = steps.fromCoordinator(own);
                 steps.onAll(() -> {
-                    if (own != keepers) {
+                    if (own != coordinators) {
                         throw Fault.badInput(
                                 "its replicated " + array.describe().title() + " differs from PE 0's."
                                         + " Save what differs between PEs in a distributed array, a list or a map.");
@@ -122,7 +121,7 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
                 for (long[] corners : all) {
                     boxes.add(ElementBox.of(Arrays.copyOfRange(corners, at, at + own.get(n).length)));
                 }
-                distributed.get(n).requireExactCover(boxes, pe.job.rank());
+                distributed.get(n).requireExactCover(boxes, pe.rank());
             }
         });
     }
@@ -133,7 +132,7 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
             throw Fault.badInput("it does not see the files that " + pe.environment.name(0) + " makes. "
                     + CheckpointFolder.MUST_BE_SHARED);
         }
-        int rank = pe.job.rank();
+        int rank = pe.rank();
         try (FileChannel file = FileChannel.open(folder.part(save, rank), CREATE_NEW, WRITE);
                 Arena arena = Arena.ofConfined()) {
             ChunkedFileWriter out = new ChunkedFileWriter(file, arena);
@@ -146,14 +145,14 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
     }
 
     private void commit(CheckpointSteps steps, FolderWriter writer, Manifest manifest) {
-        steps.onKeeper(() -> {
+        steps.onCoordinator(() -> {
             manifest.requireWithinLimits();
             writer.commit(manifest);
         });
-        // Removing a large file is slow, so the PEs share that work. The keeper reports whatever stays.
-        long replaced = steps.fromKeeper(writer.replaced());
-        var _ = steps.attempt(() -> folder.removePart(replaced, pe.job.rank()));
-        // It closes within the step, lest a PE go on to another job's save while the keeper still holds the lock.
+        // Removing a large file is slow, so the PEs share that work. The coordinator reports whatever stays.
+        long replaced = steps.fromCoordinator(writer.replaced());
+        var _ = steps.firstFailure(() -> folder.removePart(replaced, pe.rank()));
+        // It closes within the step, lest a PE go on to another job's save while the coordinator still holds the lock.
         steps.tidyUp(() -> {
             try (writer) {
                 writer.removeEarlierSaves();
@@ -182,14 +181,14 @@ public record CheckpointCalls(PeRuntime pe, CheckpointFolder folder) {
         }
     }
 
-    /** Only the keeper reads the manifest: another host's cache could show an older one. */
+    /** Only the coordinator reads the manifest: another host's cache could show an older one. */
     private @Nullable Manifest committed(CheckpointSteps steps) {
         StringBuilder found = new StringBuilder();
-        steps.onKeeper(() -> {
+        steps.onCoordinator(() -> {
             writer(0).shutOutEarlierAttempts();
             folder.committed().map(Manifest::text).ifPresent(found::append);
         });
-        String text = steps.fromKeeper(found.toString());
+        String text = steps.fromCoordinator(found.toString());
         return text.isEmpty() ? null : Manifest.parse(new TextFile("the manifest", text));
     }
 

@@ -4,11 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.function.BooleanSupplier;
 import java.util.zip.CRC32C;
 import org.jshmem.collectives.CallSignature;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.runtime.SymmetricBlock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A symmetric array, which every PE writes, or a replicated one, which only PE 0 does. The section is the elements and
@@ -19,14 +18,14 @@ public final class SegmentEntry extends CheckpointEntry {
 
     private final SavedEntry description;
     private final MemorySegment elements;
-    private final @Nullable SymmetricBlock block;
+    private final BooleanSupplier isFreed;
 
-    /** An array that lies in no symmetric block is a replicated one. */
-    public SegmentEntry(String name, ElementType type, MemorySegment elements, @Nullable SymmetricBlock block) {
-        SavedEntry.EntryKind kind = block == null ? SavedEntry.EntryKind.REPLICATED : SavedEntry.EntryKind.ARRAY;
+    /** The kind is that of a symmetric array or of a replicated one. */
+    public SegmentEntry(
+            String name, SavedEntry.EntryKind kind, ElementType type, MemorySegment elements, BooleanSupplier isFreed) {
         this.description = SavedEntry.ofNumbers(name, kind, type, elements.byteSize() / type.bytes());
         this.elements = elements;
-        this.block = block;
+        this.isFreed = isFreed;
     }
 
     @Override
@@ -36,11 +35,11 @@ public final class SegmentEntry extends CheckpointEntry {
 
     @Override
     public boolean isFreed() {
-        return block != null && !block.live;
+        return isFreed.getAsBoolean();
     }
 
     boolean isReplicated() {
-        return block == null;
+        return description.kind() == SavedEntry.EntryKind.REPLICATED;
     }
 
     /** Of a replicated array's bits. One changed element always shows. */

@@ -76,7 +76,7 @@ final class FolderWriter implements AutoCloseable {
     /** Takes charge, removes what failed saves have left, and makes the new save's subfolder. */
     void beginSave() throws IOException {
         folder.create();
-        takeCharge();
+        fenceOutOtherWriters();
         for (Path leftover : leftovers()) {
             // A job may have died between its rename and its sync, and a power cut could then undo the rename.
             CheckpointFolder.sync(folder.path());
@@ -124,7 +124,7 @@ final class FolderWriter implements AutoCloseable {
     /** Removes the manifest first, so that a kill on the way leaves no checkpoint rather than a damaged one. */
     void delete() throws IOException {
         try {
-            takeCharge();
+            fenceOutOtherWriters();
             removeManifest();
         } catch (IOException _) {
             // A delete must work on a disk that is too full for a draft or a folder.
@@ -147,7 +147,7 @@ final class FolderWriter implements AutoCloseable {
         }
     }
 
-    private void takeCharge() throws IOException {
+    private void fenceOutOtherWriters() throws IOException {
         lock.acquire(attempt.restarts() > 0);
         try {
             announce();
