@@ -23,9 +23,8 @@ public final class LocalBuffers {
 
     /** Copies from the local side into a segment. */
     public static void read(Object local, long at, MemorySegment to, long offset, long bytes) {
-        // Each type has a method with a constant layout, which lets the JIT fold the JDK's own type dispatch. Written
-        // out
-        // here, all seven copies would be expanded by the quick compiler, which took 20 ms.
+        // Each type has a method with a constant layout, which lets the JIT fold the JDK's own type dispatch. If they
+        // were written out here, all seven copies would be expanded by the quick compiler, which took 20 ms.
         if (local instanceof MemorySegment segment) {
             copy(segment, at, to, offset, bytes);
         } else if (local instanceof long[] a) {

@@ -23,7 +23,7 @@ final class SelfTransport implements Transport {
     }
 
     @Override
-    public Optional<String> refusal(int pe, String card) {
+    public Optional<String> tryReach(int pe, String card) {
         return Optional.of("it is another PE");
     }
 

@@ -25,7 +25,7 @@ public final class Spml {
     private final PeEnvironment me;
     private final List<Route> routes;
     private final List<Transport> transports;
-    private final List<Interposer.OpenInterposer> taps = new ArrayList<>();
+    private final List<Interposer.OpenInterposer> interposers = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private Spml(PeEnvironment me, List<Route> routes) {
@@ -45,15 +45,15 @@ public final class Spml {
 
     static Spml start(Job job, Settings settings, PeSite site, Iterable<TransportComponent> installed) {
         Log log = SpmlSettings.FRAMEWORK.log(settings, "PE " + job.rank());
-        List<Interposer> interposers = interposers(settings, log);
+        List<Interposer> enabled = enabledInterposers(settings, log);
         List<TransportComponent> admitted = SpmlSettings.FRAMEWORK.admit(installed, settings, log);
         PeEnvironment me = prepare(job, settings, site);
         Spml spml = null;
         try {
             spml = new Spml(me, TransportSelection.choose(me, admitted, log));
             me.heap().unlink();
-            for (Interposer interposer : interposers) {
-                spml.taps.add(interposer.open(
+            for (Interposer interposer : enabled) {
+                spml.interposers.add(interposer.open(
                         me, spml.routes.stream().map(Route::name).toList()));
             }
             return spml;
@@ -89,7 +89,7 @@ public final class Spml {
                 job, settings, sites.sites(), heap, new Waiter(job, sites.crowded(job.rank()), stallReporter));
     }
 
-    private static List<Interposer> interposers(Settings settings, Log log) {
+    private static List<Interposer> enabledInterposers(Settings settings, Log log) {
         List<Interposer> enabled = new ArrayList<>();
         for (Interposer interposer : ServiceLoader.load(Interposer.class, Spml.class.getClassLoader())) {
             int priority = interposer.priority(settings);
@@ -119,8 +119,8 @@ public final class Spml {
     }
 
     /** The open interposers: none unless traffic is monitored. */
-    public List<Interposer.OpenInterposer> taps() {
-        return List.copyOf(taps);
+    public List<Interposer.OpenInterposer> interposers() {
+        return List.copyOf(interposers);
     }
 
     /** A new port to all PEs. */
@@ -132,11 +132,11 @@ public final class Spml {
     public Port open(TrafficClass traffic, int[] worldPes) {
         IdentityHashMap<Transport, Endpoint> endpoints = new IdentityHashMap<>();
         @Nullable MemorySegment[] direct = new MemorySegment[worldPes.length];
-        WordCounter counter = taps.size() == 1 ? taps.getFirst().wordCounter(traffic) : null;
+        WordCounter counter = interposers.size() == 1 ? interposers.getFirst().wordCounter(traffic) : null;
         Endpoint[] byPe = new Endpoint[worldPes.length];
         for (int pe = 0; pe < worldPes.length; pe++) {
             byPe[pe] = endpoints.computeIfAbsent(routes.get(worldPes[pe]).transport(), t -> endpoint(t, traffic));
-            if (taps.isEmpty() || counter != null) {
+            if (interposers.isEmpty() || counter != null) {
                 direct[pe] = mapping(worldPes[pe]).map(HeapMapping::memory).orElse(null);
             }
         }
@@ -162,7 +162,7 @@ public final class Spml {
             me.waiter().close();
             try {
                 transports.forEach(Transport::close);
-                taps.forEach(Interposer.OpenInterposer::close);
+                interposers.forEach(Interposer.OpenInterposer::close);
             } finally {
                 me.heap().close();
             }
@@ -171,8 +171,8 @@ public final class Spml {
 
     private Endpoint endpoint(Transport transport, TrafficClass traffic) {
         Endpoint endpoint = transport.endpoint(traffic);
-        for (Interposer.OpenInterposer tap : taps) {
-            endpoint = tap.wrap(endpoint, traffic);
+        for (Interposer.OpenInterposer interposer : interposers) {
+            endpoint = interposer.wrap(endpoint, traffic);
         }
         return endpoint;
     }

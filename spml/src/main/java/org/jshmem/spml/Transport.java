@@ -8,8 +8,11 @@ public interface Transport {
     /** What peers need to reach this PE. Not empty. */
     String card();
 
-    /** Prepares to reach a peer, or says why it cannot. The peer is this transport's only if it reaches back. */
-    Optional<String> refusal(int pe, String card);
+    /**
+     * Prepares to reach a peer. Returns nothing if it can, and otherwise the reason why it cannot. This transport is
+     * chosen for the peer only if the peer can reach this PE with it too.
+     */
+    Optional<String> tryReach(int pe, String card);
 
     /** Called if this transport has won any peer. It serves peers' requests from here on. */
     default void start() {}

@@ -60,7 +60,7 @@ final class TransportSelection {
         }
         Transport transport = component.open(me);
         opened.add(transport);
-        BitSet won = agree(component.name(), transport);
+        BitSet won = findMutuallyReachable(component.name(), transport);
         if (won.isEmpty()) {
             log.say(component.name() + " wins no peer and is closed");
             opened.remove(transport);
@@ -75,12 +75,12 @@ final class TransportSelection {
     }
 
     /** The peers that this PE reaches and that reach it. */
-    private BitSet agree(String name, Transport transport) {
+    private BitSet findMutuallyReachable(String name, Transport transport) {
         List<String> cards = me.job().exchange(transport.card());
         BitSet reached = new BitSet();
         long checksum = 0;
         for (int pe = unreached.nextSetBit(0); pe >= 0; pe = unreached.nextSetBit(pe + 1)) {
-            Optional<String> refusal = transport.refusal(pe, cards.get(pe));
+            Optional<String> refusal = transport.tryReach(pe, cards.get(pe));
             if (refusal.isPresent()) {
                 refuse(name, pe, refusal.get());
             } else {

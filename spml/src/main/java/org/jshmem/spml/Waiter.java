@@ -18,12 +18,13 @@ import org.jspecify.annotations.Nullable;
  * }
  * </pre>
  *
- * The state counts the first spins, and then holds the time at which they ran out.
+ * The caller only passes the state on. For the first few turns it is their count. After that it is the time at which
+ * they ended, from which the length of the wait follows. Times start above the highest count, so the two never mix.
  */
 public final class Waiter {
     public static final long START = 0;
 
-    private static final long BLIND_SPINS = 128;
+    private static final long SPINS_WITHOUT_POLLING = 128;
     private static final long SPIN_NANOS = 50_000;
     private static final long YIELD_NANOS = 2_000_000;
     private static final long MIN_PARK_NANOS = 20_000;
@@ -40,12 +41,12 @@ public final class Waiter {
     private final long maxParkNanos;
     private final StallReporter stallReporter;
     private final YieldStatistics yields = new YieldStatistics();
-    private final long origin = System.nanoTime() - BLIND_SPINS - 1;
+    private final long origin = System.nanoTime() - SPINS_WITHOUT_POLLING - 1;
     private volatile TransportProgress[] transports = {};
     private volatile Function<Fault, RuntimeException> translator = fault -> fault;
     private volatile @Nullable MailboxProgress mailboxes;
     private volatile boolean closed;
-    private volatile long blindSpins;
+    private volatile long spinsWithoutPolling;
     private volatile long lastTraffic;
     private volatile @Nullable Thread sleeper;
 
@@ -57,7 +58,7 @@ public final class Waiter {
         this.slowdown = Math.clamp(sharing / THREADS_PER_SLOWDOWN, 1, PARK_DIVISOR);
         this.maxParkNanos = slowdown * MAX_PARK_NANOS;
         this.stallReporter = stallReporter;
-        this.blindSpins = crowded ? 0 : BLIND_SPINS;
+        this.spinsWithoutPolling = crowded ? 0 : SPINS_WITHOUT_POLLING;
     }
 
     /** Whether this PE's CPUs have more PEs than they can run at once. */
@@ -104,12 +105,12 @@ public final class Waiter {
         stallReporter.reportCollectives(status);
     }
 
-    /** Makes every wait drive a transport. */
-    public synchronized void drive(TransportProgress transport) {
+    /** Makes every wait poll this transport from now on. */
+    public synchronized void addTransport(TransportProgress transport) {
         TransportProgress[] more = Arrays.copyOf(transports, transports.length + 1);
         more[transports.length] = transport;
         transports = more;
-        blindSpins = 0;
+        spinsWithoutPolling = 0;
     }
 
     /** Makes waits and tests serve the PE's mailboxes. */
@@ -130,7 +131,7 @@ public final class Waiter {
      * fault when the job has ended or the thread is interrupted; the interrupt stays set.
      */
     public long idle(long state, WaitReason reason, long a, long b) {
-        if (state < blindSpins) {
+        if (state < spinsWithoutPolling) {
             Thread.onSpinWait();
             return state + 1;
         }
@@ -143,7 +144,7 @@ public final class Waiter {
      */
     public long sleep(long state, int waitingThreads, WaitReason reason, long a, long b) {
         long now = System.nanoTime() - origin;
-        long start = state > BLIND_SPINS ? state : now;
+        long start = state > SPINS_WITHOUT_POLLING ? state : now;
         check(now - start, reason, a, b);
         handOver();
         nap(Math.clamp(waitingThreads * SLEEP_NANOS_PER_THREAD, maxParkNanos, MAX_SLEEP_NANOS));
@@ -156,7 +157,8 @@ public final class Waiter {
         boolean moved = pollTransports();
         moved |= serveMailboxes();
         if (Thread.currentThread().isVirtual() && ThreadLocalRandom.current().nextInt(POLLS_PER_NAP) == 0) {
-            // Nothing else takes a carrier from such a loop. Chance stands in for a count per thread.
+            // A virtual thread in a loop of tests keeps its carrier unless it parks now and then. Choosing the turns at
+            // random saves keeping a count for each thread.
             nap(MIN_PARK_NANOS);
         } else if (!moved && crowded) {
             Thread.yield();
@@ -209,7 +211,7 @@ public final class Waiter {
         boolean moved = pollTransports();
         moved |= !reason.endsByItself() && serveMailboxes();
         long now = System.nanoTime() - origin;
-        long start = state > BLIND_SPINS ? state : now;
+        long start = state > SPINS_WITHOUT_POLLING ? state : now;
         long waited = now - start;
         if (waited >= SPIN_NANOS) {
             check(waited, reason, a, b);

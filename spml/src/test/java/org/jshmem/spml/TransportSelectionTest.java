@@ -47,7 +47,7 @@ class TransportSelectionTest {
                     }
 
                     @Override
-                    public Optional<String> refusal(int pe, String card) {
+                    public Optional<String> tryReach(int pe, String card) {
                         return reaches.test(me.rank(), pe) ? Optional.empty() : Optional.of("too far for " + name);
                     }
 

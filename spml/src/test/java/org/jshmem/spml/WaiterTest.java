@@ -67,7 +67,7 @@ class WaiterTest {
             }
         };
         Waiter waiter = waiter();
-        waiter.drive(new TransportProgress() {
+        waiter.addTransport(new TransportProgress() {
             @Override
             public boolean poll() {
                 return true;
@@ -120,7 +120,7 @@ class WaiterTest {
         AtomicBoolean polled = new AtomicBoolean();
         AtomicBoolean handedOver = new AtomicBoolean();
         Waiter waiter = waiter();
-        waiter.drive(new TransportProgress() {
+        waiter.addTransport(new TransportProgress() {
             @Override
             public boolean poll() {
                 polled.set(true);

@@ -67,7 +67,7 @@ public final class MessageCounter implements Interposer, SettingGroup {
     }
 
     static Counts of(Spml spml) {
-        return (Counts) spml.taps().getFirst();
+        return (Counts) spml.interposers().getFirst();
     }
 
     @Override

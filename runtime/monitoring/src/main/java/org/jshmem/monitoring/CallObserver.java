@@ -24,7 +24,7 @@ public final class CallObserver {
 
     public CallObserver(Spml spml) {
         TrafficRecorder found = null;
-        for (Interposer.OpenInterposer interposer : spml.taps()) {
+        for (Interposer.OpenInterposer interposer : spml.interposers()) {
             if (interposer instanceof TrafficRecorder ours) {
                 found = ours;
             }

@@ -46,7 +46,7 @@ class TrafficRecorderTest {
     @Test
     void isAbsentWhenOff() {
         SpmlJob.run(2, Map.of(), spml -> {
-            assertThat(spml.taps()).isEmpty();
+            assertThat(spml.interposers()).isEmpty();
             assertThat(spml.open(TrafficClass.DEFAULT).direct(1)).isNotNull();
         });
     }

@@ -55,7 +55,7 @@ public final class JobNetwork {
                                 && (isolated || !local.address().isLoopbackAddress())
                         : include.indexOf(local.device(), local.address()) >= 0)
                 .sorted(Comparator.<LocalAddress>comparingInt(local -> include.indexOf(local.device(), local.address()))
-                        .thenComparingInt(LocalAddress::doubt))
+                        .thenComparingInt(LocalAddress::preferenceOrder))
                 .map(LocalAddress::address)
                 .distinct()
                 .limit(MAX_ADDRESSES)

@@ -35,7 +35,7 @@ record LocalAddress(String device, InetAddress address) {
     }
 
     /** Lower for an address that other hosts are likelier to reach. */
-    int doubt() {
+    int preferenceOrder() {
         boolean hostPrivate =
                 address.isLinkLocalAddress() || HOST_PRIVATE.stream().anyMatch(device::startsWith);
         return (hostPrivate ? 2 : 0) + (address instanceof Inet4Address ? 0 : 1);

@@ -36,7 +36,7 @@ final class ShmTransport implements Transport {
     }
 
     @Override
-    public Optional<String> refusal(int pe, String peerCard) {
+    public Optional<String> tryReach(int pe, String peerCard) {
         if (!me.site().sameHost(me.sites().get(pe))) {
             return Optional.of("they are on different hosts");
         }

@@ -8,16 +8,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the agent rests, and who may wake it. While waiters poll, it naps and ignores the sockets: asleep in select, it
- * would be woken by every message, which costs the sender microseconds. Otherwise it sleeps in select.
+ * Where the {@link ProgressAgent} waits for work, and how other threads wake it. While the program's threads poll the
+ * sockets, the agent parks for a millisecond at a time and ignores them. If it slept in the selector, every message
+ * would wake it, which costs the sender microseconds. When nobody polls, it does sleep in the selector.
  */
 final class AgentSelector {
-    private static final long NAP_NANOS = 1_000_000;
+    private static final long PARK_NANOS = 1_000_000;
 
     final Selector selector;
     private volatile boolean polled;
     private volatile boolean sleeping;
-    private volatile @Nullable Thread napper;
+    private volatile @Nullable Thread parkedAgent;
 
     AgentSelector() throws IOException {
         this.selector = Selector.open();
@@ -32,10 +33,13 @@ final class AgentSelector {
     /** The waiter has stopped polling. */
     void handOver() {
         polled = false;
-        LockSupport.unpark(napper);
+        LockSupport.unpark(parkedAgent);
     }
 
-    /** Called after a link's volatile flag was set, which pairs with the order in {@link #rest}. */
+    /**
+     * Called after a connection was listed as having something to send. That is a volatile write before this read of
+     * {@code sleeping}, and {@link #rest} does the two in the other order, so at least one side sees the other.
+     */
     void noteUnsent() {
         if (sleeping) {
             sleeping = false;
@@ -43,9 +47,9 @@ final class AgentSelector {
         }
     }
 
-    void ring() {
+    void wakeAgent() {
         selector.wakeup();
-        LockSupport.unpark(napper);
+        LockSupport.unpark(parkedAgent);
     }
 
     /**
@@ -54,15 +58,15 @@ final class AgentSelector {
      * @param limitMillis the longest sleep, or 0 for no limit
      */
     void rest(ConnectionPoller connections, long limitMillis, Consumer<SelectionKey> ready) throws IOException {
-        napper = Thread.currentThread();
+        parkedAgent = Thread.currentThread();
         if (polled) {
             polled = false;
-            LockSupport.parkNanos(NAP_NANOS);
-            napper = null;
+            LockSupport.parkNanos(PARK_NANOS);
+            parkedAgent = null;
             selector.selectNow(ready);
             return;
         }
-        napper = null;
+        parkedAgent = null;
         sleeping = true;
         if (connections.anyUnsent()) {
             sleeping = false;

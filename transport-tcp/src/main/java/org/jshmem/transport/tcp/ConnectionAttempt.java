@@ -20,7 +20,7 @@ import org.jshmem.net.JobSecret;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that try to connect one link. Each of the peer's addresses gets a head start on the next, and a failed one
+ * The calls that try to open one connection. Each of the peer's addresses gets a head start on the next, and a failed one
  * is tried again. A call that has connected is never given up, since the peer may have taken it. The agent owns it.
  */
 final class ConnectionAttempt {
@@ -46,10 +46,10 @@ final class ConnectionAttempt {
     private int started;
 
     /** The peer has said that its own call, which is on its way, will serve. */
-    private boolean yielded;
+    private boolean awaitsPeersCall;
 
     /** The last call could not even get a socket, so the network is not to blame. */
-    private boolean socketless;
+    private boolean outOfDescriptors;
 
     ConnectionAttempt(PeerConnection connection, int myRank, JobSecret secret, List<InetSocketAddress> addresses) {
         this.connection = connection;
@@ -63,7 +63,7 @@ final class ConnectionAttempt {
 
     /** Starts the calls that are due. */
     void advance(Selector selector) {
-        while (!yielded && System.nanoTime() - nextStart >= 0) {
+        while (!awaitsPeersCall && System.nanoTime() - nextStart >= 0) {
             int index = started++ % calls.length;
             nextStart = System.nanoTime() + (started < calls.length ? HEAD_START_NANOS : RETRY_NANOS);
             if (calls[index] == null) {
@@ -86,7 +86,7 @@ final class ConnectionAttempt {
             }
             calls[call.index()] = null;
             if (!handshake.isAccepted()) {
-                yielded = true;
+                awaitsPeersCall = true;
                 socket.close();
             }
             return handshake.isAccepted();
@@ -97,15 +97,15 @@ final class ConnectionAttempt {
     }
 
     /** A peer whose kernel has accepted the call may only be stopped or collecting garbage, so it has no time limit. */
-    boolean isHopeless(long limitNanos) {
-        return !yielded
+    boolean hasTimedOut(long limitNanos) {
+        return !awaitsPeersCall
                 && System.nanoTime() - began > limitNanos
                 && Arrays.stream(calls).noneMatch(call -> call != null && call.isConnected());
     }
 
-    /** How to mend what made the calls fail. */
+    /** What the user can do about the cause of the failed calls. */
     String advice() {
-        if (socketless) {
+        if (outOfDescriptors) {
             return NO_DESCRIPTOR;
         }
         return hungUp.cardinality() == calls.length
@@ -136,9 +136,9 @@ final class ConnectionAttempt {
 
     private void start(int index, Selector selector) {
         try {
-            socketless = true;
+            outOfDescriptors = true;
             SocketChannel call = SocketChannel.open();
-            socketless = false;
+            outOfDescriptors = false;
             calls[index] = call;
             configure(call);
             int interest = call.connect(addresses.get(index)) ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** A PE's connections, as waiting threads poll them. Nothing that a poll does grows with the number of idle ones. */
 final class ConnectionPoller implements TransportProgress {
     /** Up to this many, a read on each costs less than a select and then a read. */
-    private static final int FEW = 3;
+    private static final int MAX_POLLED_DIRECTLY = 3;
 
     private final PeEnvironment me;
     private final AgentSelector agentSelector;
@@ -43,10 +43,13 @@ final class ConnectionPoller implements TransportProgress {
 
     private volatile int unsentCount;
     private volatile boolean backlog;
-    private volatile boolean untidy;
+    private volatile boolean needsCleanup;
     private volatile PeerConnection[] connected = {};
 
-    /** Null while there have been few connections. Not the agent's: selectNow would block behind the agent's select. */
+    /**
+     * Null until there are too many connections to read each in turn. The agent's selector cannot be used for this,
+     * because {@code selectNow} would block for as long as the agent sleeps in it.
+     */
     private volatile @Nullable Selector selector;
 
     /** Guarded by {@code selecting}. */
@@ -80,7 +83,7 @@ final class ConnectionPoller implements TransportProgress {
         PeerConnection[] more = Arrays.copyOf(connected, connected.length + 1);
         more[connected.length] = connection;
         connected = more;
-        if (selector == null && more.length > FEW) {
+        if (selector == null && more.length > MAX_POLLED_DIRECTLY) {
             selector = Selector.open();
         }
         if (selector != null) {
@@ -94,7 +97,7 @@ final class ConnectionPoller implements TransportProgress {
         agentSelector.notePoll();
         boolean moved = flush();
         PeerConnection[] connections = connected;
-        if (connections.length > FEW) {
+        if (connections.length > MAX_POLLED_DIRECTLY) {
             return select() || moved;
         }
         for (PeerConnection connection : connections) {
@@ -142,21 +145,21 @@ final class ConnectionPoller implements TransportProgress {
         return noted;
     }
 
-    /** Asks the agent to call {@link #tidy} now and then. */
-    void requestTidying() {
-        if (!untidy) {
-            untidy = true;
-            agentSelector.ring();
+    /** Asks the agent to call {@link #cleanUp} now and then. */
+    void requestCleanup() {
+        if (!needsCleanup) {
+            needsCleanup = true;
+            agentSelector.wakeAgent();
         }
     }
 
-    boolean isUntidy() {
-        return untidy;
+    boolean needsCleanup() {
+        return needsCleanup;
     }
 
     /** Forgets closed connections, and frees what idle ones no longer need. Called by the agent. */
-    void tidy() {
-        untidy = false;
+    void cleanUp() {
+        needsCleanup = false;
         List<PeerConnection> open = new ArrayList<>();
         for (PeerConnection connection : connected) {
             if (connection.isClosed()) {
@@ -164,7 +167,7 @@ final class ConnectionPoller implements TransportProgress {
             } else {
                 open.add(connection);
                 if (connection.trim()) {
-                    untidy = true;
+                    needsCleanup = true;
                 }
             }
         }
@@ -187,7 +190,7 @@ final class ConnectionPoller implements TransportProgress {
             me.job().end(ending);
         }
         loss.compareAndSet(null, ending);
-        agentSelector.ring();
+        agentSelector.wakeAgent();
     }
 
     /** The first connection that was lost, if any. */

@@ -28,12 +28,13 @@ import org.jshmem.spml.PeEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives links their sockets, on the agent's thread. Lane 0 is one connection for both directions, and when both PEs call
- * at once, the lower rank's call wins. On any other lane only the caller makes requests.
+ * Opens and accepts the sockets of a PE's connections, on the agent's thread. In context 0, one connection carries the
+ * requests of both PEs, and if both call at once, the call of the lower rank wins. In any other context, only the PE
+ * that called makes requests.
  */
 final class Connector {
-    /** Connections that have proved nothing yet, beyond one per peer and lane in use. The oldest make way. */
-    private static final int SPARE_UNPROVEN = 128;
+    /** How many callers beyond one for each PE may be in the handshake at once. The oldest is dropped for a new one. */
+    private static final int SPARE_UNAUTHENTICATED = 128;
 
     private final PeEnvironment me;
     private final AgentSelector agentSelector;
@@ -42,9 +43,9 @@ final class Connector {
     private final ServerSocketChannel listener;
     private final Duration timeout;
     private final IntFunction<List<InetSocketAddress>> addressesOf;
-    private final Queue<PeerConnection> wanted = new ConcurrentLinkedQueue<>();
+    private final Queue<PeerConnection> requested = new ConcurrentLinkedQueue<>();
     private final Map<PeerConnection, ConnectionAttempt> attempts = new HashMap<>();
-    private final SequencedSet<SocketChannel> unproven = new LinkedHashSet<>();
+    private final SequencedSet<SocketChannel> unauthenticated = new LinkedHashSet<>();
     private final Map<PeerHello, PeerConnection> served = new HashMap<>();
     private final Set<PeerConnection> settled = new HashSet<>();
     final ContextConnections shared;
@@ -68,14 +69,14 @@ final class Connector {
 
     ContextConnections newContext(int number) {
         return new ContextConnections(number, me.size(), connections, connection -> {
-            wanted.add(connection);
-            agentSelector.ring();
+            requested.add(connection);
+            agentSelector.wakeAgent();
         });
     }
 
     /** Starts and expires calls. Returns whether any is under way. */
     boolean advance() {
-        for (PeerConnection connection; (connection = wanted.poll()) != null; ) {
+        for (PeerConnection connection; (connection = requested.poll()) != null; ) {
             if (!settled.contains(connection)) {
                 attempts.put(
                         connection,
@@ -88,7 +89,7 @@ final class Connector {
         }
         for (ConnectionAttempt attempt : new ArrayList<>(attempts.values())) {
             attempt.advance(selector);
-            if (attempt.isHopeless(timeout.toNanos())) {
+            if (attempt.hasTimedOut(timeout.toNanos())) {
                 giveUp(attempt);
             }
         }
@@ -118,7 +119,7 @@ final class Connector {
     /** Called once the agent has stopped. */
     void close() {
         attempts.values().forEach(ConnectionAttempt::close);
-        unproven.forEach(Quietly::close);
+        unauthenticated.forEach(Quietly::close);
     }
 
     private void accept() {
@@ -126,7 +127,7 @@ final class Connector {
         try {
             socket = listener.accept();
         } catch (IOException e) {
-            if (!dropOldestUnproven()) {
+            if (!dropOldestUnauthenticated()) {
                 fail("cannot accept a connection: " + e.getMessage(), ConnectionAttempt.NO_DESCRIPTOR);
                 Quietly.close(listener);
             }
@@ -135,15 +136,15 @@ final class Connector {
         if (socket == null) {
             return;
         }
-        if (unproven.size() >= SPARE_UNPROVEN + me.size()) {
-            dropOldestUnproven();
+        if (unauthenticated.size() >= SPARE_UNAUTHENTICATED + me.size()) {
+            dropOldestUnauthenticated();
         }
         Handshake handshake = new Handshake(Service.TRANSPORT, me.job().secret(), socket);
         try {
             ConnectionAttempt.configure(socket);
             handshake.greet();
             socket.register(selector, SelectionKey.OP_READ, handshake);
-            unproven.add(socket);
+            unauthenticated.add(socket);
         } catch (IOException _) {
             Quietly.close(socket);
         }
@@ -156,10 +157,10 @@ final class Connector {
                 return;
             }
             if (isForMe(hello)) {
-                PeerConnection connection = linkFor(hello);
+                PeerConnection connection = connectionFor(hello);
                 handshake.answer(connection != null);
                 if (connection != null) {
-                    unproven.remove(key.channel());
+                    unauthenticated.remove(key.channel());
                     served.put(hello, connection);
                     establish(connection, key);
                     return;
@@ -168,7 +169,7 @@ final class Connector {
         } catch (IOException _) {
             // Whoever it was has proved nothing, or will call again.
         }
-        unproven.remove(key.channel());
+        unauthenticated.remove(key.channel());
         Quietly.close(key.channel());
     }
 
@@ -180,8 +181,8 @@ final class Connector {
                 && hello.context() >= 0;
     }
 
-    /** The link that a proven call is to serve, or null if another connection serves or will. */
-    private @Nullable PeerConnection linkFor(PeerHello hello) {
+    /** The connection that an authenticated call is for, or null if another socket serves it or soon will. */
+    private @Nullable PeerConnection connectionFor(PeerHello hello) {
         if (served.containsKey(hello)) {
             return null;
         }
@@ -219,11 +220,11 @@ final class Connector {
         }
     }
 
-    private boolean dropOldestUnproven() {
-        if (unproven.isEmpty()) {
+    private boolean dropOldestUnauthenticated() {
+        if (unauthenticated.isEmpty()) {
             return false;
         }
-        Quietly.close(unproven.removeFirst());
+        Quietly.close(unauthenticated.removeFirst());
         return true;
     }
 

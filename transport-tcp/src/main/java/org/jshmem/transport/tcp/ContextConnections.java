@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** The connections that one context sends through, each made on first use. Number 0 is the default context's. */
 final class ContextConnections {
     /** The program's traffic. */
-    final UnquietPeers program;
+    final PeersAwaitingQuiet program;
 
     /** The library's own, which must not cost the default context's next quiet a round trip. */
-    final UnquietPeers internal;
+    final PeersAwaitingQuiet internal;
 
     private final int number;
-    private final ConnectionPoller owner;
+    private final ConnectionPoller poller;
     private final Consumer<PeerConnection> connect;
     private final AtomicReferenceArray<@Nullable PeerConnection> byPeer;
 
@@ -23,13 +23,13 @@ final class ContextConnections {
     /** Whether none did when the agent last looked, or since. Guarded by the transport. */
     boolean unused;
 
-    ContextConnections(int number, int size, ConnectionPoller owner, Consumer<PeerConnection> connect) {
+    ContextConnections(int number, int size, ConnectionPoller poller, Consumer<PeerConnection> connect) {
         this.number = number;
-        this.owner = owner;
+        this.poller = poller;
         this.connect = connect;
         this.byPeer = new AtomicReferenceArray<>(size);
-        this.program = new UnquietPeers(1, size);
-        this.internal = new UnquietPeers(2, size);
+        this.program = new PeersAwaitingQuiet(1, size);
+        this.internal = new PeersAwaitingQuiet(2, size);
     }
 
     PeerConnection connection(int pe) {
@@ -54,7 +54,7 @@ final class ContextConnections {
     private synchronized PeerConnection create(int pe) {
         PeerConnection connection = byPeer.get(pe);
         if (connection == null) {
-            connection = new PeerConnection(owner, pe, number, false);
+            connection = new PeerConnection(poller, pe, number, false);
             byPeer.set(pe, connection);
             connect.accept(connection);
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * when the buffer or the window is full. Frames may be queued before the socket is there.
  */
 final class PeerConnection {
-    /** What stands for a ticket when there is no room. */
+    /** Returned instead of a ticket when there was no room for the request. */
     static final long NO_TICKET = -1;
 
     /** How many requests may be under way before a non-blocking one must wait. */
@@ -28,7 +28,7 @@ final class PeerConnection {
     final int context;
     final PendingRequests requests;
 
-    private final ConnectionPoller owner;
+    private final ConnectionPoller poller;
     private final boolean servesOnly;
     private final SpinLock sendLock = new SpinLock();
     private final SpinLock receiveLock = new SpinLock();
@@ -40,32 +40,40 @@ final class PeerConnection {
     private volatile @Nullable SocketIo io;
     private volatile boolean closed;
 
-    // These three are guarded by the send lock. The last two hold masks of UnquietPeers.
+    // The send lock guards these three. The last two have a bit for each kind of traffic, the program's and the
+    // library's, which is the mask of that kind's PeersAwaitingQuiet.
 
-    /** Whether the poller's list of connections with something to send has this one. */
+    /** Whether this connection is in the poller's list of those that have something to send. */
     private boolean listed;
 
-    /** The traffic that has put or updated something since the last request, whose reply would have proved it done. */
-    private int unproven;
+    /**
+     * The kinds of traffic that have queued a put or an update since the last request. Such frames get no reply, so a
+     * quiet must send a request after them to learn that they are done.
+     */
+    private int unacknowledged;
 
-    /** The traffic whose set has this peer. */
-    private int unquiet;
+    /** The kinds of traffic whose next quiet must visit this peer. */
+    private int awaitingQuiet;
 
-    /** A connection that serves only is the far end of a peer's context, which closes it when it likes. */
-    PeerConnection(ConnectionPoller owner, int peer, int context, boolean servesOnly) {
-        this.owner = owner;
+    /**
+     * Makes a connection that has no socket yet.
+     *
+     * @param servesOnly whether it only answers one of the peer's contexts, which may close it at any time
+     */
+    PeerConnection(ConnectionPoller poller, int peer, int context, boolean servesOnly) {
+        this.poller = poller;
         this.peer = peer;
         this.context = context;
         this.servesOnly = servesOnly;
-        this.requests = new PendingRequests(owner::requestTidying);
-        this.replies = new ReplyQueue(owner.heap(), owner::requestTidying);
-        this.sender = new FrameSender(owner.heap(), owner.pool(), owner.usesNativeCalls());
-        this.receiver = new FrameReceiver(owner.heap(), owner.pool(), requests, replies);
+        this.requests = new PendingRequests(poller::requestCleanup);
+        this.replies = new ReplyQueue(poller.heap(), poller::requestCleanup);
+        this.sender = new FrameSender(poller.heap(), poller.pool(), poller.usesNativeCalls());
+        this.receiver = new FrameReceiver(poller.heap(), poller.pool(), requests, replies);
     }
 
     void connect(SocketChannel socket) throws IOException {
         channel = socket;
-        io = owner.usesNativeCalls() ? new NativeSocketIo(socket) : new ChannelSocketIo(socket);
+        io = poller.usesNativeCalls() ? new NativeSocketIo(socket) : new ChannelSocketIo(socket);
     }
 
     boolean isConnected() {
@@ -103,12 +111,12 @@ final class PeerConnection {
     }
 
     /** Queues a STORE or UPDATE. */
-    boolean tryPost(long head, long value, UnquietPeers traffic) {
+    boolean tryPost(long head, long value, PeersAwaitingQuiet traffic) {
         sendLock.lock();
         try {
             boolean added = sender.tryAppend(head, value, FrameLayout.HEADER);
             if (added) {
-                queued(traffic, traffic.mask);
+                afterQueueing(traffic, traffic.mask);
             }
             return added;
         } finally {
@@ -117,18 +125,21 @@ final class PeerConnection {
     }
 
     /** Queues as much of a put as fits, and returns how many bytes that was: all, or whole words. */
-    long tryPut(long head, Object local, long at, long bytes, UnquietPeers traffic) {
+    long tryPut(long head, Object local, long at, long bytes, PeersAwaitingQuiet traffic) {
         sendLock.lock();
         try {
             long piece = sender.appendPayload(head, local, at, bytes);
-            queued(traffic, traffic.mask);
+            afterQueueing(traffic, traffic.mask);
             return piece;
         } finally {
             sendLock.unlock();
         }
     }
 
-    /** What to give {@link #hasSent} to learn when the puts that are queued so far no longer need their sources. */
+    /**
+     * Large puts are sent straight from their sources. This returns a mark for those that are queued now, and
+     * {@link #hasSent} says when they have all gone, so that their sources may change.
+     */
     long sourceMark() {
         sendLock.lock();
         try {
@@ -157,7 +168,7 @@ final class PeerConnection {
             long size,
             boolean blocking,
             @Nullable Thread sleeper,
-            UnquietPeers traffic) {
+            PeersAwaitingQuiet traffic) {
         sendLock.lock();
         try {
             if (requests.queue.size() >= (blocking ? FrameLayout.MAX_REQUESTS : WINDOW)
@@ -167,13 +178,13 @@ final class PeerConnection {
             if (FrameLayout.type(head) == FrameLayout.FETCH) {
                 sender.append(expected);
             }
-            unproven = 0;
+            unacknowledged = 0;
             long ticket = requests.add(local, at, size, sleeper);
             if (blocking) {
-                noteUnquiet(traffic);
+                markAwaitingQuiet(traffic);
                 transmit();
             } else {
-                queued(traffic, 0);
+                afterQueueing(traffic, 0);
             }
             return ticket;
         } finally {
@@ -182,7 +193,8 @@ final class PeerConnection {
     }
 
     /** Queues a GET_INDEXED or an UPDATE_INDEXED, whose local side gets the elements or has the operands. */
-    boolean tryIndexed(long head, long[] indices, int from, int count, Object local, long at, UnquietPeers traffic) {
+    boolean tryIndexed(
+            long head, long[] indices, int from, int count, Object local, long at, PeersAwaitingQuiet traffic) {
         boolean get = FrameLayout.type(head) == FrameLayout.GET_INDEXED;
         int width = FrameLayout.width(head);
         sendLock.lock();
@@ -193,23 +205,26 @@ final class PeerConnection {
             }
             sender.append(indices, from, count);
             if (get) {
-                unproven = 0;
+                unacknowledged = 0;
                 requests.add(local, at, (long) count * width, null);
             } else {
                 sender.appendOperands(local, at, width, count);
             }
-            queued(traffic, get ? 0 : traffic.mask);
+            afterQueueing(traffic, get ? 0 : traffic.mask);
             return true;
         } finally {
             sendLock.unlock();
         }
     }
 
-    /** The ticket whose reply will prove this traffic's operations done. It queues a FLUSH if none would. */
-    long tryAskForProof(UnquietPeers traffic) {
+    /**
+     * Returns the ticket of a request whose reply will show that all operations of this traffic are done. If no such
+     * request has been queued, it queues a FLUSH.
+     */
+    long tryRequestAcknowledgement(PeersAwaitingQuiet traffic) {
         sendLock.lock();
         try {
-            if ((unproven & traffic.mask) == 0) {
+            if ((unacknowledged & traffic.mask) == 0) {
                 return requests.queue.added();
             }
         } finally {
@@ -218,12 +233,12 @@ final class PeerConnection {
         return tryRequest(FrameLayout.head(FrameLayout.FLUSH, 0), 0, 0, null, 0, 0, true, null, traffic);
     }
 
-    /** Takes this peer out of the set, unless more has been queued since the proof. */
-    void noteQuiet(UnquietPeers traffic) {
+    /** Takes this peer out of the set, unless more has been queued since the acknowledgement. */
+    void markQuiet(PeersAwaitingQuiet traffic) {
         sendLock.lock();
         try {
-            if ((unquiet & ~unproven & traffic.mask) != 0 && requests.queue.size() == 0) {
-                unquiet &= ~traffic.mask;
+            if ((awaitingQuiet & ~unacknowledged & traffic.mask) != 0 && requests.queue.size() == 0) {
+                awaitingQuiet &= ~traffic.mask;
                 traffic.remove(peer);
             }
         } finally {
@@ -241,10 +256,13 @@ final class PeerConnection {
         }
     }
 
-    /** The same for the poller, which has taken this off its list. It leaves the work to a thread that is at it. */
+    /**
+     * As {@link #flush}, for the poller, which has just taken this connection off its list. If another thread is
+     * sending, it only puts the connection back on the list.
+     */
     boolean flushListed() {
         if (!sendLock.tryLock()) {
-            owner.noteUnsent(this);
+            poller.noteUnsent(this);
             return false;
         }
         try {
@@ -289,23 +307,23 @@ final class PeerConnection {
         return again;
     }
 
-    private void queued(UnquietPeers traffic, int nowUnproven) {
-        unproven |= nowUnproven;
-        noteUnquiet(traffic);
-        list();
+    private void afterQueueing(PeersAwaitingQuiet traffic, int nowUnacknowledged) {
+        unacknowledged |= nowUnacknowledged;
+        markAwaitingQuiet(traffic);
+        listAsUnsent();
     }
 
-    private void noteUnquiet(UnquietPeers traffic) {
-        if ((unquiet & traffic.mask) == 0) {
-            unquiet |= traffic.mask;
+    private void markAwaitingQuiet(PeersAwaitingQuiet traffic) {
+        if ((awaitingQuiet & traffic.mask) == 0) {
+            awaitingQuiet |= traffic.mask;
             traffic.add(peer);
         }
     }
 
-    private void list() {
+    private void listAsUnsent() {
         if (!listed) {
             listed = true;
-            owner.noteUnsent(this);
+            poller.noteUnsent(this);
         }
     }
 
@@ -326,8 +344,8 @@ final class PeerConnection {
             return moved;
         }
         if (!sender.isEmpty() || !replies.isEmpty()) {
-            owner.noteBacklog();
-            list();
+            poller.noteBacklog();
+            listAsUnsent();
         }
         return moved;
     }
@@ -335,10 +353,10 @@ final class PeerConnection {
     /** Called under a lock, so it leaves closing the socket to {@link #receive} or {@link #release}. */
     private void fail(IOException cause) {
         if (!closed && (!servesOnly || cause instanceof ProtocolException)) {
-            owner.lost(this, cause);
+            poller.lost(this, cause);
         }
         io = null;
         closed = true;
-        owner.requestTidying();
+        poller.requestCleanup();
     }
 }

@@ -8,17 +8,22 @@ import org.jshmem.spml.LocalBuffers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's requests that await replies. The holder of the send lock adds, and the holder of the receive lock
- * completes. A request's ticket is its number, from 1.
+ * The requests that one connection has made and whose replies have not all come. Replies come in the order of the
+ * requests, so each reply belongs to the oldest one. The thread that holds the send lock adds requests, and the one
+ * that holds the receive lock completes them. Requests are numbered from 1, and that number is called a ticket.
  *
- * <p>A slot has the local side and the offset in it, and the bytes that a get still awaits or, negated, the width of a
- * value.
+ * <p>Each request is a slot of the queue. Its {@code local} is the array or segment that is to receive the reply, or
+ * null if the reply is only an acknowledgement, and {@code place} is the offset in it. For a get, {@code size} is the
+ * number of bytes still to come. For a request whose reply is one value, it is minus the value's width in bytes.
  */
 final class PendingRequests {
     final SlotQueue queue;
 
-    /** Why a reply could not be stored, until a requester has been told. */
-    private volatile @Nullable IllegalStateException mishap;
+    /**
+     * Set when a get's data could not be stored because the program had closed its destination. The thread that read
+     * the data may be any thread, so the exception is kept here until a requester asks for it.
+     */
+    private volatile @Nullable IllegalStateException storeFailure;
 
     PendingRequests(Runnable onGrowth) {
         this.queue = new SlotQueue(onGrowth);
@@ -49,7 +54,10 @@ final class PendingRequests {
         complete(slot);
     }
 
-    /** Checks the length of a DATA frame. Only a get's last one may end within a word, and so within an element. */
+    /**
+     * Checks the length of a DATA frame, and returns the get that it answers. All of a get's frames but the last must
+     * hold whole words, so that no element is split between two frames.
+     */
     SlotQueue.Slot expectData(long bytes) throws ProtocolException {
         SlotQueue.Slot slot = oldest();
         if (bytes <= 0 || bytes > slot.size || (bytes < slot.size && bytes % Long.BYTES != 0)) {
@@ -58,16 +66,18 @@ final class PendingRequests {
         return slot;
     }
 
+    /** Copies the next bytes of the oldest get to its destination. */
     void onData(MemorySegment from, long offset, long bytes) {
         SlotQueue.Slot slot = queue.oldest();
         try {
             LocalBuffers.write(from, offset, Objects.requireNonNull(slot.local), slot.place, bytes);
         } catch (IllegalStateException e) {
-            mishap = e;
+            storeFailure = e;
         }
         onDataInPlace(bytes);
     }
 
+    /** Counts bytes of the oldest get that are in its destination already. */
     void onDataInPlace(long bytes) {
         SlotQueue.Slot slot = queue.oldest();
         slot.place += bytes;
@@ -77,10 +87,10 @@ final class PendingRequests {
         }
     }
 
-    void throwIfMishap() {
-        IllegalStateException cause = mishap;
+    void throwIfStoreFailed() {
+        IllegalStateException cause = storeFailure;
         if (cause != null) {
-            mishap = null;
+            storeFailure = null;
             throw new IllegalStateException("dest was closed before its get had completed: quiet first", cause);
         }
     }

@@ -21,13 +21,13 @@ final class ProgressAgent implements Agent {
     private static final long TIMER_MILLIS = 125;
 
     /** What is unused for this long, or at most twice as long, is given back. */
-    private static final long TIDY_MILLIS = 1000;
+    private static final long CLEANUP_MILLIS = 1000;
 
     private final PeEnvironment me;
     private final AgentSelector agentSelector;
     private final ConnectionPoller connections;
     private final Connector connector;
-    private final Runnable tidying;
+    private final Runnable cleanup;
     private final Consumer<SelectionKey> onReady = this::onReady;
     private volatile boolean closeExpected;
     private volatile boolean stopped;
@@ -35,7 +35,7 @@ final class ProgressAgent implements Agent {
     private boolean lossReported;
     private long lossTime;
     private long lastFlush = System.nanoTime() - LINGER_NANOS;
-    private long lastTidying = System.nanoTime();
+    private long lastCleanup = System.nanoTime();
     private boolean moved;
 
     ProgressAgent(
@@ -43,12 +43,12 @@ final class ProgressAgent implements Agent {
             AgentSelector agentSelector,
             ConnectionPoller connections,
             Connector connector,
-            Runnable tidying) {
+            Runnable cleanup) {
         this.me = me;
         this.agentSelector = agentSelector;
         this.connections = connections;
         this.connector = connector;
-        this.tidying = tidying;
+        this.cleanup = cleanup;
     }
 
     @Override
@@ -63,7 +63,7 @@ final class ProgressAgent implements Agent {
         }
         moved = false;
         boolean calling = connector.advance();
-        long limit = watchLoss() || calling ? TIMER_MILLIS : connections.isUntidy() ? TIDY_MILLIS : 0;
+        long limit = watchLoss() || calling ? TIMER_MILLIS : connections.needsCleanup() ? CLEANUP_MILLIS : 0;
         agentSelector.rest(connections, limit, onReady);
         if (connections.takeBacklog() || System.nanoTime() - lastFlush >= LINGER_NANOS) {
             lastFlush = System.nanoTime();
@@ -73,9 +73,9 @@ final class ProgressAgent implements Agent {
                 agentSelector.selector.selectNow(onReady);
             }
         }
-        if (connections.isUntidy() && System.nanoTime() - lastTidying >= TIDY_MILLIS * 1_000_000) {
-            lastTidying = System.nanoTime();
-            tidying.run();
+        if (connections.needsCleanup() && System.nanoTime() - lastCleanup >= CLEANUP_MILLIS * 1_000_000) {
+            lastCleanup = System.nanoTime();
+            cleanup.run();
         }
         if (moved) {
             me.waiter().wake();
@@ -89,7 +89,7 @@ final class ProgressAgent implements Agent {
 
     void stop() {
         stopped = true;
-        agentSelector.ring();
+        agentSelector.wakeAgent();
     }
 
     private void onReady(SelectionKey key) {

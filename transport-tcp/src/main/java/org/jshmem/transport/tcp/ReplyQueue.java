@@ -5,11 +5,17 @@ import java.util.Objects;
 import org.jshmem.memheap.PeHeap;
 
 /**
- * The replies that one connection owes. The holder of the receive lock adds, and the holder of the send lock drains. A
- * get's data stays in the heap until there is room for it, so a reader never waits and memory stays bounded.
+ * The replies that one connection has yet to send. The thread that holds the receive lock adds them, and the one that
+ * holds the send lock turns them into frames. A get's data stays in the heap until there is room to send it. So the
+ * receiving thread never waits, and the queue's memory does not grow with the size of the gets.
  *
- * <p>A slot has a value and the size 0; or a heap offset and the bytes still to go; or the width of the elements in
- * its array of values, and their number negated.
+ * <p>The {@code size} of a slot says which of three kinds of reply it is:
+ *
+ * <ul>
+ *   <li>Zero: one value, which is in {@code place}.
+ *   <li>Positive: that many bytes of the heap, from the offset {@code place}.
+ *   <li>Negative: minus that many elements of {@code values}, each to be sent {@code place} bytes wide.
+ * </ul>
  */
 final class ReplyQueue {
     final SlotQueue queue;

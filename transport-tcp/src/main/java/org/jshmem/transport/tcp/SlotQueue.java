@@ -29,13 +29,14 @@ final class SlotQueue {
     private final AtomicLong removed = new AtomicLong();
     private final Runnable onGrowth;
 
-    // The producer's. The ring has a slot more than it may fill, so the consumer never reads a link that changes.
+    // Only the producer uses these. The ring always keeps one slot empty, so that growing it never changes a link that
+    // the consumer may be reading.
     private Slot newest = new Slot();
     private int slots = 1;
     private boolean large;
     private long addedAtLastTrim;
 
-    // The consumer's.
+    // Only the consumer uses this.
     private Slot beforeOldest = newest;
 
     /** The task runs when the queue comes to hold memory that {@link #trim} would free. */

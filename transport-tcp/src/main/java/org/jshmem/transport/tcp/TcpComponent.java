@@ -10,7 +10,7 @@ import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.Transport;
 import org.jshmem.spml.TransportComponent;
 
-/** The {@code tcp} component and its settings. Those that choose networks and ports are the bootstrap module's. */
+/** The {@code tcp} component and its settings. Those that choose networks and ports are in the net module. */
 public final class TcpComponent implements TransportComponent, SettingGroup {
     static final Setting<Long> BUFFER_SIZE = Setting.size(
             "spml_tcp_buffer_size",

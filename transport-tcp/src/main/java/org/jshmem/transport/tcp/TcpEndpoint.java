@@ -15,7 +15,7 @@ final class TcpEndpoint implements Endpoint {
     private static final int BOUNCE_BYTES = 1 << 20;
 
     /** Once more threads than this wait for replies, further ones sleep until theirs has come, instead of polling. */
-    private static final int MAX_POLLERS = 4;
+    private static final int MAX_POLLING_THREADS = 4;
 
     /** Never started: a segment that it may not access is confined to one thread. */
     private static final Thread OTHER_THREAD = Thread.ofPlatform()
@@ -30,7 +30,7 @@ final class TcpEndpoint implements Endpoint {
     private static final WaitReason FOR_REPLY = new TcpWaitReason("a reply from");
 
     private final ContextConnections context;
-    private final UnquietPeers traffic;
+    private final PeersAwaitingQuiet traffic;
     private final boolean internal;
     private final Waiter waiter;
     private final Runnable onClose;
@@ -88,7 +88,7 @@ final class TcpEndpoint implements Endpoint {
         } else if (bytes > 0) {
             roundTrip(context.connection(pe), FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes);
             if (local instanceof MemorySegment segment && !segment.scope().isAlive()) {
-                context.connection(pe).requests.throwIfMishap();
+                context.connection(pe).requests.throwIfStoreFailed();
             }
         }
     }
@@ -145,7 +145,7 @@ final class TcpEndpoint implements Endpoint {
     public void quiet(int pe) {
         PeerConnection connection = context.existing(pe);
         if (connection != null) {
-            await(connection, askForProof(connection));
+            await(connection, requestAcknowledgement(connection));
             endQuiet(connection);
         }
     }
@@ -213,7 +213,7 @@ final class TcpEndpoint implements Endpoint {
             PeerConnection connection, long head, long value, long expected, Object local, long at, long size) {
         int threads = awaiting.incrementAndGet();
         try {
-            Thread sleeper = threads > MAX_POLLERS ? Thread.currentThread() : null;
+            Thread sleeper = threads > MAX_POLLING_THREADS ? Thread.currentThread() : null;
             long state = Waiter.START;
             long ticket;
             while ((ticket = connection.tryRequest(head, value, expected, local, at, size, true, sleeper, traffic))
@@ -246,7 +246,7 @@ final class TcpEndpoint implements Endpoint {
     private void quietPeers() {
         // Ask all before waiting for any, so that the round trips overlap.
         for (int pe = traffic.next(0); pe >= 0; pe = traffic.next(pe + 1)) {
-            askForProof(context.connection(pe));
+            requestAcknowledgement(context.connection(pe));
         }
         for (int pe = traffic.next(0); pe >= 0; pe = traffic.next(pe + 1)) {
             PeerConnection connection = context.connection(pe);
@@ -257,15 +257,15 @@ final class TcpEndpoint implements Endpoint {
 
     /** Only the program's own gets can lose their dest, so only its quiets are told. */
     private void endQuiet(PeerConnection connection) {
-        connection.noteQuiet(traffic);
+        connection.markQuiet(traffic);
         if (!internal) {
-            connection.requests.throwIfMishap();
+            connection.requests.throwIfStoreFailed();
         }
     }
 
-    private long askForProof(PeerConnection connection) {
+    private long requestAcknowledgement(PeerConnection connection) {
         for (long state = Waiter.START; ; state = makeRoom(connection, state)) {
-            long ticket = connection.tryAskForProof(traffic);
+            long ticket = connection.tryRequestAcknowledgement(traffic);
             if (ticket != PeerConnection.NO_TICKET) {
                 return ticket;
             }

@@ -62,7 +62,7 @@ final class TcpTransport implements Transport {
         }
         this.connector =
                 new Connector(me, agentSelector, connections, listener, network.connectTimeout(), this::addressesOf);
-        this.agent = new ProgressAgent(me, agentSelector, connections, connector, this::tidy);
+        this.agent = new ProgressAgent(me, agentSelector, connections, connector, this::cleanUp);
         this.maxContexts = me.settings().get(TcpComponent.MAX_CONTEXTS);
         this.agentFailure = JobEnding.failure(
                 me.rank(), me.name(me.rank()) + " cannot serve its peers: ", "Check 'ulimit -n' and the Java heap.");
@@ -76,7 +76,7 @@ final class TcpTransport implements Transport {
 
     /** Connections open on first use, so whether the network carries them shows only then. */
     @Override
-    public Optional<String> refusal(int pe, String card) {
+    public Optional<String> tryReach(int pe, String card) {
         cards[pe] = card;
         return Optional.empty();
     }
@@ -87,7 +87,7 @@ final class TcpTransport implements Transport {
         agentDone = CompletableFuture.runAsync(
                 runner,
                 task -> Thread.ofPlatform().daemon().name(agent.roleName()).start(task));
-        me.waiter().drive(connections);
+        me.waiter().addTransport(connections);
     }
 
     @Override
@@ -127,20 +127,20 @@ final class TcpTransport implements Transport {
 
     private synchronized void release(ContextConnections context) {
         if (--context.users == 0) {
-            connections.requestTidying();
+            connections.requestCleanup();
         }
     }
 
     /** Closes the connections of contexts that have stayed closed since the last call. Called by the agent. */
-    private synchronized void tidy() {
+    private synchronized void cleanUp() {
         contexts.stream().filter(context -> context.unused).forEach(ContextConnections::close);
         contexts.removeIf(context -> context.unused);
         connector.forgetClosed();
-        connections.tidy();
+        connections.cleanUp();
         for (ContextConnections context : contexts) {
             context.unused = context.users == 0;
             if (context.unused) {
-                connections.requestTidying();
+                connections.requestCleanup();
             }
         }
     }

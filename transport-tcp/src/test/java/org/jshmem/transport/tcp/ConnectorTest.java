@@ -36,7 +36,7 @@ class ConnectorTest {
             TcpTransport tcp = new TcpTransport(spml.environment());
             try {
                 int peer = 1 - spml.environment().rank();
-                tcp.refusal(
+                tcp.tryReach(
                         peer,
                         edit.apply(spml.environment().job().exchange(tcp.card()).get(peer)));
                 tcp.start();

@@ -26,7 +26,7 @@ final class LoopbackPeers implements AutoCloseable {
                 add(new PeerConnection(poller, 0, 0, true), listener.accept());
             }
         }
-        me.waiter().drive(poller);
+        me.waiter().addTransport(poller);
         endpoint = new TcpEndpoint(context, me.waiter(), false, () -> {});
     }
 

@@ -13,7 +13,7 @@ import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.JobSecret;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link HubServer}'s end of one connection. It never blocks, and holds a few hundred bytes until the other end is proven. */
+/** A {@link HubServer}'s end of one connection. It never blocks, and holds a few hundred bytes until the other end is authenticated. */
 final class HubConnection {
     private final SocketChannel channel;
     private final SelectionKey key;
@@ -22,7 +22,7 @@ final class HubConnection {
     private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private @Nullable ByteBuffer body;
-    private boolean proven;
+    private boolean authenticated;
 
     HubConnection(SelectionKey key, JobSecret secret, HubMessageCounter counter) throws IOException {
         this.counter = counter;
@@ -32,18 +32,18 @@ final class HubConnection {
         handshake.greet();
     }
 
-    boolean isProven() {
-        return proven;
+    boolean isAuthenticated() {
+        return authenticated;
     }
 
     /** The next whole message, or null when there is none yet. */
     @Nullable
     HubMessage receive() throws IOException {
-        if (!proven && handshake.readHello() != null) {
+        if (!authenticated && handshake.readHello() != null) {
             handshake.answer(true);
-            proven = true;
+            authenticated = true;
         }
-        if (proven && body == null && fill(length)) {
+        if (authenticated && body == null && fill(length)) {
             body = ByteBuffer.allocate(HubMessage.checkLength(length.getInt(0), HubMessage.MAX_BYTES));
             length.clear();
         }

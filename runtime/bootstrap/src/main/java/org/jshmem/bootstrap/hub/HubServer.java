@@ -13,7 +13,7 @@ import org.jshmem.mca.errors.Quietly;
 import org.jshmem.net.JobSecret;
 import org.jshmem.net.Sockets;
 
-/** The sockets of the hub or of a relay: accepts connections, and hands the messages of proven ones to a handler. */
+/** The sockets of the hub or of a relay: accepts connections, and hands the messages of authenticated ones to a handler. */
 final class HubServer {
     /** Gives messages their meaning, on the server's thread. */
     interface ConnectionHandler {
@@ -31,11 +31,11 @@ final class HubServer {
         void cannotAccept(IOException cause);
     }
 
-    /** How many unproven connections may wait beyond the two that each PE makes. The oldest gives way. */
+    /** How many unauthenticated connections may wait beyond the two that each PE makes. The oldest gives way. */
     static final int SPARE_CONNECTIONS = 64;
 
     private final Selector selector = Selector.open();
-    private final SequencedSet<HubConnection> unproven = new LinkedHashSet<>();
+    private final SequencedSet<HubConnection> unauthenticated = new LinkedHashSet<>();
     private final ServerSocketChannel listener;
     private final JobSecret secret;
     private final Duration silence;
@@ -90,12 +90,12 @@ final class HubServer {
             for (HubMessage message = connection.receive(); message != null; message = connection.receive()) {
                 handler.received(connection, message);
             }
-            if (connection.isProven()) {
-                unproven.remove(connection);
+            if (connection.isAuthenticated()) {
+                unauthenticated.remove(connection);
             }
         } catch (IOException e) {
             connection.close();
-            unproven.remove(connection);
+            unauthenticated.remove(connection);
             handler.lost(connection, e);
         }
     }
@@ -117,9 +117,9 @@ final class HubServer {
             SelectionKey key = channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
             HubConnection connection = new HubConnection(key, secret, counter);
             key.attach(connection);
-            unproven.add(connection);
-            if (unproven.size() > 2 * handler.size() + SPARE_CONNECTIONS) {
-                unproven.removeFirst().close();
+            unauthenticated.add(connection);
+            if (unauthenticated.size() > 2 * handler.size() + SPARE_CONNECTIONS) {
+                unauthenticated.removeFirst().close();
             }
         } catch (IOException _) {
             // The caller hung up. A PE calls again.
@@ -127,11 +127,11 @@ final class HubServer {
         }
     }
 
-    /** Unproven connections give way, unless even all of their descriptors would be too few for the missing PEs. */
+    /** Unauthenticated connections give way, unless even all of their descriptors would be too few for the missing PEs. */
     private void outOfDescriptors(IOException cause) {
         int missing = handler.missing();
-        if (unproven.size() >= Math.max(missing, 1)) {
-            unproven.removeFirst().close();
+        if (unauthenticated.size() >= Math.max(missing, 1)) {
+            unauthenticated.removeFirst().close();
             return;
         }
         // The call stays queued, and would wake the selector for ever.

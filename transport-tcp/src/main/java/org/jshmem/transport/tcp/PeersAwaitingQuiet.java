@@ -7,14 +7,14 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * The peers on which one kind of traffic may have operations that a quiet must complete, so that a quiet never visits
  * an idle connection. A peer's bit changes only under its connection's send lock.
  */
-final class UnquietPeers {
+final class PeersAwaitingQuiet {
     /** Tells this set from the other that may share its connections. */
     final int mask;
 
     private final AtomicLongArray words;
     private final AtomicInteger count = new AtomicInteger();
 
-    UnquietPeers(int mask, int peers) {
+    PeersAwaitingQuiet(int mask, int peers) {
         this.mask = mask;
         this.words = new AtomicLongArray(Math.ceilDiv(peers, Long.SIZE));
     }
