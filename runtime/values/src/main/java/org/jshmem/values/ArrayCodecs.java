@@ -73,12 +73,10 @@ final class ArrayCodecs {
     }
 
     @SuppressWarnings("ArrayRecordComponent") // It is empty, and stands for its class.
-    private record ObjectArrayCodec(Object[] empty, Codec element) implements Codec {
+    private record ObjectArrayCodec(Object[] empty, Codec element) implements CompositeCodec {
         @Override
         public void write(Object value, ValueWriter out) {
-            @Nullable Object[] array = (Object[]) value;
-            out.putCount(array.length);
-            for (Object item : array) {
+            for (Object item : writeHeader(value, out)) {
                 out.putNullable(element, item);
             }
         }
@@ -90,6 +88,28 @@ final class ArrayCodecs {
             for (int left = in.getSize(); left > 0; left--) {
                 items.add(in.getNullable(element));
             }
+            return assemble(items);
+        }
+
+        @Override
+        public @Nullable Object[] writeHeader(Object value, ValueWriter out) {
+            @Nullable Object[] array = (Object[]) value;
+            out.putCount(array.length);
+            return array;
+        }
+
+        @Override
+        public long readHeader(ValueReader in) {
+            return in.getSize();
+        }
+
+        @Override
+        public Codec partCodec(int index) {
+            return element;
+        }
+
+        @Override
+        public Object assemble(List<@Nullable Object> items) {
             return Arrays.copyOf(items.toArray(), items.size(), empty.getClass());
         }
     }

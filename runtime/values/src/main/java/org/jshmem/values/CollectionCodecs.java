@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class CollectionCodecs {
     private CollectionCodecs() {}
 
-    record CollectionCodec(boolean isSet, Codec element) implements Codec {
+    record CollectionCodec(boolean isSet, Codec element) implements CompositeCodec {
         @Override
         public void write(Object value, ValueWriter out) {
             Collection<?> items = (Collection<?>) value;
@@ -38,9 +38,36 @@ final class CollectionCodecs {
             }
             return items;
         }
+
+        @Override
+        public @Nullable Object[] writeHeader(Object value, ValueWriter out) {
+            @Nullable Object[] items = ((Collection<?>) value).toArray();
+            out.putCount(items.length);
+            return items;
+        }
+
+        @Override
+        public long readHeader(ValueReader in) {
+            return in.getSize();
+        }
+
+        @Override
+        public Codec partCodec(int index) {
+            return element;
+        }
+
+        @Override
+        public int partsPerUnorderedEntry() {
+            return isSet ? 1 : 0;
+        }
+
+        @Override
+        public Object assemble(List<@Nullable Object> items) {
+            return isSet ? new LinkedHashSet<>(items) : items;
+        }
     }
 
-    record MapCodec(Codec keys, Codec values) implements Codec {
+    record MapCodec(Codec keys, Codec values) implements CompositeCodec {
         @Override
         public void write(Object value, ValueWriter out) {
             Map<?, ?> map = (Map<?, ?>) value;
@@ -65,16 +92,52 @@ final class CollectionCodecs {
             }
             return map;
         }
+
+        @Override
+        public @Nullable Object[] writeHeader(Object value, ValueWriter out) {
+            List<@Nullable Object> parts = new ArrayList<>();
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                parts.add(entry.getKey());
+                parts.add(entry.getValue());
+            }
+            out.putCount(parts.size() / 2);
+            return parts.toArray();
+        }
+
+        @Override
+        public long readHeader(ValueReader in) {
+            return 2L * in.getSize();
+        }
+
+        @Override
+        public Codec partCodec(int index) {
+            return index % 2 == 0 ? keys : values;
+        }
+
+        @Override
+        public int partsPerUnorderedEntry() {
+            return 2;
+        }
+
+        @Override
+        public Object assemble(List<@Nullable Object> parts) {
+            Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+            for (int i = 0; i < parts.size(); i += 2) {
+                map.put(parts.get(i), parts.get(i + 1));
+            }
+            return map;
+        }
     }
 
-    private static void setAside(ValueWriter out, int start, @Nullable List<byte[]> toSort) {
+    /** In a key, takes an entry's bytes out of the writer until {@link #finish} can sort them. */
+    static void setAside(ValueWriter out, int start, @Nullable List<byte[]> toSort) {
         if (toSort != null) {
             toSort.add(Arrays.copyOfRange(out.array(), start, out.size()));
             out.truncate(start);
         }
     }
 
-    private static void finish(ValueWriter out, int missing, @Nullable List<byte[]> toSort) {
+    static void finish(ValueWriter out, int missing, @Nullable List<byte[]> toSort) {
         if (missing != 0) {
             throw new ConcurrentModificationException("a collection changed its size while it was being sent");
         }

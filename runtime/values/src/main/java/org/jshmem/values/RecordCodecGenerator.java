@@ -1,13 +1,13 @@
 package org.jshmem.values;
 
 import static java.lang.constant.ConstantDescs.BSM_CLASS_DATA_AT;
+import static java.lang.constant.ConstantDescs.CD_List;
 import static java.lang.constant.ConstantDescs.CD_MethodHandle;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.DEFAULT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
-import static java.lang.constant.ConstantDescs.MTD_void;
 
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
@@ -35,6 +35,7 @@ final class RecordCodecGenerator {
     record RecordField(MethodHandle accessor, @Nullable Codec codec) {}
 
     private static final ClassDesc CODEC = describe(Codec.class);
+    private static final ClassDesc BASE = describe(RecordCodec.class);
     private static final ClassDesc WRITER = describe(ValueWriter.class);
     private static final ClassDesc READER = describe(ValueReader.class);
 
@@ -49,16 +50,19 @@ final class RecordCodecGenerator {
 
     static Codec generate(List<RecordField> fields, MethodHandle constructor) throws ReflectiveOperationException {
         RecordCodecGenerator generator = new RecordCodecGenerator(fields, constructor);
+        MethodTypeDesc init = MethodTypeDesc.of(CD_void, CD_List, CD_MethodHandle);
         byte[] code = ClassFile.of()
                 .build(
-                        ClassDesc.of(Codec.class.getPackageName(), "RecordCodec"),
-                        type -> type.withInterfaceSymbols(CODEC)
+                        ClassDesc.of(Codec.class.getPackageName(), "GeneratedRecordCodec"),
+                        type -> type.withSuperclass(BASE)
                                 .withMethodBody(
                                         INIT_NAME,
-                                        MTD_void,
+                                        init,
                                         0,
-                                        init -> init.aload(0)
-                                                .invokespecial(CD_Object, INIT_NAME, MTD_void)
+                                        body -> body.aload(0)
+                                                .aload(1)
+                                                .aload(2)
+                                                .invokespecial(BASE, INIT_NAME, init)
                                                 .return_())
                                 .withMethodBody(
                                         "write",
@@ -73,8 +77,8 @@ final class RecordCodecGenerator {
         return (Codec) MethodHandles.lookup()
                 .defineHiddenClassWithClassData(code, List.copyOf(generator.constants), true)
                 .lookupClass()
-                .getDeclaredConstructor()
-                .newInstance();
+                .getDeclaredConstructor(List.class, MethodHandle.class)
+                .newInstance(fields, constructor);
     }
 
     /** What the generated write does for one or more fields, as a handle of type (Object, ValueWriter)void. */

@@ -6,17 +6,26 @@ import java.util.List;
 record SealedCodec(Class<?> type, List<Class<?>> members, List<Codec> codecs) implements Codec {
     @Override
     public void write(Object value, ValueWriter out) {
+        writeMember(value, out).write(value, out);
+    }
+
+    @Override
+    public Object read(ValueReader in) {
+        return readMember(in).read(in);
+    }
+
+    /** Writes which member the value is, and returns that member's codec. */
+    Codec writeMember(Object value, ValueWriter out) {
         Object member = type.cast(value);
         int index = 0;
         while (!members.get(index).isInstance(member)) {
             index++;
         }
         out.putCount(index);
-        codecs.get(index).write(member, out);
+        return codecs.get(index);
     }
 
-    @Override
-    public Object read(ValueReader in) {
-        return codecs.get(in.getIndex(codecs.size(), "member")).read(in);
+    Codec readMember(ValueReader in) {
+        return codecs.get(in.getIndex(codecs.size(), "member"));
     }
 }

@@ -185,6 +185,50 @@ class EncodingTest {
         assertThat(encode(Term.class, decode(Term.class, out.toByteArray()))).isEqualTo(out.toByteArray());
     }
 
+    @Property(tries = 200, seed = "19")
+    void depthChangesNoByteOfAValueOrOfAKey(@ForAll long seed) {
+        Term term = term(new Random(seed), 3);
+        Term buried = term;
+        for (int i = 0; i < 150; i++) {
+            buried = new Branch("", List.of(buried), null, null);
+        }
+        for (boolean forKey : List.of(false, true)) {
+            ValueWriter shallow = new ValueWriter(forKey);
+            ValueWriter deep = new ValueWriter(forKey);
+            ValueType.of(Term.class).write(term, shallow);
+            ValueType.of(Term.class).write(buried, deep);
+            assertThat(HexFormat.of().formatHex(deep.toByteArray()))
+                    .isEqualTo("010101000101".repeat(150)
+                            + HexFormat.of().formatHex(shallow.toByteArray())
+                            + "0000".repeat(150));
+        }
+        byte[] bytes = encode(Term.class, buried);
+        assertThat(encode(Term.class, decode(Term.class, bytes))).isEqualTo(bytes);
+        ValueReader in = new ValueReader(bytes);
+        assertThat(in.getBoolean()).isTrue();
+        ValueType.of(Term.class).skip(in);
+        assertThat(in.hasMore()).isFalse();
+    }
+
+    @Test
+    @SuppressWarnings("ArrayRecordComponent")
+    void aDeepValueIsRebuiltOnceAndOnTheCallersThread() {
+        record Counted(Counted[] inner) {
+            static final ThreadLocal<Integer> MADE = ThreadLocal.withInitial(() -> 0);
+
+            Counted {
+                MADE.set(MADE.get() + 1);
+            }
+        }
+        Counted chain = null;
+        for (int i = 0; i < 5000; i++) {
+            chain = new Counted(new Counted[] {new Counted(null), chain});
+        }
+        Counted.MADE.set(0);
+        decode(Counted.class, encode(Counted.class, chain));
+        assertThat(Counted.MADE.get()).isEqualTo(10_000);
+    }
+
     @Test
     void sizeHasALimit() {
         assertThatThrownBy(() -> new ValueWriter().reserve(1 << 29, Long.BYTES)).hasMessageContaining("limit is 1 GiB");
