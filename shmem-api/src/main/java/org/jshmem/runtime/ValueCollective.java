@@ -20,8 +20,9 @@ import org.jshmem.values.ValueWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective call on values. What the program's code throws is held back until the PEs have voted on it, so that
- * they all leave the call together: that PE with its own exception, and the others with one that quotes it.
+ * One collective call on values. The program's code runs in it: accessors, constructors, operators and lists. What that
+ * throws is held back until the PEs have voted on it, after decoding, so that they all leave the call together: that PE
+ * with its own exception, and the others with one that quotes it.
  */
 public final class ValueCollective<T> {
     /** Also what a PE contributes once it has failed. No value encodes to it. */
@@ -49,66 +50,83 @@ public final class ValueCollective<T> {
     }
 
     public T broadcast(@Nullable T value) {
-        byte[] bytes = group.rank() == root ? attempt(() -> encode(value)) : NO_BYTES;
+        byte[] bytes = group.rank() == root ? bytesUnlessFailed(() -> encode(value)) : NO_BYTES;
         try (CallScope _ = begin(bytes.length)) {
-            vote();
-            bytes = steps.broadcast(bytes);
+            return decodeAndVote(steps.broadcast(bytes)).getFirst();
         }
-        return decode(new ValueReader(bytes));
     }
 
     /** Every PE's value: on the root if there is one, and otherwise on all. */
     public List<T> gather(T value) {
-        byte[] bytes = combine(value, ValueCollective::concatenate);
-        List<T> values = new ArrayList<>();
-        if (root == CollectiveGroup.NO_ROOT || root == group.rank()) {
-            decodeAll(bytes, values);
-            Collections.rotate(values, Math.max(root, 0));
-        }
+        List<T> values = combine(value, ValueCollective::concatenate);
+        Collections.rotate(values, Math.max(root, 0));
         return values;
     }
 
     public T reduce(T value, BinaryOperator<T> operator) {
         BinaryOperator<byte[]> onBytes =
                 (a, b) -> encode(operator.apply(decode(new ValueReader(a)), decode(new ValueReader(b))));
-        return decode(new ValueReader(combine(value, onBytes)));
+        return combine(value, onBytes).getFirst();
     }
 
     public List<T> exchange(Iterable<? extends T> items, ToIntFunction<? super T> owner) {
-        byte[][] blocks = new byte[group.size()][];
-        Arrays.fill(blocks, NO_BYTES);
-        attempt(() -> encodeByOwner(items, owner, blocks));
-        long bytes = Arrays.stream(blocks).mapToLong(block -> block.length).sum() - blocks[group.rank()].length;
-        try (CallScope _ = begin(bytes / Math.max(1, blocks.length - 1))) {
-            vote();
+        byte[][] blocks = blocksByOwner(items, owner);
+        try (CallScope _ = begin(meanBytesForOthers(blocks))) {
             steps.alltoall(blocks);
+            return decodeAndVote(blocks);
         }
-        List<T> owned = new ArrayList<>();
-        for (int pe = 0; pe < blocks.length; pe++) {
-            decodeAll(blocks[pe], owned);
-            blocks[pe] = NO_BYTES;
-        }
-        return owned;
     }
 
+    /** No list is touched until all items have arrived, and all are put back if any list refuses its new items. */
     public void redistribute(List<T> items, ToIntFunction<? super T> owner) {
-        attempt(() -> requireChangeable(items));
-        List<T> owned = exchange(items, owner);
-        items.clear();
-        items.addAll(owned);
+        byte[][] blocks = blocksByOwner(items, owner);
+        try (CallScope _ = begin(meanBytesForOthers(blocks))) {
+            steps.alltoall(blocks);
+            List<T> owned = decodeAndVote(blocks);
+            List<T> before = new ArrayList<>();
+            runUnlessFailed(() -> {
+                before.addAll(items);
+                replaceItems(items, owned);
+            });
+            boolean replaced = failure == null;
+            try {
+                vote();
+            } catch (RuntimeException | Error e) {
+                if (replaced) {
+                    replaceItems(items, before);
+                }
+                throw e;
+            }
+        }
     }
 
-    private byte[] combine(T value, BinaryOperator<byte[]> operator) {
-        byte[] bytes = attempt(() -> encode(value));
+    private List<T> combine(T value, BinaryOperator<byte[]> operator) {
+        byte[] bytes = bytesUnlessFailed(() -> encode(value));
         try (CallScope _ = begin(bytes.length)) {
             bytes = steps.combine(
-                    bytes, (a, b) -> a.length == 0 || b.length == 0 ? NO_BYTES : attempt(() -> operator.apply(a, b)));
-            vote();
-            return root == CollectiveGroup.NO_ROOT ? steps.broadcast(bytes) : bytes;
+                    bytes,
+                    (a, b) ->
+                            a.length == 0 || b.length == 0 ? NO_BYTES : bytesUnlessFailed(() -> operator.apply(a, b)));
+            if (root == CollectiveGroup.NO_ROOT) {
+                return decodeAndVote(steps.broadcast(bytes));
+            }
+            return decodeAndVote(root == group.rank() ? bytes : NO_BYTES);
         }
     }
 
-    private byte[] encodeByOwner(Iterable<? extends T> items, ToIntFunction<? super T> owner, byte[][] blocks) {
+    private byte[][] blocksByOwner(Iterable<? extends T> items, ToIntFunction<? super T> owner) {
+        byte[][] blocks = new byte[group.size()][];
+        Arrays.fill(blocks, NO_BYTES);
+        runUnlessFailed(() -> encodeByOwner(items, owner, blocks));
+        return blocks;
+    }
+
+    private long meanBytesForOthers(byte[][] blocks) {
+        long bytes = Arrays.stream(blocks).mapToLong(block -> block.length).sum() - blocks[group.rank()].length;
+        return bytes / Math.max(1, blocks.length - 1);
+    }
+
+    private void encodeByOwner(Iterable<? extends T> items, ToIntFunction<? super T> owner, byte[][] blocks) {
         @Nullable ValueWriter[] writers = new ValueWriter[blocks.length];
         for (T item : items) {
             int pe = owner.applyAsInt(item);
@@ -128,21 +146,22 @@ public final class ValueCollective<T> {
             blocks[pe] = out == null ? NO_BYTES : out.toByteArray();
             writers[pe] = null;
         }
-        return NO_BYTES;
     }
 
-    /** Finds out before any item moves, since they would be lost afterwards. */
-    private byte[] requireChangeable(List<T> items) {
+    /** It adds before it removes, so that a list that refuses an item still has its old ones. */
+    private static <T> void replaceItems(List<T> list, List<T> items) {
+        int old = list.size();
         try {
-            if (items.isEmpty()) {
-                items.add(nullAsValue());
-                items.clear();
-            } else {
-                items.add(items.removeLast());
+            list.addAll(items);
+            list.subList(0, old).clear();
+        } catch (RuntimeException | Error e) {
+            if (list.size() > old) {
+                list.subList(old, list.size()).clear();
             }
-            return NO_BYTES;
-        } catch (UnsupportedOperationException e) {
-            throw new IllegalArgumentException("items cannot be changed: give an ArrayList, or call exchange", e);
+            if (e instanceof UnsupportedOperationException) {
+                throw new IllegalArgumentException("items cannot be changed: give an ArrayList, or call exchange", e);
+            }
+            throw e;
         }
     }
 
@@ -157,15 +176,23 @@ public final class ValueCollective<T> {
         return type.read(in);
     }
 
-    @SuppressWarnings("NullAway")
-    private T nullAsValue() {
-        return null;
-    }
-
-    private void decodeAll(byte[] bytes, List<T> values) {
-        for (ValueReader in = new ValueReader(bytes); in.hasMore(); ) {
-            values.add(decode(in));
+    /** The values in all blocks, which are let go of one by one. */
+    private List<T> decodeAndVote(byte[]... blocks) {
+        List<T> values = new ArrayList<>();
+        runUnlessFailed(() -> {
+            for (int i = 0; i < blocks.length; i++) {
+                for (ValueReader in = new ValueReader(blocks[i]); in.hasMore(); ) {
+                    values.add(decode(in));
+                }
+                blocks[i] = NO_BYTES;
+            }
+        });
+        if (failure != null) {
+            // They may have used up the Java heap, and the vote needs a little.
+            values.clear();
         }
+        vote();
+        return values;
     }
 
     private static byte[] concatenate(byte[] a, byte[] b) {
@@ -181,7 +208,14 @@ public final class ValueCollective<T> {
         return group.compound(steps.call(), bytesPerMember, root);
     }
 
-    private byte[] attempt(Supplier<byte[]> work) {
+    private void runUnlessFailed(Runnable work) {
+        bytesUnlessFailed(() -> {
+            work.run();
+            return NO_BYTES;
+        });
+    }
+
+    private byte[] bytesUnlessFailed(Supplier<byte[]> work) {
         try {
             return failure == null ? work.get() : NO_BYTES;
         } catch (Throwable e) {

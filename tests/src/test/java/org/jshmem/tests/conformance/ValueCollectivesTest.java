@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -104,6 +107,77 @@ class ValueCollectivesTest {
         assertThat(world.reduce(Integer.class, me, Integer::sum)).isEqualTo(10);
     }
 
+    /** Its constructor refuses to run on the thread that it names, once it has been made. */
+    private record Fussy(long[] refusedThread) {
+        Fussy {
+            if (refusedThread[0] == Thread.currentThread().threadId()) {
+                throw new IllegalArgumentException("refused on arrival");
+            }
+        }
+    }
+
+    @ShmemTest(
+            pes = 3,
+            spml = {"shm", "tcp"})
+    void aConstructorThatThrowsOnArrivalFailsTheCallOnAll(Shmem shmem) {
+        Team world = shmem.world();
+        int me = shmem.myPe();
+        Fussy item = new Fussy(new long[1]);
+        item.refusedThread()[0] = world.broadcastLong(Thread.currentThread().threadId(), 1);
+        List<Fussy> items = new ArrayList<>(List.of(item));
+        for (ThrowingCallable call : List.<ThrowingCallable>of(
+                () -> world.broadcast(Fussy.class, item, 2),
+                () -> world.collect(Fussy.class, item),
+                () -> world.gather(Fussy.class, item, 1),
+                () -> world.reduce(Fussy.class, item, (a, _) -> a),
+                () -> world.exchange(Fussy.class, items, _ -> 1),
+                () -> world.redistribute(Fussy.class, items, _ -> Pes.next(shmem)))) {
+            expectFailure(me, 1, call, "refused on arrival");
+        }
+        assertThat(items).containsExactly(item);
+    }
+
+    @ShmemTest(pes = 3)
+    void aListThatRefusesItsNewItemsLeavesAllListsAsTheyWere(Shmem shmem) {
+        Team world = shmem.world();
+        int me = shmem.myPe();
+        List<Integer> withoutZero = new AbstractList<>() {
+            private final List<Integer> held = new ArrayList<>(List.of(7));
+
+            @Override
+            public Integer get(int index) {
+                return held.get(index);
+            }
+
+            @Override
+            public int size() {
+                return held.size();
+            }
+
+            @Override
+            public void add(int index, Integer item) {
+                if (item == 0) {
+                    throw new IllegalArgumentException("items cannot be 0");
+                }
+                held.add(index, item);
+            }
+
+            @Override
+            public Integer remove(int index) {
+                return held.remove(index);
+            }
+        };
+        for (List<Integer> fussy : List.of(List.<Integer>of(), Arrays.asList(7), withoutZero)) {
+            List<Integer> items = me == 1 ? fussy : new LinkedList<>(List.of(5, me));
+            List<Integer> before = List.copyOf(items);
+            expectFailure(me, 1, () -> world.redistribute(Integer.class, items, _ -> 1), "items cannot be");
+            assertThat(items).isEqualTo(before);
+        }
+        List<Integer> items = me == 1 ? withoutZero : new CopyOnWriteArrayList<>(List.of(me + 1));
+        world.redistribute(Integer.class, items, _ -> 1);
+        assertThat(items).isEqualTo(me == 1 ? List.of(1, 7, 3) : List.of());
+    }
+
     @ShmemTest(
             pes = 3,
             spml = {"shm", "tcp"})
@@ -117,6 +191,9 @@ class ValueCollectivesTest {
         assertThatThrownBy(() -> world.collect(type, null))
                 .isInstanceOf(CollectiveMismatchException.class)
                 .hasMessageContainingAll("PE 1 calls collect(Wide.class", "Narrow", "depth: long", "depth: int");
+        assertThatThrownBy(() -> world.broadcast(type, null, 0)).isInstanceOf(CollectiveMismatchException.class);
+        assertThatThrownBy(() -> world.exchange(type, List.of(), _ -> 0))
+                .isInstanceOf(CollectiveMismatchException.class);
         assertThatThrownBy(() -> world.newMailbox(type))
                 .isInstanceOf(CollectiveMismatchException.class)
                 .hasMessageContaining("PE 1 calls newMailbox(Wide.class)");
