@@ -206,7 +206,7 @@ public abstract sealed class SymmetricArray {
         return unsigned ? what + ", read as unsigned" : what;
     }
 
-    /** For org.jshmem.buffers: this PE's bytes, mapped while the result is reachable. The heap never reuses them. */
+    /** For org.jshmem.buffers: this PE's bytes, mapped while the result is reachable. Their place is not reused until then. */
     final ByteBuffer pinnedBuffer() {
         return pin(block.pe.job.rank(), block.pe.environment.heap().mapping());
     }

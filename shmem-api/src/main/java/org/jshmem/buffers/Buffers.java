@@ -8,8 +8,8 @@ import org.jshmem.SymmetricArray;
  * Views of a symmetric array's bytes through Agrona and Chronicle Bytes. A view shares the array's memory, covers at
  * most 2 GiB (take a slice of a larger array), and checks its bounds. Making one is not collective.
  *
- * <p>Both libraries address raw memory, so a view pins it: after {@link SymmetricArray#free} or the end of the job the
- * view stays safe to touch, and the heap never reuses that array's place. View arrays that live long.
+ * <p>A view stays safe to touch after {@link SymmetricArray#free} or the end of the job. The heap reuses a freed array's
+ * place once no PE can reach a view of it, which it finds out by running the garbage collector now and then.
  *
  * <p>Both libraries need JVM flags, which {@code jshmem run} passes. Without them these methods throw an
  * IllegalStateException that lists the flags.

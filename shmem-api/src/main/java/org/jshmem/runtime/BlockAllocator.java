@@ -12,6 +12,7 @@ import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.FailureVote;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.memheap.HeapRegion;
 import org.jshmem.memheap.PeHeap;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class BlockAllocator {
     private final PeRuntime pe;
     private final CollectiveGroup group;
     private final HeapRegion region;
+    private final ViewedFreeBlocks viewed;
 
     /** The blocks of all this PE's teams. */
     private final NavigableMap<Long, SymmetricBlock> live;
@@ -43,6 +45,7 @@ public final class BlockAllocator {
         this.pe = pe;
         this.group = group;
         this.region = region;
+        this.viewed = new ViewedFreeBlocks(group, region);
         this.live = live;
         for (int worldPe : group.worldPes()) {
             members.set(worldPe);
@@ -83,7 +86,15 @@ public final class BlockAllocator {
                 }
                 String verdict = FailureVote.firstFailure(group, call, a, b, c, refusal);
                 if (verdict != null) {
-                    throw pe.translate(new Fault(Fault.FaultKind.HEAP_EXHAUSTED, verdict));
+                    if (offset >= 0) {
+                        region.free(offset);
+                        offset = -1;
+                    }
+                    if (!viewed.sweep()) {
+                        throw exhausted(verdict);
+                    }
+                    lowest = 0;
+                    continue;
                 }
                 long highest = isWorld() ? lowest : group.agree(call, a, b, c, offset);
                 if (highest != lowest) {
@@ -102,6 +113,14 @@ public final class BlockAllocator {
             }
             busy.set(false);
         }
+    }
+
+    private RuntimeException exhausted(String verdict) {
+        String views = viewed.bytes() == 0
+                ? ""
+                : " Freed arrays still take " + ValueFormats.bytes(viewed.bytes())
+                        + ", since the program holds buffer views of them. Drop those views.";
+        return pe.translate(new Fault(Fault.FaultKind.HEAP_EXHAUSTED, verdict + views));
     }
 
     public SymmetricBlock reallocate(SymmetricBlock old, long length) {
@@ -128,12 +147,14 @@ public final class BlockAllocator {
     private void release(SymmetricBlock block, CollectiveCall call) {
         enter();
         try (CallScope _ = group.compound(call)) {
-            long pinnedHere = block.closeWindows() ? 1 : 0;
-            long pinned = group.agree(call, block.offset, 0, 0, pinnedHere);
+            block.closeWindows();
+            long addressed = group.agree(call, block.offset, 0, 0, block.isAddressed() ? 1 : 0);
             block.retire();
             live.remove(block.offset);
-            if (pinned == 0) {
+            if (addressed == 0) {
                 region.free(block.offset);
+            } else {
+                viewed.add(block);
             }
         } finally {
             busy.set(false);
@@ -153,6 +174,13 @@ public final class BlockAllocator {
         for (SymmetricBlock block : live.values()) {
             if (block.allocator.equals(this)) {
                 free(block, CollectiveCall.DESTROY);
+            }
+        }
+        if (!viewed.isEmpty()) {
+            try (CallScope _ = group.compound(CollectiveCall.DESTROY)) {
+                // The first step is one that an interrupt or a mismatch can end cleanly.
+                group.agree(CollectiveCall.DESTROY, 0, 0, 0, 0);
+                viewed.sweep();
             }
         }
     }

@@ -1,7 +1,10 @@
 package org.jshmem.runtime;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jshmem.collectives.ElementType;
@@ -22,7 +25,9 @@ public final class SymmetricBlock {
 
     private final Map<HeapMapping, HeapMapping.Window> windows = new HashMap<>();
     private final Map<HeapMapping, MemorySegment> pins = new HashMap<>();
-    private boolean pinned;
+
+    /** The scopes of the mappings that could not be closed. Each is unmapped or unusable once it is unreachable. */
+    private final List<WeakReference<MemorySegment.Scope>> unclosed = new ArrayList<>();
 
     SymmetricBlock(PeRuntime pe, BlockAllocator allocator, ElementType type, long offset, long length, long alignment) {
         this.pe = pe;
@@ -56,7 +61,7 @@ public final class SymmetricBlock {
         return window.segment();
     }
 
-    /** The same, but mapped for as long as anything refers to it. The block is then never reused. */
+    /** The same, but mapped for as long as anything refers to it. The block's place is not reused until then. */
     public synchronized MemorySegment pin(int worldPe, HeapMapping heap) {
         checkLive();
         MemorySegment pin = pins.get(heap);
@@ -64,7 +69,7 @@ public final class SymmetricBlock {
             pin = map(() -> heap.pinned(offset, bytes()));
             pins.put(heap, pin);
             SegmentAliases.add(pin, worldPe, heap, offset);
-            pinned = true;
+            unclosed.add(new WeakReference<>(pin.scope()));
         }
         return pin;
     }
@@ -79,10 +84,14 @@ public final class SymmetricBlock {
         pins.clear();
     }
 
-    /** Invalidates the segments that were handed out, and says whether something still addresses the memory. */
-    synchronized boolean closeWindows() {
+    /** Invalidates the segments that were handed out. */
+    synchronized void closeWindows() {
         windows.values().removeIf(this::close);
-        return pinned;
+    }
+
+    /** Whether a view, or a segment that could not be closed, may still be used on this PE. */
+    synchronized boolean isAddressed() {
+        return unclosed.stream().anyMatch(scope -> !scope.refersTo(null));
     }
 
     private <T> T map(Supplier<T> mapping) {
@@ -98,7 +107,7 @@ public final class SymmetricBlock {
             window.arena().close();
         } catch (IllegalStateException _) {
             // A channel or a native call is using the segment.
-            pinned = true;
+            unclosed.add(new WeakReference<>(window.segment().scope()));
             return false;
         }
         SegmentAliases.remove(window.segment());

@@ -14,6 +14,7 @@ class BuffersTest {
     @Test
     void viewsWorkUnderTheLauncherWithNoWarning() {
         Result result = Command.jshmem("run", "-n", "3", "-Dspml_shm_group_size=2")
+                .args("-Dshmem_symmetric_size=64m", "-Dmemheap_pool_size=64m")
                 .program(Views.class)
                 .run()
                 .expectSuccess();

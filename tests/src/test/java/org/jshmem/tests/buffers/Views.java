@@ -9,10 +9,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.BufferOverflowException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.LongStream;
 import net.openhft.chronicle.bytes.Bytes;
 import org.agrona.concurrent.AtomicBuffer;
 import org.jshmem.Context;
+import org.jshmem.HeapExhaustedException;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricByteArray;
 import org.jshmem.SymmetricLongArray;
@@ -30,6 +33,7 @@ public final class Views {
         reachPeersThatShareMemory(shmem);
         stayInBounds(shmem);
         overlapTheirArray(shmem);
+        keepAFreedPlaceOnlyWhileTheyAreHeld(shmem);
 
         SymmetricLongArray freed = shmem.mallocLong(3 << 20);
         AtomicBuffer agrona = Buffers.agrona(freed);
@@ -46,6 +50,31 @@ public final class Views {
         chronicle.releaseLast();
         assertThat(agrona.getLong(0)).isEqualTo(7);
         System.out.println("ok");
+    }
+
+    /** The symmetric heap has 64 MiB, and so has the memory for teams. */
+    private static void keepAFreedPlaceOnlyWhileTheyAreHeld(Shmem shmem) {
+        SymmetricByteArray large = shmem.mallocByte(40 << 20);
+        List<AtomicBuffer> held = new ArrayList<>();
+        if (shmem.myPe() == 0) {
+            held.add(Buffers.agrona(large, 1));
+        }
+        large.free();
+        assertThatThrownBy(() -> shmem.mallocByte(40 << 20))
+                .isInstanceOf(HeapExhaustedException.class)
+                .hasMessageContaining("40 MiB, since the program holds buffer views");
+        held.clear();
+        for (int round = 0; round < 8; round++) {
+            Team team = shmem.world().split(0, 0);
+            SymmetricByteArray array = shmem.mallocByte(20 << 20);
+            assertThat(array.getLocal(0)).isZero();
+            Buffers.agrona(array).putByte(0, (byte) 1);
+            Buffers.chronicle(array).writeByte((byte) 1);
+            Buffers.agrona(team.mallocByte(20 << 20)).putByte(0, (byte) 1);
+            array.free();
+            team.destroy();
+        }
+        shmem.mallocByte(60 << 20).free();
     }
 
     private static void shareTheArraysMemory(Shmem shmem) {
