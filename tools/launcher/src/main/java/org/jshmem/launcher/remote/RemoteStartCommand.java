@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jshmem.bootstrap.job.LauncherSettings;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.mca.Settings;
@@ -18,9 +19,13 @@ final class RemoteStartCommand {
     /** What srun says to {@code --cpu-bind=none}, even when quiet, on a cluster that never binds. */
     static final String NO_BINDING_NOTICE = "srun: cluster configuration lacks support for cpu binding";
 
-    /** What srun takes as options, and would shrink the helper's step to one task's CPUs or garble its output. */
-    private static final List<String> STEP_VARIABLES =
-            List.of("SLURM_CPUS_PER_TASK", "SRUN_CPUS_PER_TASK", "SLURM_TRES_PER_TASK", "SLURM_EXACT", "SLURM_LABELIO");
+    /**
+     * What srun takes as options. These describe the job's tasks, and would make it refuse the helper's step of one task,
+     * shrink it to one task's CPUs and GPUs, or garble its streams.
+     */
+    private static final Pattern STEP_VARIABLE = Pattern.compile("SRUN_CPUS_PER_TASK|SLURM_("
+            + "\\w+_PER_(TASK|GPU|TRES)|GPUS|GPUS_PER_(NODE|SOCKET)|(GPU|TRES)_BIND|NTASKS_PER_(CORE|SOCKET)"
+            + "|EXACT|DISTRIBUTION|HOSTFILE|LABELIO|STD(IN|OUT|ERR)MODE)");
 
     private RemoteStartCommand() {}
 
@@ -30,7 +35,7 @@ final class RemoteStartCommand {
         if (RemoteNode.hostsArePretend(settings)) {
             words.addAll(helper);
         } else if (usesSlurm(settings, environment)) {
-            // The PEs get what srun must not see, to size their thread pools by.
+            // The PEs get what srun must not see, to size their thread pools and choose their GPUs by.
             stepVariables(environment).forEach(name -> helper.add(1, name + "=" + environment.get(name)));
             // The helper needs all of the allocation's CPUs on its node, since the PEs inherit them.
             words.addAll(List.of("srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--whole", "--overlap"));
@@ -54,8 +59,8 @@ final class RemoteStartCommand {
      * <p>Ctrl-C, and often SIGUSR1, reach the whole process group, and would end ssh before it has carried the signal there
      * and the PEs' last words back. Other agents are left alone: one that starts the helper as its child would make the PEs deaf too.
      */
-    static List<String> shielded(List<String> command) {
-        List<String> unwanted = stepVariables(System.getenv());
+    static List<String> shielded(List<String> command, Map<String, String> environment) {
+        List<String> unwanted = stepVariables(environment);
         if (command.getFirst().equals("srun") && !unwanted.isEmpty()) {
             List<String> words = new ArrayList<>(List.of("env"));
             unwanted.forEach(name -> words.addAll(List.of("-u", name)));
@@ -71,7 +76,10 @@ final class RemoteStartCommand {
     }
 
     private static List<String> stepVariables(Map<String, String> environment) {
-        return STEP_VARIABLES.stream().filter(environment::containsKey).toList();
+        return environment.keySet().stream()
+                .filter(STEP_VARIABLE.asMatchPredicate())
+                .sorted()
+                .toList();
     }
 
     private static List<String> ssh(JobHost host, Settings settings) {

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RemoteStartCommandTest {
     private static final JobHost HOST = new JobHost(
@@ -36,8 +37,8 @@ class RemoteStartCommandTest {
     @Test
     void sshOutlivesControlCAndSigusr1(@TempDir Path folder) throws IOException, InterruptedException {
         Path ssh = Files.createSymbolicLink(folder.resolve("ssh"), Path.of("/bin/sh"));
-        List<String> command =
-                RemoteStartCommand.shielded(List.of(ssh.toString(), "-c", "kill -s INT $$; kill -s USR1 $$; exit 7"));
+        List<String> command = RemoteStartCommand.shielded(
+                List.of(ssh.toString(), "-c", "kill -s INT $$; kill -s USR1 $$; exit 7"), Map.of());
 
         assertThat(new ProcessBuilder(command).start().waitFor()).isEqualTo(7);
     }
@@ -68,5 +69,24 @@ class RemoteStartCommandTest {
                 .startsWith("rsh");
         assertThat(RemoteStartCommand.command(HOST, Settings.of(Map.of("plm", "rsh")), IN_SLURM))
                 .startsWith("ssh");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "GPUS",
+                "GPUS_PER_TASK",
+                "GPUS_PER_SOCKET",
+                "NTASKS_PER_GPU",
+                "CPUS_PER_GPU",
+                "CPUS_PER_TASK",
+                "GPU_BIND"
+            })
+    void whatDescribesTheJobsTasksReachesThePesButNotSrun(String suffix) {
+        String name = "SLURM_" + suffix;
+        Map<String, String> job = Map.of("SLURM_JOB_ID", "7", name, "2");
+        assertThat(RemoteStartCommand.shielded(RemoteStartCommand.command(HOST, Settings.of(Map.of()), job), job))
+                .startsWith("env", "-u", name, "srun")
+                .containsSubsequence("srun", "env", name + "=2", "helper");
     }
 }
