@@ -8,7 +8,10 @@ import java.util.List;
 
 /** The flags that make a PE's JVM faster: its collector, its pages and its JIT. The user's options win. */
 final class JvmTuning {
-    private static final Path HUGE_PAGE_MODE = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
+    private static final Path HUGE_PAGE_FOLDER = Path.of("/sys/kernel/mm/transparent_hugepage");
+
+    /** A JVM rounds each of its areas up to whole huge pages, and Arm kernels may have them of 32 or 512 MiB. */
+    private static final long MAX_HUGE_PAGE = 2 << 20;
 
     /** The JIT vectorises only a loop that it may unroll, and its usual limit of 60 rules out a nine-point stencil. */
     private static final String UNROLL_LIMIT = "-XX:LoopUnrollLimit=120";
@@ -76,10 +79,17 @@ final class JvmTuning {
         return chosen.steersTheJit() ? List.of() : flags;
     }
 
-    /** Whether this host gives huge pages to a process that asks. A JVM that asks in vain prints a warning. */
+    /** Whether this host gives small enough huge pages to a process that asks. A JVM that asks in vain warns. */
     static boolean hostHasHugePages() {
+        return hasHugePages(HUGE_PAGE_FOLDER);
+    }
+
+    static boolean hasHugePages(Path folder) {
         try {
-            return !Files.readString(HUGE_PAGE_MODE).contains("[never]");
+            return !Files.readString(folder.resolve("enabled")).contains("[never]")
+                    && Long.parseLong(Files.readString(folder.resolve("hpage_pmd_size"))
+                                    .strip())
+                            <= MAX_HUGE_PAGE;
         } catch (IOException e) {
             return false;
         }

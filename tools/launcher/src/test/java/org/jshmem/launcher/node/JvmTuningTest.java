@@ -2,11 +2,17 @@ package org.jshmem.launcher.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JvmTuningTest {
     private static final String SERIAL = "-XX:+UseSerialGC";
@@ -20,6 +26,21 @@ class JvmTuningTest {
     void theCollectorAndThePagesSuitTheHost() {
         assertThat(JvmTuning.flags(4, 7, true, user())).contains(SERIAL, HUGE);
         assertThat(JvmTuning.flags(4, 8, false, user())).doesNotContain(SERIAL, HUGE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "[madvise], 2097152, true",
+        "[never], 2097152, false",
+        "[always], 33554432, false",
+        "[always], 536870912, false"
+    })
+    void hugePagesAreUsedOnlyIfTheyAreSmall(String mode, String size, boolean used, @TempDir Path folder)
+            throws IOException {
+        assertThat(JvmTuning.hasHugePages(folder)).isFalse();
+        Files.writeString(folder.resolve("enabled"), mode + "\n");
+        Files.writeString(folder.resolve("hpage_pmd_size"), size + "\n");
+        assertThat(JvmTuning.hasHugePages(folder)).isEqualTo(used);
     }
 
     @Test
