@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 
@@ -49,6 +50,14 @@ public final class Faulty {
                 while (shmem.world().reduce(ReduceOp.MAX, Files.exists(Path.of(args[1])) ? 1L : 0L) == 0) {
                     Thread.sleep(5);
                 }
+            }
+            case "all-exit" -> {
+                if (shmem.myPe() == 1) {
+                    Runtime.getRuntime().addShutdownHook(new Thread(() -> LockSupport.parkNanos(1_000_000_000)));
+                } else {
+                    Thread.sleep(100);
+                }
+                System.exit(3);
             }
             case "sizes" -> shmem.mallocLong(shmem.myPe() == 1 ? 200 : 100);
             case "global-exit" -> {

@@ -69,10 +69,28 @@ class FirstCauseTest {
     @Test
     @Tag("slow")
     void aFailureAfterFinishSetsTheStatusAndSparesTheOthers() throws IOException {
-        Result result = run().program(Faulty.class, "exit-after-finish").run().expectStatus(42);
+        Result result = run("--max-restarts", "2")
+                .program(Faulty.class, "exit-after-finish")
+                .run()
+                .expectStatus(42);
 
         assertThat(result.outLines()).containsExactly("results written", "results written");
-        assertThat(result.err()).containsPattern("PE 1 .* status 42 after finish");
+        assertThat(result.err())
+                .containsPattern("PE 1 .* status 42 after finish")
+                .contains("not started again");
+    }
+
+    @Test
+    @Tag("slow")
+    void pesThatExitBehindASlowOneAreNotSaidToHaveFinished() throws IOException {
+        Result result = run("--max-restarts", "1")
+                .program(Faulty.class, "all-exit")
+                .run()
+                .expectStatus(3);
+
+        assertThat(result.err())
+                .contains("without calling finish()", "restart 1 of 1")
+                .doesNotContain("after finish");
     }
 
     @Test

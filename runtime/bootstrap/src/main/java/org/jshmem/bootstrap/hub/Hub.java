@@ -77,10 +77,19 @@ public final class Hub implements AutoCloseable {
                 Objects.checkIndex(rank, hubState.size()), hubState.size(), contact, attempt);
     }
 
-    /** Takes the news that a PE's process has ended, with 128 + n for signal n. After finish() that is no ending. */
-    public void exited(int rank, String host, int status) {
+    /**
+     * Takes the news that a PE's process has ended, with 128 + n for signal n.
+     *
+     * @return whether it had called finish(), in which case this is no ending
+     */
+    public boolean exited(int rank, String host, int status) {
         Objects.checkIndex(rank, hubState.size());
-        run(() -> hubState.exited(rank, host, status));
+        return ask(answer -> answer.accept(hubState.exited(rank, host, status)), false);
+    }
+
+    /** Whether every PE has called finish(), and none has joined again since. */
+    public boolean allFinished() {
+        return ask(answer -> answer.accept(hubState.allFinished()), false);
     }
 
     /** Ends the job, unless it has ended already. */

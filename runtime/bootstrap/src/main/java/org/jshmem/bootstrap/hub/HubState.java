@@ -178,7 +178,13 @@ final class HubState implements HubServer.ConnectionHandler {
         checkExchangeCanEnd();
     }
 
-    void exited(int rank, String host, int status) {
+    /** Whether every PE has called finish(), and none has joined again since. */
+    boolean allFinished() {
+        return peStates.stream().allMatch(peState -> peState.stage == Stage.FINISHED);
+    }
+
+    /** Returns whether that PE had called finish(). */
+    boolean exited(int rank, String host, int status) {
         PeState peState = peStates.get(rank);
         peState.gone = true;
         peState.host = host;
@@ -189,6 +195,7 @@ final class HubState implements HubServer.ConnectionHandler {
         if (++exits == size()) {
             firstCause.stopWaiting();
         }
+        return peState.stage == Stage.FINISHED;
     }
 
     void end(JobEnding ending) {

@@ -68,7 +68,14 @@ final class JobAttempt {
             // The last host went before the hub's thread had queued its news.
             outcome = AttemptOutcome.of(hub.ending().join());
         }
-        return outcome == null ? AttemptOutcome.SUCCESS : outcome;
+        if (outcome == null) {
+            return AttemptOutcome.SUCCESS;
+        }
+        // Finished work may have deleted its checkpoint, and would be done again from the start.
+        return outcome.retry() && job.maxRestarts() > 0 && hub.allFinished()
+                ? outcome.saying("the job is not started again, since all its PEs had called finish()")
+                        .withoutRetry()
+                : outcome;
     }
 
     private void handle(AttemptEvent event) {
@@ -78,7 +85,7 @@ final class JobAttempt {
             case AttemptEvent.Done(var host) -> nodes.retire(host);
             case AttemptEvent.Lost(var host, String why) -> {
                 if (nodes.lose(host, why)) {
-                    abort(AttemptOutcome.failure(1, why), why);
+                    lost(why);
                 }
             }
             case AttemptEvent.Ended(JobEnding ending) -> end(AttemptOutcome.of(ending));
@@ -89,11 +96,23 @@ final class JobAttempt {
     }
 
     private void exited(String host, int rank, int status) {
-        hub.exited(rank, host, status);
-        // After finish() the others need this PE no more, and may still have results to write.
-        if (status != 0 && outcome == null && !hub.ending().isDone()) {
-            outcome = AttemptOutcome.failure(
-                    status, "PE " + rank + " (" + host + ") exited with status " + status + " after finish()");
+        if (hub.exited(rank, host, status) && status != 0) {
+            failAfterFinish(status, "PE " + rank + " (" + host + ") exited with status " + status + " after finish()");
+        }
+    }
+
+    private void lost(String why) {
+        if (hub.allFinished()) {
+            failAfterFinish(1, why);
+        } else {
+            abort(AttemptOutcome.failure(1, why), why);
+        }
+    }
+
+    /** The other PEs run on, since they need this one no more and may still have results to write. */
+    private void failAfterFinish(int status, String summary) {
+        if (outcome == null && !hub.ending().isDone()) {
+            outcome = AttemptOutcome.failure(status, summary);
         }
     }
 
