@@ -2,22 +2,26 @@ package org.jshmem.data;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongConsumer;
+import java.util.WeakHashMap;
+import java.util.function.LongFunction;
 import org.jshmem.Checkpoint;
-import org.jshmem.CollectiveMismatchException;
-import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.SymmetricArray;
-import org.jshmem.Team;
+import org.jshmem.internal.CompoundCall;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One long array, dealt out to all PEs in blocks. Each PE in turn gets {@code length / nPes} elements, rounded up, until
  * none are left; so arrays of one length are dealt alike. OpenSHMEM has no counterpart.
  *
  * <p>One-sided methods are thread-safe, and complete as those of a {@link SymmetricArray} do. Collective methods begin and
- * end with a barrier, so they include every PE's earlier puts and adds. An index out of range throws
+ * end with a barrier, so they include every PE's earlier puts and adds. If PEs make different ones, or on different
+ * arrays, all throw CollectiveMismatchException. One that an interrupt ends has changed nothing, and may be made again.
+ * An index out of range throws
  * IndexOutOfBoundsException, and a use of the elements after {@link #free} IllegalStateException, before any data moves.
  */
 public abstract sealed class DistributedArray implements Checkpoint.Distributed
@@ -30,13 +34,23 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
     /** How many of its own elements a PE handles at a time, in a Java array. */
     static final int CHUNK = 1024;
 
+    /** How many arrays each PE has made. That numbers an array alike on all PEs. */
+    private static final Map<Shmem, Long> CREATED = Collections.synchronizedMap(new WeakHashMap<>());
+
     final Shmem shmem;
     final BlockDistribution blocks;
     private final SymmetricArray memory;
     private final int width;
     private final long start;
     private final long end;
+    private final long number;
     private volatile boolean freed;
+
+    /** The call of {@code fill} that is running. Only its own thread acts on it, so it need not be volatile. */
+    private @Nullable ArrayFill fill;
+
+    /** Whether the program has this PE's elements as a symmetric array, whose use this class cannot see. */
+    private volatile boolean localTaken;
 
     DistributedArray(Shmem shmem, BlockDistribution blocks, SymmetricArray memory, int width) {
         this.shmem = shmem;
@@ -45,21 +59,21 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
         this.width = width;
         this.start = blocks.start(shmem.myPe());
         this.end = blocks.end(shmem.myPe());
+        this.number = CREATED.merge(shmem, 1L, Long::sum);
     }
 
-    /** Collective. Lengths that differ might give blocks of one length, which malloc would accept. */
-    static BlockDistribution deal(Shmem shmem, long length) {
-        Objects.requireNonNull(shmem, "shmem").barrierAll();
-        long[] extremes = {length, ~length};
-        shmem.world().reduce(ReduceOp.MAX, extremes);
-        if (extremes[0] != ~extremes[1]) {
-            throw new CollectiveMismatchException("the PEs create a distributed array with lengths from " + ~extremes[1]
-                    + " to " + extremes[0] + ", but all must give the length of the whole array");
+    /** Collective: has the array made, once all PEs are known to ask for the same one. */
+    static <A extends DistributedArray> A create(Shmem shmem, Class<A> type, long length, LongFunction<A> allocate) {
+        String name = type.getSimpleName() + ".create";
+        try (CompoundCall call = new CompoundCall(
+                        Objects.requireNonNull(shmem, "shmem").world(), name, name + "(length " + length + ")", length)
+                .open()) {
+            call.awaitAllPes();
+            if (length < 0) {
+                throw new IllegalArgumentException("length " + length + " is negative");
+            }
+            return allocate.apply(length);
         }
-        if (length < 0) {
-            throw new IllegalArgumentException("length " + length + " is negative");
-        }
-        return new BlockDistribution(length, shmem.nPes());
     }
 
     /** {@return the number of elements on all PEs together} */
@@ -94,14 +108,16 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
      * @throws ShmemException on all PEs, if one cannot write; an earlier file then stays as it was
      */
     public final void writeNpy(Path path) {
-        NpyFile.write(begin(), path, this);
+        prepareCollective();
+        NpyFile.write(shmem.world(), path, this, subject(), number);
     }
 
     /** Releases the array on all PEs. Collective. */
     public final void free() {
-        checkLive();
-        memory.free();
-        freed = true;
+        try (CompoundCall _ = begin(describe("free"))) {
+            memory.free();
+            freed = true;
+        }
     }
 
     @Override
@@ -139,40 +155,68 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
         return "distributed array of " + blocks.length + " " + elementType() + "s";
     }
 
-    /** Fills a new array from a file, and frees it if that fails. */
-    final void load(Path path) {
-        try {
-            NpyFile.read(shmem.world(), path, this);
-        } catch (ShmemException e) {
-            free();
-            throw e;
-        }
-    }
-
-    /** Collective: calls the program's code with the local index of each chunk. It gets its own exception back. */
-    final void fillChunks(LongConsumer filler) {
-        Team world = begin();
-        try {
-            JointStep.run(world, "fill a " + this, () -> {
-                for (long i = 0; i < end - start; i += CHUNK) {
-                    filler.accept(i);
-                }
-                shmem.quiet();
-            });
-        } catch (ShmemException e) {
-            switch (e.getCause()) {
-                case RuntimeException own -> throw own;
-                case Error own -> throw own;
-                case null, default -> throw e;
+    /** Collective: sets each chunk to what the program's function gives. The program gets its own exception back. */
+    final void fillChunks(ArrayFill.ChunkSource source) {
+        try (CompoundCall call = begin(describe("fill"));
+                ArrayFill running = new ArrayFill(this, source)) {
+            fill = running;
+            try {
+                running.run(call);
+            } finally {
+                fill = null;
             }
         }
     }
 
-    /** The barrier with which a collective call begins. */
-    final Team begin() {
+    /** Copies the start of the {@link #chunk} to this PE's elements. */
+    abstract void storeChunk(long offset, int count);
+
+    /** The Java array through which collective calls pass this PE's elements. */
+    abstract MemorySegment chunk();
+
+    final int elementBytes() {
+        return width;
+    }
+
+    final boolean isLocalTaken() {
+        return localTaken;
+    }
+
+    final void takeLocal() {
         checkLive();
-        shmem.barrierAll();
-        return shmem.world();
+        if (!localTaken) {
+            ArrayFill running = fill;
+            if (running != null) {
+                running.checkFirstUseOfLocal();
+            }
+            localTaken = true;
+        }
+    }
+
+    /** One of this array's collective calls, which may be kept. */
+    final CompoundCall describe(String method) {
+        return new CompoundCall(
+                shmem.world(), getClass().getSimpleName() + "." + method, method + "() of " + subject(), number);
+    }
+
+    /** Opens a collective call, and returns once all PEs are in it and their earlier puts and adds are complete. */
+    final CompoundCall begin(CompoundCall call) {
+        prepareCollective();
+        call.open();
+        try {
+            call.awaitAllPes();
+            return call;
+        } catch (RuntimeException | Error e) {
+            call.close();
+            throw e;
+        }
+    }
+
+    /** The owner of an element that is about to be read or written. */
+    final int ownerForAccess(long i) {
+        int pe = owner(i);
+        checkAccess(i);
+        return pe;
     }
 
     final void checkLive() {
@@ -186,6 +230,10 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
         checkLive();
         Objects.checkFromIndexSize(i, count, blocks.length);
         Objects.checkFromIndexSize(index, count, javaLength);
+        if (count > 0) {
+            checkAccess(i);
+            checkAccess(i + count - 1);
+        }
     }
 
     /** Checks the first indices, and that the named argument has an element for each. */
@@ -197,6 +245,30 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
                     argument + " has " + javaLength + " elements, but there are " + count + " indices");
         }
         blocks.check(indices, count);
+        for (int k = 0; fill != null && k < count; k++) {
+            checkAccess(indices[k]);
+        }
+    }
+
+    private void checkAccess(long i) {
+        ArrayFill running = fill;
+        if (running != null) {
+            running.checkAccess(i);
+        }
+    }
+
+    private void prepareCollective() {
+        checkLive();
+        ArrayFill running = fill;
+        if (running != null) {
+            running.checkCollective();
+        }
+        shmem.world().checkCollectiveAllowed();
+        shmem.quiet();
+    }
+
+    private String subject() {
+        return "distributed array no. " + number + " (" + blocks.length + " " + elementType() + "s)";
     }
 
     private MemorySegment run(long i, long bytes) {

@@ -9,11 +9,14 @@ import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.util.PrimitiveIterator;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import java.util.zip.CRC32C;
 import org.jshmem.ShmemException;
 
 /**
@@ -27,6 +30,12 @@ final class LineShare extends InputStream {
     private final TeamInputFile file;
     private long position;
     private long end;
+
+    /** The block that the stream is reading. */
+    private final ByteBuffer block = ByteBuffer.allocate(BUFFER_BYTES).limit(0);
+
+    /** Each block's length and checksum at the first reading, so that a later change in the file is noticed. */
+    private PrimitiveIterator.OfInt blocks = IntStream.empty().iterator();
 
     LineShare(TeamInputFile file) {
         this.file = file;
@@ -61,7 +70,7 @@ final class LineShare extends InputStream {
                             action.accept(line);
                             return true;
                         } catch (IOException e) {
-                            throw new ShmemException("cannot " + file.task() + " any more: " + e, e);
+                            throw new ShmemException("cannot " + file.task() + " any more: " + e.getMessage(), e);
                         }
                     }
                 };
@@ -70,17 +79,35 @@ final class LineShare extends InputStream {
 
     @Override
     public int read() throws IOException {
-        return position == end
-                ? -1
-                : Byte.toUnsignedInt(file.bytes(position++, 1).get());
+        return hasBytes() ? Byte.toUnsignedInt(block.get()) : -1;
     }
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-        int count = (int) Math.min(length, end - position);
-        file.read(ByteBuffer.wrap(bytes, offset, count), position);
-        position += count;
-        return count == 0 && length > 0 ? -1 : count;
+        if (length > 0 && !hasBytes()) {
+            return -1;
+        }
+        int count = Math.min(length, block.remaining());
+        block.get(bytes, offset, count);
+        return count;
+    }
+
+    private boolean hasBytes() throws IOException {
+        if (!block.hasRemaining() && position < end) {
+            file.read(block.clear().limit(blocks.nextInt()), position);
+            if (checksum(block) != blocks.nextInt()) {
+                throw new IOException("it has been changed in place since the call of SharedFiles.lines");
+            }
+            position += block.flip().limit();
+        }
+        return block.hasRemaining();
+    }
+
+    /** Of the bytes before the buffer's position. */
+    private static int checksum(ByteBuffer bytes) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes.array(), 0, bytes.position());
+        return (int) checksum.getValue();
     }
 
     /** The first start of a line from {@code from} on, which is not the text's first byte; at most {@code limit}. */
@@ -101,16 +128,20 @@ final class LineShare extends InputStream {
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer bytes = ByteBuffer.allocate(BUFFER_BYTES);
         CharBuffer chars = CharBuffer.allocate(BUFFER_BYTES);
+        IntStream.Builder seen = IntStream.builder();
         // A character that the buffer's end cuts is left undecoded, and so read again.
         for (long at = position; at < end; at += bytes.position()) {
             file.read(bytes.clear().limit((int) Math.min(BUFFER_BYTES, end - at)), at);
             if (decoder.reset()
                     .decode(bytes.flip(), chars.clear(), at + bytes.limit() == end)
                     .isError()) {
-                throw new IOException(
-                        "it is not UTF-8: the byte 0x%02x at offset %s starts no valid character. Convert the file, as with iconv."
-                                .formatted(bytes.get(bytes.position()), at + bytes.position()));
+                throw new IOException("it is not UTF-8: the byte 0x%02x at offset %s starts no valid character."
+                                .formatted(bytes.get(bytes.position()), at + bytes.position())
+                        + " If the file is compressed, unpack it, as with gunzip. If it is text in another encoding,"
+                        + " convert it, as with iconv.");
             }
+            seen.add(bytes.position()).add(checksum(bytes));
         }
+        blocks = seen.build().iterator();
     }
 }

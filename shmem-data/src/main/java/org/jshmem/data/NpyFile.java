@@ -5,13 +5,16 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongFunction;
 import org.jshmem.Checkpoint;
+import org.jshmem.ShmemException;
 import org.jshmem.Team;
+import org.jshmem.internal.CompoundCall;
 
 /**
  * NumPy files, of which each PE of a team reads or writes its own box. All calls are collective, and throw
@@ -27,56 +30,83 @@ final class NpyFile {
 
     private NpyFile() {}
 
-    /** Writes version 1.0, little-endian and in C order, whole or not at all. */
-    static void write(Team team, Path path, Checkpoint.Distributed data) {
-        try (TeamOutputFile file = TeamOutputFile.create(team, path)) {
-            file.commit(draft -> writeBox(draft, data, team.myPe() == 0));
+    /**
+     * Writes version 1.0, little-endian and in C order, whole or not at all. The elements may be of any primitive type
+     * of number.
+     *
+     * @param subject the array or grid, as a report of a mismatch names it
+     * @param identity the same on all PEs if they mean the same array or grid
+     */
+    static void write(Team team, Path path, Checkpoint.Distributed data, String subject, long identity) {
+        NpyType type = NpyType.of(data.elementType());
+        ByteBuffer header = NpyHeader.encode(type, data.shape());
+        long length = header.limit() + Arrays.stream(data.shape()).reduce(type.bytes, (a, b) -> a * b);
+        try (CompoundCall call = SharedPaths.openCall(team, callName(data, "writeNpy"), path, subject, identity);
+                TeamOutputFile file = TeamOutputFile.create(call, team, path)) {
+            file.commit(length, part -> {
+                if (team.myPe() == 0) {
+                    part.write(header, 0);
+                }
+                writeBox(part, header.limit(), data);
+            });
         }
     }
 
-    /** Fills an array of the file's shape. A file that is refused changes nothing. */
-    static void read(Team team, Path path, Checkpoint.Distributed data) {
+    /** Fills an array of the file's shape. A file that is refused changes nothing. The arguments are as for a write. */
+    static void read(Team team, Path path, Checkpoint.Distributed data, String subject, long identity) {
         List<Long> shape = Arrays.stream(data.shape()).boxed().toList();
         NpyType type = NpyType.of(data.elementType());
-        try (TeamInputFile file = TeamInputFile.open(team, path)) {
+        try (CompoundCall call = SharedPaths.openCall(team, callName(data, "readNpy"), path, subject, identity);
+                TeamInputFile file = TeamInputFile.open(call, team, path)) {
+            AtomicReference<NpyHeader> header = new AtomicReference<>();
             file.step(() -> {
-                NpyHeader header = NpyHeader.read(file, type);
-                if (!header.shape().equals(shape)) {
-                    throw wrongShape(header, NpyHeader.tuple(shape));
+                NpyHeader found = NpyHeader.read(file, type);
+                if (!found.shape().equals(shape)) {
+                    throw found.wrongShape(NpyHeader.tuple(shape));
                 }
+                header.set(found);
             });
-            file.step(() -> readBox(file, NpyHeader.read(file, type), data));
+            file.step(() -> readBox(file, Objects.requireNonNull(header.get()), data));
         }
     }
 
-    /** The length of a file of one dimension, whose elements fit this type. */
-    static long length(Team team, Path path, Class<?> elementType) {
-        AtomicLong length = new AtomicLong();
-        try (TeamInputFile file = TeamInputFile.open(team, path)) {
-            file.step(() -> {
-                NpyHeader header = NpyHeader.read(file, NpyType.of(elementType));
-                if (header.shape().size() != 1) {
-                    throw wrongShape(header, "one dimension");
-                }
-                length.set(header.shape().getFirst());
-            });
-        }
-        return length.get();
+    /** For a grid that has no identity to pass. Prefer the form that takes one. */
+    static void write(Team team, Path path, Checkpoint.Distributed data) {
+        write(team, path, data, data.toString(), Arrays.hashCode(data.shape()));
     }
 
-    private static void writeBox(FileChannel draft, Checkpoint.Distributed data, boolean withHeader)
-            throws IOException {
+    /** For a grid that has no identity to pass. Prefer the form that takes one. */
+    static void read(Team team, Path path, Checkpoint.Distributed data) {
+        read(team, path, data, data.toString(), Arrays.hashCode(data.shape()));
+    }
+
+    /** Reads a vector into an array that is made for its length, and frees that if the reading fails. */
+    static <A extends DistributedArray> A readVector(
+            Team team, Path path, Class<A> arrayType, Class<?> elementType, LongFunction<A> create) {
+        try (CompoundCall call = SharedPaths.openCall(team, arrayType.getSimpleName() + ".readNpy", path, "", 0);
+                TeamInputFile file = TeamInputFile.open(call, team, path)) {
+            AtomicReference<NpyHeader> found = new AtomicReference<>();
+            file.step(() ->
+                    found.set(NpyHeader.read(file, NpyType.of(elementType)).asVector()));
+            NpyHeader header = Objects.requireNonNull(found.get());
+            A array = create.apply(header.shape().getFirst());
+            try {
+                file.step(() -> readBox(file, header, array));
+            } catch (ShmemException e) {
+                array.free();
+                throw e;
+            }
+            return array;
+        }
+    }
+
+    private static String callName(Checkpoint.Distributed data, String method) {
+        return data.getClass().getSimpleName() + "." + method;
+    }
+
+    private static void writeBox(DraftPart part, int headerBytes, Checkpoint.Distributed data) throws IOException {
         NpyType type = NpyType.of(data.elementType());
         long[] shape = data.shape();
-        ByteBuffer header = NpyHeader.encode(type, shape);
-        FileAccess writer = (bytes, position) -> {
-            for (long at = position; bytes.hasRemaining(); ) {
-                at += draft.write(bytes, at);
-            }
-        };
-        if (withHeader) {
-            writer.transfer(header, 0);
-        }
         IndexBox box = new IndexBox(data.boxStart(), data.boxEnd());
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment elements = buffer(arena, box, type);
@@ -89,7 +119,7 @@ final class NpyFile {
                         type.widen(own, i, type, stored, i);
                     }
                 }
-                transfer(piece, shape, type, stored, header.limit(), writer);
+                transfer(piece, shape, type, stored, headerBytes, part::write);
             });
         }
     }
@@ -152,10 +182,5 @@ final class NpyFile {
 
     private static MemorySegment row(MemorySegment elements, IndexBox piece, long before, NpyType type) {
         return elements.asSlice(before * type.bytes, piece.rowLength() * type.bytes);
-    }
-
-    private static IOException wrongShape(NpyHeader header, String wanted) {
-        return new IOException(
-                "it has the shape " + NpyHeader.tuple(header.shape()) + ", but " + wanted + " is wanted");
     }
 }

@@ -66,7 +66,8 @@ record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long>
         }
         if (!magic.startsWith(MAGIC)) {
             throw new IOException("it " + (magic.isEmpty() ? "is empty" : "starts with " + quote(magic))
-                    + ", but a .npy file, as numpy.save writes it, starts with " + quote(MAGIC));
+                    + ", but a .npy file, as numpy.save writes it, starts with " + quote(MAGIC)
+                    + (magic.isEmpty() ? "" : ". If it is compressed, unpack it first."));
         }
         requireHeader(file, MAGIC.length() + 2 + Integer.BYTES);
         int major = Byte.toUnsignedInt(start.position(MAGIC.length()).get());
@@ -86,6 +87,20 @@ record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long>
         NpyHeader header = parse(text, wanted, bytes);
         header.requireElements(file.size() - bytes);
         return header;
+    }
+
+    /**
+     * The same file as one of one dimension. It may be a column or a row, as from MATLAB, which has no other vectors.
+     */
+    NpyHeader asVector() throws IOException {
+        if (shape.isEmpty() || shape.stream().filter(size -> size != 1).count() > 1) {
+            throw wrongShape("one dimension, a column or a row");
+        }
+        return new NpyHeader(type, order, false, List.of(shape.stream().reduce(1L, (a, b) -> a * b)), bytes);
+    }
+
+    IOException wrongShape(String wanted) {
+        return new IOException("it has the shape " + tuple(shape) + ", but " + wanted + " is wanted");
     }
 
     /** A shape as Python prints it. */

@@ -1,24 +1,11 @@
 package org.jshmem.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
-import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.Writer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jshmem.ReduceOp;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
-import org.jspecify.annotations.Nullable;
+import org.jshmem.internal.CompoundCall;
 
 /**
  * Text files that the PEs of a team read or write together. All PEs name the same regular file, which on several hosts
@@ -40,15 +27,17 @@ public final class SharedFiles {
      * start is dropped. Collective, but reading the stream is not.
      *
      * @param team the PEs that share the file
-     * @param path the file, which must not be changed in place until the stream has been read
+     * @param path the file. If its bytes change before they are used, the stream throws ShmemException instead
      * @return this PE's lines, which may be none. They are read as they are used. Close the stream, or read it to its end
      * @throws ShmemException on all PEs, if one cannot read the file or any of it is not UTF-8
      */
     public static Stream<String> lines(Team team, Path path) {
-        TeamInputFile file = TeamInputFile.open(team, path);
-        LineShare share = new LineShare(file);
-        file.step(() -> share.locate(team.myPe(), team.nPes()));
-        return share.lines();
+        try (CompoundCall call = SharedPaths.openCall(team, "SharedFiles.lines", path, "", 0)) {
+            TeamInputFile file = TeamInputFile.open(call, team, path);
+            LineShare share = new LineShare(file);
+            file.step(() -> share.locate(team.myPe(), team.nPes()));
+            return share.lines();
+        }
     }
 
     /**
@@ -61,57 +50,12 @@ public final class SharedFiles {
      * @throws ShmemException on all PEs, if one cannot write or its {@code lines} throws
      */
     public static void write(Team team, Path path, Iterable<? extends CharSequence> lines) {
-        try (TeamOutputFile file = TeamOutputFile.create(team, path);
-                LineSpool spool = new LineSpool()) {
-            // PE 0 alone knows where its part starts before the others have counted their bytes.
-            boolean first = team.myPe() == 0;
-            file.step(() -> spool.fill(
-                    first
-                            ? file.openDraft()
-                            : FileChannel.open(file.scratch(), CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE),
-                    lines));
-            long start = team.exscan(ReduceOp.SUM, spool.bytes);
-            file.commit(draft -> {
-                if (!first) {
-                    spool.copyTo(draft.position(start));
-                }
-            });
-        }
-    }
-
-    /** One PE's encoded lines, in a file. */
-    private static final class LineSpool implements AutoCloseable {
-        private @Nullable FileChannel channel;
-        private long bytes;
-
-        void fill(FileChannel empty, Iterable<? extends CharSequence> lines) throws IOException {
-            channel = empty;
-            Writer out = new BufferedWriter(Channels.newWriter(empty, UTF_8));
-            try {
-                for (CharSequence line : Objects.requireNonNull(lines, "lines")) {
-                    out.append(Objects.requireNonNull(line, "a line is null")).append('\n');
-                }
-                out.flush();
-            } catch (CharacterCodingException e) {
-                throw new IOException("a line holds half of a surrogate pair, which UTF-8 cannot encode", e);
-            }
-            bytes = empty.position();
-        }
-
-        void copyTo(FileChannel draft) throws IOException {
-            FileChannel source = Objects.requireNonNull(channel).position(0);
-            Channels.newInputStream(source).transferTo(Channels.newOutputStream(draft));
-        }
-
-        @Override
-        public void close() {
-            try {
-                if (channel != null) {
-                    channel.close();
-                }
-            } catch (IOException _) {
-                // Its bytes are on disk in the file, or the write has failed already.
-            }
+        try (CompoundCall call = SharedPaths.openCall(team, "SharedFiles.write", path, "", 0);
+                TeamOutputFile file = TeamOutputFile.create(call, team, path);
+                LineSpool spool = new LineSpool(file)) {
+            file.step(() -> spool.fill(lines, team.myPe() == 0));
+            long start = team.exscan(ReduceOp.SUM, spool.size());
+            file.commit(team.reduce(ReduceOp.SUM, spool.size()), part -> spool.copyTo(part, start));
         }
     }
 }

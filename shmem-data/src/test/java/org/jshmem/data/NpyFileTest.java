@@ -42,7 +42,7 @@ class NpyFileTest {
             for (int i = 0; i < size; i++) {
                 array.whole().setAtIndex(JAVA_DOUBLE, i, array.owns(i) ? i + 1 : -1);
             }
-            NpyFile.write(team, path, array);
+            NpyFile.write(team, path, array, "", 0);
             ByteBuffer plain = ByteBuffer.allocate(size * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
             ByteBuffer fortran = ByteBuffer.allocate(size * Float.BYTES);
             for (int i = 0; i < size; i++) {
@@ -92,19 +92,36 @@ class NpyFileTest {
         assertRefused(team, "PK\3\4".getBytes(ISO_8859_1), ".npz");
     }
 
+    @ShmemTest(pes = 2, spml = "shm")
+    void aColumnOrARowIsAVector(Shmem shmem) throws IOException {
+        String header = "{'descr': '|i1', 'fortran_order': %s, 'shape': (%s)}";
+        for (String order : List.of("True", "False")) {
+            for (String shape : List.of("3, 1", "1, 3", "1, 3, 1")) {
+                Path path = save(shmem.world(), npy(1, header.formatted(order, shape), new byte[] {5, 6, 7}));
+                long[] found = new long[3];
+                DistributedLongArray array = DistributedLongArray.readNpy(shmem, path);
+                array.getInto(0, found, 0, array.length());
+                assertThat(found).containsExactly(5, 6, 7);
+            }
+        }
+        Path matrix = save(shmem.world(), npy(1, header.formatted("True", "2, 2"), new byte[4]));
+        assertThatThrownBy(() -> DistributedLongArray.readNpy(shmem, matrix))
+                .hasMessageContaining("the shape (2, 2), but one dimension, a column or a row is wanted");
+    }
+
     @ShmemTest(pes = 5)
     void teamsWriteTheirOwnFilesAtOnce(Shmem shmem) {
         Team team = shmem.world().split(shmem.myPe() % 2, -shmem.myPe());
         Path path = folder.resolve(shmem.myPe() % 2 + ".npy");
         BoxedArray array = BoxedArray.of(team, double.class, 4, 5);
         LongStream.range(0, 20).forEach(i -> array.whole().setAtIndex(JAVA_DOUBLE, i, i + 1.0));
-        NpyFile.write(team, path, array);
+        NpyFile.write(team, path, array, "", 0);
         assertCountsUp(team, path, 4, 5);
     }
 
     private static void assertCountsUp(Team team, Path path, long... shape) {
         BoxedArray array = BoxedArray.of(team, double.class, shape);
-        NpyFile.read(team, path, array);
+        NpyFile.read(team, path, array, "", 0);
         double[] found = array.whole().toArray(JAVA_DOUBLE);
         double[] expected = new double[found.length];
         Arrays.setAll(expected, i -> array.owns(i) ? i + 1 : 0);
@@ -114,7 +131,7 @@ class NpyFileTest {
     private void assertRefused(Team team, byte[] file, String reason) throws IOException {
         Path path = save(team, file);
         BoxedArray array = BoxedArray.of(team, double.class, 2, 3);
-        assertThatThrownBy(() -> NpyFile.read(team, path, array))
+        assertThatThrownBy(() -> NpyFile.read(team, path, array, "", 0))
                 .isInstanceOf(ShmemException.class)
                 .hasMessageContainingAll("cannot read " + path, reason);
         assertThat(array.whole().toArray(JAVA_DOUBLE)).containsOnly(0);

@@ -73,8 +73,8 @@ class NumPyTest {
                         List.of(byte.class, short.class, int.class, long.class, float.class, double.class)) {
                     BoxedArray array = BoxedArray.of(shmem.world(), type, shape);
                     try {
-                        NpyFile.read(shmem.world(), folder.resolve(name), array);
-                        NpyFile.write(shmem.world(), folder.resolve(name + "." + type), array);
+                        NpyFile.read(shmem.world(), folder.resolve(name), array, "", 0);
+                        NpyFile.write(shmem.world(), folder.resolve(name + "." + type), array, "", 0);
                     } catch (ShmemException e) {
                         assertThat(e).hasMessageContaining("or a narrower type");
                     }

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
@@ -99,12 +102,48 @@ class SharedFilesTest {
         assertFails(() -> SharedFiles.lines(team, missing), "PE 0 cannot read " + missing + ": there is no such file");
         assertFails(() -> SharedFiles.lines(team, folder), "only a regular file");
         Path path = save(team, "a\nb\nc\nd\ne\nf\ncafé\n".getBytes(ISO_8859_1));
-        assertFails(() -> SharedFiles.lines(team, team.myPe() == 1 ? missing : path), "PE 1 cannot read");
+        assertFails(
+                () -> SharedFiles.lines(team, team.myPe() == 1 ? missing.resolve("text") : path), "PE 1 cannot read");
         assertFails(() -> SharedFiles.lines(team, path), "PE 2 cannot read", "not UTF-8: the byte 0xe9 at offset 15");
         save(team, new byte[] {'a', (byte) 0xe2, (byte) 0x82});
         assertFails(() -> SharedFiles.lines(team, path), "0xe2 at offset 1");
-        Path own = Files.writeString(folder.resolve("own" + team.myPe()), "x".repeat(team.myPe()));
-        assertFails(() -> SharedFiles.lines(team, own), "All PEs must name one file");
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        new GZIPOutputStream(packed).close();
+        save(team, packed.toByteArray());
+        assertFails(() -> SharedFiles.lines(team, path), "If the file is compressed, unpack it");
+    }
+
+    @ShmemTest(pes = 3, spml = "shm")
+    void pesMayReadCopiesOnlyIfTheyAreEqual(Shmem shmem) throws IOException {
+        Team team = shmem.world();
+        Path own = Files.createDirectory(folder.resolve("host" + team.myPe())).resolve("text");
+        Files.writeString(own, "x".repeat(team.myPe()));
+        assertFails(() -> SharedFiles.lines(team, own), "1 bytes here and 0 on PE 0", "All PEs must name one file");
+        Files.writeString(own, team.myPe() == 2 ? "A\nb\nc\n" : "a\nb\nc\n");
+        assertFails(() -> SharedFiles.lines(team, own), "PE 2 cannot read " + folder, "other bytes here than on PE 0");
+        Files.writeString(own, "0\n1\n2\n");
+        assertThat(SharedFiles.lines(team, own)).containsExactly("" + team.myPe());
+        assertFails(() -> SharedFiles.write(team, own, List.of("new")), "it is not the file that PE 0 writes");
+        assertThat(own.getParent().toFile().list()).containsExactly("text");
+    }
+
+    @ShmemTest(pes = 3, spml = "shm")
+    void aFileThatMisreportsItsSizeIsRefused(Shmem shmem) {
+        // The first says that it is empty, and the second that it has a whole page.
+        for (Path path : List.of(Path.of("/proc/version"), Path.of("/sys/devices/system/cpu/online"))) {
+            assumeTrue(Files.isReadable(path));
+            assertFails(() -> SharedFiles.lines(shmem.world(), path), "it does not end there", "Copy it");
+        }
+    }
+
+    @ShmemTest(pes = 3, spml = "shm")
+    void aFileThatChangesUnderItsStreamGivesNoChangedLine(Shmem shmem) throws IOException {
+        Team team = shmem.world();
+        Path path = save(team, "a\nb\nc\n".getBytes(UTF_8));
+        try (Stream<String> lines = SharedFiles.lines(team, path)) {
+            save(team, "A\nB\nC\n".getBytes(UTF_8));
+            assertFails(lines::findFirst, "it has been changed in place");
+        }
     }
 
     @ShmemTest(pes = 3)
@@ -119,7 +158,7 @@ class SharedFilesTest {
         assertFails(() -> SharedFiles.write(team, path, team.myPe() == 1 ? List.of("\ud83d") : good), "surrogate");
         assertFails(
                 () -> SharedFiles.write(team, team.myPe() == 1 ? folder.resolve("other") : path, good),
-                "name one file");
+                "calls SharedFiles.write(" + folder.resolve("other") + ")");
         assertFails(() -> SharedFiles.write(team, folder.resolve("no/text"), good), "no such file or folder");
         assertFails(() -> SharedFiles.write(team, folder, good), "only a regular file");
         assertThat(path).hasContent("earlier\n");
