@@ -3,6 +3,7 @@ package org.jshmem;
 import java.util.Objects;
 import org.jshmem.sum.BlockSummer;
 import org.jshmem.sum.FixedPointSum;
+import org.jshmem.values.ExactSumCodec;
 
 /**
  * A sum of doubles that is rounded only once, when it is read. So its bits do not depend on the order of the values,
@@ -10,8 +11,13 @@ import org.jshmem.sum.FixedPointSum;
  *
  * <p>No partial sum overflows: the result is infinite only if the exact sum is too large for a double, or a value was
  * infinite. Infinities of both signs, or any NaN, give NaN. A sum is not thread-safe, but reading it changes nothing.
+ * It is a {@linkplain Team value type}, so it can be sent, saved or returned by a task, with no rounding.
  */
 public final class ExactSum {
+    static {
+        ExactSumCodec.register(new ExactSumCodec(ExactSum::new, sum -> ((ExactSum) sum).summer));
+    }
+
     private final BlockSummer summer = new BlockSummer();
 
     /** Starts at zero. */

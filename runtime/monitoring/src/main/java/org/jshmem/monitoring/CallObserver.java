@@ -4,6 +4,7 @@ import jdk.jfr.FlightRecorder;
 import org.jshmem.collectives.CallListener;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.monitoring.MonitoringSettings.JfrMode;
+import org.jshmem.monitoring.profile.TaskTotal;
 import org.jshmem.monitoring.profile.WaitKind;
 import org.jshmem.spml.Interposer;
 import org.jshmem.spml.Spml;
@@ -79,6 +80,14 @@ public final class CallObserver {
         return !isActive()
                 ? null
                 : spare().of(kind).begin(recorder, mayUseJfr() ? FlightEvents.waiting(rank, kind) : null);
+    }
+
+    /** Counts this PE's part in a farm of tasks. */
+    public void ranTasks(long count, long busyNanos, long idleNanos) {
+        PhaseCounters counters = recorder == null ? null : recorder.counting();
+        if (counters != null) {
+            counters.ranTasks(new TaskTotal(count, busyNanos, idleNanos));
+        }
     }
 
     private TimedCall spare() {

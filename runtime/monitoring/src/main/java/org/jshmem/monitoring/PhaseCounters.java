@@ -14,6 +14,7 @@ import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PeerTraffic;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
+import org.jshmem.monitoring.profile.TaskTotal;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
 import org.jshmem.monitoring.profile.WaitKind;
@@ -34,6 +35,7 @@ final class PhaseCounters {
     private final ConcurrentHistograms waits = new ConcurrentHistograms(WaitKind.values().length);
 
     private final Map<TeamName, TeamCounters> teams = new ConcurrentHashMap<>();
+    private volatile TaskTotal tasks = TaskTotal.NONE;
 
     /** A collective's messages are counted once, here, and dealt out to the members only when they are read. */
     private record TeamCounters(
@@ -70,6 +72,10 @@ final class PhaseCounters {
             counters.histograms.add(CALLS + call.ordinal(), bytes * (team.worldPes.length - first - 1));
             countMessages(counters, team, call, bytes);
         }
+    }
+
+    synchronized void ranTasks(TaskTotal more) {
+        tasks = tasks.plus(more);
     }
 
     void namedCall(MonitoredTeam team, String name, long nanos) {
@@ -126,7 +132,7 @@ final class PhaseCounters {
         }
         times.values().removeIf(PowerOfTwoHistogram::isEmpty);
         // Summing joins the calls that share a name.
-        return PhaseProfile.sum(name, List.of(new PhaseProfile(name, nanos, flows, times, teamTotals())));
+        return PhaseProfile.sum(name, List.of(new PhaseProfile(name, nanos, flows, times, teamTotals(), tasks)));
     }
 
     private TeamCounters countersOf(MonitoredTeam team) {

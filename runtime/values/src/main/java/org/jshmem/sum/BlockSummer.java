@@ -55,6 +55,10 @@ public final class BlockSummer {
         other.addTo(sum);
     }
 
+    public void add(FixedPointSum other) {
+        sum.add(other);
+    }
+
     /** Adds all that this holds to a total, and changes nothing else. */
     public void addTo(FixedPointSum total) {
         total.add(sum);

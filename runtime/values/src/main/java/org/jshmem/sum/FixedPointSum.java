@@ -14,7 +14,9 @@ import java.util.Arrays;
  * positive once such a value has been added. So adding two numbers' words one by one adds the numbers.
  */
 public final class FixedPointSum {
-    private static final int TOP = 67;
+    public static final int DIGITS = 68;
+
+    private static final int TOP = DIGITS - 1;
     private static final int PLUS_INFINITY = TOP + 1;
     private static final int MINUS_INFINITY = TOP + 2;
     private static final int NAN = TOP + 3;
@@ -88,7 +90,7 @@ public final class FixedPointSum {
     }
 
     /** The IEEE sum of the infinities and NaNs that were added, or 0 if there were none. */
-    double nonFinite() {
+    public double nonFinite() {
         return (words[NAN] > 0 ? Double.NaN : 0)
                 + (words[PLUS_INFINITY] > 0 ? Double.POSITIVE_INFINITY : 0)
                 + (words[MINUS_INFINITY] > 0 ? Double.NEGATIVE_INFINITY : 0);

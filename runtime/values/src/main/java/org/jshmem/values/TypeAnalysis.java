@@ -25,7 +25,8 @@ import org.jshmem.values.ScalarCodecs.EnumCodec;
 /** Walks a type once, by reflection, to check it and to derive its codec and its description. */
 final class TypeAnalysis {
     private static final String RULE =
-            "A value is a primitive's box, a String, an enum, an array, a record, or a sealed"
+            "A value is a primitive's box, a String, an ExactSum, BigInteger, BigDecimal, UUID, Instant, Duration,"
+                    + " LocalDate or LocalDateTime, an enum, an array, a record, or a sealed"
                     + " interface of records and enums. Within one there may also be primitives, and a List, Set or Map of"
                     + " named types.";
 
@@ -71,6 +72,11 @@ final class TypeAnalysis {
 
     private Derived plain(Class<?> type, String place) {
         Codec scalar = ScalarCodecs.BY_CLASS.get(type);
+        if (scalar == null && !type.isRecord()) {
+            scalar = type.getName().equals(ExactSumCodec.CLASS_NAME)
+                    ? ExactSumCodec.of(type)
+                    : JdkValueCodecs.BY_CLASS.get(type);
+        }
         if (scalar != null) {
             return new Derived(type, type.getSimpleName(), scalar);
         }

@@ -117,13 +117,13 @@ public final class ValueType<T> {
         var _ = SKIPPERS.get(type).read(in);
     }
 
-    /** A {@link KeyHash} that is the same for equal keys. Strings and whole numbers hash as they do by themselves. */
+    /** A {@link KeyHash} that is the same for equal keys. Strings and boxed integers hash as they do by themselves. */
     public long hash(T key) {
         if (key instanceof String text) {
             return KeyHash.of(text);
         }
-        if (key instanceof Number whole && !(key instanceof Double || key instanceof Float)) {
-            return KeyHash.of(whole.longValue());
+        if (key instanceof Long || key instanceof Integer || key instanceof Short || key instanceof Byte) {
+            return KeyHash.of(((Number) key).longValue());
         }
         ValueWriter out = new ValueWriter(true);
         write(key, out);

@@ -9,6 +9,13 @@
  * primitive, box   its raw bits, little-endian; a boolean is one byte, 0 or 1
  * String           count (2 * length), then a byte per char, if all chars are below 256;
  *                  otherwise count (2 * length + 1), then two bytes per char
+ * BigInteger       count (the length), then its bytes in two's complement, the highest first
+ * BigDecimal       its unscaled value as a BigInteger, then its scale as an int
+ * UUID             two longs, the more significant first
+ * Instant          its second since 1970 as a long, then its nanosecond as an int; a Duration likewise
+ * LocalDate        its day since 1970 as a long; a LocalDateTime adds its nanosecond of the day as a long
+ * ExactSum         0, then a double that is not finite; or 1, count (first), count (last), and those digits as ints:
+ *                  digit i is worth 2^(32 i - 1074), and only the last is signed
  * enum             count (the ordinal)
  * record           its components in order; one byte, 0, if it has none
  * sealed interface count (the member's index among the permitted types), then the member

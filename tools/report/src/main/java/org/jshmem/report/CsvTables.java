@@ -12,13 +12,15 @@ import org.jshmem.monitoring.profile.PeerTraffic;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.Profile;
+import org.jshmem.monitoring.profile.TaskTotal;
 
 /** The CSV files. Every row starts with a phase, a PE and its host. */
 enum CsvTables {
     TRAFFIC("peer,peer_host,transport,operation,count,bytes"),
     SIZES("operation,min_bytes,max_bytes,count,bytes"),
     WAITS("wait,count,nanos,phase_nanos"),
-    COLLECTIVES("team,routine,calls,nanos,bytes");
+    COLLECTIVES("team,routine,calls,nanos,bytes"),
+    TASKS("tasks,busy_nanos,idle_nanos");
 
     private final String columns;
 
@@ -48,6 +50,12 @@ enum CsvTables {
                 phase.waits()
                         .forEach((wait, times) ->
                                 rows.add(List.of(ValueFormats.name(wait), times.count(), times.sum(), phase.nanos())));
+            case TASKS -> {
+                TaskTotal tasks = phase.tasks();
+                if (!tasks.isEmpty()) {
+                    rows.add(List.of(tasks.count(), tasks.busyNanos(), tasks.idleNanos()));
+                }
+            }
             case COLLECTIVES ->
                 phase.teams()
                         .forEach(total -> rows.add(List.of(

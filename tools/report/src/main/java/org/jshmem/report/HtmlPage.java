@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
+import org.jshmem.monitoring.profile.TaskTotal;
 import org.jshmem.report.PhaseView.PairTraffic;
 import org.jshmem.report.PhaseView.PeShare;
 
@@ -125,7 +126,13 @@ final class HtmlPage {
         long[] waits = Stream.of(WaitCause.values())
                 .mapToLong(cause -> cause.in(part.phase()).nanos())
                 .toArray();
-        return JsonWriter.object("rank", part.rank(), "nanos", part.phase().nanos(), "waits", waits);
+        Map<String, Object> json =
+                JsonWriter.object("rank", part.rank(), "nanos", part.phase().nanos(), "waits", waits);
+        TaskTotal tasks = part.phase().tasks();
+        if (!tasks.isEmpty()) {
+            json.put("tasks", List.of(tasks.count(), tasks.busyNanos(), tasks.idleNanos()));
+        }
+        return json;
     }
 
     /** Six numbers a link: from, to, operation, transport, count, bytes. */

@@ -33,6 +33,7 @@ final class TextSummary {
         if (!run.profiles().isEmpty()) {
             summary.traffic();
             summary.waits();
+            summary.tasks();
             summary.pairs();
             summary.phases();
         }
@@ -74,10 +75,35 @@ final class TextSummary {
         waitRow("total", WaitCause::totalNanos);
     }
 
-    private void waitRow(String label, ToLongFunction<PhaseProfile> nanos) {
-        List<PeShare> sorted = view.parts().stream()
-                .sorted(Comparator.comparing(PeShare::phase, Comparator.comparingLong(nanos)))
+    private void tasks() {
+        ToLongFunction<PhaseProfile> count = phase -> phase.tasks().count();
+        List<PeShare> sorted = sortedBy(count);
+        long total = sorted.stream().map(PeShare::phase).mapToLong(count).sum();
+        if (total > 0) {
+            line("");
+            row("Tasks, per PE", "mean", "least", "most");
+            row(
+                    "  tasks",
+                    Phrases.number(total / sorted.size()),
+                    tasksAndPe(sorted.getFirst()),
+                    tasksAndPe(sorted.getLast()));
+            waitRow("busy", phase -> phase.tasks().busyNanos());
+            waitRow("idle", phase -> phase.tasks().idleNanos());
+        }
+    }
+
+    private static String tasksAndPe(PeShare part) {
+        return Phrases.number(part.phase().tasks().count()) + " (PE " + part.rank() + ")";
+    }
+
+    private List<PeShare> sortedBy(ToLongFunction<PhaseProfile> measure) {
+        return view.parts().stream()
+                .sorted(Comparator.comparing(PeShare::phase, Comparator.comparingLong(measure)))
                 .toList();
+    }
+
+    private void waitRow(String label, ToLongFunction<PhaseProfile> nanos) {
+        List<PeShare> sorted = sortedBy(nanos);
         long total = sorted.stream().map(PeShare::phase).mapToLong(nanos).sum();
         if (total > 0) {
             row(

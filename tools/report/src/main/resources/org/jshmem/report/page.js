@@ -58,6 +58,16 @@ function showPes(view, traffic) {
   fillTable("pes", [...texts, "Bytes started", "Bytes as target", "Time", "Waiting", "Share"], texts.length, rows);
 }
 
+function showTasks(view) {
+  const pes = new Map(view.pes.filter(pe => pe.tasks).map(pe => [pe.rank, pe.tasks]));
+  byId("task-card").hidden = pes.size === 0;
+  fillTable("tasks", ["PE", "Host", "Tasks", "Busy", "Idle", "Share"], 2,
+    choices.orderedRanks().filter(rank => pes.has(rank)).map(rank => {
+      const [count, busy, idle] = pes.get(rank);
+      return [rank, data.hosts[rank], exact(count), formatTime(busy), formatTime(idle), percent(idle, busy + idle), idle];
+    }));
+}
+
 function showCollectives(view) {
   fillTable("collectives", ["Routine", "Team", "Calls", "Volume", "Time per PE", "Most"], 2,
     view.collectives.map(([team, routine, calls, bytes, mean, most]) =>
@@ -81,6 +91,7 @@ function show() {
   trafficCard.show();
   waitsCard.show();
   showPes(view, traffic);
+  showTasks(view);
   showCollectives(view);
   showPhases(view);
 }

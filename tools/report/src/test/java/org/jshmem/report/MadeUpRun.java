@@ -22,6 +22,7 @@ import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.profile.ProfileWriter;
 import org.jshmem.monitoring.profile.RankList;
+import org.jshmem.monitoring.profile.TaskTotal;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
 import org.jshmem.monitoring.profile.WaitKind;
@@ -65,7 +66,8 @@ final class MadeUpRun {
                             .sorted(Comparator.comparingInt(PeerTraffic::peer))
                             .toList(),
                     Map.of(wait, PowerOfTwoHistogram.of(10, nanos / 10)),
-                    List.of(new TeamTotal(world, routine, shape, 10, nanos, 10, 0)));
+                    List.of(new TeamTotal(world, routine, shape, 10, nanos, 10, 0)),
+                    TaskTotal.NONE);
         });
         return this;
     }
@@ -74,7 +76,7 @@ final class MadeUpRun {
     MadeUpRun waits(String name, Map<WaitKind, Integer> millis) {
         Map<WaitKind, PowerOfTwoHistogram> waits = new EnumMap<>(WaitKind.class);
         millis.forEach((kind, time) -> waits.put(kind, PowerOfTwoHistogram.of(1, time * MILLIS)));
-        phases.add(_ -> new PhaseProfile(name, 1000 * MILLIS, List.of(), waits, List.of()));
+        phases.add(_ -> new PhaseProfile(name, 1000 * MILLIS, List.of(), waits, List.of(), TaskTotal.NONE));
         return this;
     }
 

@@ -20,19 +20,22 @@ public record PhaseProfile(
         long nanos,
         List<PeerTraffic> flows,
         Map<WaitKind, PowerOfTwoHistogram> waits,
-        List<TeamTotal> teams) {
+        List<TeamTotal> teams,
+        TaskTotal tasks) {
     /** The phase in which every program starts. */
     public static final String FIRST = "main";
 
     /** Adds phases up. */
     public static PhaseProfile sum(String name, Collection<PhaseProfile> phases) {
         long nanos = 0;
+        TaskTotal tasks = TaskTotal.NONE;
         Map<PeerTraffic, PeerTraffic> flows =
                 new TreeMap<>(Comparator.comparingInt(PeerTraffic::peer).thenComparing(PeerTraffic::operation));
         Map<WaitKind, PowerOfTwoHistogram> waits = new EnumMap<>(WaitKind.class);
         Map<List<?>, TeamTotal> teams = new LinkedHashMap<>();
         for (PhaseProfile phase : phases) {
             nanos += phase.nanos;
+            tasks = tasks.plus(phase.tasks);
             for (PeerTraffic flow : phase.flows) {
                 flows.merge(
                         flow,
@@ -45,7 +48,11 @@ public record PhaseProfile(
                 teams.merge(List.of(total.team(), total.routine()), total, TeamTotal::plus);
             }
         }
-        return new PhaseProfile(name, nanos, List.copyOf(flows.values()), waits, List.copyOf(teams.values()));
+        return new PhaseProfile(name, nanos, List.copyOf(flows.values()), waits, List.copyOf(teams.values()), tasks);
+    }
+
+    PhaseProfile with(TaskTotal total) {
+        return new PhaseProfile(name, nanos, flows, waits, teams, total);
     }
 
     public PowerOfTwoHistogram waitsIn(WaitKind wait) {

@@ -138,6 +138,11 @@ public final class ProfileReader {
             }
             case "wait" -> phase().waits().put(ValueFormats.choice(fields[1], WaitKind.class), histogram(fields[2]));
             case "team" -> phase().teams().add(teamTotal(fields));
+            case "tasks" -> {
+                PhaseProfile phase =
+                        phase().with(new TaskTotal(number(fields[1]), number(fields[2]), number(fields[3])));
+                phases.set(phases.size() - 1, phase);
+            }
             case "stopped" ->
                 earlyEnd = new EarlyEnd(
                         decode(fields[1]),
@@ -171,7 +176,8 @@ public final class ProfileReader {
                 number(fields[2]),
                 new ArrayList<>(),
                 new EnumMap<>(WaitKind.class),
-                new ArrayList<>()));
+                new ArrayList<>(),
+                TaskTotal.NONE));
     }
 
     private void assign(String[] byRank, String[] fields) {

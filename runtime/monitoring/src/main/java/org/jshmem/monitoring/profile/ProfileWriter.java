@@ -63,6 +63,10 @@ public final class ProfileWriter {
             line("flow", flow.peer(), ValueFormats.name(flow.operation()), buckets(flow.sizes()));
         }
         phase.waits().forEach((wait, times) -> line("wait", ValueFormats.name(wait), buckets(times)));
+        TaskTotal tasks = phase.tasks();
+        if (!tasks.isEmpty()) {
+            line("tasks", tasks.count(), tasks.busyNanos(), tasks.idleNanos());
+        }
         for (TeamTotal total : phase.teams()) {
             TeamName team = total.team();
             line(
