@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  *
  * <p>In names and text, {@code $Type$} becomes {@code Long}, {@code $type$} {@code long}, {@code $TYPE$} {@code LONG},
  * {@code $Boxed$} the wrapper class and {@code $bytes$} the width. Lines between {@code //#if int long} and
- * {@code //#else} or {@code //#end} are kept for the named types only; these blocks nest.
+ * {@code //#else} or {@code //#end} are kept for the named types only; these blocks nest. A template whose first line
+ * is {@code //#only float double} is written for the named types only.
  */
 public final class ExpandTemplates {
     private static final String SUFFIX = ".tmpl";
@@ -43,8 +44,11 @@ public final class ExpandTemplates {
             for (Path template :
                     files.filter(f -> f.toString().endsWith(SUFFIX)).toList()) {
                 String name = from.relativize(template).toString().replace(SUFFIX, "");
+                List<String> first = List.of(Files.readAllLines(template).get(0).split(" +"));
                 for (Type type : TYPES) {
-                    writeIfChanged(Path.of(args[1], type.fill(name)), expand(template, type));
+                    if (!first.get(0).equals("//#only") || first.contains(type.fill("$type$"))) {
+                        writeIfChanged(Path.of(args[1], type.fill(name)), expand(template, type));
+                    }
                 }
             }
         }
@@ -56,6 +60,7 @@ public final class ExpandTemplates {
         for (String line : Files.readAllLines(template)) {
             List<String> words = List.of(line.strip().split(" +"));
             switch (words.get(0)) {
+                case "//#only" -> {}
                 case "//#if" -> blocks.push(words.contains(type.fill("$type$")));
                 case "//#else" -> blocks.push(!blocks.pop());
                 case "//#end" -> blocks.pop();

@@ -252,7 +252,7 @@ public final class Team {
         if (!roster.name().kind().equals(TeamName.SPLIT)) {
             throw new IllegalStateException("the world and shared teams cannot be destroyed");
         }
-        pe.waiter.checkNotInHandler("make a collective call");
+        pe.waiter.checkCollectiveAllowed();
         pe.mailboxes.discardAll(group);
         contexts.forEach(context -> context.close("this context's team has been destroyed"));
         blocks.freeAll();
@@ -579,7 +579,7 @@ public final class Team {
      */
     public void checkCollectiveAllowed() {
         checkUsable();
-        pe.waiter.checkNotInHandler("make a collective call");
+        pe.waiter.checkCollectiveAllowed();
     }
 
     /**

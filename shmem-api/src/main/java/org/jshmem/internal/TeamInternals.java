@@ -13,6 +13,7 @@ public final class TeamInternals {
 
     final PeRuntime runtime;
     final CollectiveGroup group;
+    private long gridsMade;
 
     @SuppressWarnings("exports") // Only Team calls it.
     public TeamInternals(PeRuntime runtime, CollectiveGroup group) {
@@ -23,6 +24,11 @@ public final class TeamInternals {
     /** Called once by the initialiser of {@link Team}, which has thus run before anyone holds a team. */
     public static void findWith(Function<Team, TeamInternals> lookup) {
         TeamInternals.lookup = lookup;
+    }
+
+    /** Numbers a team's grids from 1. Call it in the collective call that makes one, once that can no longer fail. */
+    public static long nextGridNumber(Team team) {
+        return ++of(team).gridsMade;
     }
 
     static TeamInternals of(Team team) {

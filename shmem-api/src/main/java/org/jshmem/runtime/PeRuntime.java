@@ -155,7 +155,7 @@ public final class PeRuntime {
 
     /** Begins a collective call. A handler is refused first, since a pending call may need its drain to end. */
     public void awaitPendingCalls() {
-        waiter.checkNotInHandler("make a collective call");
+        waiter.checkCollectiveAllowed();
         collectives.asyncThreads().awaitPending();
     }
 

@@ -42,6 +42,7 @@ public final class Waiter {
     private final StallReporter stallReporter;
     private final YieldStatistics yields = new YieldStatistics();
     private final long origin = System.nanoTime() - SPINS_WITHOUT_POLLING - 1;
+    private final RestrictedThreads restrictedThreads = new RestrictedThreads();
     private volatile TransportProgress[] transports = {};
     private volatile Function<Fault, RuntimeException> translator = fault -> fault;
     private volatile @Nullable MailboxProgress mailboxes;
@@ -116,6 +117,19 @@ public final class Waiter {
     /** Makes waits and tests serve the PE's mailboxes. */
     public void serve(MailboxProgress progress) {
         mailboxes = progress;
+    }
+
+    public RestrictedThreads restrictedThreads() {
+        return restrictedThreads;
+    }
+
+    /** Throws in a mailbox's handler, and on one of the {@link #restrictedThreads}. */
+    public void checkCollectiveAllowed() {
+        checkNotInHandler("make a collective call");
+        String function = restrictedThreads.current();
+        if (function != null) {
+            throw new IllegalStateException(function + " may not make a collective call");
+        }
     }
 
     /** Throws in a mailbox's handler. The action completes "may not". */

@@ -2,7 +2,7 @@ package org.jshmem.collectives;
 
 /** A collective call and the arguments that must be the same on all PEs, as a few words that can be hashed and sent. */
 public final class CallSignature {
-    private static final int HASHED_WORDS = 6;
+    private static final int HASHED_WORDS = 7;
     public static final int WORDS = HASHED_WORDS + CallSubject.WORDS;
 
     private static final CollectiveCall[] CALLS = CollectiveCall.values();
@@ -29,6 +29,9 @@ public final class CallSignature {
     /** The identity of the {@link NamedCall} of which this is a step, or 0. It is hashed, but not shown. */
     private long enclosingCall;
 
+    /** A hash of the {@link NeighbourCall}s since the last blocking collective, with their number in its lower half. */
+    private long history;
+
     /** Its identity is the first argument. Its texts are shown to other PEs, but not hashed. */
     private CallSubject subject = CallSubject.NONE;
 
@@ -40,7 +43,17 @@ public final class CallSignature {
                 .op(OPERATORS[(int) (head >> 16) & 0xFF])
                 .root((int) (head >> 32));
         signature.subject = CallSubject.read(words[at + 1], words, at + HASHED_WORDS);
+        signature.history = words[at + 6];
         return signature.buffers(words[at + 2], words[at + 3], words[at + 1]).strides(words[at + 4], words[at + 5]);
+    }
+
+    /** What a PE shows while it waits for a neighbour, who is the root. */
+    public static CallSignature awaitingNeighbour(NeighbourCall call, int neighbour, long position) {
+        return new CallSignature()
+                .of(CollectiveCall.NAMED)
+                .subject(new CallSubject(call.identity(), call.describe(), ""))
+                .root(neighbour)
+                .arguments(call.identity(), position, 0);
     }
 
     /** Spreads a word's bits over the whole word: the last step of SplitMix64. */
@@ -56,6 +69,7 @@ public final class CallSignature {
         this.calledAs = call.ordinal();
         this.subject = CallSubject.NONE;
         this.enclosingCall = 0;
+        this.history = 0;
         return type(ElementType.BYTE)
                 .op(ReduceOperator.SUM)
                 .root(0)
@@ -166,6 +180,19 @@ public final class CallSignature {
         enclosingCall = subject.identity();
     }
 
+    void after(long history) {
+        this.history = history;
+    }
+
+    public long history() {
+        return history;
+    }
+
+    /** Of a PE that is {@linkplain #awaitingNeighbour awaiting a neighbour}. */
+    public long position() {
+        return argument(1);
+    }
+
     public CallSubject subject() {
         return subject;
     }
@@ -177,6 +204,7 @@ public final class CallSignature {
         words[at + 3] = source;
         words[at + 4] = destStride;
         words[at + 5] = sourceStride;
+        words[at + 6] = history;
         subject.write(words, at + HASHED_WORDS);
     }
 
@@ -189,6 +217,7 @@ public final class CallSignature {
                 + source * 0x85EBCA77C2B2AE63L
                 + destStride * 0x27D4EB2F165667C5L
                 + sourceStride * 0xD6E8FEB86659FD93L
+                + history * 0x9FB21C651E98DF25L
                 + enclosingCall * 0xA24BAED4963EE407L);
     }
 

@@ -8,6 +8,7 @@ import java.util.stream.LongStream;
 import org.jshmem.collectives.diagnosis.CallDescriptions;
 import org.jshmem.collectives.diagnosis.CallSequence;
 import org.jshmem.collectives.diagnosis.MismatchDetector;
+import org.jshmem.collectives.diagnosis.NeighbourWait;
 import org.jshmem.collectives.messaging.GroupBlockLayout;
 import org.jshmem.collectives.messaging.GroupMember;
 import org.jshmem.collectives.messaging.GroupMessenger;
@@ -56,6 +57,7 @@ public final class CollectiveGroup {
     private final CollectRequest collect;
     private final ArrayReduceRequest arrayReduce;
     private final AsyncCalls async;
+    private final NeighbourMessenger neighbours;
 
     /** The id of the thread that is in a call, or 0. Its changes order all access to the fields below. */
     private final AtomicLong caller = new AtomicLong();
@@ -71,6 +73,9 @@ public final class CollectiveGroup {
 
     /** What the listener gave for the outermost of them. */
     private @Nullable CallScope heardNamedCall;
+
+    /** What the listener gave for the open call of neighbours. */
+    private @Nullable CallScope heardNeighbourCall;
 
     /** Whether the listener has heard of an open compound call, which then stands for its steps. */
     private boolean heardCompoundCall;
@@ -95,6 +100,10 @@ public final class CollectiveGroup {
         this.collect = new CollectRequest(resources);
         this.arrayReduce = new ArrayReduceRequest(resources);
         this.async = new AsyncCalls(this, resources);
+        this.neighbours = new NeighbourMessenger(
+                member,
+                new NeighbourWait(member, sequence, detector, factory.crossTeamWaits(), this::isAsyncCallPending),
+                id);
         factory.crossTeamWaits().register(id, detector);
     }
 
@@ -180,6 +189,60 @@ public final class CollectiveGroup {
         }
     }
 
+    /**
+     * Sends a call's messages, and holds the group until {@link #closeNeighbourCall}. Asynchronous calls go on meanwhile.
+     * Returns whether it takes up a call that was given up after it had sent them.
+     */
+    public boolean startNeighbourCall(NeighbourCall call) {
+        claimOrder();
+        try {
+            if (detector.lastMismatch() != null) {
+                realign(call);
+            }
+            heardNeighbourCall = namedCalls.isEmpty() ? listener.beginNamed(call.name()) : null;
+            return neighbours.start(call);
+        } catch (RuntimeException e) {
+            closeNeighbourCall();
+            throw translate(e);
+        } catch (Error e) {
+            closeNeighbourCall();
+            throw e;
+        }
+    }
+
+    /** Waits for the neighbours' messages, and unpacks them. */
+    public void finishNeighbourCall(boolean interruptible) {
+        try {
+            if (!neighbours.haveArrived()) {
+                try (CallScope _ = listener.beginStep(CollectiveCall.NAMED, 0, NO_ROOT)) {
+                    neighbours.await(interruptible && !allEntered);
+                }
+            }
+            neighbours.receive();
+        } catch (Fault fault) {
+            throw translate(fault);
+        }
+    }
+
+    public void closeNeighbourCall() {
+        try (CallScope _ = heardNeighbourCall) {
+            heardNeighbourCall = null;
+            neighbours.leave();
+        } finally {
+            release();
+        }
+    }
+
+    /** A mismatch leaves the members at different calls, so the first call of neighbours after it waits for all. */
+    private void realign(NeighbourCall call) {
+        openNamed(NamedCall.of(call.name(), call.describe(), call.identity()));
+        try {
+            sync(CollectiveCall.SYNC);
+        } finally {
+            closeNamed();
+        }
+    }
+
     /** Whether all members are known to be in the open compound call. */
     public boolean haveAllEntered() {
         return allEntered;
@@ -192,7 +255,7 @@ public final class CollectiveGroup {
     /** Whether a blocking call would now have to wait for an asynchronous one. It throws where such a call would. */
     public boolean hasPendingCall() {
         claimOrder();
-        boolean pending = lastQueued != null && !lastQueued.hasEnded();
+        boolean pending = isAsyncCallPending();
         release();
         return pending;
     }
@@ -373,6 +436,7 @@ public final class CollectiveGroup {
         }
         factory.crossTeamWaits().forget(sequence.groupId());
         resources.release();
+        neighbours.release();
         member.release();
     }
 
@@ -467,6 +531,10 @@ public final class CollectiveGroup {
         }
     }
 
+    private boolean isAsyncCallPending() {
+        return lastQueued != null && !lastQueued.hasEnded();
+    }
+
     private void claim() {
         claimOrder();
         if (lastQueued != null) {
@@ -486,7 +554,7 @@ public final class CollectiveGroup {
 
     /** Makes this thread the one that says which call comes next. */
     private void claimOrder() {
-        member.environment().waiter().checkNotInHandler("make a collective call");
+        member.environment().waiter().checkCollectiveAllowed();
         long self = Thread.currentThread().threadId();
         long holder = caller.compareAndExchange(0, self);
         if (holder != 0 && holder != self) {
@@ -496,6 +564,9 @@ public final class CollectiveGroup {
         }
         if (holder != 0 && detector.isInCall()) {
             throw new IllegalStateException("a reduction's operator may not make a collective call");
+        }
+        if (holder != 0 && neighbours.isRunning()) {
+            throw new IllegalStateException("no collective call may be made while a PE's halos are being exchanged");
         }
         depth++;
     }
@@ -518,8 +589,18 @@ public final class CollectiveGroup {
         }
         boolean heard = enclosing == null ? depth > 1 : heardCompoundCall;
         try (CallScope _ = heard ? null : tellListener(signature.call(), bytes, root)) {
+            boolean afterMismatch = detector.lastMismatch() != null;
+            if (afterMismatch) {
+                neighbours.forgetCalls();
+            }
+            signature.after(neighbours.history());
             perform(request, !allEntered);
             allEntered = true;
+            neighbours.collectiveSucceeded();
+            if (afterMismatch) {
+                detector.forgetMismatch();
+                neighbours.restart();
+            }
         }
     }
 

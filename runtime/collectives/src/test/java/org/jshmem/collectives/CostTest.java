@@ -138,9 +138,9 @@ class CostTest {
 
     @Test
     void aTeamOf256NeedsLittleMemory() {
-        assertThat(GroupBlockLayout.of(256, false).bytes()).isLessThan(70 << 10);
+        assertThat(GroupBlockLayout.of(256, false).bytes()).isLessThan(82 << 10);
         for (int pes = 1; pes <= 32; pes++) {
-            assertThat(GroupBlockLayout.of(pes, true).bytes()).isLessThan(88 << 10);
+            assertThat(GroupBlockLayout.of(pes, true).bytes()).isLessThan(96 << 10);
         }
     }
 

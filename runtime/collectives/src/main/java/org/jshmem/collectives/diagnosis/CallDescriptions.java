@@ -11,6 +11,9 @@ import org.jshmem.mca.text.ValueFormats;
 
 /** How messages speak of calls and teams: in the API's terms, and by world PE numbers. */
 public final class CallDescriptions {
+    private static final String SAME_CALLS =
+            "\nAll PEs of a team must make the same collective calls, in the same order and with the same arguments.";
+
     private CallDescriptions() {}
 
     public static String team(GroupMember member) {
@@ -35,8 +38,14 @@ public final class CallDescriptions {
         return "Mismatched collectives on " + team(member) + ": " + (ownFirst ? one : other) + ", but "
                 + (ownFirst ? other : one) + "."
                 + types(member.worldPe(member.rank()), own, member.worldPe(peer), theirs)
-                + "\nAll PEs of a team must make the same collective calls, in the same"
-                + " order and with the same arguments.";
+                + earlierCalls(member.worldPe(member.rank()), own, member.worldPe(peer), theirs)
+                + SAME_CALLS;
+    }
+
+    /** A mismatch with a peer that has not shown its call, since that did not make it wait. */
+    static String otherCall(GroupMember member, CallSignature own, int peer) {
+        return "Mismatched collectives on " + team(member) + ": PE " + member.worldPe(member.rank()) + " calls "
+                + call(own) + ", but PE " + member.worldPe(peer) + " has made another call in its place." + SAME_CALLS;
     }
 
     static String deadlock(
@@ -111,6 +120,16 @@ public final class CallDescriptions {
             case REDUCE_VALUE_ASYNC -> "reduceAsync(" + s.op() + ", a " + type + ")";
             case BROADCAST_VALUE -> "broadcast" + capitalised(s.type()) + "(value, root " + s.root() + ")";
         };
+    }
+
+    /** Two calls that read alike may follow different calls of neighbours. */
+    private static String earlierCalls(int ownPe, CallSignature own, int theirPe, CallSignature theirs) {
+        if (!call(own).equals(call(theirs)) || own.history() == theirs.history()) {
+            return "";
+        }
+        return "\nJust before, they made different calls of the kind that waits only for neighbours, such as a grid's"
+                + " apply or exchangeHalos: PE " + ownPe + " made " + (int) own.history() + ", and PE " + theirPe
+                + " made " + (int) theirs.history() + ".";
     }
 
     /** Types of one name may differ, so a mismatch in the type alone spells both out. */

@@ -28,7 +28,9 @@ final class CallStatusRecord {
         /** The call has failed, as it will on all members. */
         FAILED,
         /** It gave up halfway, and will never use the group again. */
-        BROKEN
+        BROKEN,
+        /** Its turn is over, and it waits in a call of neighbours. */
+        AWAITING_NEIGHBOUR
     }
 
     private static final CallStatus[] STATUSES = CallStatus.values();

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import org.jshmem.bootstrap.job.CollectiveAttendance;
 import org.jshmem.collectives.CallSignature;
 import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.collectives.messaging.GroupBlockLayout;
 import org.jshmem.collectives.messaging.GroupMember;
 import org.jshmem.collectives.messaging.PeerWait;
 import org.jshmem.mca.errors.Fault;
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  * along the chains of waiting PEs.
  */
 public final class MismatchDetector implements PeerWait, WaitReason {
-    private static final long FIRST_GAP_NANOS = 10_000_000;
-    private static final long MAX_GAP_NANOS = 500_000_000;
+    static final long FIRST_GAP_NANOS = 10_000_000;
+    static final long MAX_GAP_NANOS = 500_000_000;
+    static final long DEADLOCK_NANOS = 2_000_000_000;
     private static final long STRAGGLER_NANOS = 2_000_000_000;
-    private static final long DEADLOCK_NANOS = 2_000_000_000;
     private static final int MEMBERS_PER_LOOK = 32;
 
     /** Unwinds a call that has changed nothing yet, so that it can start again in a later attempt. */
@@ -63,6 +64,9 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private @Nullable Fault orderly;
 
     private @Nullable String brokenBecause;
+
+    /** An asynchronous call's thread may set it. */
+    private volatile @Nullable Fault lastMismatch;
 
     public MismatchDetector(
             GroupMember member, CallSequence sequence, CallSignature signature, CrossTeamWaits crossTeamWaits) {
@@ -189,6 +193,33 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         }
     }
 
+    /** The mismatch that all members have met since their last blocking collective, or null. */
+    public @Nullable Fault lastMismatch() {
+        return lastMismatch;
+    }
+
+    public void forgetMismatch() {
+        lastMismatch = null;
+    }
+
+    void showNeighbourWait(CallSignature call) {
+        own.show(CallStatusRecord.CallStatus.AWAITING_NEIGHBOUR, sequence, sequence.turn(), call);
+    }
+
+    /** Fails the group's next collective without making it. */
+    Fault failNextCall(Fault fault) {
+        sequence.enter();
+        return fail(fault);
+    }
+
+    /** Throws if the neighbour that this PE waits for is itself waiting for this PE, in another group. */
+    void requireNoDeadlock(CallSignature call, int neighbour) {
+        MismatchDetector other = crossTeamWaits.find(member, neighbour);
+        if (other != null && !other.equals(this) && other.isAwaitedBy(member.worldPe(neighbour))) {
+            throw deadlock(call, neighbour, other);
+        }
+    }
+
     private String call() {
         return CallDescriptions.callOnTeam(signature, member);
     }
@@ -285,21 +316,31 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         MismatchDetector other = crossTeamWaits.find(member, pe);
         int worldPe = member.worldPe(pe);
         if (other != null && !other.equals(this) && other.isAwaitedBy(worldPe) && sequence.isAbsent(pe) && withdraw()) {
-            String message = CallDescriptions.deadlock(member, signature, pe, other.member, other.theirs.signature());
-            other.awaitWithdrawal(worldPe);
-            orderly = new Fault(Fault.FaultKind.MISMATCH, message);
+            orderly = deadlock(signature, pe, other);
             throw orderly;
         }
+    }
+
+    private Fault deadlock(CallSignature call, int pe, MismatchDetector other) {
+        String message = CallDescriptions.deadlock(member, call, pe, other.member, other.theirs.signature());
+        other.awaitWithdrawal(member.worldPe(pe));
+        return new Fault(Fault.FaultKind.MISMATCH, message);
     }
 
     /** Whether a member is in a call that this PE has yet to make, or lingers after withdrawing from it. */
     private boolean isAwaitedBy(int worldPe) {
         int pe = member.rankOf(worldPe);
-        return pe >= 0
-                && theirs.read(pe)
-                && (theirs.status() == CallStatusRecord.CallStatus.WAITING
-                        || theirs.status() == CallStatusRecord.CallStatus.WITHDRAWN)
-                && theirs.turn() > sequence.turn();
+        if (pe < 0 || !theirs.read(pe)) {
+            return false;
+        }
+        return switch (theirs.status()) {
+            case WAITING, WITHDRAWN -> theirs.turn() > sequence.turn();
+            case AWAITING_NEIGHBOUR ->
+                theirs.signature().root() == member.rank()
+                        && theirs.signature().position()
+                                > member.load(member.rank(), member.block(member.rank()) + GroupBlockLayout.POSITION);
+            case FAILED, BROKEN -> false;
+        };
     }
 
     /**
@@ -310,7 +351,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         long tag = theirs.tag();
         long start = System.nanoTime();
         while (isAwaitedBy(worldPe)
-                && theirs.status() == CallStatusRecord.CallStatus.WAITING
+                && theirs.status() != CallStatusRecord.CallStatus.WITHDRAWN
                 && theirs.tag() == tag
                 && System.nanoTime() - start < STRAGGLER_NANOS) {
             waiter.checkJob();
@@ -320,6 +361,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
 
     private Fault fail(Fault fault) {
         failedRound = sequence.round();
+        lastMismatch = fault;
         own.note(fault);
         own.show(CallStatusRecord.CallStatus.FAILED, sequence, sequence.turn(), signature);
         orderly = fault;
@@ -329,7 +371,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private void breakWith(Fault fault) {
         brokenBecause = fault.getMessage();
         // Once the job has ended the peers know anyway, and the heap may be gone.
-        if (member.environment().job().ending() == null && member.heap().scope().isAlive()) {
+        if (member.isInJob()) {
             own.note(fault);
             own.show(CallStatusRecord.CallStatus.BROKEN, sequence, sequence.turn(), signature);
         }

@@ -5,9 +5,11 @@ package org.jshmem.collectives.messaging;
  * processors fetch cache lines in pairs.
  *
  * <pre>
- * | gate | counters | exposed dest, source | card | note | 3 scratch areas | 2 inboxes per member |
+ * | gate, position | counters | exposed dest, source | card | note | 3 scratch areas | 2 inboxes per member |
+ * | 1 neighbour slot per member |
  *
  * inbox: | signals | deliveries | posts | posted address | small messages ... |
+ * neighbour slot: | 2 received tags | 2 outbox addresses | 2 sent tags |
  * </pre>
  *
  * @param areaBytes how large each scratch area starts
@@ -16,6 +18,7 @@ package org.jshmem.collectives.messaging;
 public record GroupBlockLayout(int size, int areaBytes, int inboxBytes) {
     public static final long ALIGNMENT = 128;
     public static final long GATE = 0;
+    public static final long POSITION = 8;
     static final long COUNTERS = 128;
     static final long EXPOSED_DEST = 256;
     static final long EXPOSED_SOURCE = 264;
@@ -31,6 +34,11 @@ public record GroupBlockLayout(int size, int areaBytes, int inboxBytes) {
     static final long POSTED_ADDRESS = 24;
     static final int PAYLOAD = 32;
 
+    static final long RECEIVED_TAGS = 0;
+    static final long OUTBOX_ADDRESSES = 16;
+    static final long SENT_TAGS = 32;
+    private static final long NEIGHBOUR_SLOT_BYTES = 48;
+
     private static final int LINES = 128;
     private static final int PAYLOAD_PER_BANK = 32 << 10;
     private static final int PREALLOCATED_AREA = 4 << 10;
@@ -44,7 +52,11 @@ public record GroupBlockLayout(int size, int areaBytes, int inboxBytes) {
     }
 
     public long bytes() {
-        return inbox(size, 0);
+        return neighbourSlot(size);
+    }
+
+    long neighbourSlot(int peer) {
+        return inbox(size, 0) + peer * NEIGHBOUR_SLOT_BYTES;
     }
 
     long area(int index) {

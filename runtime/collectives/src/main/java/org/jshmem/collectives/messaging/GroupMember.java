@@ -83,6 +83,16 @@ public final class GroupMember {
         return port;
     }
 
+    /** A new port to the members whose traffic counts as the program's own, since it moves the program's data. */
+    public Port openProgramPort() {
+        return spml.open(TrafficClass.DEFAULT, worldPes);
+    }
+
+    /** False once the job has ended early, or this PE has left it. */
+    public boolean isInJob() {
+        return environment().job().ending() == null && heap.scope().isAlive();
+    }
+
     public HostLayout hostLayout() {
         return hostLayout;
     }
