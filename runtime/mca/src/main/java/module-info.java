@@ -1,6 +1,7 @@
 /** Typed settings, and selection of components by include list and priority. */
 module org.jshmem.mca {
     requires transitive org.jspecify;
+    requires jdk.unsupported;
 
     exports org.jshmem.mca to
             org.jshmem.topology,

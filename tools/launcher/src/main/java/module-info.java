@@ -2,7 +2,6 @@
 module org.jshmem.launcher {
     requires info.picocli;
     requires jdk.compiler;
-    requires jdk.unsupported;
     requires org.jshmem;
     requires org.jshmem.bootstrap;
     requires org.jshmem.data;

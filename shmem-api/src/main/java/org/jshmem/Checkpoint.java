@@ -6,8 +6,11 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import org.jshmem.checkpoint.CheckpointCalls;
 import org.jshmem.checkpoint.CheckpointEntry;
@@ -15,6 +18,7 @@ import org.jshmem.checkpoint.CheckpointFolder;
 import org.jshmem.checkpoint.DistributedData;
 import org.jshmem.checkpoint.DistributedEntry;
 import org.jshmem.checkpoint.Manifest;
+import org.jshmem.checkpoint.RunParameters;
 import org.jshmem.checkpoint.SaveSignal;
 import org.jshmem.checkpoint.SavedEntry.EntryKind;
 import org.jshmem.checkpoint.SegmentEntry;
@@ -25,6 +29,7 @@ import org.jshmem.collectives.ElementType;
 import org.jshmem.runtime.Checks;
 import org.jshmem.runtime.PeRuntime;
 import org.jshmem.values.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Named state that is saved to a folder, and restored from it by a later run. All PEs add the same entries in the same
@@ -34,15 +39,19 @@ import org.jshmem.values.ValueType;
  * count. One that holds a symmetric array needs the count that saved it.
  *
  * {@snippet :
- * Checkpoint checkpoint = shmem.checkpoint(Path.of("state")).add("grid", grid);
+ * Checkpoint checkpoint = shmem.checkpoint(Path.of("state")).add("grid", grid).require("rate", "" + rate);
  * for (long step = checkpoint.restore().orElse(0); step < steps; step++) {
  *     if (checkpoint.due(Duration.ofMinutes(10))) {
  *         checkpoint.save(step);
  *     }
- *     advance(grid);
+ *     advance(grid, rate);
  * }
+ * grid.writeNpy(Path.of("result.npy"));
  * checkpoint.delete();
  * }
+ *
+ * <p>A job has the folder to itself from its first restore or save until it ends or deletes the checkpoint. Those calls
+ * throw in any other job meanwhile.
  *
  * <p>A name has 1 to 200 characters, and a checkpoint at most 1000 entries. The methods that add one are not collective,
  * and throw {@code IllegalArgumentException} beyond those limits or if the name is taken.
@@ -121,12 +130,15 @@ public final class Checkpoint {
     private final PeRuntime pe;
     private final CheckpointCalls calls;
     private final Map<String, CheckpointEntry> entries = new LinkedHashMap<>();
+    private final Map<String, String> required = new TreeMap<>();
     private long clockStart = System.nanoTime();
-    private long signalsAnswered = SaveSignal.count();
+    private long signalsAnswered;
+    private @Nullable RunParameters restored;
 
     Checkpoint(PeRuntime pe, Path folder) {
         this.pe = pe;
         this.calls = new CheckpointCalls(pe.checkpoints, new CheckpointFolder(folder.toAbsolutePath()));
+        this.signalsAnswered = pe.checkpoints.signalsAnswered();
     }
 
     /**
@@ -174,8 +186,8 @@ public final class Checkpoint {
      * @param name its name
      * @param type the items' class
      * @param items the checkpoint keeps this object, so change it in place, as {@link Team#redistribute} does
-     * @param owner gives an item's PE in the restoring job, alike on whichever PE calls it. It may read restored state
-     *     that every PE can reach, such as a replicated array, but not this PE's own tile, list or map
+     * @param owner gives an item's PE in the restoring job, and may read restored state such as a replicated array.
+     *     The PE that reads the item from the disk calls it, and the restore throws if the owner then answers otherwise
      * @return this checkpoint
      */
     public <T> Checkpoint addList(String name, Class<T> type, List<T> items, ToIntFunction<? super T> owner) {
@@ -188,7 +200,8 @@ public final class Checkpoint {
     }
 
     /**
-     * Includes a map, as {@link #addList} does a list. If several PEs saved one key, the last PE's value is restored.
+     * Includes a map, as {@link #addList} does a list. A restore refuses a key that several PEs saved, even with equal
+     * values, since they may be partial counts.
      *
      * @param <K> a value type
      * @param <V> a value type
@@ -201,13 +214,30 @@ public final class Checkpoint {
      */
     public <K, V> Checkpoint addMap(
             String name, Class<K> keyType, Class<V> valueType, Map<K, V> map, ToIntFunction<? super K> owner) {
-        return add(new ValuesEntry<>(
-                name,
-                new ValueCollection.ValueMap<>(
-                        ValueType.of(Checks.notNull("keyType", keyType)),
-                        ValueType.of(Checks.notNull("valueType", valueType)),
-                        Checks.notNull("map", map),
-                        Checks.notNull("owner", owner))));
+        return addMergingMap(name, keyType, valueType, map, owner, null);
+    }
+
+    /**
+     * Includes a map of which several PEs may hold the same key, such as one of partial counts.
+     *
+     * @param <K> a value type
+     * @param <V> a value type
+     * @param name its name
+     * @param keyType the keys' class
+     * @param valueType the values' class
+     * @param map the checkpoint keeps this object, so change it in place
+     * @param owner gives a key's PE in the restoring job
+     * @param merge a restore joins a key's values with it, from the first saving PE's to the last's
+     * @return this checkpoint
+     */
+    public <K, V> Checkpoint addMap(
+            String name,
+            Class<K> keyType,
+            Class<V> valueType,
+            Map<K, V> map,
+            ToIntFunction<? super K> owner,
+            BinaryOperator<V> merge) {
+        return addMergingMap(name, keyType, valueType, map, owner, Checks.notNull("merge", merge));
     }
 
     /**
@@ -233,10 +263,31 @@ public final class Checkpoint {
     }
 
     /**
+     * Names a parameter that the state depends on, such as a rate or an input file. It is saved with the state, and
+     * {@link #restore} refuses a checkpoint that was saved with another value or with none. All PEs give the same values,
+     * of which there may be 1000. Not collective.
+     *
+     * @param name the parameter's name, which an entry may have too
+     * @param value at most 10,000 characters, which are stored as readable text
+     * @return this checkpoint
+     * @throws IllegalArgumentException beyond those limits, or if the name is already required to have another value
+     * @throws ShmemException if a save with another value has already been restored
+     */
+    public synchronized Checkpoint require(String name, String value) {
+        Checks.notNull("name", name);
+        Checks.notNull("value", value);
+        Optional<String> conflict = restored == null ? Optional.empty() : restored.conflict(name, value);
+        if (conflict.isPresent()) {
+            throw new ShmemException("The " + this + " has been restored, but " + conflict.get(), null);
+        }
+        RunParameters.add(required, name, value);
+        return this;
+    }
+
+    /**
      * Tells all PEs alike whether it is time to save. Collective, and as cheap as a reduction of one number.
      *
-     * <p>From a PE's first call on, SIGUSR1 does not end its JVM. The signal, to any PE, instead makes this true until the
-     * next save.
+     * <p>SIGUSR1, sent to any PE, makes this true until the next save. The signal never ends a PE that has joined a job.
      *
      * @param every how long to go between saves; zero is always due
      * @return whether that long has passed, by PE 0's clock, since this checkpoint was named, saved or restored
@@ -247,7 +298,7 @@ public final class Checkpoint {
         if (Checks.notNull("every", every).isNegative()) {
             throw new IllegalArgumentException("every is " + every + ", which is negative");
         }
-        SaveSignal.listen();
+        SaveSignal.reclaim();
         boolean late = pe.job.rank() == 0 && System.nanoTime() - clockStart >= TimeUnit.NANOSECONDS.convert(every);
         boolean asked = SaveSignal.count() != signalsAnswered;
         return pe.world.agree(CollectiveCall.CHECKPOINT_DUE, 0, 0, 0, late || asked ? 1 : 0) != 0;
@@ -261,24 +312,25 @@ public final class Checkpoint {
      * @throws ShmemException on every PE, if any cannot write its part; the job may carry on
      */
     public synchronized void save(long step) {
-        calls.save(step, entriesAtRest());
+        calls.save(step, entriesAtRest(), required);
         clockStart = System.nanoTime();
-        signalsAnswered = SaveSignal.count();
+        signalsAnswered = pe.checkpoints.signalsAnswered();
     }
 
     /**
      * Fills the entries from the last save: arrays first, and then lists and maps. Collective, and a barrier. Transports
-     * and placement may differ from the saving job's.
+     * and placement may differ from the saving job's. If the program's arguments differ, it warns and goes on.
      *
      * @return that save's step, or nothing if the folder holds no checkpoint
-     * @throws ShmemException on every PE and with every entry untouched, if an entry's name, type or shape differs, the
-     *     PE count does not suit a symmetric array, or a file is missing or damaged. If an {@code owner} fails, what was
-     *     restored before its list or map stays restored
+     * @throws ShmemException on every PE and with every entry untouched, if a required value or an entry's name, type or
+     *     shape differs, the PE count does not suit a symmetric array, a file is missing or damaged, or another job is
+     *     using the folder. If a list or map cannot be filled, what was restored before it stays restored
      */
     public synchronized OptionalLong restore() {
-        OptionalLong step = calls.restore(entriesAtRest());
+        Optional<Manifest> manifest = calls.restore(entriesAtRest(), required);
+        restored = manifest.map(Manifest::parameters).orElse(null);
         clockStart = System.nanoTime();
-        return step;
+        return manifest.stream().mapToLong(Manifest::step).findAny();
     }
 
     /**
@@ -295,6 +347,23 @@ public final class Checkpoint {
     @Override
     public String toString() {
         return "checkpoint in " + calls.folder().path();
+    }
+
+    private <K, V> Checkpoint addMergingMap(
+            String name,
+            Class<K> keyType,
+            Class<V> valueType,
+            Map<K, V> map,
+            ToIntFunction<? super K> owner,
+            @Nullable BinaryOperator<V> merge) {
+        return add(new ValuesEntry<>(
+                name,
+                new ValueCollection.ValueMap<>(
+                        ValueType.of(Checks.notNull("keyType", keyType)),
+                        ValueType.of(Checks.notNull("valueType", valueType)),
+                        Checks.notNull("map", map),
+                        Checks.notNull("owner", owner),
+                        merge)));
     }
 
     private Checkpoint addReplicated(String name, ElementType type, MemorySegment values) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import org.jshmem.bootstrap.job.Bootstrap;
 import org.jshmem.bootstrap.job.Job;
 import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.checkpoint.SaveSignal;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
@@ -75,6 +76,7 @@ final class JobStartup {
     private static JoinedJob join(Map<String, String> explicit) {
         try {
             Settings settings = Settings.load(explicit, "the builder");
+            SaveSignal.listen();
             PeSite site = PeSite.settle(settings);
             return new JoinedJob(Bootstrap.join(settings), settings, site);
         } catch (Fault fault) {

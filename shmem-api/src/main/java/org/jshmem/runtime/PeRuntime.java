@@ -176,6 +176,7 @@ public final class PeRuntime {
     public void retire() {
         open = false;
         collectives.asyncThreads().retire();
+        checkpoints.releaseFolders();
         blocks.retireAll();
         mailboxes.closeAll(FINISHED);
         contexts.forEach(context -> context.close(FINISHED));

@@ -7,6 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import org.jshmem.mca.errors.Quietly;
 
 /**
  * Removes large files without waiting for their space to be freed, which can take a third as long as writing them. The
@@ -40,14 +41,6 @@ final class BackgroundRemoval {
 
     private static synchronized void closeInBackground(FileChannel file) {
         running = CompletableFuture.allOf(
-                running, CompletableFuture.runAsync(() -> close(file), BackgroundSync::startHelper));
-    }
-
-    private static void close(FileChannel file) {
-        try {
-            file.close();
-        } catch (IOException _) {
-            // Nothing was written to it.
-        }
+                running, CompletableFuture.runAsync(() -> Quietly.close(file), BackgroundSync::startHelper));
     }
 }

@@ -7,35 +7,43 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.LongStream;
-import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
+import org.jshmem.mca.files.SharedFolders;
 import org.jshmem.mca.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /** A checkpoint's save, restore and delete, in the order of their {@link CheckpointSteps}. All are collective. */
 public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
-    public void save(long step, List<CheckpointEntry> entries) {
+    /** How long one PE waits to see a file that another has closed. */
+    private static final Duration UPLOAD_PATIENCE = Duration.ofSeconds(10);
+
+    public void save(long step, List<CheckpointEntry> entries, Map<String, String> required) {
         CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_SAVE);
         var _ = steps.asOneCall(() -> {
             List<SavedEntry> described = describe(steps, entries);
-            steps.requireSameEntries(step, described);
+            steps.requireSameEntries(step, described, required);
             requireReplicasEqual(steps, entries);
             requireExactCovers(steps, entries);
-            long save = steps.fromCoordinator(steps.isCoordinator() ? newName() : 0);
-            FolderWriter writer = writer(save);
+            long save = steps.fromCoordinator(steps.isCoordinator() ? newSaveNumber() : 0);
+            FolderWriter writer = new FolderWriter(folder, pe.locks, save);
             try {
                 steps.onCoordinator(writer::beginSave);
-                LongStream.Builder numbers = LongStream.builder();
-                steps.onAll(() -> writePart(save, entries, numbers));
-                List<long[]> parts = steps.fromAll(numbers.build().toArray());
-                commit(steps, writer, new Manifest(Manifest.VERSION, save, step, pe.jobPes(), described, parts));
+                List<long[]> parts = writeParts(steps, save, entries);
+                RunParameters parameters = RunParameters.ofThisRun(save, required);
+                commit(
+                        steps,
+                        writer,
+                        new Manifest(Manifest.VERSION, save, step, pe.jobPes(), parameters, described, parts));
             } catch (Fault failure) {
                 steps.tidyUp(() -> {
                     try (writer) {
@@ -43,31 +51,39 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
                     }
                 });
                 throw failure;
-            } finally {
-                if (steps.isCoordinator()) {
-                    writer.close();
-                }
             }
             return true;
         });
+        pe.answerSignals();
     }
 
-    public OptionalLong restore(List<CheckpointEntry> entries) {
+    /** Returns the manifest of the save that was restored. */
+    public Optional<Manifest> restore(List<CheckpointEntry> entries, Map<String, String> required) {
         CheckpointSteps steps = new CheckpointSteps(pe, folder, CollectiveCall.CHECKPOINT_RESTORE);
         return steps.asOneCall(() -> {
-            steps.requireSameEntries(0, describe(steps, entries));
-            Manifest manifest = committed(steps);
+            steps.requireSameEntries(0, describe(steps, entries), required);
+            Manifest manifest = readManifest(steps);
             if (manifest == null) {
                 steps.onAll(this::requireNoCheckpoint);
-                return OptionalLong.empty();
+                return Optional.empty();
             }
-            steps.onCoordinator(() -> manifest.requireFits(pe.jobPes(), entries));
+            steps.onCoordinator(() -> {
+                manifest.parameters().requireSaved(required);
+                manifest.requireFits(pe.jobPes(), entries);
+            });
             requireExactCovers(steps, entries);
             try (SaveReader save = new SaveReader(folder, manifest, entries, pe.rank(), pe.jobPes())) {
                 steps.onAll(save::verify);
                 load(steps, save, entries);
             }
-            return OptionalLong.of(manifest.step());
+            if (steps.isCoordinator()) {
+                manifest.parameters()
+                        .doubt(manifest.save(), required)
+                        .ifPresent(doubt -> Log.warn("The checkpoint in " + folder.path() + " " + doubt
+                                + ". This job carries on from its step " + manifest.step()
+                                + ". To start afresh instead, use another folder."));
+            }
+            return Optional.of(manifest);
         });
     }
 
@@ -76,10 +92,8 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
         var _ = steps.asOneCall(() -> {
             pe.world.sync(CollectiveCall.CHECKPOINT_DELETE);
             steps.onCoordinator(() -> {
-                if (Files.isDirectory(folder.path())) {
-                    try (FolderWriter writer = writer(newName())) {
-                        writer.delete();
-                    }
+                try (FolderWriter writer = new FolderWriter(folder, pe.locks, newSaveNumber())) {
+                    writer.delete();
                 }
             });
             return true;
@@ -126,8 +140,24 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
         });
     }
 
-    /** Creates this PE's file, and returns once it is on the disk. */
-    private void writePart(long save, List<CheckpointEntry> entries, LongStream.Builder numbers) throws IOException {
+    /** Returns each PE's numbers for the manifest, once every PE's file is on the disk and another PE has seen it. */
+    private List<long[]> writeParts(CheckpointSteps steps, long save, List<CheckpointEntry> entries) {
+        LongStream.Builder numbers = LongStream.builder();
+        long[] size = new long[1];
+        steps.onAll(() -> size[0] = writePart(save, entries, numbers));
+        List<long[]> sizes = steps.fromAll(size);
+        VisibilityCheck check = new VisibilityCheck(folder, save, UPLOAD_PATIENCE);
+        steps.onAll(() -> {
+            for (int other : VisibilityCheck.checkedBy(pe.rank(), pe.jobPes(), pe::hostOf)) {
+                check.awaitPart(other, sizes.get(other)[0]);
+            }
+        });
+        return steps.fromAll(numbers.build().toArray());
+    }
+
+    /** Creates this PE's file, and returns its size. */
+    private long writePart(long save, List<CheckpointEntry> entries, LongStream.Builder numbers) throws IOException {
+        SharedFolders.refresh(folder.subfolder(save));
         if (!Files.isDirectory(folder.subfolder(save))) {
             throw Fault.badInput("it does not see the files that " + pe.environment.name(0) + " makes. "
                     + CheckpointFolder.MUST_BE_SHARED);
@@ -141,6 +171,7 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
                 LongStream.of(entry.write(out, rank)).forEach(numbers);
             }
             out.finish();
+            return file.position();
         }
     }
 
@@ -149,15 +180,15 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
             manifest.requireWithinLimits();
             writer.commit(manifest);
         });
+        steps.onAll(() -> {
+            if (pe.rank() == pe.farthestFromCoordinator()) {
+                new VisibilityCheck(folder, manifest.save(), UPLOAD_PATIENCE).awaitManifest();
+            }
+        });
         // Removing a large file is slow, so the PEs share that work. The coordinator reports whatever stays.
         long replaced = steps.fromCoordinator(writer.replaced());
         var _ = steps.firstFailure(() -> folder.removePart(replaced, pe.rank()));
-        // It closes within the step, lest a PE go on to another job's save while the coordinator still holds the lock.
-        steps.tidyUp(() -> {
-            try (writer) {
-                writer.removeEarlierSaves();
-            }
-        });
+        steps.tidyUp(writer::removeEarlierSaves);
     }
 
     /** Numbers come first and on all PEs, since the owner of a list's or a map's item may depend on them. */
@@ -182,12 +213,12 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
     }
 
     /** Only the coordinator reads the manifest: another host's cache could show an older one. */
-    private @Nullable Manifest committed(CheckpointSteps steps) {
+    private @Nullable Manifest readManifest(CheckpointSteps steps) {
         StringBuilder found = new StringBuilder();
-        steps.onCoordinator(() -> {
-            writer(0).shutOutEarlierAttempts();
-            folder.committed().map(Manifest::text).ifPresent(found::append);
-        });
+        steps.onCoordinator(() -> new FolderWriter(folder, pe.locks, 0)
+                .beginRestore()
+                .map(Manifest::text)
+                .ifPresent(found::append));
         String text = steps.fromCoordinator(found.toString());
         return text.isEmpty() ? null : Manifest.parse(new TextFile("the manifest", text));
     }
@@ -199,10 +230,6 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
         }
     }
 
-    private FolderWriter writer(long save) {
-        return new FolderWriter(folder, AttemptId.ofProcess(), save);
-    }
-
     /** A step of its own, since it asks the program's code for shapes. */
     private static List<SavedEntry> describe(CheckpointSteps steps, List<CheckpointEntry> entries) {
         List<SavedEntry> described = new ArrayList<>();
@@ -210,7 +237,7 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
         return described;
     }
 
-    private static long newName() {
+    private static long newSaveNumber() {
         return UUID.randomUUID().getLeastSignificantBits();
     }
 }

@@ -1,9 +1,10 @@
 package org.jshmem.checkpoint;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.files.SharedFolders;
 import org.jshmem.mca.text.TextFile;
 
 /**
@@ -21,7 +23,9 @@ import org.jshmem.mca.text.TextFile;
  *
  * <pre>
  * jshmem.manifest
+ * jshmem.lock
  * save-5f0c9a41d2e7b683/pe-0.data ...
+ * save-5f0c9a41d2e7b683/unfinished       (only while that save is being written or deleted)
  * </pre>
  */
 public record CheckpointFolder(Path path) {
@@ -31,11 +35,45 @@ public record CheckpointFolder(Path path) {
         return path.resolve("jshmem.manifest");
     }
 
+    Path lockFile() {
+        return path.resolve("jshmem.lock");
+    }
+
+    static Path unfinishedMark(Path subfolder) {
+        return subfolder.resolve("unfinished");
+    }
+
+    /** Brings this host's view of the folder up to date. The folder may be absent, but nothing may be in its way. */
+    void requireReachable() {
+        SharedFolders.refresh(path);
+        Path nearest = path;
+        while (nearest != null && !Files.exists(nearest, NOFOLLOW_LINKS)) {
+            nearest = nearest.getParent();
+        }
+        if (nearest != null && !Files.isDirectory(nearest)) {
+            throw Fault.badInput(nearest
+                    + (Files.exists(nearest)
+                            ? " is a file. Name a folder."
+                            : " is a link to a place that cannot be reached. Mount that place, or remove the link."));
+        }
+    }
+
+    /** Refuses what looks like a checkpoint that was copied in part, which the next save would remove. */
+    void requireNoDataWithoutManifest() throws IOException {
+        if (Files.notExists(manifest(), NOFOLLOW_LINKS) && Files.exists(path)) {
+            for (Path subfolder : subfolders()) {
+                List<Path> files = children(subfolder, ".*");
+                if (!files.isEmpty() && !files.contains(unfinishedMark(subfolder))) {
+                    throw Fault.badInput(subfolder + " holds saved data, but " + manifest() + " is missing."
+                            + " Copy the manifest too, or remove that data to start afresh.");
+                }
+            }
+        }
+    }
+
     /** The last save that counts, if any. */
     Optional<Manifest> committed() {
-        if (Files.exists(path) && !Files.isDirectory(path)) {
-            throw Fault.badInput("it is a file. Name a folder.");
-        }
+        requireReachable();
         return Files.notExists(manifest(), NOFOLLOW_LINKS)
                 ? Optional.empty()
                 : Optional.of(Manifest.parse(TextFile.read(manifest(), "manifest", Manifest.MAX_BYTES)));
@@ -57,12 +95,9 @@ public record CheckpointFolder(Path path) {
     void create() throws IOException {
         Path parent = path.getParent();
         if (!Files.isDirectory(path) && parent != null) {
-            if (Files.exists(path)) {
-                throw Fault.badInput(path + " is a file. Name a folder.");
-            }
             new CheckpointFolder(parent).create();
             Files.createDirectories(path);
-            sync(parent);
+            SharedFolders.sync(parent);
         }
     }
 
@@ -73,17 +108,23 @@ public record CheckpointFolder(Path path) {
         }
     }
 
-    /** Removes a save that can never count again. */
+    /** Removes a save that can never count again. Its mark goes last. */
     static void remove(Path subfolder) throws IOException {
         try {
             if (Files.isDirectory(subfolder, NOFOLLOW_LINKS)) {
                 for (Path part : children(subfolder, "pe-\\d+\\.data")) {
                     Files.deleteIfExists(part);
                 }
-                Files.delete(subfolder);
+                Files.deleteIfExists(unfinishedMark(subfolder));
+                try {
+                    Files.delete(subfolder);
+                } catch (DirectoryNotEmptyException _) {
+                    // Someone else's file is in it, or a PE of an earlier attempt is still writing there.
+                    touch(unfinishedMark(subfolder));
+                }
             }
-        } catch (DirectoryNotEmptyException | NoSuchFileException _) {
-            // Someone else's file is in it, or a PE of an earlier attempt is at work on it.
+        } catch (NoSuchFileException _) {
+            // An earlier attempt has removed it meanwhile.
         }
     }
 
@@ -94,16 +135,8 @@ public record CheckpointFolder(Path path) {
         }
     }
 
-    static void sync(Path folder) throws IOException {
-        FileChannel channel;
-        try {
-            channel = FileChannel.open(folder);
-        } catch (IOException _) {
-            // Windows cannot open a folder, and a parent may be closed to reading.
-            return;
-        }
-        try (channel) {
-            channel.force(true);
-        }
+    /** Creates an empty file, unless it is there. */
+    static void touch(Path file) throws IOException {
+        Files.newByteChannel(file, CREATE, WRITE, NOFOLLOW_LINKS).close();
     }
 }

@@ -8,6 +8,9 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one collective call of a checkpoint is made of: steps that each succeed on all PEs or on none. PE 0 is the
- * <b>coordinator</b> of the folder and the manifest.
+ * <b>coordinator</b>, which alone changes the folder's manifest.
  */
 final class CheckpointSteps {
     @FunctionalInterface
@@ -61,28 +64,36 @@ final class CheckpointSteps {
         }
     }
 
-    /** After this no operation is in flight, and all PEs are known to have the same step and the same entries. */
-    void requireSameEntries(long step, List<SavedEntry> entries) {
-        Manifest own = new Manifest(Manifest.VERSION, 0, step, pe.jobPes(), entries, List.of());
+    /** After this no PE has an operation in flight, and all are known to have the same step, entries and values. */
+    void requireSameEntries(long step, List<SavedEntry> entries, Map<String, String> required) {
+        Manifest own = outline(step, entries, required);
         long fingerprint = own.fingerprint();
         if (!onAnyPe(pe.world.agree(call, 0, 0, 0, fingerprint) != fingerprint)) {
             return;
         }
         String lines = fromCoordinator(entries.stream().map(SavedEntry::line).collect(Collectors.joining("\n")));
-        Manifest coordinators = new Manifest(
-                Manifest.VERSION,
-                0,
+        Manifest coordinators = outline(
                 fromCoordinator(step),
-                pe.jobPes(),
                 lines.lines().map(SavedEntry::parse).toList(),
-                List.of());
+                RunParameters.parse(fromCoordinator(
+                                        String.join("\n", own.parameters().lines()))
+                                .lines()
+                                .toList())
+                        .required());
         String difference = "PE 0 calls " + describe(coordinators, own) + ", but PE " + pe.rank() + " calls "
                 + describe(own, coordinators);
         throw new Fault(
                 Fault.FaultKind.MISMATCH,
                 "Mismatched collectives on the team of all " + pe.jobPes() + " PEs: "
                         + FailureVote.firstFailure(pe.world, call, own.equals(coordinators) ? null : difference)
-                        + ".\nAll PEs must add the same entries under the same names, in the same order, and save the same step.");
+                        + ".\nAll PEs must add the same entries under the same names and in the same order,"
+                        + " require the same values, and save the same step.");
+    }
+
+    /** A manifest with only what all PEs must have in common. */
+    private Manifest outline(long step, List<SavedEntry> entries, Map<String, String> required) {
+        RunParameters parameters = new RunParameters(OptionalLong.of(0), new TreeMap<>(required));
+        return new Manifest(Manifest.VERSION, 0, step, pe.jobPes(), parameters, entries, List.of());
     }
 
     boolean isCoordinator() {
@@ -174,7 +185,10 @@ final class CheckpointSteps {
         return (call == CollectiveCall.CHECKPOINT_SAVE
                         ? "Checkpoint.save(step " + side.step() + ")"
                         : "Checkpoint.restore()")
-                + side.entryUnlike(other);
+                + side.entryUnlike(other)
+                + (side.parameters().equals(other.parameters())
+                        ? ""
+                        : " requiring " + side.parameters().required());
     }
 
     private String explain(@Nullable IOException e) {

@@ -23,6 +23,7 @@ final class ItemExchange<T> {
     private final ValueCollection<T> collection;
     private final List<List<T>> ownedByReader = new ArrayList<>();
     private Iterator<ValuesEntry.ItemBlock> blocks = Collections.emptyIterator();
+    private Runnable replacement = () -> {};
 
     ItemExchange(CheckpointSteps steps, SaveReader save, ValuesEntry<T> entry) {
         this.steps = steps;
@@ -43,11 +44,20 @@ final class ItemExchange<T> {
             steps.alltoall(batches);
             steps.onAll(() -> decode(batches));
         }
+        steps.onAll(() -> replacement = collection.replacement(entry.describe().title(), ownedByReader));
         steps.noteStateChanges();
-        steps.onAll(() -> {
-            collection.clear();
-            ownedByReader.forEach(collection::addAll);
-        });
+        steps.onAll(this::replaceContents);
+    }
+
+    private void replaceContents() {
+        try {
+            replacement.run();
+        } catch (UnsupportedOperationException _) {
+            throw Fault.badInput(entry.describe().title() + " cannot be changed. Give an ArrayList or a HashMap.");
+        } catch (NullPointerException _) {
+            throw Fault.badInput(entry.describe().title()
+                    + " cannot hold the nulls that were saved. Give an ArrayList or a HashMap.");
+        }
     }
 
     private void readRound(byte[][] batches) throws IOException {
@@ -81,7 +91,15 @@ final class ItemExchange<T> {
     private void decode(byte[][] batches) {
         for (int reader = 0; reader < batches.length; reader++) {
             for (ValueReader in = new ValueReader(batches[reader]); in.hasMore(); ) {
-                ownedByReader.get(reader).add(collection.read(in));
+                T item = collection.read(in);
+                int owner = collection.owner(item);
+                if (owner != save.rank()) {
+                    throw Fault.badInput(
+                            "the owner function of " + entry.describe().title() + " gives " + owner
+                                    + " here for an item for which it gave " + save.rank() + " on PE " + reader
+                                    + ". Make it depend only on the item and on state that is the same on all PEs.");
+                }
+                ownedByReader.get(reader).add(item);
             }
         }
     }

@@ -20,31 +20,42 @@ import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.values.KeyHash;
 
 /**
- * The record that makes a save count. Version 1 is version 2 with nothing but symmetric arrays.
+ * The record that makes a save count. Version 2 has no arguments and no required values, and version 1 has
+ * nothing but symmetric arrays.
  *
  * <pre>
- * jshmem-checkpoint 2
+ * jshmem-checkpoint 3
  * save 5f0c9a41d2e7b683
  * step 40
  * pes 3
+ * arguments 07d1c0de5a11ab1e
+ * require NAME=VALUE         (one line per required value)
  * array double 1000 NAME     (one line per entry: see SavedEntry)
  * part 0 500 81920 2         (one line per PE, unless there would be no numbers on it)
  * crc32c 1a2b3c4d            (of the lines above, each ended by LF)
  * </pre>
  *
  * @param save a random number that names the save's folder, and stands in each of its files
+ * @param parameters what the state was computed from
  * @param parts by PE, what each entry in turn says about its share of that PE's file
  */
-public record Manifest(int version, long save, long step, int pes, List<SavedEntry> entries, List<long[]> parts) {
+public record Manifest(
+        int version,
+        long save,
+        long step,
+        int pes,
+        RunParameters parameters,
+        List<SavedEntry> entries,
+        List<long[]> parts) {
     public static final int MAX_ENTRIES = 1000;
 
-    static final int VERSION = 2;
+    static final int VERSION = 3;
     static final int MAX_BYTES = 4 << 20;
 
     private static final Pattern FIRST_LINE = Pattern.compile("jshmem-checkpoint (\\d{1,9})");
-    private static final int FIRST_ENTRY_LINE = 4;
+    private static final int HEADER_LINES = 4;
     private static final int MAX_PARTS = 100_000;
-    private static final int MAX_LINES = FIRST_ENTRY_LINE + MAX_ENTRIES + MAX_PARTS + 1;
+    private static final int MAX_LINES = HEADER_LINES + 1 + RunParameters.MAX_REQUIRED + MAX_ENTRIES + MAX_PARTS + 1;
 
     /** The inverse of {@link #text}. */
     static Manifest parse(TextFile file) {
@@ -80,6 +91,7 @@ public record Manifest(int version, long save, long step, int pes, List<SavedEnt
     String text() {
         StringBuilder body = new StringBuilder("jshmem-checkpoint " + version + "\nsave "
                 + HexFormat.of().toHexDigits(save) + "\nstep " + step + "\npes " + pes + "\n");
+        parameters.lines().forEach(line -> body.append(line).append('\n'));
         entries.forEach(entry -> body.append(entry.line()).append('\n'));
         for (long[] numbers : parts) {
             body.append("part");
@@ -97,7 +109,7 @@ public record Manifest(int version, long save, long step, int pes, List<SavedEnt
         }
     }
 
-    /** A number that differs between PEs that give different steps or have added different entries. */
+    /** A number that differs between PEs that give different steps, entries or required values. */
     long fingerprint() {
         return KeyHash.of(text());
     }
@@ -149,7 +161,9 @@ public record Manifest(int version, long save, long step, int pes, List<SavedEnt
 
     private static Manifest parseBody(int version, List<String> body) {
         List<SavedEntry> entries = new ArrayList<>();
-        int at = FIRST_ENTRY_LINE;
+        RunParameters parameters =
+                version < 3 ? RunParameters.UNKNOWN : RunParameters.parse(body.subList(HEADER_LINES, body.size()));
+        int at = HEADER_LINES + parameters.lines().size();
         while (at < body.size() && !body.get(at).startsWith("part ") && entries.size() < MAX_ENTRIES) {
             entries.add(SavedEntry.parse(body.get(at++)));
         }
@@ -171,6 +185,7 @@ public record Manifest(int version, long save, long step, int pes, List<SavedEnt
                 HexFormat.fromHexDigitsToLong(value(body.get(1), "save")),
                 Long.parseLong(value(body.get(2), "step")),
                 pes,
+                parameters,
                 entries,
                 parts);
     }
@@ -179,7 +194,7 @@ public record Manifest(int version, long save, long step, int pes, List<SavedEnt
         return Fault.badInput(difference + ". Add what was saved, or use another folder to start afresh.");
     }
 
-    private static String value(String line, String key) {
+    static String value(String line, String key) {
         if (!line.startsWith(key + " ")) {
             throw new IllegalArgumentException(key);
         }

@@ -20,6 +20,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Quietly;
+import org.jshmem.mca.files.SharedFolders;
 import org.jshmem.values.ValueWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -142,6 +144,7 @@ final class SaveReader implements AutoCloseable {
 
     /** Together the PEs check every file, whether or not any of them needs its data. */
     void verify() throws IOException {
+        SharedFolders.refresh(folder.subfolder(manifest.save()));
         for (int pe = rank; pe < manifest.pes(); pe += jobPes) {
             open(pe);
         }
@@ -207,12 +210,8 @@ final class SaveReader implements AutoCloseable {
     }
 
     private void closeFile() {
-        try {
-            if (channel != null) {
-                channel.close();
-            }
-        } catch (IOException _) {
-            // It was only read.
+        if (channel != null) {
+            Quietly.close(channel);
         }
     }
 }

@@ -40,6 +40,10 @@ public record SavedEntry(String name, EntryKind kind, List<String> types, List<L
     }
 
     public SavedEntry {
+        checkName(name);
+    }
+
+    static void checkName(String name) {
         if (name.isBlank()
                 || name.length() > MAX_NAME_LENGTH
                 || !UTF_8.newEncoder().canEncode(name)) {

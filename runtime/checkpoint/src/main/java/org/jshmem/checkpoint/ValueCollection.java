@@ -1,12 +1,19 @@
 package org.jshmem.checkpoint;
 
 import java.util.AbstractMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
+import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.text.TextFile;
 import org.jshmem.values.ValueReader;
 import org.jshmem.values.ValueType;
 import org.jshmem.values.ValueWriter;
+import org.jspecify.annotations.Nullable;
 
 /** A list or a map of the program's, as a sequence of items. */
 public sealed interface ValueCollection<T> {
@@ -23,15 +30,8 @@ public sealed interface ValueCollection<T> {
 
     int owner(T item);
 
-    /** Throws UnsupportedOperationException if {@link #clear} or {@link #addAll} would. */
-    void requireChangeable();
-
-    /** Throws if {@link #addAll} would refuse this item, and changes nothing. It may trust all but the first. */
-    void requireAccepts(T item, boolean isFirst);
-
-    void clear();
-
-    void addAll(List<T> more);
+    /** Changes nothing yet, and returns what replaces the contents by these items, which are in the order of saving. */
+    Runnable replacement(String title, List<List<T>> restored);
 
     /** A list, whose items are its values. */
     @SuppressWarnings("NullAway") // A null comes back only where the program gave one.
@@ -63,42 +63,22 @@ public sealed interface ValueCollection<T> {
         }
 
         @Override
-        public void requireChangeable() {
-            if (!items.isEmpty()) {
-                items.add(items.removeLast());
-                return;
-            }
-            try {
-                items.add(null);
-            } catch (NullPointerException _) {
-                // It refuses only nulls.
-            }
-            items.clear();
-        }
-
-        @Override
-        public void requireAccepts(T item, boolean isFirst) {
-            if (item == null) {
-                items.add(null);
-                items.removeLast();
-            }
-        }
-
-        @Override
-        public void clear() {
-            items.clear();
-        }
-
-        @Override
-        public void addAll(List<T> more) {
-            items.addAll(more);
+        public Runnable replacement(String title, List<List<T>> restored) {
+            return () -> {
+                items.clear();
+                restored.forEach(items::addAll);
+            };
         }
     }
 
-    /** A map, whose items are a key and then its value. */
+    /** A map, whose items are a key and then its value. Without a merge function, it refuses a key that comes twice. */
     @SuppressWarnings("NullAway")
     record ValueMap<K, V>(
-            ValueType<K> keyType, ValueType<V> valueType, Map<K, V> map, ToIntFunction<? super K> keyOwner)
+            ValueType<K> keyType,
+            ValueType<V> valueType,
+            Map<K, V> map,
+            ToIntFunction<? super K> keyOwner,
+            @Nullable BinaryOperator<V> merge)
             implements ValueCollection<Map.Entry<K, V>> {
         @Override
         public SavedEntry.EntryKind kind() {
@@ -132,27 +112,31 @@ public sealed interface ValueCollection<T> {
         }
 
         @Override
-        public void requireChangeable() {
-            map.putAll(Map.of());
-        }
-
-        @Override
-        public void requireAccepts(Map.Entry<K, V> item, boolean isFirst) {
-            if (isFirst || item.getKey() == null || item.getValue() == null) {
-                boolean had = map.containsKey(item.getKey());
-                V old = map.put(item.getKey(), item.getValue());
-                var _ = had ? map.put(item.getKey(), old) : map.remove(item.getKey());
+        public Runnable replacement(String title, List<List<Map.Entry<K, V>>> restored) {
+            // A sorted map has its own idea of which keys are the same.
+            Map<K, V> merged =
+                    map instanceof SortedMap<K, V> sorted ? new TreeMap<>(sorted.comparator()) : new LinkedHashMap<>();
+            for (List<Map.Entry<K, V>> items : restored) {
+                items.forEach(item -> put(title, merged, item.getKey(), item.getValue()));
+                items.clear();
             }
+            return () -> {
+                map.clear();
+                map.putAll(merged);
+            };
         }
 
-        @Override
-        public void clear() {
-            map.clear();
-        }
-
-        @Override
-        public void addAll(List<Map.Entry<K, V>> more) {
-            more.forEach(item -> map.put(item.getKey(), item.getValue()));
+        private void put(String title, Map<K, V> merged, K key, V value) {
+            int before = merged.size();
+            V earlier = merged.put(key, value);
+            if (merged.size() == before) {
+                if (merge == null) {
+                    throw Fault.badInput("several PEs saved the key '" + TextFile.excerpt(String.valueOf(key))
+                            + "' of " + title + ". Give addMap a merge function, such as Long::sum for partial"
+                            + " counts, or (a, b) -> a for copies.");
+                }
+                merged.put(key, merge.apply(earlier, value));
+            }
         }
     }
 }

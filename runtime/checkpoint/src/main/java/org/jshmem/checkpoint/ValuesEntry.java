@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jshmem.collectives.ElementType;
-import org.jshmem.mca.errors.Fault;
 import org.jshmem.values.TypeDescription;
 import org.jshmem.values.ValueReader;
 import org.jshmem.values.ValueType;
@@ -95,24 +94,10 @@ public final class ValuesEntry<T> extends CheckpointEntry {
     /** It decodes the items too, since a record's constructor may refuse what an older one accepted. */
     @Override
     void verify(SaveReader save) throws IOException {
-        requireThat(collection::requireChangeable);
         for (ItemBlock block : blocksToRead(save)) {
             for (ValueReader in = new ValueReader(read(save, block)); in.hasMore(); ) {
-                boolean isFirst = in.position() == 0;
-                T item = collection.read(in);
-                requireThat(() -> collection.requireAccepts(item, isFirst));
+                T _ = collection.read(in);
             }
-        }
-    }
-
-    private void requireThat(Runnable trial) {
-        try {
-            trial.run();
-        } catch (UnsupportedOperationException _) {
-            throw Fault.badInput(description.title() + " cannot be changed. Give an ArrayList or a HashMap.");
-        } catch (NullPointerException _) {
-            throw Fault.badInput(
-                    description.title() + " cannot hold the nulls that were saved. Give an ArrayList or a HashMap.");
         }
     }
 

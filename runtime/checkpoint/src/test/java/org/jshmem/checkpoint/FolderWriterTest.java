@@ -7,9 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.mca.errors.Fault;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,6 +23,13 @@ class FolderWriterTest {
     @TempDir
     Path root;
 
+    private final Map<AttemptId, FolderLocks> jobs = new HashMap<>();
+
+    @AfterEach
+    void endJobs() {
+        jobs.values().forEach(FolderLocks::releaseAll);
+    }
+
     @Test
     void inAnyOrderOfTheirStepsTheSuccessorsSaveCounts() throws IOException {
         for (int stop = 0; stop <= STEPS; stop++) {
@@ -29,7 +39,7 @@ class FolderWriterTest {
                 List<CheckpointSteps.CheckpointStep> survivor = steps(folder, 0, 2);
                 List<CheckpointSteps.CheckpointStep> successor = steps(folder, 1, 3);
                 run(survivor.subList(0, stop));
-                new FolderWriter(folder, new AttemptId(7, 1), 0).shutOutEarlierAttempts();
+                new FolderWriter(folder, job(7, 1), 0).beginRestore();
                 long restored = committed(folder);
 
                 run(successor.subList(0, wake));
@@ -39,7 +49,7 @@ class FolderWriterTest {
                 } catch (Fault | NoSuchFileException _) {
                     assertThat(stop).isLessThan(3);
                 }
-                assertThatThrownBy(new FolderWriter(folder, new AttemptId(7, 0), 4)::delete)
+                assertThatThrownBy(new FolderWriter(folder, job(7, 0), 4)::delete)
                         .isInstanceOf(Fault.class);
                 assertThat(committed(folder)).isEqualTo(wake > 2 ? 3 : restored);
                 run(successor.subList(wake, STEPS));
@@ -52,27 +62,33 @@ class FolderWriterTest {
     void aDeleteOrAnotherRunLeavesNoMarker() throws IOException {
         CheckpointFolder folder = new CheckpointFolder(root);
         run(steps(folder, 1, 1));
-        try (FolderWriter writer = new FolderWriter(folder, new AttemptId(7, 2), 2)) {
+        try (FolderWriter writer = new FolderWriter(folder, job(7, 2), 2)) {
             writer.delete();
         }
         assertThat(root).isEmptyDirectory();
         run(steps(folder, 2, 3));
-        try (FolderWriter writer = new FolderWriter(folder, new AttemptId(8, 0), 4)) {
+        endJobs();
+        try (FolderWriter writer = new FolderWriter(folder, job(8, 0), 4)) {
             writer.beginSave();
         }
         assertThat(root).isDirectoryNotContaining("glob:**/jshmem.attempt*");
     }
 
-    private static List<CheckpointSteps.CheckpointStep> steps(CheckpointFolder folder, int restarts, long save) {
-        FolderWriter writer = new FolderWriter(folder, new AttemptId(7, restarts), save);
+    private List<CheckpointSteps.CheckpointStep> steps(CheckpointFolder folder, int restarts, long save) {
+        FolderWriter writer = new FolderWriter(folder, job(7, restarts), save);
         return List.of(
                 writer::beginSave,
                 () -> Files.createFile(folder.part(save, 0)),
-                () -> writer.commit(new Manifest(Manifest.VERSION, save, 0, 1, List.of(), List.of())),
+                () -> writer.commit(new Manifest(
+                        Manifest.VERSION, save, 0, 1, RunParameters.ofThisRun(save, Map.of()), List.of(), List.of())),
                 () -> {
                     writer.removeEarlierSaves();
                     writer.close();
                 });
+    }
+
+    private FolderLocks job(long run, int restarts) {
+        return jobs.computeIfAbsent(new AttemptId(run, restarts), FolderLocks::new);
     }
 
     private static void run(List<CheckpointSteps.CheckpointStep> steps) throws IOException {

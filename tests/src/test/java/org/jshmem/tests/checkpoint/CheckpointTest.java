@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.Checkpoint;
@@ -155,18 +153,6 @@ class CheckpointTest {
                 .hasMessageContaining(file + " is a file");
         assertThatThrownBy(() -> shmem.checkpoint(file).restore()).hasMessageContaining("is a file");
         assertThat(file).hasContent("mine");
-    }
-
-    @Test
-    void refusesToSaveWhileAnotherJobDoes() throws IOException {
-        Shmem.run(shmem -> State.of(shmem, folder, 1).save(1));
-        try (FileChannel other = FileChannel.open(folder.resolve("jshmem.lock"), StandardOpenOption.WRITE);
-                var _ = other.lock()) {
-            assertThatThrownBy(
-                            () -> Shmem.run(shmem -> State.of(shmem, folder, 1).save(2)))
-                    .hasMessageContaining("another job");
-        }
-        Shmem.run(shmem -> State.of(shmem, folder, 1).expectRestored(1));
     }
 
     @Test

@@ -12,11 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jshmem.Checkpoint;
@@ -224,23 +220,6 @@ class ElasticRestoreTest {
         ShortBox last = new ShortBox(4, new long[] {me == 2 ? 0 : 9, 0}, new long[] {me == 2 ? 4 : 9, 4});
         shmem.checkpoint(folder).add("own", last).restore();
         assertThat(last.restored).isEqualTo(me == 2 ? 16 : 0);
-    }
-
-    @ShmemTest(pes = 3, spml = "shm")
-    void aMapThatCannotTakeTheItemsIsRefusedBeforeAnythingChanges(Shmem shmem) {
-        long[] numbers = {1};
-        Map<String, String> saved = new TreeMap<>(Map.of("first", "value"));
-        saved.put("second", null);
-        Function<Map<String, String>, Checkpoint> with = map -> shmem.checkpoint(folder)
-                .addReplicated("r", numbers)
-                .addMap("m", String.class, String.class, map, _ -> 1);
-        with.apply(saved).save(1);
-        numbers[0] = 2;
-        Map<String, String> withoutNulls = new ConcurrentHashMap<>(Map.of("first", "old"));
-        expectRefusal(with.apply(Collections.emptyMap())::restore, "map 'm' cannot be changed");
-        expectRefusal(with.apply(withoutNulls)::restore, "map 'm' cannot hold the nulls");
-        assertThat(numbers).containsExactly(2);
-        assertThat(withoutNulls).isEqualTo(Map.of("first", "old"));
     }
 
     private void saveBox(Shmem shmem, long[] start, long[] end) {

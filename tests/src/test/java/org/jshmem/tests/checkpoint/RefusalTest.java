@@ -103,8 +103,8 @@ class RefusalTest {
             Files.writeString(manifest, bad);
             expectRefusal("jshmem.manifest is damaged");
         }
-        Files.writeString(manifest, good.replace("checkpoint 2", "checkpoint 3"));
-        expectRefusal("format version 3");
+        Files.writeString(manifest, good.replace("checkpoint 3", "checkpoint 4"));
+        expectRefusal("format version 4");
     }
 
     @Test

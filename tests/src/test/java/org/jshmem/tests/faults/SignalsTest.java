@@ -118,17 +118,6 @@ class SignalsTest {
 
     @Tag("slow")
     @Test
-    void sigusr1IsPassedOnToOtherHosts() throws IOException {
-        Command command = scene.run("--host", "far:3").args(FakeHosts.options(scene.folder(), ""));
-        try (Running job = ready(command.program(Faulty.class, "idle"))) {
-            job.signal("USR1");
-
-            assertThat(job.await().expectFailure().err()).containsPattern("PE \\d \\(far\\) .*signal 10");
-        }
-    }
-
-    @Tag("slow")
-    @Test
     void aPeThatIsStoppedForThirtySecondsIsNotDead() throws IOException {
         // PE 1 has a peer on each transport.
         try (Running job = ready(scene.run("-Dspml_shm_group_size=2").program(Faulty.class, "until-file", "go"))) {

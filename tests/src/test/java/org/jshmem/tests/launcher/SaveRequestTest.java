@@ -19,7 +19,6 @@ class SaveRequestTest {
     public static final class SignalCounter {
         public static void main(String[] args) {
             Shmem.run(shmem -> {
-                SaveSignal.listen();
                 System.out.println("parent of " + shmem.myPe() + " "
                         + ProcessHandle.current().parent().orElseThrow().pid());
                 for (int heard = 1; heard <= 2; heard++) {

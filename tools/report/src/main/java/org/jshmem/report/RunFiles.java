@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.files.SharedFolders;
 import org.jshmem.mca.text.Spelling;
 import org.jshmem.monitoring.profile.FileKind;
 
@@ -73,6 +74,8 @@ public record RunFiles(Path name, List<RankFile> files) {
 
     private static List<RankFile> list(Path folder) {
         List<RankFile> files = new ArrayList<>();
+        // PEs on other hosts may have only just made it.
+        SharedFolders.refresh(folder);
         if (!Files.isDirectory(folder)) {
             return files;
         }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.jvm.ProcessSignals;
 import org.jshmem.memheap.ProcessLimits;
 import org.jshmem.topology.Topology;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +128,8 @@ public final class LocalNode implements Node {
     }
 
     private Process spawn(ProcessBuilder builder, NodeLaunch launch, NodeLaunch.PeLaunch pe) {
-        try {
+        // The PE inherits this, so a request to save cannot end it before it has joined the job.
+        try (var _ = ProcessSignals.ignore(Signal.USR1.name())) {
             Process process = builder.start();
             processes.add(process);
             workspace.register(process.toHandle(), launch.settings());

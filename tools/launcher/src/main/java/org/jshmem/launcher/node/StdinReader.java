@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jshmem.mca.jvm.ProcessSignals;
 
 /**
  * This process's stdin, read from first use on. A read of it cannot be called off, so one thread reads for all attempts
@@ -56,7 +57,7 @@ public final class StdinReader {
     private static void read() throws InterruptedException {
         if (isTerminal()) {
             // A read from the background then fails, where it would have stopped the whole job.
-            Signal.ignore("TTIN");
+            var _ = ProcessSignals.ignore("TTIN");
         }
         byte[] buffer = new byte[CHUNK];
         for (int count = read(buffer); count > 0; count = read(buffer)) {
