@@ -15,9 +15,12 @@ import java.lang.invoke.MethodHandle;
  */
 final class ArrayAlignment {
     /** Without native access the JVM would print a warning. */
-    static final boolean IS_KNOWN = ArrayAlignment.class.getModule().isNativeAccessEnabled();
+    private static final boolean IS_KNOWN = ArrayAlignment.class.getModule().isNativeAccessEnabled();
 
-    private static final int LINE_BYTES = 64;
+    static final int LINE_BYTES = 64;
+
+    /** In a shorter array, finding the cache lines would never pay for linking the call that does it. */
+    private static final int SHORTEST_ARRAY = 1 << 14;
 
     /** Linking takes milliseconds, so it waits for the first use. */
     private static final class MemsetCall {
@@ -31,10 +34,14 @@ final class ArrayAlignment {
 
     private ArrayAlignment() {}
 
-    /** The least index of an array of doubles that starts a cache line. */
-    static int firstOnLine(MemorySegment doubles) {
+    static boolean isWorthFinding(int arrayLength) {
+        return IS_KNOWN && arrayLength >= SHORTEST_ARRAY;
+    }
+
+    /** How many bytes of an array come before the first cache line that starts in it. */
+    static int bytesBeforeLine(MemorySegment array) {
         try {
-            return Math.floorMod(-(long) MemsetCall.MEMSET.invokeExact(doubles, 0, 0L), LINE_BYTES) / Double.BYTES;
+            return Math.floorMod(-(long) MemsetCall.MEMSET.invokeExact(array, 0, 0L), LINE_BYTES);
         } catch (Throwable e) {
             throw new IllegalStateException("cannot call memset", e);
         }

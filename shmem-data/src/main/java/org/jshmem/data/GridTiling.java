@@ -1,10 +1,14 @@
 package org.jshmem.data;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * How a grid is cut into tiles. Every grid has three axes here: one of two dimensions is a single plane, on axis 0. PEs
  * take the tiles in C order, and those left over get an empty tile at the far corner.
+ *
+ * <p>A coarsened grid keeps the cuts of the finest, so that each point stays on the PE of the point under it. Any of its
+ * tiles may be empty along some axes, and still has its place and its halo.
  */
 final class GridTiling {
     static final int AXES = 3;
@@ -13,15 +17,22 @@ final class GridTiling {
     private static final int[] CUT_COST = {1, 1, 4};
 
     private final int dimensions;
+    private final int[] finestSize;
     private final int[] size;
-    private final int[] parts = {1, 1, 1};
+    private final int[] parts;
     private final int pes;
+
+    /** How often the grid has been coarsened. */
+    private final int level;
 
     /** Gives as many PEs a tile as can have one, with as little surface between them as that allows. */
     GridTiling(int[] shape, int pes) {
         this.dimensions = shape.length;
         this.size = dimensions == AXES ? shape.clone() : new int[] {1, shape[0], shape[1]};
+        this.finestSize = size;
+        this.parts = new int[] {1, 1, 1};
         this.pes = pes;
+        this.level = 0;
         for (int planes = Math.min(pes, size[0]); planes > 0; planes--) {
             for (int rows = Math.min(pes / planes, size[1]); rows > 0; rows--) {
                 int[] candidate = {planes, rows, Math.min(pes / planes / rows, size[2])};
@@ -31,6 +42,23 @@ final class GridTiling {
                 }
             }
         }
+    }
+
+    private GridTiling(GridTiling fine) {
+        this.dimensions = fine.dimensions;
+        this.finestSize = fine.finestSize;
+        this.parts = fine.parts;
+        this.pes = fine.pes;
+        this.level = fine.level + 1;
+        this.size = IntStream.range(0, AXES).map(axis -> cut(axis, parts[axis])).toArray();
+    }
+
+    GridTiling coarsened() {
+        return new GridTiling(this);
+    }
+
+    int level() {
+        return level;
     }
 
     int dimensions() {
@@ -63,21 +91,36 @@ final class GridTiling {
     }
 
     int greatestLength(int axis) {
-        return Math.ceilDiv(size[axis], parts[axis]);
+        return Math.ceilDiv(Math.ceilDiv(finestSize[axis], parts[axis]), 1 << halvings(axis));
     }
 
-    int owner(int plane, int row, int column) {
-        return (partAt(0, plane) * parts[1] + partAt(1, row)) * parts[2] + partAt(2, column);
+    /** The PE that owns a point, or the nearest point of the grid if it lies outside. */
+    int nearestOwner(int plane, int row, int column) {
+        return (nearestPart(0, plane) * parts[1] + nearestPart(1, row)) * parts[2] + nearestPart(2, column);
     }
 
-    boolean hasSameTiles(GridTiling other) {
-        return dimensions == other.dimensions && Arrays.equals(size, other.size) && Arrays.equals(parts, other.parts);
+    /** Which of the ranges that an axis is cut into holds a coordinate, or is nearest to it. */
+    int nearestPart(int axis, int coordinate) {
+        long finestEnd = (Math.clamp(coordinate, 0, size[axis] - 1) + 1L) << halvings(axis);
+        return (int) ((finestEnd * parts[axis] - 1) / finestSize[axis]);
+    }
+
+    /** Whether two PEs have the same tile in the finest grids of their tilings. */
+    boolean hasSameFinestTile(int pe, GridTiling other, int otherPe) {
+        return dimensions == other.dimensions
+                && Arrays.equals(finestSize, other.finestSize)
+                && Arrays.equals(parts, other.parts)
+                && (pe == otherPe || !(hasTile(pe) || hasTile(otherPe)));
+    }
+
+    /** Such as {@code 40 x 30}. */
+    String shape() {
+        return (dimensions == AXES ? size[0] + " x " : "") + size[1] + " x " + size[2];
     }
 
     @Override
     public String toString() {
-        return (dimensions == AXES ? size[0] + " x " : "") + size[1] + " x " + size[2] + " grid on " + pes
-                + (pes == 1 ? " PE" : " PEs");
+        return shape() + " grid on " + pes + (pes == 1 ? " PE" : " PEs");
     }
 
     private boolean hasTile(int pe) {
@@ -89,11 +132,11 @@ final class GridTiling {
     }
 
     private int cut(int axis, int part) {
-        return (int) ((long) part * size[axis] / parts[axis]);
+        return (int) ((long) part * finestSize[axis] / parts[axis]) >> halvings(axis);
     }
 
-    private int partAt(int axis, int coordinate) {
-        return (int) (((coordinate + 1L) * parts[axis] - 1) / size[axis]);
+    private int halvings(int axis) {
+        return axis < AXES - dimensions ? 0 : level;
     }
 
     /** The area of all cuts, as a share of the grid's volume. */

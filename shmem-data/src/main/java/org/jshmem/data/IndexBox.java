@@ -35,6 +35,33 @@ final class IndexBox {
         return new IndexBox(reversed(start), reversed(end));
     }
 
+    /** The start on an axis, in a box whose indices fit an int. */
+    int from(int axis) {
+        return (int) start[axis];
+    }
+
+    /** The end on an axis, in such a box. */
+    int to(int axis) {
+        return (int) end[axis];
+    }
+
+    /** The extent of an axis, in such a box. */
+    int length(int axis) {
+        return (int) extent(axis);
+    }
+
+    boolean isEmpty() {
+        return size() == 0;
+    }
+
+    /** This box with other limits on one axis. */
+    IndexBox withRange(int axis, long from, long to) {
+        IndexBox changed = new IndexBox(start.clone(), end.clone());
+        changed.start[axis] = from;
+        changed.end[axis] = to;
+        return changed;
+    }
+
     private long extent(int axis) {
         return end[axis] - start[axis];
     }

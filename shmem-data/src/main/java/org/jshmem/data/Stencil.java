@@ -1,48 +1,60 @@
 package org.jshmem.data;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.DoubleStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import org.jshmem.internal.NeighbourExchange;
 
 /**
  * Weights around a centre, which a grid applies at each of its points. Immutable, and free for any number of grids and
  * threads to share.
  *
  * <p>The value at a point is the sum of the rounded products of the non-zero weights and their points. They are added
- * in the order in which the weights are written, so the bits are the same on every PE count and CPU.
+ * in the order in which the weights are written, so the bits are the same on every PE count and CPU. A
+ * {@link FloatGrid} rounds the weights to {@code float}, and computes in {@code float}.
  */
 public final class Stencil {
+    private static final int WEIGHTS_SHOWN = 5;
+
+    /** In the order of the weights. */
+    final StencilTerm[] terms;
+
+    /** A hash of the terms, which the PEs compare. */
+    final long identity;
+
     private final int dimensions;
     private final int radius;
-    private final List<StencilPoint> points = new ArrayList<>();
-    private final double[] nonZeroWeights;
-
-    // Made on first use. They are immutable, so a race does no harm.
-    private @Nullable List<StencilPass> setting;
-    private @Nullable List<StencilPass> adding;
 
     private Stencil(int dimensions, double[][][] weights) {
         int planes = odd(weights.length);
         int rows = odd(Objects.requireNonNull(weights[0], "weights").length);
         int columns = odd(Objects.requireNonNull(weights[0][0], "weights").length);
-        DoubleStream.Builder found = DoubleStream.builder();
+        List<StencilTerm> found = new ArrayList<>();
+        long hash = 0;
         for (int a = 0; a < planes; a++) {
             requireLength(rows, Objects.requireNonNull(weights[a], "weights").length);
             for (int b = 0; b < rows; b++) {
                 requireLength(columns, Objects.requireNonNull(weights[a][b], "weights").length);
                 for (int c = 0; c < columns; c++) {
                     if (weights[a][b][c] != 0) {
-                        found.add(weights[a][b][c]);
-                        points.add(new StencilPoint(a - planes / 2, b - rows / 2, c - columns / 2));
+                        StencilTerm term =
+                                new StencilTerm(weights[a][b][c], a - planes / 2, b - rows / 2, c - columns / 2);
+                        found.add(term);
+                        for (long word : new long[] {
+                            Double.doubleToLongBits(term.weight()), term.plane(), term.row(), term.column()
+                        }) {
+                            hash = NeighbourExchange.identity(hash, word);
+                        }
                     }
                 }
             }
         }
         this.dimensions = dimensions;
         this.radius = Math.max(planes, Math.max(rows, columns)) / 2;
-        this.nonZeroWeights = found.build().toArray();
+        this.terms = found.toArray(StencilTerm[]::new);
+        this.identity = hash;
     }
 
     /**
@@ -80,20 +92,16 @@ public final class Stencil {
 
     @Override
     public String toString() {
-        return points.size() + "-point stencil of radius " + radius + " in " + dimensions + " dimensions";
+        return terms.length + "-point stencil of radius " + radius + " in " + dimensions + " dimensions";
     }
 
-    List<StencilPass> passes(boolean adds) {
-        List<StencilPass> passes = adds ? adding : setting;
-        if (passes == null) {
-            passes = StencilPass.of(nonZeroWeights, points, adds);
-            if (adds) {
-                adding = passes;
-            } else {
-                setting = passes;
-            }
-        }
-        return passes;
+    /** For a mismatch's message, which should show two different stencils as different. */
+    String describe() {
+        String weights = Arrays.stream(terms)
+                .limit(WEIGHTS_SHOWN)
+                .map(term -> Double.toString(term.weight()))
+                .collect(Collectors.joining(", ", "[", terms.length > WEIGHTS_SHOWN ? ", ...]" : "]"));
+        return "a " + terms.length + "-point stencil " + weights;
     }
 
     private static int odd(int length) {

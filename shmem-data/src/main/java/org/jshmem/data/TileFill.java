@@ -1,56 +1,110 @@
 package org.jshmem.data;
 
-import org.jshmem.data.DoubleGrid.Function2d;
-import org.jshmem.data.DoubleGrid.Function3d;
+import java.util.PrimitiveIterator;
+import java.util.stream.DoubleStream;
 
-/** Sets a tile's points, or its part of the boundary, from the program's function of their coordinates. */
+/**
+ * Sets one grid's points, or its part of the boundary, from the program's function of their coordinates. The function may
+ * read the grid, and then sees the old values, so the order of the points plays no part.
+ */
 final class TileFill {
-    private TileFill() {}
-
-    static void points(Tile tile, Function2d function) {
-        TileLayout layout = tile.layout;
-        for (int row = layout.start(1); row < layout.end(1); row++) {
-            row(tile, function, row, layout.start(2), layout.end(2));
-        }
+    /** In two dimensions the plane is 0. */
+    @FunctionalInterface
+    interface PointFunction {
+        double at(int plane, int row, int column);
     }
 
-    static void points(Tile tile, Function3d function) {
-        TileLayout layout = tile.layout;
-        for (int plane = layout.start(0); plane < layout.end(0); plane++) {
-            for (int row = layout.start(1); row < layout.end(1); row++) {
-                row(tile, function, plane, row, layout.start(2), layout.end(2));
+    @FunctionalInterface
+    private interface BoundaryVisitor {
+        void visit(int plane, int row, int column);
+    }
+
+    private final TileLayout layout;
+    private final TileValues values;
+
+    /** While a function runs, the tile's points before this index have lost their old values. */
+    private int overwrittenBefore;
+
+    private boolean computingDiscardedValue;
+
+    TileFill(TileValues values) {
+        this.layout = values.layout;
+        this.values = values;
+    }
+
+    boolean hasOverwritten(int index) {
+        return index < overwrittenBefore;
+    }
+
+    /** Whether the function is at another PE's boundary point, whose value the next exchange replaces. */
+    boolean isComputingDiscardedValue() {
+        return computingDiscardedValue;
+    }
+
+    /** A new row is held back until no later point has it within the halo's width. */
+    void points(PointFunction function) {
+        IndexBox tile = layout.tile;
+        int rowsPerPlane = tile.length(1);
+        int rows = tile.isEmpty() ? 0 : tile.length(0) * rowsPerPlane;
+        int delay = Math.clamp((long) layout.halo(0) * rowsPerPlane + layout.halo(1), 0, Math.max(0, rows - 1));
+        double[][] heldBack = new double[delay + 1][tile.length(2)];
+        try {
+            for (int n = 0; n < rows + delay; n++) {
+                if (n < rows) {
+                    int plane = tile.from(0) + n / rowsPerPlane;
+                    compute(function, plane, tile.from(1) + n % rowsPerPlane, heldBack[n % heldBack.length]);
+                }
+                if (n >= delay) {
+                    int due = n - delay;
+                    int plane = tile.from(0) + due / rowsPerPlane;
+                    int first = layout.index(plane, tile.from(1) + due % rowsPerPlane, tile.from(2));
+                    values.setRow(first, heldBack[due % heldBack.length]);
+                    overwrittenBefore = first + tile.length(2);
+                }
             }
+        } finally {
+            overwrittenBefore = 0;
         }
     }
 
-    /** In two dimensions the function gets the plane 0. */
-    static void boundary(Tile tile, Function3d function) {
-        TileLayout layout = tile.layout;
-        for (int plane = layout.outerStart(0); plane < layout.outerEnd(0); plane++) {
-            for (int row = layout.outerStart(1); row < layout.outerEnd(1); row++) {
-                if (layout.isBoundary(0, plane) || layout.isBoundary(1, row)) {
-                    row(tile, function, plane, row, layout.outerStart(2), layout.outerEnd(2));
+    void boundary(PointFunction function) {
+        DoubleStream.Builder computed = DoubleStream.builder();
+        try {
+            forEachBoundaryPoint((plane, row, column) -> {
+                computingDiscardedValue = layout.tiling.nearestOwner(plane, row, column) != layout.pe;
+                computed.add(function.at(plane, row, column));
+            });
+        } finally {
+            computingDiscardedValue = false;
+        }
+        PrimitiveIterator.OfDouble next = computed.build().iterator();
+        forEachBoundaryPoint((plane, row, column) -> values.set(layout.index(plane, row, column), next.nextDouble()));
+    }
+
+    private void compute(PointFunction function, int plane, int row, double[] dest) {
+        int first = layout.tile.from(2);
+        for (int n = 0; n < dest.length; n++) {
+            dest[n] = function.at(plane, row, first + n);
+        }
+    }
+
+    private void forEachBoundaryPoint(BoundaryVisitor visitor) {
+        IndexBox outer = layout.outer;
+        for (int plane = outer.from(0); plane < outer.to(0); plane++) {
+            for (int row = outer.from(1); row < outer.to(1); row++) {
+                if (layout.isBeyondWall(0, plane) || layout.isBeyondWall(1, row)) {
+                    visitRow(visitor, plane, row, outer.from(2), outer.to(2));
                 } else if (!layout.isPeriodic(2)) {
-                    row(tile, function, plane, row, layout.outerStart(2), 0);
-                    row(tile, function, plane, row, layout.tiling.size(2), layout.outerEnd(2));
+                    visitRow(visitor, plane, row, outer.from(2), 0);
+                    visitRow(visitor, plane, row, layout.tiling.size(2), outer.to(2));
                 }
             }
         }
     }
 
-    private static void row(Tile tile, Function2d function, int row, int from, int to) {
-        double[] values = tile.values;
-        int zero = tile.layout.index(0, row, 0);
+    private static void visitRow(BoundaryVisitor visitor, int plane, int row, int from, int to) {
         for (int column = from; column < to; column++) {
-            values[zero + column] = function.at(row, column);
-        }
-    }
-
-    private static void row(Tile tile, Function3d function, int plane, int row, int from, int to) {
-        double[] values = tile.values;
-        int zero = tile.layout.index(plane, row, 0);
-        for (int column = from; column < to; column++) {
-            values[zero + column] = function.at(plane, row, column);
+            visitor.visit(plane, row, column);
         }
     }
 }

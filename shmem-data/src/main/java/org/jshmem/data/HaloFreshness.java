@@ -1,0 +1,41 @@
+package org.jshmem.data;
+
+import java.util.BitSet;
+
+/** Whether the copies in one grid's halo may be read, or are older than the points that they are copies of. */
+final class HaloFreshness {
+    private final BitSet setByProgram = new BitSet(0);
+    private boolean stale;
+
+    /** A program that has the array may fill the halo in ways that cannot be seen. */
+    private boolean arrayTaken;
+
+    void pointsWritten() {
+        stale = true;
+    }
+
+    void halosExchanged() {
+        stale = false;
+        setByProgram.clear();
+    }
+
+    void copySet(int index) {
+        setByProgram.set(index);
+    }
+
+    void arrayTaken() {
+        arrayTaken = true;
+    }
+
+    /** Either grid may now have an array that the program holds. */
+    void swappedWith(HaloFreshness other) {
+        stale = true;
+        other.stale = true;
+        arrayTaken |= other.arrayTaken;
+        other.arrayTaken = arrayTaken;
+    }
+
+    boolean isStale(int index) {
+        return stale && !arrayTaken && !setByProgram.get(index);
+    }
+}
