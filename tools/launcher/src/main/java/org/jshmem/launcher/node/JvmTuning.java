@@ -17,8 +17,7 @@ final class JvmTuning {
     private static final String UNROLL_LIMIT = "-XX:LoopUnrollLimit=120";
 
     /** Until the optimising compiler has them, these run a hundred times slower, so their callers wait for it. */
-    private static final List<String> VECTOR_KERNELS =
-            List.of("org.jshmem.sum.VectorSumKernel::*", "org.jshmem.data.VectorStencilKernel*::*");
+    private static final List<String> VECTOR_KERNELS = List.of("org.jshmem.sum.VectorSumKernel::*");
 
     /** Each call of these does much work, so inlining gains nothing, and makes each caller slow to compile. */
     private static final List<String> KERNEL_CALLERS = List.of(
@@ -26,15 +25,13 @@ final class JvmTuning {
             "org.jshmem.sum.VectorSumKernel::*",
             "org.jshmem.data.HaloExchange::start",
             "org.jshmem.data.HaloExchange::finish",
-            "org.jshmem.data.RowKernels::*",
-            "org.jshmem.data.StencilSweep::*");
+            "org.jshmem.data.StencilOperations::*");
 
     /** These run a few times in a step, and optimising them would take longer than it could ever save. */
     private static final List<String> STEP_METHODS = List.of(
             "org.jshmem.data.HaloExchange::start",
             "org.jshmem.data.HaloExchange::finish",
-            "org.jshmem.data.StencilSweep::apply",
-            "org.jshmem.data.StencilSweep::sweep");
+            "org.jshmem.data.StencilOperations::*");
 
     /**
      * These run once for a batch, or while a PE waits. Inlined, they made each wait loop take 150 ms to compile, and again
