@@ -29,6 +29,7 @@
     <module>runtime/collectives</module>
     <module>runtime/monitoring</module>
     <module>runtime/checkpoint</module>
+    <module>runtime/tasks</module>
     <module>shmem-api</module>
     <module>shmem-junit</module>
     <module>shmem-data</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>checkpoint</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>tasks</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -40,6 +40,10 @@
       <groupId>org.jshmem</groupId>
       <artifactId>checkpoint</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>tasks</artifactId>
+    </dependency>
     <!-- Their types are in org.jshmem.buffers. -->
     <dependency>
       <groupId>org.agrona</groupId>

@@ -9,6 +9,7 @@ module org.jshmem.memheap {
             org.jshmem.transport.tcp,
             org.jshmem.collectives,
             org.jshmem.monitoring,
+            org.jshmem.tasks,
             org.jshmem,
             org.jshmem.launcher;
 

@@ -8,6 +8,7 @@ module org.jshmem {
     requires org.jshmem.collectives;
     requires org.jshmem.monitoring;
     requires org.jshmem.spml;
+    requires org.jshmem.tasks;
     requires org.jshmem.transport.shm;
     requires org.jshmem.transport.tcp;
     requires org.jshmem.values;

@@ -10,6 +10,7 @@ module org.jshmem.spml {
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem.checkpoint,
+            org.jshmem.tasks,
             org.jshmem;
 
     uses org.jshmem.spml.Interposer;

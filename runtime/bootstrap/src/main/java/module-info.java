@@ -10,6 +10,7 @@ module org.jshmem.bootstrap {
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem.checkpoint,
+            org.jshmem.tasks,
             org.jshmem,
             org.jshmem.launcher;
     exports org.jshmem.bootstrap.hub to

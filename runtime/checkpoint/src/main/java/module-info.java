@@ -4,6 +4,7 @@ module org.jshmem.checkpoint {
     requires transitive org.jshmem.values;
 
     exports org.jshmem.checkpoint to
+            org.jshmem.tasks,
             org.jshmem,
             org.jshmem.data;
 }

@@ -6,6 +6,7 @@ module org.jshmem.collectives {
     exports org.jshmem.collectives to
             org.jshmem.monitoring,
             org.jshmem.checkpoint,
+            org.jshmem.tasks,
             org.jshmem;
     exports org.jshmem.collectives.rules to
             org.jshmem.benchmarks;

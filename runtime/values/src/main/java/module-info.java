@@ -12,6 +12,7 @@ module org.jshmem.values {
             org.jshmem.mailbox,
             org.jshmem.checkpoint,
             org.jshmem.loops,
+            org.jshmem.tasks,
             org.jshmem,
             org.jshmem.data;
 

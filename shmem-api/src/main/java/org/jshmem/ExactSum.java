@@ -1,6 +1,7 @@
 package org.jshmem;
 
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jshmem.sum.BlockSummer;
 import org.jshmem.sum.FixedPointSum;
 import org.jshmem.values.ExactSumCodec;
@@ -85,6 +86,25 @@ public final class ExactSum {
     @Override
     public String toString() {
         return Double.toString(value());
+    }
+
+    /** Lays the sums' words end to end, lets all PEs' be added in place, and rounds each total. */
+    static double[] totals(ExactSum[] sums, Consumer<long[]> addOverPes) {
+        FixedPointSum total = new FixedPointSum();
+        int width = total.words().length;
+        long[] words = new long[Math.multiplyExact(sums.length, width)];
+        for (int i = 0; i < sums.length; i++) {
+            total.clear();
+            Objects.requireNonNull(sums[i], "an element of sums").addTo(total);
+            System.arraycopy(total.words(), 0, words, i * width, width);
+        }
+        addOverPes.accept(words);
+        double[] totals = new double[sums.length];
+        for (int i = 0; i < sums.length; i++) {
+            System.arraycopy(words, i * width, total.words(), 0, width);
+            totals[i] = total.round();
+        }
+        return totals;
     }
 
     void addTo(FixedPointSum total) {

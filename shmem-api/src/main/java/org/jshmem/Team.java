@@ -2,6 +2,7 @@ package org.jshmem;
 
 import static org.jshmem.collectives.CollectiveGroup.NO_ROOT;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.collectives.ReduceOperator;
+import org.jshmem.internal.CompoundCall;
 import org.jshmem.internal.TeamInternals;
 import org.jshmem.monitoring.MonitoredTeam;
 import org.jshmem.monitoring.profile.TeamName;
@@ -23,6 +25,7 @@ import org.jshmem.runtime.PeRuntime;
 import org.jshmem.runtime.SymmetricBlock;
 import org.jshmem.runtime.ValueCollective;
 import org.jshmem.sum.FixedPointSum;
+import org.jshmem.tasks.FarmRequest;
 import org.jshmem.values.KeyHash;
 import org.jshmem.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An ordered set of PEs, numbered from 0 ({@code shmem_team_t}).
  *
- * <p>All methods but {@link #myPe}, {@link #nPes}, {@link #translatePe}, {@code ownerOf} and {@link #createContext} are collective: all
- * members call them in the same order with the same arguments, or get a {@link CollectiveMismatchException}. A team
+ * <p>All methods but {@link #myPe}, {@link #nPes}, {@link #translatePe}, {@code ownerOf}, {@link #tasks} and
+ * {@link #createContext} are collective: all members call them in the same order with the same arguments, or get a {@link CollectiveMismatchException}. A team
  * runs one collective at a time; different teams may run theirs at once, from different threads.
  *
  * <p>On return from a data collective this PE's dest is final and its source may be reused. No PE's dest is written, or
@@ -39,7 +42,9 @@ import org.jspecify.annotations.Nullable;
  * slice to start elsewhere. Wrong arguments throw before any data moves.
  *
  * <p>The calls that take a {@code Class} work on <b>value types</b>: a primitive's box, {@code String}, an enum, an
- * array, a record, or a sealed interface of records, enums and such interfaces. A component or element may also be a
+ * array, a record, or a sealed interface of records, enums and such interfaces; and {@link ExactSum}, {@code BigInteger},
+ * {@code BigDecimal}, {@code UUID}, {@code Instant}, {@code Duration}, {@code LocalDate} and {@code LocalDateTime}.
+ * A component or element may also be a
  * primitive, null, or a {@code List}, {@code Set} or {@code Map} of those. What arrives is a copy, on the sender too.
  * If encoding, an owner function or an operator throws on one PE, the call throws on all: that exception there, and a
  * {@link ShmemException} that quotes it elsewhere.
@@ -603,6 +608,19 @@ public final class Team {
     }
 
     /**
+     * Does {@link #sum(ExactSum)} for several sums, in one reduction. Collective; complete on return.
+     *
+     * @param sums this PE's parts, which stay as they are; as many on all PEs
+     * @return the totals in the same order, on every PE
+     */
+    public double[] sum(ExactSum[] sums) {
+        int count = Checks.notNull("sums", sums).length;
+        try (CompoundCall _ = new CompoundCall(this, "sum", "sum(an ExactSum[" + count + "])", count).open()) {
+            return ExactSum.totals(sums, words -> reduce(ReduceOp.SUM, words));
+        }
+    }
+
+    /**
      * Combines the values of the PEs before this one ({@code shmem_sum_exscan}, with no symmetric array). Collective;
      * complete on return.
      *
@@ -734,6 +752,33 @@ public final class Team {
     public <T> void redistribute(Class<T> type, List<T> items, ToIntFunction<? super T> owner) {
         onValues(CollectiveCall.REDISTRIBUTE, type, CollectiveGroup.NO_ROOT)
                 .redistribute(Checks.notNull("items", items), Checks.notNull("owner", owner));
+    }
+
+    /**
+     * Sorts the PEs' lists, joined in PE order, and keeps the order of equal items. The lists then hold copies, and have
+     * equal sizes, but for one more item on the first PEs. If it throws, they are as they were. Collective; complete on
+     * return.
+     *
+     * @param <T> a value type
+     * @param type its class
+     * @param items this PE's items, and then its part of the sorted whole
+     * @param order the same on all PEs
+     */
+    public <T> void sort(Class<T> type, List<T> items, Comparator<? super T> order) {
+        onValues(CollectiveCall.SORT, type, CollectiveGroup.NO_ROOT)
+                .sort(Checks.notNull("items", items), Checks.notNull("order", order));
+    }
+
+    /**
+     * Describes a farm of independent tasks, which the members then run together. Not collective.
+     *
+     * @param count how many tasks there are, on all PEs together
+     * @return the tasks, with the seed 0 and no journal
+     */
+    public Tasks tasks(long count) {
+        checkUsable();
+        Checks.notNegative("count", count);
+        return new Tasks(this, pe.tasks, new FarmRequest(group, count, 0, null));
     }
 
     /**

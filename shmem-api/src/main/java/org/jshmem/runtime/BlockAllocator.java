@@ -192,6 +192,10 @@ public final class BlockAllocator {
         return entry == null ? null : entry.getValue();
     }
 
+    void updateWriteGuards() {
+        live.values().forEach(SymmetricBlock::updateWriteGuard);
+    }
+
     void retireAll() {
         live.values().forEach(SymmetricBlock::retire);
         live.clear();

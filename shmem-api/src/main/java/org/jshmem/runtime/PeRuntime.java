@@ -20,6 +20,7 @@ import org.jshmem.spml.Port;
 import org.jshmem.spml.Spml;
 import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.Waiter;
+import org.jshmem.tasks.TaskFarms;
 import org.jshmem.topology.PeSite;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ public final class PeRuntime {
     public final ElementWaits waits;
     public final Mailboxes mailboxes;
     public final CheckpointPe checkpoints;
+    public final TaskFarms tasks;
     private final boolean quietsWait;
     private final Set<Port> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean open = true;
@@ -60,6 +62,7 @@ public final class PeRuntime {
         this.quietsWait = collectives.shared().size() < world.size();
         this.blocks = new BlockAllocator(this);
         this.waits = new ElementWaits(this);
+        this.tasks = new TaskFarms(environment, internalPort, new PeFarmListener(this));
         this.checkpoints = new CheckpointPe(environment, world);
         this.mailboxes = new Mailboxes(this);
     }
@@ -149,6 +152,10 @@ public final class PeRuntime {
     /** Completes every context's operations and every pending collective, as is needed before memory goes away. */
     public void quietAll() {
         awaitPendingCalls();
+        quietContexts();
+    }
+
+    void quietContexts() {
         quiet(defaultPort);
         contexts.forEach(this::quietIfOpen);
     }
@@ -170,6 +177,7 @@ public final class PeRuntime {
             throw translate(fault);
         }
         job.finish();
+        tasks.deleteJournals();
     }
 
     /** Makes every later call throw, so that even a loop with no wait in it ends. */
@@ -187,6 +195,7 @@ public final class PeRuntime {
     /** Releases everything at once, after a failure. */
     public void abandon() {
         retire();
+        tasks.closeJournals();
         spml.close();
     }
 

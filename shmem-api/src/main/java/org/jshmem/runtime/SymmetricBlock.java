@@ -23,6 +23,9 @@ public final class SymmetricBlock {
     /** Plain, since every access reads it. The program itself must order its threads' accesses before free(). */
     public boolean live = true;
 
+    /** What a write reads instead. While it is false, each write must call {@link #checkWritable}. */
+    public boolean writable = true;
+
     private final Map<HeapMapping, HeapMapping.Window> windows = new HashMap<>();
     private final Map<HeapMapping, MemorySegment> pins = new HashMap<>();
 
@@ -47,6 +50,17 @@ public final class SymmetricBlock {
             pe.checkOpen();
             throw new IllegalStateException("this " + this + " has been freed");
         }
+    }
+
+    public void checkWritable() {
+        if (!writable) {
+            checkLive();
+            pe.waiter.journaledThreads().checkMay("put or update");
+        }
+    }
+
+    synchronized void updateWriteGuard() {
+        writable = live && !pe.waiter.journaledThreads().any();
     }
 
     /** This block in one PE's heap, as a mapping of its own: so the segment throws once the block is freed. */
@@ -77,6 +91,7 @@ public final class SymmetricBlock {
     /** Ends all access from this PE. */
     synchronized void retire() {
         live = false;
+        writable = false;
         closeWindows();
         windows.values().forEach(window -> SegmentAliases.remove(window.segment()));
         windows.clear();

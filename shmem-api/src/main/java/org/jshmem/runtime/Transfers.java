@@ -42,6 +42,7 @@ public final class Transfers {
     }
 
     public static void put(ArrayRange array, long i, Object local, long at, long count, int pe) {
+        array.block.checkWritable();
         long offset = remote(array, i, local, at, count, pe);
         array.port.put(pe, offset, local, at, count * array.width());
     }
@@ -58,6 +59,7 @@ public final class Transfers {
 
     public static void putSignal(
             ArrayRange array, long i, Object local, long at, long count, long signal, long value, SignalOp op, int pe) {
+        array.block.checkWritable();
         long offset = remote(array, i, local, at, count, pe);
         long bytes = count * array.width();
         if (Checks.overlap(offset, bytes, signal, Long.BYTES)) {
@@ -77,6 +79,7 @@ public final class Transfers {
             long blockSize,
             long blocks,
             int pe) {
+        array.block.checkWritable();
         long offset = remote(array, i, stride, local, at, localStride, blockSize, blocks, pe);
         Port port = array.port;
         int width = array.width();

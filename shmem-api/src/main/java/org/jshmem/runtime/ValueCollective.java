@@ -3,6 +3,7 @@ package org.jshmem.runtime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
@@ -14,6 +15,7 @@ import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.FailureVote;
 import org.jshmem.collectives.SubjectCall;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.sort.SampleSort;
 import org.jshmem.values.ValueReader;
 import org.jshmem.values.ValueType;
 import org.jshmem.values.ValueWriter;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * throws is held back until the PEs have voted on it, after decoding, so that they all leave the call together: that PE
  * with its own exception, and the others with one that quotes it.
  */
-public final class ValueCollective<T> {
+public final class ValueCollective<T> implements SampleSort.SortFailures {
     /** Also what a PE contributes once it has failed. No value encodes to it. */
     private static final byte[] NO_BYTES = {};
 
@@ -82,21 +84,30 @@ public final class ValueCollective<T> {
         byte[][] blocks = blocksByOwner(items, owner);
         try (CallScope _ = begin(meanBytesForOthers(blocks))) {
             steps.alltoall(blocks);
-            List<T> owned = decodeAndVote(blocks);
-            List<T> before = new ArrayList<>();
-            runUnlessFailed(() -> {
-                before.addAll(items);
-                replaceItems(items, owned);
-            });
-            boolean replaced = failure == null;
-            try {
-                vote();
-            } catch (RuntimeException | Error e) {
-                if (replaced) {
-                    replaceItems(items, before);
-                }
-                throw e;
+            replaceOnAllOrNone(items, decodeAndVote(blocks));
+        }
+    }
+
+    public void sort(List<T> items, Comparator<? super T> order) {
+        try (CallScope _ = begin(0)) {
+            replaceOnAllOrNone(items, new SampleSort<>(group, steps, this, type, order).sort(items));
+        }
+    }
+
+    private void replaceOnAllOrNone(List<T> items, List<T> owned) {
+        List<T> before = new ArrayList<>();
+        runUnlessFailed(() -> {
+            before.addAll(items);
+            replaceItems(items, owned);
+        });
+        boolean replaced = failure == null;
+        try {
+            vote();
+        } catch (RuntimeException | Error e) {
+            if (replaced) {
+                replaceItems(items, before);
             }
+            throw e;
         }
     }
 
@@ -159,7 +170,7 @@ public final class ValueCollective<T> {
                 list.subList(old, list.size()).clear();
             }
             if (e instanceof UnsupportedOperationException) {
-                throw new IllegalArgumentException("items cannot be changed: give an ArrayList, or call exchange", e);
+                throw new IllegalArgumentException("items cannot be changed: give an ArrayList", e);
             }
             throw e;
         }
@@ -208,14 +219,16 @@ public final class ValueCollective<T> {
         return group.compound(steps.call(), bytesPerMember, root);
     }
 
-    private void runUnlessFailed(Runnable work) {
+    @Override
+    public void runUnlessFailed(Runnable work) {
         bytesUnlessFailed(() -> {
             work.run();
             return NO_BYTES;
         });
     }
 
-    private byte[] bytesUnlessFailed(Supplier<byte[]> work) {
+    @Override
+    public byte[] bytesUnlessFailed(Supplier<byte[]> work) {
         try {
             return failure == null ? work.get() : NO_BYTES;
         } catch (Throwable e) {
@@ -224,7 +237,8 @@ public final class ValueCollective<T> {
         }
     }
 
-    private void vote() {
+    @Override
+    public void vote() {
         Throwable own = failure;
         String first = FailureVote.firstFailure(
                 steps, own == null ? null : "PE " + runtime.job.rank() + " threw " + Throwables.headline(own));

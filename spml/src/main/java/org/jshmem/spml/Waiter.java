@@ -43,6 +43,7 @@ public final class Waiter {
     private final YieldStatistics yields = new YieldStatistics();
     private final long origin = System.nanoTime() - SPINS_WITHOUT_POLLING - 1;
     private final RestrictedThreads restrictedThreads = new RestrictedThreads();
+    private final JournaledThreads journaledThreads = new JournaledThreads();
     private volatile TransportProgress[] transports = {};
     private volatile Function<Fault, RuntimeException> translator = fault -> fault;
     private volatile @Nullable MailboxProgress mailboxes;
@@ -121,6 +122,10 @@ public final class Waiter {
 
     public RestrictedThreads restrictedThreads() {
         return restrictedThreads;
+    }
+
+    public JournaledThreads journaledThreads() {
+        return journaledThreads;
     }
 
     /** Throws in a mailbox's handler, and on one of the {@link #restrictedThreads}. */

@@ -23,12 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps other jobs out of a folder, from this job's first use of it until the job ends or deletes the checkpoint.
+ * The journals of tasks use it too.
  *
  * <p>PE 0 locks two bytes of the folder's empty lock file. Byte 0 is the one that all jobs compete for. The other byte
  * follows from the launcher's run number, and so tells a restarted job that the holder is its own earlier attempt on a
  * cut-off host. Such a job replaces the file, and {@link WriterFence} keeps the earlier attempt from doing harm.
  */
-final class FolderLocks {
+public final class FolderLocks {
     /** The processes of a job that was just killed may take a moment to go. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -42,7 +43,7 @@ final class FolderLocks {
     private static final SequencedMap<Object, HeldLock> HELD = new LinkedHashMap<>(16, 0.75f, true);
 
     /** One job's hold on one folder. */
-    static final class HeldLock {
+    public static final class HeldLock {
         private final FolderLocks owner;
         private final FileChannel channel;
 
@@ -59,17 +60,16 @@ final class FolderLocks {
     private final AttemptId attempt;
     private boolean warned;
 
-    FolderLocks(AttemptId attempt) {
+    public FolderLocks(AttemptId attempt) {
         this.attempt = attempt;
     }
 
-    AttemptId attempt() {
+    public AttemptId attempt() {
         return attempt;
     }
 
     /** Takes the lock, or finds that this job still has it. */
-    HeldLock acquire(CheckpointFolder folder) throws IOException {
-        Path file = folder.lockFile();
+    public HeldLock acquire(Path file) throws IOException {
         HeldLock lock = Polling.until(PATIENCE, () -> {
             synchronized (HELD) {
                 try {
@@ -87,16 +87,16 @@ final class FolderLocks {
     }
 
     /** Removes a held lock with its file. */
-    void discard(CheckpointFolder folder, HeldLock lock) throws IOException {
+    public void discard(Path file, HeldLock lock) throws IOException {
         synchronized (HELD) {
             HELD.values().remove(lock);
             try (FileChannel _ = lock.channel) {
-                Files.deleteIfExists(folder.lockFile());
+                Files.deleteIfExists(file);
             }
         }
     }
 
-    void releaseAll() {
+    public void releaseAll() {
         synchronized (HELD) {
             for (HeldLock lock : HELD.values().toArray(new HeldLock[0])) {
                 if (lock.owner == this) {

@@ -142,7 +142,7 @@ final class FolderWriter implements AutoCloseable {
         removeEarlierSaves();
         Files.deleteIfExists(fence.marker());
         if (lock != null) {
-            locks.discard(folder, lock);
+            locks.discard(folder.lockFile(), lock);
         }
     }
 
@@ -154,7 +154,7 @@ final class FolderWriter implements AutoCloseable {
 
     private void lock() throws IOException {
         fence.requireLatestAttempt();
-        lock = locks.acquire(folder);
+        lock = locks.acquire(folder.lockFile());
     }
 
     private void fenceOutOtherWriters() throws IOException {

@@ -107,6 +107,7 @@ public final class CallDescriptions {
             case REDUCE_OBJECT -> "reduce(" + s.subject().name() + ".class, value, operator)";
             case EXCHANGE -> "exchange(" + s.subject().name() + ".class, items, owner)";
             case REDISTRIBUTE -> "redistribute(" + s.subject().name() + ".class, items, owner)";
+            case SORT -> "sort(" + s.subject().name() + ".class, items, order)";
             case NEW_MAILBOX -> "newMailbox(" + s.subject().name() + ".class)";
             case DRAIN -> "drain() of " + s.subject().name();
             case FREE_MAILBOX -> "free() of " + s.subject().name();

@@ -1,0 +1,5 @@
+/** Sorts the items of all PEs of a team. */
+@NullMarked
+package org.jshmem.sort;
+
+import org.jspecify.annotations.NullMarked;
