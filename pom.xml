@@ -28,6 +28,7 @@
     <module>transport-tcp</module>
     <module>runtime/collectives</module>
     <module>runtime/monitoring</module>
+    <module>runtime/mailbox</module>
     <module>runtime/checkpoint</module>
     <module>runtime/tasks</module>
     <module>shmem-api</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>values</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>mailbox</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -511,7 +517,6 @@
                   <legacyMode>true</legacyMode>
                   <sourceFileExcludes>
                     <sourceFileExclude>module-info.java</sourceFileExclude>
-                    <sourceFileExclude>org/jshmem/mailbox/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/internal/**</sourceFileExclude>
                   </sourceFileExcludes>

@@ -38,6 +38,10 @@
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>
+      <artifactId>mailbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
       <artifactId>checkpoint</artifactId>
     </dependency>
     <dependency>

@@ -10,6 +10,7 @@ module org.jshmem.memheap {
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem.tasks,
+            org.jshmem.mailbox,
             org.jshmem,
             org.jshmem.launcher;
 

@@ -6,6 +6,7 @@ module org.jshmem {
     requires chronicle.core;
     requires org.jshmem.checkpoint;
     requires org.jshmem.collectives;
+    requires org.jshmem.mailbox;
     requires org.jshmem.monitoring;
     requires org.jshmem.spml;
     requires org.jshmem.tasks;

@@ -11,6 +11,7 @@ module org.jshmem.spml {
             org.jshmem.monitoring,
             org.jshmem.checkpoint,
             org.jshmem.tasks,
+            org.jshmem.mailbox,
             org.jshmem;
 
     uses org.jshmem.spml.Interposer;

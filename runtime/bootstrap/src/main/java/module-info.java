@@ -11,6 +11,7 @@ module org.jshmem.bootstrap {
             org.jshmem.monitoring,
             org.jshmem.checkpoint,
             org.jshmem.tasks,
+            org.jshmem.mailbox,
             org.jshmem,
             org.jshmem.launcher;
     exports org.jshmem.bootstrap.hub to

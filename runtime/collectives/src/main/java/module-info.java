@@ -7,6 +7,7 @@ module org.jshmem.collectives {
             org.jshmem.monitoring,
             org.jshmem.checkpoint,
             org.jshmem.tasks,
+            org.jshmem.mailbox,
             org.jshmem;
     exports org.jshmem.collectives.rules to
             org.jshmem.benchmarks;

@@ -20,7 +20,7 @@ import org.jshmem.runtime.PeRuntime;
  * Local access and access through {@code segment(pe)} or a buffer view are not counted.
  */
 public final class Counters {
-    /** The kinds of traffic. */
+    /** The kinds of traffic. A later release may add constants. */
     public enum Operation {
         /** {@code put} and {@code putNbi}. A strided put counts once for each element or block. */
         PUT,
@@ -45,7 +45,7 @@ public final class Counters {
         INTERNAL
     }
 
-    /** Where a PE waits. */
+    /** Where a PE waits. A later release may add constants. */
     public enum Wait {
         /** In a barrier or a sync. */
         BARRIER,
@@ -53,10 +53,12 @@ public final class Counters {
         COLLECTIVE,
         /** In a quiet, a barrier's included. A job that uses only shared memory has none that waits. */
         QUIET,
-        /** In a {@code waitUntil} of any form that was not satisfied at once; or in a {@link Mailbox#send}, for room. */
+        /** In a {@code waitUntil} of any form that was not satisfied at once. */
         WAIT_UNTIL,
         /** For a lock. */
-        LOCK
+        LOCK,
+        /** In a {@link Mailbox#send}, for room at the receiver. */
+        MAILBOX
     }
 
     private static final int ALL_PES = -1;
@@ -203,9 +205,7 @@ public final class Counters {
     }
 
     private PowerOfTwoHistogram times(Wait wait) {
-        PowerOfTwoHistogram times = counts.waitsIn(WaitKind.valueOf(wait.name()));
-        // A new constant in Wait would break programs that switch over all of them.
-        return wait == Wait.WAIT_UNTIL ? times.plus(counts.waitsIn(WaitKind.MAILBOX)) : times;
+        return counts.waitsIn(WaitKind.valueOf(wait.name()));
     }
 
     private long total(Team team, ToLongFunction<TeamTotal> field) {

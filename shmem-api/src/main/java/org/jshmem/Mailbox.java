@@ -1,5 +1,10 @@
 package org.jshmem;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.jshmem.mailbox.LocalMailbox;
+import org.jshmem.runtime.Checks;
+
 /**
  * Carries values between the PEs of a team, in batches, to a handler on each PE. {@link Team#newMailbox} makes one;
  * programs do not implement this interface. OpenSHMEM has no counterpart.
@@ -13,11 +18,14 @@ package org.jshmem;
  *
  * <p>Each message is handled once, and those from one PE to another in the order sent. The handler runs only inside this
  * mailbox's {@link #send}, {@link #poll} and {@link #drain}, on the calling thread, and never inside another handler.
- * So it needs no locks, but a loop that sends must not iterate over what it changes. One thread at a time uses a
- * mailbox.
+ * So it needs no locks, but what it changes may change during any {@code send}.
+ *
+ * <p>A mailbox may pass from one thread to another between calls. A call made while another thread is in one throws
+ * {@link IllegalStateException}, and does nothing. While any message is unhandled, {@link Shmem#finish}, {@link
+ * Team#destroy}, {@link Checkpoint#save} and {@link Checkpoint#restore} throw that exception on all their PEs.
  *
  * <p>A PE that waits in any other call of the library moves arriving messages to its Java heap, unhandled, so that its
- * senders can go on.
+ * senders can go on. A sender also stops waiting for a PE that has stopped reading, while its own heap has room.
  *
  * @param <M> the type of the messages
  */
@@ -44,6 +52,7 @@ public interface Mailbox<M> {
      * need be, after a drain. Not collective.
      *
      * @param handler the handler
+     * @throws IllegalStateException if the earlier handler has handled a message since the last drain
      */
     void onMessage(Handler<M> handler);
 
@@ -76,6 +85,21 @@ public interface Mailbox<M> {
      * <p>If a handler's exception or an interrupt ends it on one PE, the others wait for that PE to call it again.
      */
     void drain();
+
+    /**
+     * Drains mailboxes whose handlers send to each other. It returns once every message in all of them has been handled
+     * on every PE, and is otherwise like {@link #drain}. Collective: all PEs name the same mailboxes, in any order.
+     *
+     * @param mailboxes mailboxes of one team
+     * @throws IllegalArgumentException if they belong to different teams
+     */
+    static void drainAll(Mailbox<?>... mailboxes) {
+        List<LocalMailbox> all = new ArrayList<>();
+        for (Mailbox<?> mailbox : Checks.notNull("mailboxes", mailboxes)) {
+            all.add((LocalMailbox) Checks.notNull("a mailbox", mailbox));
+        }
+        LocalMailbox.drainAll(all);
+    }
 
     /** Drains the mailbox, and releases it. Later calls throw {@link IllegalStateException}. Collective. */
     void free();

@@ -22,6 +22,7 @@ import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.runtime.BlockAllocator;
 import org.jshmem.runtime.Checks;
 import org.jshmem.runtime.PeRuntime;
+import org.jshmem.runtime.SpecializedClasses;
 import org.jshmem.runtime.SymmetricBlock;
 import org.jshmem.runtime.ValueCollective;
 import org.jshmem.sum.FixedPointSum;
@@ -250,7 +251,8 @@ public final class Team {
      * Closes this team's contexts and mailboxes, frees its arrays, and releases it ({@code shmem_team_destroy}). Teams that were split from it live on.
      * Collective.
      *
-     * @throws IllegalStateException for the world and shared teams
+     * @throws IllegalStateException for the world and shared teams; or on all members, with nothing changed, if one of
+     *     the team's mailboxes has an unhandled message
      */
     public void destroy() {
         checkUsable();
@@ -258,7 +260,7 @@ public final class Team {
             throw new IllegalStateException("the world and shared teams cannot be destroyed");
         }
         pe.waiter.checkCollectiveAllowed();
-        pe.mailboxes.discardAll(group);
+        pe.mailboxes.freeAll(group);
         contexts.forEach(context -> context.close("this context's team has been destroyed"));
         blocks.freeAll();
         group.destroy();
@@ -667,7 +669,7 @@ public final class Team {
      */
     public <M> Mailbox<M> newMailbox(Class<M> type) {
         checkUsable();
-        Mailbox<M> mailbox = pe.mailboxes.create(group, type, mailboxesMade + 1);
+        Mailbox<M> mailbox = SpecializedClasses.newMailbox(pe, group, type, mailboxesMade + 1);
         mailboxesMade++;
         return mailbox;
     }

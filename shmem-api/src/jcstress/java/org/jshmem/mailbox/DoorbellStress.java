@@ -35,18 +35,18 @@ public class DoorbellStress {
 
     /** A word of the block stands for the header. */
     private final long header =
-            ends.receiver().blocks()[1] + ends.receiver().layout().credit(0);
+            ends.receiver().blocks()[1] + ends.receiver().layout().bytesReadWord(0);
 
     public DoorbellStress() {
         WordAccess.store(ends.receiver().heap(), header, Long.BYTES, 0);
-        senderBells.ring(1);
-        receiverBells.answer(_ -> {});
+        senderBells.press(1);
+        receiverBells.forEachPressed(_ -> {});
     }
 
     @Actor
     public void sender() {
         ends.sender().port().store(1, header, Long.BYTES, 1);
-        senderBells.ring(1);
+        senderBells.press(1);
     }
 
     @Actor
@@ -57,6 +57,6 @@ public class DoorbellStress {
 
     @Arbiter
     public void listen(ZZ_Result result) {
-        result.r2 = receiverBells.anyHasRung();
+        result.r2 = receiverBells.anyIsPressed();
     }
 }

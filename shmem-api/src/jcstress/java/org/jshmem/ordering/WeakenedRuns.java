@@ -28,7 +28,7 @@ public final class WeakenedRuns {
             new Weakening("QuietStress", "spml", "Port.quiet:fullFence"),
             new Weakening("SignalAddStress", "spml", "WordAccess.fetchLong:getAndAdd"),
             new Weakening("LockStress", "spml", "WordAccess.fetchLong:getAndSet"),
-            new Weakening("DoorbellStress", "mailbox", "Doorbells.ring:fullFence"));
+            new Weakening("DoorbellStress", "mailbox", "Doorbells.press:fullFence"));
 
     /** A broken lock can lose its queue and hang, and jcstress does not always notice. A whole run takes seconds. */
     private static final Duration TIME_LIMIT = Duration.ofMinutes(1);

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jshmem.bootstrap.job.Job;
 import org.jshmem.checkpoint.CheckpointPe;
+import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.PredefinedGroups;
@@ -63,8 +64,8 @@ public final class PeRuntime {
         this.blocks = new BlockAllocator(this);
         this.waits = new ElementWaits(this);
         this.tasks = new TaskFarms(environment, internalPort, new PeFarmListener(this));
-        this.checkpoints = new CheckpointPe(environment, world);
-        this.mailboxes = new Mailboxes(this);
+        this.mailboxes = new Mailboxes(spml, this::checkOpen, () -> observer.waiting(WaitKind.MAILBOX));
+        this.checkpoints = new CheckpointPe(environment, world, call -> mailboxes.requireDrained(world, call));
     }
 
     /** Collective. If it throws, it has released what it opened. */
@@ -169,7 +170,10 @@ public final class PeRuntime {
     /** Collective: leaves the job in good order. */
     public void finish() {
         quietAll();
-        world.sync(CollectiveCall.FINISH);
+        try (CallScope _ = world.compound(CollectiveCall.FINISH)) {
+            // The check is also the last barrier.
+            mailboxes.requireDrained(world, CollectiveCall.FINISH);
+        }
         retire();
         try {
             spml.finish();

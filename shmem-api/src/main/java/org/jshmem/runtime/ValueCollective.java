@@ -15,6 +15,7 @@ import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.FailureVote;
 import org.jshmem.collectives.SubjectCall;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Throwables;
 import org.jshmem.sort.SampleSort;
 import org.jshmem.values.ValueReader;
 import org.jshmem.values.ValueType;

@@ -28,7 +28,7 @@ public final class MailboxProtocols {
                         "a doorbell that is reset while a batch is written",
                         List.of(sender(8), () -> receive(8, true)),
                         List.of(8L, 8L)::equals,
-                        List.of("Doorbells.ring:fullFence", "Doorbells.reset:fullFence")));
+                        List.of("Doorbells.press:fullFence", "Doorbells.reset:fullFence")));
     }
 
     /** Sends so many ones. */
@@ -78,12 +78,12 @@ public final class MailboxProtocols {
     }
 
     private static void awaitDoorbell(Doorbells doorbells) {
-        boolean[] rung = {false};
-        while (!rung[0]) {
-            if (!doorbells.anyHasRung()) {
+        boolean[] pressed = {false};
+        while (!pressed[0]) {
+            if (!doorbells.anyIsPressed()) {
                 RedirectedAccesses.idle();
             }
-            doorbells.answer(_ -> rung[0] = true);
+            doorbells.forEachPressed(_ -> pressed[0] = true);
         }
     }
 }

@@ -1,6 +1,8 @@
 package org.jshmem.checkpoint;
 
+import java.util.function.Consumer;
 import org.jshmem.bootstrap.job.AttemptId;
+import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.spml.PeEnvironment;
 
@@ -12,7 +14,11 @@ public final class CheckpointPe {
 
     private volatile long signalsAnswered = SaveSignal.count();
 
-    public CheckpointPe(PeEnvironment environment, CollectiveGroup world) {
+    /** A collective step that throws on all PEs if a mailbox has unhandled messages. */
+    final Consumer<CollectiveCall> drainCheck;
+
+    public CheckpointPe(PeEnvironment environment, CollectiveGroup world, Consumer<CollectiveCall> drainCheck) {
+        this.drainCheck = drainCheck;
         this.environment = environment;
         this.world = world;
     }

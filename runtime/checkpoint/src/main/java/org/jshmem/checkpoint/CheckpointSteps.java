@@ -58,6 +58,9 @@ final class CheckpointSteps {
             BackgroundRemoval.await();
         }
         try (CallScope _ = pe.world.compound(call)) {
+            if (call != CollectiveCall.CHECKPOINT_DELETE) {
+                pe.drainCheck.accept(call);
+            }
             return body.get();
         } catch (Fault fault) {
             throw pe.environment.waiter().translate(fault);

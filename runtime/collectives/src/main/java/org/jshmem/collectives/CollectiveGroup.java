@@ -495,6 +495,14 @@ public final class CollectiveGroup {
         allEntered = false;
     }
 
+    /**
+     * For code that runs inside a wait of this thread's step: makes the step throw, as after an interrupt, unless all
+     * members have entered it. It does nothing outside a step.
+     */
+    public void withdrawFromStep() {
+        detector.requestWithdrawal();
+    }
+
     GroupResources resources() {
         return resources;
     }

@@ -19,6 +19,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jshmem.mca.jvm.HiddenClasses;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,11 +75,8 @@ final class RecordCodecGenerator {
                                         MethodTypeDesc.of(CD_Object, READER),
                                         ClassFile.ACC_PUBLIC,
                                         generator::read));
-        return (Codec) MethodHandles.lookup()
-                .defineHiddenClassWithClassData(code, List.copyOf(generator.constants), true)
-                .lookupClass()
-                .getDeclaredConstructor(List.class, MethodHandle.class)
-                .newInstance(fields, constructor);
+        Class<?> codec = HiddenClasses.define(MethodHandles.lookup(), code, List.copyOf(generator.constants));
+        return (Codec) HiddenClasses.newInstance(MethodHandles.lookup(), codec, fields, constructor);
     }
 
     /** What the generated write does for one or more fields, as a handle of type (Object, ValueWriter)void. */

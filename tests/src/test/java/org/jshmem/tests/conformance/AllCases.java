@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jshmem.Shmem;
+import org.jshmem.tests.mailbox.MailboxTest;
 
 /** A program that runs every {@link Everywhere} case in one job, and prints each one's name when it has passed. */
 public final class AllCases {

@@ -16,4 +16,4 @@ import org.jshmem.junit.ShmemTest;
         pes = {1, 2, 3, 5, 8},
         spml = {"shm", "tcp", "mixed"},
         timeoutSeconds = 100)
-@interface Everywhere {}
+public @interface Everywhere {}

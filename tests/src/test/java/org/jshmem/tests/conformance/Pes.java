@@ -9,26 +9,26 @@ import java.util.function.IntConsumer;
 import org.jshmem.Shmem;
 
 /** A PE's neighbours in a ring, and its threads. */
-final class Pes {
+public final class Pes {
     private Pes() {}
 
-    static int next(Shmem shmem) {
+    public static int next(Shmem shmem) {
         return (shmem.myPe() + 1) % shmem.nPes();
     }
 
-    static int previous(Shmem shmem) {
+    public static int previous(Shmem shmem) {
         return Math.floorMod(shmem.myPe() - 1, shmem.nPes());
     }
 
     /** Starts a task on a thread of its own. */
-    static <T> FutureTask<T> start(Callable<T> task) {
+    public static <T> FutureTask<T> start(Callable<T> task) {
         FutureTask<T> future = new FutureTask<>(task);
         Thread.ofPlatform().daemon().start(future);
         return future;
     }
 
     /** Runs the body on several threads at once, platform and virtual in turn, and passes on their failures. */
-    static void inThreads(int count, IntConsumer body) throws InterruptedException, ExecutionException {
+    public static void inThreads(int count, IntConsumer body) throws InterruptedException, ExecutionException {
         List<FutureTask<Boolean>> tasks = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             int index = i;

@@ -49,6 +49,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private long callerId;
 
     private boolean interruptible;
+    private boolean wantsToWithdraw;
     private boolean stalled;
     private long stalledSince;
     private long nextLook;
@@ -114,6 +115,14 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         return call() + CollectiveAttendance.describe(absentees());
     }
 
+    /** Makes the next look withdraw from this thread's call, if it is in one. */
+    public void requestWithdrawal() {
+        if (isInCall() && !wantsToWithdraw) {
+            wantsToWithdraw = true;
+            nextLook = System.nanoTime();
+        }
+    }
+
     public boolean isInCall() {
         return callerId == Thread.currentThread().threadId();
     }
@@ -159,6 +168,8 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         }
         if (interrupt != null) {
             yieldTo(interrupt);
+        } else if (wantsToWithdraw) {
+            yieldTo(waiter.interruption(this, peer, unused));
         }
     }
 
@@ -183,6 +194,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     /** Ends a call, however it went. */
     public void leave() {
         callerId = 0;
+        wantsToWithdraw = false;
         if (stalled) {
             stalled = false;
             crossTeamWaits.retract();

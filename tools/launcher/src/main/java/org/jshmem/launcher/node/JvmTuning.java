@@ -40,13 +40,13 @@ final class JvmTuning {
     private static final List<String> SLOW_PATHS = List.of(
             "org.jshmem.spml.Waiter::pace",
             "org.jshmem.spml.Waiter::check",
-            "org.jshmem.mailbox.AbstractMailbox::afterSend",
-            "org.jshmem.mailbox.AbstractMailbox::makeRoom",
-            "org.jshmem.mailbox.AbstractMailbox::handle*",
+            "org.jshmem.mailbox.LocalMailbox::endSendAtLimit",
+            "org.jshmem.mailbox.LocalMailbox::handleUntilRoom",
+            "org.jshmem.mailbox.Inbox::handle*",
             "org.jshmem.mailbox.BatchChannel::*",
-            "org.jshmem.mailbox.Doorbells::answer",
+            "org.jshmem.mailbox.Doorbells::forEachPressed",
             "org.jshmem.mailbox.Doorbells::reset",
-            "org.jshmem.mailbox.Doorbells::ring",
+            "org.jshmem.mailbox.Doorbells::press",
             "org.jshmem.mailbox.RingReader::receive",
             "org.jshmem.mailbox.RingWriter::write*");
 
@@ -71,7 +71,7 @@ final class JvmTuning {
     static List<String> mailboxFlags(JvmOptions chosen) {
         // A loop that mostly polls calls send too seldom for the JIT to inline it, and would allocate each message.
         List<String> flags = new ArrayList<>(List.of(
-                "-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.mailbox.TypedMailbox*::send"));
+                "-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.runtime.TypedMailbox*::send"));
         SLOW_PATHS.forEach(methods -> flags.add("-XX:CompileCommand=dontinline," + methods));
         return chosen.steersTheJit() ? List.of() : flags;
     }
