@@ -1,7 +1,9 @@
-/** Distributed arrays, grids, stencils and shared files, built on the public API of {@code org.jshmem} alone. */
+/** Distributed arrays, grids, stencils and shared files. */
 module org.jshmem.data {
     requires transitive org.jshmem;
+    requires java.xml;
     requires org.jshmem.mca;
+    requires org.jshmem.values;
 
     exports org.jshmem.data;
 }

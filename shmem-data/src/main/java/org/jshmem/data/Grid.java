@@ -350,9 +350,19 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @throws ShmemException on every PE, if any fails
      */
     public final void writeNpy(Path path) {
-        try (CompoundCall _ = openFileCall("writeNpy", path)) {
-            NpyFile.write(team, path, this);
-        }
+        NpyFile.write(team(), path, this, describe(), number);
+    }
+
+    /**
+     * Writes a picture of the grid, or in three dimensions of its plane {@code size(0) / 2}. Rows run down and columns
+     * across, in at most 2,048 pixels each way. The colours go evenly from the least finite value to the greatest, which
+     * are shown below, and a NaN is red. The file appears whole or not at all. Collective.
+     *
+     * @param path a file that all PEs see
+     * @throws ShmemException on every PE, if any fails
+     */
+    public final void writePng(Path path) {
+        GridPicture.write(this, path);
     }
 
     /**
@@ -362,10 +372,8 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @throws ShmemException on every PE, if any cannot read it or it has another shape or type
      */
     public final void readNpy(Path path) {
-        try (CompoundCall _ = openFileCall("readNpy", path)) {
-            NpyFile.read(team, path, this);
-            pointsWritten();
-        }
+        NpyFile.read(team(), path, this, describe(), number);
+        pointsWritten();
     }
 
     @Override
@@ -580,20 +588,6 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
             }
         }
         values.set(layout.index(plane, row, column), value);
-    }
-
-    /** Its first step compares the grids, which the steps of the file's own call do not. */
-    private CompoundCall openFileCall(String method, Path path) {
-        checkLive();
-        CompoundCall call =
-                calls.open(method, Objects.requireNonNull(path, "path").toString(), 0);
-        try {
-            call.awaitAllPes();
-        } catch (RuntimeException | Error e) {
-            call.close();
-            throw e;
-        }
-        return call;
     }
 
     private long[] byDimension(IntUnaryOperator property) {

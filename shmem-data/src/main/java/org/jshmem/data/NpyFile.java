@@ -14,6 +14,7 @@ import java.util.function.LongFunction;
 import org.jshmem.Checkpoint;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
+import org.jshmem.box.IndexBox;
 import org.jshmem.internal.CompoundCall;
 
 /**
@@ -70,16 +71,6 @@ final class NpyFile {
         }
     }
 
-    /** For a grid that has no identity to pass. Prefer the form that takes one. */
-    static void write(Team team, Path path, Checkpoint.Distributed data) {
-        write(team, path, data, data.toString(), Arrays.hashCode(data.shape()));
-    }
-
-    /** For a grid that has no identity to pass. Prefer the form that takes one. */
-    static void read(Team team, Path path, Checkpoint.Distributed data) {
-        read(team, path, data, data.toString(), Arrays.hashCode(data.shape()));
-    }
-
     /** Reads a vector into an array that is made for its length, and frees that if the reading fails. */
     static <A extends DistributedArray> A readVector(
             Team team, Path path, Class<A> arrayType, Class<?> elementType, LongFunction<A> create) {
@@ -104,7 +95,8 @@ final class NpyFile {
         return data.getClass().getSimpleName() + "." + method;
     }
 
-    private static void writeBox(DraftPart part, int headerBytes, Checkpoint.Distributed data) throws IOException {
+    /** Writes this PE's box of an array that follows a header, little-endian and in C order. */
+    static void writeBox(DraftPart part, long headerBytes, Checkpoint.Distributed data) throws IOException {
         NpyType type = NpyType.of(data.elementType());
         long[] shape = data.shape();
         IndexBox box = new IndexBox(data.boxStart(), data.boxEnd());
@@ -163,7 +155,7 @@ final class NpyFile {
 
     /** Moves a piece between a buffer and a file, both in C order, in runs that are as long as the file allows. */
     private static void transfer(
-            IndexBox piece, long[] shape, NpyType type, ByteBuffer buffer, int headerBytes, FileAccess file)
+            IndexBox piece, long[] shape, NpyType type, ByteBuffer buffer, long headerBytes, FileAccess file)
             throws IOException {
         int axis = piece.contiguousAxis(shape);
         int runBytes = piece.runLength(axis) * type.bytes;

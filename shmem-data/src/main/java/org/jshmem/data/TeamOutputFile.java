@@ -2,6 +2,7 @@ package org.jshmem.data;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -104,6 +105,15 @@ final class TeamOutputFile implements AutoCloseable {
         draft = null;
         // The program may now look for the file on any host.
         SharedFolders.refresh(SharedPaths.folder(target));
+    }
+
+    /** Collective: commits a file that PE 0 writes alone. Only its bytes count. */
+    void commitFromFirstPe(byte[] contents) {
+        commit(contents.length, part -> {
+            if (team.myPe() == 0) {
+                part.write(ByteBuffer.wrap(contents), 0);
+            }
+        });
     }
 
     /** Every PE tries to remove the draft, since PE 0 may be the one that died. */

@@ -2,6 +2,7 @@ package org.jshmem.data;
 
 import java.util.PrimitiveIterator;
 import java.util.stream.DoubleStream;
+import org.jshmem.box.IndexBox;
 
 /**
  * Sets one grid's points, or its part of the boundary, from the program's function of their coordinates. The function may

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jshmem.ExactSum;
+import org.jshmem.box.IndexBox;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,6 +4,7 @@ import static org.jshmem.data.GridTiling.AXES;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jshmem.box.IndexBox;
 
 /**
  * A tile, cut into the points that read nothing from other PEs, and the rest.

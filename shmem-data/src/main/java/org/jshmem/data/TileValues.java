@@ -3,6 +3,7 @@ package org.jshmem.data;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleBinaryOperator;
 import org.jshmem.ExactSum;
+import org.jshmem.box.IndexBox;
 
 /**
  * One PE's array of one grid, and all arithmetic on it. It checks nothing, and knows nothing of other PEs. An argument

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.LongStream;
+import org.jshmem.box.IndexBox;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Log;
@@ -131,9 +132,9 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
                 steps.fromAll(own.stream().flatMapToLong(LongStream::of).toArray());
         steps.onAll(() -> {
             for (int n = 0, at = 0; n < own.size(); at += own.get(n++).length) {
-                List<ElementBox> boxes = new ArrayList<>();
+                List<IndexBox> boxes = new ArrayList<>();
                 for (long[] corners : all) {
-                    boxes.add(ElementBox.of(Arrays.copyOfRange(corners, at, at + own.get(n).length)));
+                    boxes.add(IndexBox.of(Arrays.copyOfRange(corners, at, at + own.get(n).length)));
                 }
                 distributed.get(n).requireExactCover(boxes, pe.rank());
             }

@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jshmem.box.IndexBox;
 import org.jshmem.collectives.ElementType;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.ValueFormats;
@@ -20,7 +21,7 @@ public final class DistributedEntry extends CheckpointEntry {
     @FunctionalInterface
     private interface BlockAction {
         /** The offset is the block's in the section. */
-        void accept(ElementBox block, long offset) throws IOException;
+        void accept(IndexBox block, long offset) throws IOException;
     }
 
     private final String name;
@@ -52,7 +53,7 @@ public final class DistributedEntry extends CheckpointEntry {
 
     @Override
     long[] write(ChunkedFileWriter out, int pe) throws IOException {
-        ElementBox own = ownBox();
+        IndexBox own = ownBox();
         MemorySegment buffer = out.scratch(MAX_BLOCK_BYTES);
         forEachBlock(own, (block, _) -> {
             copyRuns(block, block, buffer, true);
@@ -62,18 +63,18 @@ public final class DistributedEntry extends CheckpointEntry {
     }
 
     /** Takes all PEs' boxes. Each PE checks that no other overlaps its own. */
-    void requireExactCover(List<ElementBox> boxes, int rank) {
-        ElementBox own = boxes.get(rank);
+    void requireExactCover(List<IndexBox> boxes, int rank) {
+        IndexBox own = boxes.get(rank);
         long covered = 0;
         for (int pe = 0; pe < boxes.size(); pe++) {
-            ElementBox box = boxes.get(pe);
-            if (pe != rank && box.intersection(own).points() > 0) {
+            IndexBox box = boxes.get(pe);
+            if (pe != rank && box.intersection(own).size() > 0) {
                 throw Fault.badInput("its box of '" + name + "', " + own + ", overlaps PE " + pe + "'s, " + box
                         + ". Each element must belong to one PE of the job.");
             }
-            covered += box.points();
+            covered += box.size();
         }
-        long points = ElementBox.whole(describe().shape()).points();
+        long points = IndexBox.whole(describe().shape()).size();
         if (covered < points) {
             throw Fault.badInput("the PEs' boxes of '" + name + "' cover " + covered + " of its " + points
                     + " elements. Each element must belong to one PE of the job.");
@@ -82,7 +83,7 @@ public final class DistributedEntry extends CheckpointEntry {
 
     @Override
     long sectionBytes(int pe, long[] numbers) {
-        ElementBox box = ElementBox.of(numbers);
+        IndexBox box = IndexBox.of(numbers);
         long[] sides = blockSides(box);
         long blocks = 1;
         for (int d = 0; d < sides.length; d++) {
@@ -101,26 +102,26 @@ public final class DistributedEntry extends CheckpointEntry {
     }
 
     private void read(SaveReader save, boolean intoData) throws IOException {
-        ElementBox own = ownBox();
+        IndexBox own = ownBox();
         long found = 0;
         for (int pe = 0; pe < save.savingPes(); pe++) {
-            ElementBox saved = ElementBox.of(save.numbers(this, pe));
-            long shared = saved.intersection(own).points();
+            IndexBox saved = IndexBox.of(save.numbers(this, pe));
+            long shared = saved.intersection(own).size();
             if (shared > 0) {
                 read(save.section(this, pe), saved, own, intoData);
                 found += shared;
             }
         }
-        if (found != own.points()) {
+        if (found != own.size()) {
             throw DamagedFile.of("its manifest", "the boxes of '" + name + "' do not fit together");
         }
     }
 
-    private void read(SaveReader.FileSection section, ElementBox saved, ElementBox own, boolean intoData)
+    private void read(SaveReader.FileSection section, IndexBox saved, IndexBox own, boolean intoData)
             throws IOException {
         forEachBlock(saved, (block, offset) -> {
-            ElementBox wanted = block.intersection(own);
-            if (wanted.points() > 0) {
+            IndexBox wanted = block.intersection(own);
+            if (wanted.size() > 0) {
                 MemorySegment elements = section.readChecked(offset, bytes(block));
                 if (intoData) {
                     PeFileLayout.copyElements(elements, elements, type);
@@ -131,14 +132,14 @@ public final class DistributedEntry extends CheckpointEntry {
     }
 
     /** Copies a part of a block between the program's data and the block's elements. */
-    private void copyRuns(ElementBox part, ElementBox block, MemorySegment elements, boolean saving) {
+    private void copyRuns(IndexBox part, IndexBox block, MemorySegment elements, boolean saving) {
         long[] first = part.start().clone();
         long[] steps = new long[first.length];
         Arrays.fill(steps, 1);
         long runLength = part.side(first.length - 1);
         steps[first.length - 1] = runLength;
         do {
-            MemorySegment run = elements.asSlice(block.indexOf(first) * type.bytes(), runLength * type.bytes());
+            MemorySegment run = elements.asSlice(block.position(first) * type.bytes(), runLength * type.bytes());
             if (saving) {
                 data.copyRunTo().accept(first, run);
             } else {
@@ -147,12 +148,12 @@ public final class DistributedEntry extends CheckpointEntry {
         } while (part.advance(first, steps));
     }
 
-    private void forEachBlock(ElementBox box, BlockAction action) throws IOException {
+    private void forEachBlock(IndexBox box, BlockAction action) throws IOException {
         long[] sides = blockSides(box);
         long[] start = box.start().clone();
         long offset = 0;
-        for (boolean more = box.points() > 0; more; more = box.advance(start, sides)) {
-            ElementBox block = new ElementBox(start.clone(), new long[start.length]);
+        for (boolean more = box.size() > 0; more; more = box.advance(start, sides)) {
+            IndexBox block = new IndexBox(start.clone(), new long[start.length]);
             Arrays.setAll(block.end(), d -> start[d] + Math.min(sides[d], box.end()[d] - start[d]));
             action.accept(block, offset);
             offset += bytes(block) + PeFileLayout.CHECKSUM_BYTES;
@@ -163,11 +164,11 @@ public final class DistributedEntry extends CheckpointEntry {
      * Halves the longest side, the first of equals, until a block is small enough. The last side counts half, since
      * longer runs are quicker to copy. This is part of the format.
      */
-    private long[] blockSides(ElementBox box) {
+    private long[] blockSides(IndexBox box) {
         long[] sides = new long[box.start().length];
         Arrays.setAll(sides, d -> Math.max(1, box.side(d)));
         int last = sides.length - 1;
-        while (bytes(new ElementBox(new long[sides.length], sides)) > MAX_BLOCK_BYTES) {
+        while (bytes(new IndexBox(new long[sides.length], sides)) > MAX_BLOCK_BYTES) {
             int longest = 0;
             for (int d = 1; d <= last; d++) {
                 longest = (d == last ? sides[d] / 2 : sides[d]) > sides[longest] ? d : longest;
@@ -177,15 +178,15 @@ public final class DistributedEntry extends CheckpointEntry {
         return sides;
     }
 
-    ElementBox ownBox() {
+    IndexBox ownBox() {
         long[] shape = data.shape().get();
-        ElementBox box = new ElementBox(
-                data.boxStart().get().clone(), data.boxEnd().get().clone());
+        IndexBox box =
+                new IndexBox(data.boxStart().get().clone(), data.boxEnd().get().clone());
         boolean inside = box.start().length == shape.length && box.end().length == shape.length;
         for (int d = 0; inside && d < shape.length; d++) {
             if (box.start()[d] == box.end()[d]) {
                 // With more PEs than rows, a program may well put an empty box beyond the end.
-                return new ElementBox(new long[shape.length], new long[shape.length]);
+                return new IndexBox(new long[shape.length], new long[shape.length]);
             }
         }
         for (int d = 0; inside && d < shape.length; d++) {
@@ -198,7 +199,7 @@ public final class DistributedEntry extends CheckpointEntry {
         return box;
     }
 
-    private long bytes(ElementBox box) {
-        return box.points() * type.bytes();
+    private long bytes(IndexBox box) {
+        return box.size() * type.bytes();
     }
 }

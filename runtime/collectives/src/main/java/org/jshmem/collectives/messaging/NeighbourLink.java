@@ -102,9 +102,8 @@ public final class NeighbourLink {
         if (bytesOut > offeredCapacity) {
             write(call, heap, outbox);
             port.fence();
-            port.store(peer, word(slotThere, GroupBlockLayout.OUTBOX_ADDRESSES), Long.BYTES, outbox);
-            port.fence();
-            port.store(peer, signal, Long.BYTES, tagOut);
+            long address = word(slotThere, GroupBlockLayout.OUTBOX_ADDRESSES);
+            port.putSignal(peer, address, new long[] {outbox}, 0, Long.BYTES, signal, AtomicOp.SET, tagOut);
         } else if (direct != null) {
             write(call, direct, offeredAddress);
             WordAccess.store(direct, signal, Long.BYTES, tagOut);
@@ -135,7 +134,7 @@ public final class NeighbourLink {
         if (bytesIn > inboxes[bank].capacity) {
             message = fetched.address;
             long outbox = WordAccess.load(heap, word(slotHere, GroupBlockLayout.OUTBOX_ADDRESSES), Long.BYTES);
-            port.get(peer, outbox, heap, message, bytesIn);
+            member.port().get(peer, outbox, heap, message, bytesIn);
         }
         offeredAddress = heap.get(JAVA_LONG, message);
         offeredCapacity = heap.get(JAVA_LONG, message + Long.BYTES);
