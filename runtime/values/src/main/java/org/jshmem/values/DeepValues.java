@@ -62,11 +62,14 @@ final class DeepValues {
     }
 
     private static void beginWrite(Codec codec, Object value, ValueWriter out, Deque<PartlyWritten> open) {
-        switch (codec) {
-            case RecursiveCodec recursive -> beginWrite(recursive.descend(value, out), value, out, open);
-            case SealedCodec sealed -> beginWrite(sealed.writeMember(value, out), value, out, open);
-            case CompositeCodec composite -> open.push(new PartlyWritten(composite, value, out));
-            default -> codec.write(value, out);
+        if (codec instanceof RecursiveCodec recursive) {
+            beginWrite(recursive.descend(value, out), value, out, open);
+        } else if (codec instanceof SealedCodec sealed) {
+            beginWrite(sealed.writeMember(value, out), value, out, open);
+        } else if (codec instanceof CompositeCodec composite) {
+            open.push(new PartlyWritten(composite, value, out));
+        } else {
+            codec.write(value, out);
         }
     }
 
@@ -92,12 +95,14 @@ final class DeepValues {
     }
 
     private static void beginRead(Codec codec, ValueReader in, Deque<PartlyRead> open, List<@Nullable Object> dest) {
-        switch (codec) {
-            case RecursiveCodec recursive -> beginRead(recursive.descend(in), in, open, dest);
-            case SealedCodec sealed -> beginRead(sealed.readMember(in), in, open, dest);
-            case CompositeCodec composite ->
-                open.push(new PartlyRead(composite, composite.readHeader(in), in.nesting.depth, new ArrayList<>()));
-            default -> dest.add(codec.read(in));
+        if (codec instanceof RecursiveCodec recursive) {
+            beginRead(recursive.descend(in), in, open, dest);
+        } else if (codec instanceof SealedCodec sealed) {
+            beginRead(sealed.readMember(in), in, open, dest);
+        } else if (codec instanceof CompositeCodec composite) {
+            open.push(new PartlyRead(composite, composite.readHeader(in), in.nesting.depth, new ArrayList<>()));
+        } else {
+            dest.add(codec.read(in));
         }
     }
 }
