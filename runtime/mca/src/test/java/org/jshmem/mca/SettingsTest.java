@@ -1,11 +1,14 @@
 package org.jshmem.mca;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -97,17 +100,18 @@ class SettingsTest {
     }
 
     @Test
-    void readsUtf16() throws IOException {
-        assertThat(read("spml_tcp_priority = 7".getBytes(UTF_16), Map.of(), Map.of())
-                        .get(PRIORITY))
-                .isEqualTo(7);
+    void anotherEncodingIsRefusedWithTheCure() {
+        for (Charset other : List.of(UTF_16, UTF_16LE, ISO_8859_1)) {
+            assertThatThrownBy(() -> read("spml_tcp_priority = 7 # é".getBytes(other), Map.of(), Map.of()))
+                    .hasMessageContaining("Save it as UTF-8");
+        }
     }
 
     @Test
     void aFaultyFileIsRefusedWithItsLine() {
         assertThatThrownBy(() -> read("# a\nspml_tcp_priority 7")).hasMessageContainingAll(":2:", "name = value");
         assertThatThrownBy(() -> read("\n\n/* open\n")).hasMessageContainingAll(":3:", "never closed");
-        assertThatThrownBy(() -> read("a\0b")).hasMessageContaining("not text");
+        assertThatThrownBy(() -> read("a\0b")).hasMessageContaining("not UTF-8 text");
         assertThatThrownBy(() -> read("#".repeat((1 << 20) + 1))).hasMessageContaining("limit of 1.0 MiB");
     }
 

@@ -1,13 +1,10 @@
 package org.jshmem.mca.text;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.BufferedReader;
+import java.io.FilterReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
 import java.io.Reader;
-import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -17,7 +14,7 @@ import java.util.function.Consumer;
 import org.jshmem.mca.errors.Fault;
 
 /**
- * A file that a user wrote, however it was saved: with a byte-order mark, any line ending, or no-break spaces.
+ * A UTF-8 file that a user wrote, perhaps with a byte-order mark, any line ending, or no-break spaces.
  *
  * @param name how messages name the file
  * @param text the contents, with plain spaces and {@code \n} line ends
@@ -30,7 +27,7 @@ public record TextFile(String name, String text) {
     public record TextLine(int number, String text) {}
 
     public TextFile {
-        text = text.replace("\uFEFF", "").replaceAll("\r\n?", "\n").replace('\u00A0', ' ');
+        text = withPlainSpaces(text).replaceAll("\r\n?", "\n");
     }
 
     /**
@@ -45,46 +42,32 @@ public record TextFile(String name, String text) {
 
     /** The same, for a file whose spaces and line ends matter: only its byte-order mark is taken away. */
     public static String readVerbatim(Path path, String role, int maxBytes) {
-        StringBuilder text = new StringBuilder();
-        decode(path, role, maxBytes, text::append);
-        return text.substring(!text.isEmpty() && text.charAt(0) == '\uFEFF' ? 1 : 0);
+        try (Reader reader = new LimitedReader(path, maxBytes)) {
+            String text = reader.readAllAsString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (IOException e) {
+            throw unreadable(path, role, e);
+        }
     }
 
     /** Hands on the {@link #lines} of a file that may be too large to hold. Each may have 2^20 characters. */
     public static void scan(Path path, String role, int maxBytes, Consumer<TextLine> sink) {
-        var lines = new Consumer<CharBuffer>() {
-            final StringBuilder line = new StringBuilder();
-            int number = 1;
-            char last;
-
-            @Override
-            public void accept(CharBuffer chunk) {
-                while (chunk.hasRemaining()) {
-                    char next = chunk.get();
-                    if (next == '\r' || (next == '\n' && last != '\r')) {
-                        end();
-                    } else if (next != '\n' && next != '\uFEFF') {
-                        line.append(next == '\u00A0' ? ' ' : next);
-                    }
-                    last = next;
-                    if (line.length() > MAX_SCANNED_LINE) {
-                        throw Fault.badInput(path + ":" + number + ": this line is over the limit of "
-                                + MAX_SCANNED_LINE + " characters. Is it the right file?");
-                    }
+        try (LimitedReader limited = new LimitedReader(path, maxBytes);
+                BufferedReader lines = new BufferedReader(limited)) {
+            for (int number = 1; ; number++) {
+                limited.startLine(number);
+                String line = lines.readLine();
+                if (line == null) {
+                    return;
                 }
-            }
-
-            void end() {
-                String text = line.toString().strip();
+                String text = withPlainSpaces(line).strip();
                 if (!text.isEmpty()) {
                     sink.accept(new TextLine(number, text));
                 }
-                line.setLength(0);
-                number++;
             }
-        };
-        decode(path, role, maxBytes, lines);
-        lines.end();
+        } catch (IOException e) {
+            throw unreadable(path, role, e);
+        }
     }
 
     /** The lines that are not blank. They are made one at a time, since short ones take many times their size. */
@@ -109,36 +92,60 @@ public record TextFile(String name, String text) {
         return start.replaceAll("\\p{Cntrl}", " ");
     }
 
-    private static void decode(Path path, String role, int maxBytes, Consumer<CharBuffer> sink) {
-        String problem = "Cannot read the " + role + " " + path + ": ";
-        try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(path), 2)) {
-            byte[] start = in.readNBytes(2);
-            in.unread(start);
-            int mark = start.length < 2 ? 0 : (start[0] & 0xFF) << 8 | (start[1] & 0xFF);
-            Reader reader = new InputStreamReader(in, mark == 0xFEFF || mark == 0xFFFE ? UTF_16 : UTF_8);
-            // A pipe has no size, so its characters are counted instead.
-            long size = Files.size(path);
-            long total = 0;
-            char[] chunk = new char[8192];
-            for (int count; (count = reader.read(chunk)) >= 0; ) {
-                total += count;
-                if (Math.max(size, total) > maxBytes) {
-                    throw Fault.badInput(problem + "it is over the limit of " + ValueFormats.bytes(maxBytes)
-                            + ". Is it the right file?");
-                }
-                for (int i = 0; i < count; i++) {
-                    if (chunk[i] == 0) {
-                        throw Fault.badInput(problem + "it is not text. Save it as UTF-8.");
-                    }
-                }
-                sink.accept(CharBuffer.wrap(chunk, 0, count));
+    private static String withPlainSpaces(String text) {
+        return text.replace("\uFEFF", "").replace('\u00A0', ' ');
+    }
+
+    private static Fault unreadable(Path path, String role, IOException cause) {
+        String why =
+                switch (cause) {
+                    case NoSuchFileException _ -> "there is no such file. Check the path.";
+                    case AccessDeniedException _ -> "permission denied. Make it readable.";
+                    case CharacterCodingException _ -> "it is not UTF-8 text. Save it as UTF-8.";
+                    default -> cause.getMessage() + ". Is it the right file?";
+                };
+        return Fault.badInput("Cannot read the " + role + " " + path + ": " + why);
+    }
+
+    /** Counts what it reads, since a pipe has no size. */
+    private static final class LimitedReader extends FilterReader {
+        private final Path path;
+        private final int maxBytes;
+        private final long size;
+        private long total;
+        private int line;
+        private long lineLimit = Long.MAX_VALUE;
+
+        LimitedReader(Path path, int maxBytes) throws IOException {
+            long bytes = Files.size(path);
+            super(Files.newBufferedReader(path));
+            this.path = path;
+            this.maxBytes = maxBytes;
+            this.size = bytes;
+        }
+
+        void startLine(int number) {
+            line = number;
+            lineLimit = total + MAX_SCANNED_LINE + "\r\n".length();
+        }
+
+        @Override
+        public int read(char[] chars, int offset, int length) throws IOException {
+            if (total > lineLimit) {
+                throw Fault.badInput(path + ":" + line + ": this line is over the limit of " + MAX_SCANNED_LINE
+                        + " characters. Is it the right file?");
             }
-        } catch (NoSuchFileException e) {
-            throw Fault.badInput(problem + "there is no such file. Check the path.");
-        } catch (AccessDeniedException e) {
-            throw Fault.badInput(problem + "permission denied. Make it readable.");
-        } catch (IOException e) {
-            throw Fault.badInput(problem + e.getMessage() + ". Name a readable text file.");
+            int count = super.read(chars, offset, length);
+            total += Math.max(0, count);
+            if (Math.max(size, total) > maxBytes) {
+                throw new IOException("it is over the limit of " + ValueFormats.bytes(maxBytes));
+            }
+            for (int i = 0; i < count; i++) {
+                if (chars[offset + i] == 0) {
+                    throw new CharacterCodingException();
+                }
+            }
+            return count;
         }
     }
 }

@@ -34,7 +34,7 @@ public final class SourceCompiler {
     private final StringWriter messages = new StringWriter();
     private final JavaFileObject source;
 
-    /** Reads the file, which may be UTF-8 or, with a byte-order mark, UTF-16. */
+    /** Reads the file as UTF-8. */
     public SourceCompiler(Path file, List<Path> classPath) {
         this.file = file;
         this.classPath = classPath;

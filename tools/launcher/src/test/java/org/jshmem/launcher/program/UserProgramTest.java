@@ -1,6 +1,6 @@
 package org.jshmem.launcher.program;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -53,9 +53,8 @@ class UserProgramTest {
     void aSourceFileMayHaveAByteOrderMarkAndWindowsLineEnds() throws IOException {
         String text = "void main() {\r\n  IO.println(\"é\");\r\n}\r\n";
         assertThat(compile(write("Marked.java", "\uFEFF" + text)).mainClass()).isEqualTo("Marked");
-        assertThat(compile(Files.writeString(folder.resolve("Wide.java"), text, UTF_16))
-                        .mainClass())
-                .isEqualTo("Wide");
+        assertThatThrownBy(() -> compile(Files.writeString(folder.resolve("Latin.java"), text, ISO_8859_1)))
+                .hasMessageContainingAll("Latin.java", "Save it as UTF-8");
     }
 
     @Test

@@ -114,9 +114,9 @@ class HostSourcesTest {
         hostfile = write(untidy);
         rankfile = write("\uFEFFRANK\t1 = b\tSlot = 0\r\n# first\r\nrank 0=a slot=1:*".toUpperCase(Locale.ROOT));
         assertThat(slots()).isEqualTo("a:2 b:1");
-        Files.writeString(hostfile.orElseThrow(), untidy, UTF_16);
-        assertThat(slots()).isEqualTo("a:2 b:1");
         assertThat(read().sequence()).extracting(line -> line.host().name()).containsExactly("a", "b");
+        Files.writeString(hostfile.orElseThrow(), untidy, UTF_16);
+        assertRefused("Cannot read the hostfile", "Save it as UTF-8");
     }
 
     @Test
