@@ -1,13 +1,11 @@
 package org.jshmem.launcher.job;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.Pipe;
 import java.time.Duration;
-import java.util.Objects;
 import org.jshmem.bootstrap.job.BootstrapSettings;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.launcher.node.Signal;
+import org.jshmem.launcher.node.StandardStreams;
 
 /**
  * How an attempt ended.
@@ -54,22 +52,8 @@ record AttemptOutcome(int status, String report, boolean retry) {
 
     /** A reader that has seen enough, such as head, needs no word. */
     static AttemptOutcome unwritable(IOException cause) {
-        return isBrokenPipe(cause)
+        return cause instanceof StandardStreams.ReaderLeftException
                 ? new AttemptOutcome(BROKEN_PIPE, "", false)
                 : new AttemptOutcome(1, "jshmem: cannot write the job's output: " + cause.getMessage(), false);
-    }
-
-    /** The JDK tells only the C library's text, which is in the user's language. So break a pipe, and compare. */
-    private static boolean isBrokenPipe(IOException cause) {
-        try {
-            Pipe pipe = Pipe.open();
-            try (Pipe.SinkChannel sink = pipe.sink()) {
-                pipe.source().close();
-                sink.write(ByteBuffer.allocate(1));
-            }
-            return false;
-        } catch (IOException broken) {
-            return Objects.equals(broken.getMessage(), cause.getMessage());
-        }
     }
 }

@@ -8,6 +8,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -17,13 +19,26 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class StandardStreams {
     public static final InputStream IN = new WaitingInput(new FileInputStream(FileDescriptor.in).getChannel());
-    public static final OutputStream OUT = new WaitingOutput(new FileOutputStream(FileDescriptor.out).getChannel());
-    public static final OutputStream ERR = new WaitingOutput(new FileOutputStream(FileDescriptor.err).getChannel());
+    public static final OutputStream OUT = new WaitingOutput(FileDescriptor.out, "/dev/stdout");
+    public static final OutputStream ERR = new WaitingOutput(FileDescriptor.err, "/dev/stderr");
 
     private static final long FIRST_PAUSE_NANOS = 50_000;
     private static final int MAX_DOUBLINGS = 9;
     /** A channel copies all that it is offered, however little it then writes. */
     private static final int CHUNK = 64 << 10;
+
+    private static final int FILE_TYPE_BITS = 0xF000;
+    private static final int PIPE = 0x1000;
+    private static final int SOCKET = 0xC000;
+
+    /** A write to a pipe or a socket failed, which means that its reader has gone. */
+    public static final class ReaderLeftException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        ReaderLeftException(IOException cause) {
+            super(cause);
+        }
+    }
 
     private StandardStreams() {}
 
@@ -58,9 +73,11 @@ public final class StandardStreams {
 
     private static final class WaitingOutput extends OutputStream {
         private final FileChannel channel;
+        private final Path file;
 
-        WaitingOutput(FileChannel channel) {
-            this.channel = channel;
+        WaitingOutput(FileDescriptor descriptor, String file) {
+            this.channel = new FileOutputStream(descriptor).getChannel();
+            this.file = Path.of(file);
         }
 
         @Override
@@ -72,13 +89,22 @@ public final class StandardStreams {
         public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
             int failures = 0;
             for (int done = 0; done < length; ) {
-                int count = channel.write(ByteBuffer.wrap(bytes, offset + done, Math.min(CHUNK, length - done)));
+                int count = writeSome(ByteBuffer.wrap(bytes, offset + done, Math.min(CHUNK, length - done)));
                 done += count;
                 if (count == 0) {
                     pause(failures++);
                 } else {
                     failures = 0;
                 }
+            }
+        }
+
+        private int writeSome(ByteBuffer bytes) throws IOException {
+            try {
+                return channel.write(bytes);
+            } catch (IOException e) {
+                int type = (int) Files.getAttribute(file, "unix:mode") & FILE_TYPE_BITS;
+                throw type == PIPE || type == SOCKET ? new ReaderLeftException(e) : e;
             }
         }
     }
