@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.jshmem.Shmem;
 import org.jshmem.tests.harness.Command;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which people ask Slurm for nodes. */
 @OnCluster
@@ -25,6 +27,27 @@ class SlurmTest {
                 .env("SRUN_CPUS_PER_TASK", "1");
         assertThat(cluster.on("head", command).run().expectSuccess().outLines())
                 .containsExactlyInAnyOrder("pe 0/2 cpus=2 each=1", "pe 1/2 cpus=2 each=1");
+    }
+
+    /** Prints the GPUs of its step. */
+    public static final class GpuProgram {
+        public static void main(String[] args) {
+            Shmem.run(_ -> System.out.println(System.getenv("SLURM_STEP_GPUS")));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--gpus=4 --ntasks-per-node=2",
+                "--gpus-per-task=1 --ntasks-per-node=2",
+                "--gpus-per-node=2 --ntasks-per-gpu=1"
+            })
+    void aHelperGetsAllTheGpusThatTheJobHasOnItsNode(String request, Cluster cluster) {
+        Command command = Command.jshmem("run", "-n", "2", "--map-by", "node")
+                .program(GpuProgram.class)
+                .under(("salloc --quiet --nodes=2 " + request).split(" "));
+        assertThat(cluster.on("head", command).run().expectSuccess().outLines()).containsExactly("0,1", "0,1");
     }
 
     @Test

@@ -72,9 +72,13 @@ SlurmdPidFile=$D/slurmd-%n.pid
 SlurmctldPidFile=$D/slurmctld.pid
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName=n[1-3] NodeAddr=10.77.0.[1-3] CPUs=2
-PartitionName=all Nodes=ALL Default=YES State=UP
+SelectType=select/cons_tres
+GresTypes=gpu
+NodeName=n[1-3] NodeAddr=10.77.0.[1-3] CPUs=2 Gres=gpu:2
+PartitionName=all Nodes=ALL Default=YES State=UP OverSubscribe=EXCLUSIVE
 END
+  # Slurm asks only that a GPU be a device file.
+  printf 'Name=gpu File=%s\n' /dev/zero /dev/full >"${SLURM_CONF%/*}/gres.conf"
 }
 
 plug() { # host number, its interface, the bridge, its address

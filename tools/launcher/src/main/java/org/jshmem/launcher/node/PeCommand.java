@@ -39,7 +39,6 @@ public final class PeCommand {
     private final ProcessLimits limits = ProcessLimits.current();
     private final Map<UserProgram, String> classPaths = new HashMap<>();
     private final boolean hugePages = JvmTuning.hostHasHugePages();
-    private final boolean asciiLocale;
     private final Settings settings;
 
     /** Works out what the PEs of one host have in common. */
@@ -53,7 +52,6 @@ public final class PeCommand {
             }
             classPaths.put(program, UserProgram.join(entries));
         }
-        asciiLocale = PeLocale.isAscii(launch.pes().getFirst().environment());
         Map<String, String> given = new HashMap<>(launch.settings());
         given.keySet().removeIf(name -> !name.startsWith("jvm_"));
         settings = Settings.of(given);
@@ -65,7 +63,7 @@ public final class PeCommand {
         UserEnvironment.restore(variables);
         variables.keySet().removeIf(UserEnvironment::isSameOnAllHosts);
         variables.putAll(pe.environment());
-        if (asciiLocale) {
+        if (UserEnvironment.localeWasReplaced()) {
             variables.put("LC_ALL", "C.UTF-8");
             // The C locale ignores it, and this one would not.
             variables.remove("LANGUAGE");

@@ -27,6 +27,11 @@ public final class UserEnvironment {
         }
     }
 
+    /** Whether bin/jshmem chose C.UTF-8, because on this host the user's locale has only ASCII. */
+    static boolean localeWasReplaced() {
+        return System.getenv(SAVED + "LC_ALL") != null;
+    }
+
     /** Those that reach the PEs of other hosts without {@code -x}. */
     public static Map<String, String> forAllHosts() {
         Map<String, String> variables = get();

@@ -84,7 +84,7 @@ public final class RemoteNode implements Node {
 
     /** Starts a helper. Whatever the agent and the host's login scripts print goes to {@code remarks}. */
     public static RemoteNode connect(JobHost host, Settings settings, Listener listener, Consumer<String> remarks) {
-        List<String> command = RemoteStartCommand.command(host, settings, System.getenv());
+        List<String> command = RemoteStartCommand.command(host, settings, UserEnvironment.get());
         try {
             RemoteNode node = new RemoteNode(host.label(), command, settings, listener, remarks);
             if (node.isPretend) {

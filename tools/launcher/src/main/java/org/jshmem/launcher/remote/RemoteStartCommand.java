@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jshmem.bootstrap.job.LauncherSettings;
+import org.jshmem.launcher.node.PeLocale;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.mca.Settings;
 import org.jshmem.placement.hosts.JobHost;
@@ -42,6 +44,7 @@ final class RemoteStartCommand {
             // After sbatch --export=NONE, a step would otherwise have no variables, not even PATH.
             words.addAll(
                     List.of("--export=ALL", "--mpi=none", "--cpu-bind=none", "--quiet", "--nodelist=" + host.name()));
+            words.addAll(SlurmGpus.srunOptions(host.name(), environment));
             words.addAll(settings.get(LauncherSettings.SLURM_ARGS));
             words.addAll(helper);
         } else {
@@ -117,10 +120,11 @@ final class RemoteStartCommand {
     private static List<String> helper(Settings settings, Map<String, String> environment) {
         // A hint only: the script looks further on a host that has no JDK there.
         List<String> words = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
-        if ("UTF-8".equals(System.getProperty("native.encoding"))) {
-            // In the plain locale that ssh often gives, a JVM turns other letters in arguments into question marks.
-            words.add("LC_ALL=C.UTF-8");
-        }
+        // The script checks the launcher's locale on that host. An empty value cancels what a login script has set.
+        Map<String, String> locale = new TreeMap<>(Map.of("LANG", "", "LC_ALL", "", "LC_CTYPE", ""));
+        locale.putAll(environment);
+        locale.keySet().removeIf(name -> !PeLocale.isVariable(name));
+        locale.forEach((name, value) -> words.add(name + "=" + value));
         String command = settings.get(LauncherSettings.LAUNCH_AGENT);
         if (command.isEmpty() && environment.containsKey("JSHMEM_CLASSPATH")) {
             words.add("JSHMEM_CLASSPATH=" + environment.get("JSHMEM_CLASSPATH"));

@@ -84,9 +84,21 @@ class RemoteStartCommandTest {
             })
     void whatDescribesTheJobsTasksReachesThePesButNotSrun(String suffix) {
         String name = "SLURM_" + suffix;
-        Map<String, String> job = Map.of("SLURM_JOB_ID", "7", name, "2");
-        assertThat(RemoteStartCommand.shielded(RemoteStartCommand.command(HOST, Settings.of(Map.of()), job), job))
+        Map<String, String> job = Map.of(name, "2");
+        Settings slurm = Settings.of(Map.of("plm", "slurm"));
+        assertThat(RemoteStartCommand.shielded(RemoteStartCommand.command(HOST, slurm, job), job))
                 .startsWith("env", "-u", name, "srun")
                 .containsSubsequence("srun", "env", name + "=2", "helper");
+    }
+
+    @Test
+    void eachNodesGpusAreReadFromScontrol() {
+        assertThat(SlurmGpus.countsByNode("""
+                   NumNodes=4 NumCPUs=4
+                   JOB_GRES=gpu:7
+                     Nodes=n[1-2] CPU_IDs=1 Mem=1 GRES=gpu:2(IDX:0-1)
+                     Nodes=n3 CPU_IDs=1 Mem=1 GRES=nic:1(IDX:0),gpu:a100:2(IDX:0,3),gpu:1080:1(IDX:4)
+                     Nodes=n4 CPU_IDs=1 Mem=1 GRES=
+                """)).isEqualTo(Map.of("n1", 2, "n2", 2, "n3", 3, "n4", 0));
     }
 }

@@ -9,7 +9,7 @@ import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.TextFile;
 
 /** Slurm's short forms: {@code n[08-10],x} for host names and {@code 2(x3),1} for counts. */
-final class SlurmNodeList {
+public final class SlurmNodeList {
     /** The most hosts that a list may stand for. */
     static final int MAX_HOSTS = 65_536;
 
@@ -24,7 +24,7 @@ final class SlurmNodeList {
      *
      * @throws Fault when it is malformed or stands for more than {@link #MAX_HOSTS}
      */
-    static List<String> expand(String list) {
+    public static List<String> expand(String list) {
         List<String> names = new ArrayList<>();
         for (String item : items(list)) {
             names.addAll(expandItem(item, MAX_HOSTS - names.size(), list));
