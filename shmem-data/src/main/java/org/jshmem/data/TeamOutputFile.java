@@ -1,5 +1,6 @@
 package org.jshmem.data;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -205,6 +206,8 @@ final class TeamOutputFile implements AutoCloseable {
                     throw lost("the draft lacks bytes that PE " + pe + " wrote");
                 }
             }
+        } catch (EOFException _) {
+            throw lost("the draft has been cut short");
         }
     }
 
