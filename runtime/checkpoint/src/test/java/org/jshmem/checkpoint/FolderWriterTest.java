@@ -59,6 +59,15 @@ class FolderWriterTest {
     }
 
     @Test
+    void aFirstSaveThatIsKilledBeforeItsCommitIsNoCheckpoint() throws IOException {
+        CheckpointFolder folder = new CheckpointFolder(root);
+        run(steps(folder, 0, 1).subList(0, 2));
+        assertThat(new FolderWriter(folder, job(7, 1), 0).beginRestore()).isEmpty();
+        run(steps(folder, 1, 2));
+        assertThat(folder.subfolders()).containsExactly(folder.subfolder(2));
+    }
+
+    @Test
     void aDeleteOrAnotherRunLeavesNoMarker() throws IOException {
         CheckpointFolder folder = new CheckpointFolder(root);
         run(steps(folder, 1, 1));

@@ -3,11 +3,13 @@ package org.jshmem.tests.checkpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jshmem.Checkpoint;
 import org.jshmem.Shmem;
+import org.jshmem.checkpoint.SaveSignal;
 import org.jshmem.junit.ShmemTest;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Processes;
@@ -23,8 +25,8 @@ class DueTest {
     Path folder;
 
     /** Waits until a save is asked for, and says whether one is due before and after making it. */
-    static final class SavesWhenAsked {
-        private SavesWhenAsked() {}
+    static final class SavesWhenAskedProgram {
+        private SavesWhenAskedProgram() {}
 
         public static void main(String[] args) {
             Shmem.run(shmem -> {
@@ -38,6 +40,45 @@ class DueTest {
                 checkpoint.save(1);
                 IO.println("due " + before + " " + checkpoint.due(NEVER));
             });
+        }
+    }
+
+    /** Names its checkpoint only once the signal has come. */
+    static final class LateCheckpointProgram {
+        private LateCheckpointProgram() {}
+
+        public static void main(String[] args) {
+            IO.println("starting " + ProcessHandle.current().pid());
+            IO.readln();
+            Shmem.run(shmem -> {
+                IO.println("joined");
+                while (SaveSignal.count() == 0) {
+                    Thread.sleep(10);
+                }
+                Checkpoint checkpoint = shmem.checkpoint(Path.of(args[0]));
+                boolean before = checkpoint.due(NEVER);
+                checkpoint.save(1);
+                IO.println("due " + before + " "
+                        + shmem.checkpoint(Path.of(args[0])).due(NEVER));
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEarlySigusr1EndsNoPeAndIsRememberedOnceItHasJoined(boolean launched) throws IOException {
+        Command command = launched
+                ? Command.jshmem("run", "-n", "1").program(LateCheckpointProgram.class, folder.toString())
+                : Command.java(LateCheckpointProgram.class.getName(), folder.toString());
+        try (Running job = command.start()) {
+            long pe = Long.parseLong(job.awaitLines("starting", 1).getFirst().split(" ")[1]);
+            if (launched) {
+                Processes.signal("USR1", pe);
+            }
+            job.stdin().close();
+            job.awaitLines("joined", 1);
+            job.signal("USR1");
+            assertThat(job.await().expectSuccess().outLines()).contains("due true false");
         }
     }
 
@@ -63,8 +104,9 @@ class DueTest {
     @ValueSource(strings = {"threads", "one process", "launcher"})
     void sigusr1AsksForOneSaveAndEndsNoPe(String target) {
         Command command = target.equals("threads")
-                ? Command.java("-Dshmem_pes=2", SavesWhenAsked.class.getName(), folder.toString())
-                : Command.jshmem("run", "-n", "2", "--oversubscribe").program(SavesWhenAsked.class, folder.toString());
+                ? Command.java("-Dshmem_pes=2", SavesWhenAskedProgram.class.getName(), folder.toString())
+                : Command.jshmem("run", "-n", "2", "--oversubscribe")
+                        .program(SavesWhenAskedProgram.class, folder.toString());
         try (Running job = command.start()) {
             long pid = Long.parseLong(job.awaitLines("ready false", 2).getLast().split(" ")[2]);
             Processes.signal("USR1", target.equals("launcher") ? job.pid() : pid);

@@ -44,6 +44,18 @@ class EarlierReleasesTest {
             spml = "shm")
     void opensFormat2(Shmem shmem) throws URISyntaxException {
         Path fixture = Path.of(getClass().getResource("/checkpoints/1.1.0").toURI());
-        assertThat(new ElasticState(shmem, fixture, 129).restoreAndCheck()).isEqualTo(40);
+        ElasticState state = new ElasticState(shmem, fixture, 129);
+        state.checkpoint().require("what format 2 could not save", "");
+        assertThat(state.restoreAndCheck()).isEqualTo(40);
+    }
+
+    @ShmemTest(
+            pes = {1, 2, 3},
+            spml = "shm")
+    void opensFormat3(Shmem shmem) throws URISyntaxException {
+        Path fixture = Path.of(getClass().getResource("/checkpoints/1.2.0").toURI());
+        ElasticState state = new ElasticState(shmem, fixture, 9);
+        state.checkpoint().require("rate", "0.5").require("input file", "größe=1.txt");
+        assertThat(state.restoreAndCheck()).isEqualTo(40);
     }
 }

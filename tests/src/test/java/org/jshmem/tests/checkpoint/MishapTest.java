@@ -19,7 +19,7 @@ class MishapTest {
 
     @Test
     void aFullDiskFailsTheSaveOnEveryPeAndLosesNothing() {
-        Command job = Command.java("-Dshmem_pes=3", DiskFiller.class.getName(), folder.toString())
+        Command job = Command.java("-Dshmem_pes=3", DiskFillerProgram.class.getName(), folder.toString())
                 .env("LC_ALL", "C");
         assertThat(SmallDisk.at(folder, "4m", job).run().expectSuccess().outLines())
                 .containsExactly("ok", "ok", "ok");
@@ -27,7 +27,7 @@ class MishapTest {
 
     @Test
     void aDiskWithNoRoomForAnEmptyFileStillLetsLeftoversAndTheCheckpointGo() {
-        Command job = Command.java("-Dshmem_pes=1", InodeFiller.class.getName(), folder.toString())
+        Command job = Command.java("-Dshmem_pes=1", InodeFillerProgram.class.getName(), folder.toString())
                 .env("LC_ALL", "C");
         assertThat(SmallDisk.at(folder, "4m,nr_inodes=20", job)
                         .run()
@@ -52,7 +52,7 @@ class MishapTest {
         Random random = new Random(kills);
         long acknowledged = 0;
         for (int run = 0; run <= kills; run++) {
-            try (Running job = Command.java("-Dshmem_pes=3", Saver.class.getName(), folder.toString())
+            try (Running job = Command.java("-Dshmem_pes=3", SaverProgram.class.getName(), folder.toString())
                     .start()) {
                 long restored = step(job.awaitLines("restored", 1).getFirst());
                 assertThat(restored).isBetween(acknowledged, acknowledged + 1);

@@ -17,8 +17,8 @@ class SurvivorTest {
     Path folder;
 
     /** Prints its attempt, and fails. */
-    static final class FailingAttempt {
-        private FailingAttempt() {}
+    static final class FailingAttemptProgram {
+        private FailingAttemptProgram() {}
 
         public static void main(String[] args) {
             IO.println(System.getenv("JSHMEM_JOB_ATTEMPT"));
@@ -29,7 +29,7 @@ class SurvivorTest {
     @Test
     void theLauncherNumbersItsAttempts() {
         List<String> attempts = Command.jshmem("run", "-n", "1", "--max-restarts", "1")
-                .program(FailingAttempt.class)
+                .program(FailingAttemptProgram.class)
                 .run()
                 .outLines();
         assertThat(attempts.getFirst()).matches("\\p{XDigit}{16}-0");
@@ -63,7 +63,7 @@ class SurvivorTest {
     }
 
     private Running start(int attempt) {
-        return Command.java("-Dshmem_pes=2", Saver.class.getName(), folder.toString())
+        return Command.java("-Dshmem_pes=2", SaverProgram.class.getName(), folder.toString())
                 .env("JSHMEM_JOB_ATTEMPT", "00000000000000aa-" + attempt)
                 .start();
     }

@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import org.jshmem.Shmem;
 
 /** Restores and checks what it finds, and then saves step after step until it is killed. */
-public final class Saver {
-    private Saver() {}
+public final class SaverProgram {
+    private SaverProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

@@ -8,8 +8,8 @@ import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 
 /** For 3 PEs and a disk of 4 MiB, which holds one save of 3 MiB but not two. */
-public final class DiskFiller {
-    private DiskFiller() {}
+public final class DiskFillerProgram {
+    private DiskFillerProgram() {}
 
     public static void main(String[] args) {
         Path folder = Path.of(args[0]);

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import org.jshmem.Shmem;
 
 /** For one PE and a disk that has room for few files. */
-public final class InodeFiller {
-    private InodeFiller() {}
+public final class InodeFillerProgram {
+    private InodeFillerProgram() {}
 
     public static void main(String[] args) {
         Path disk = Path.of(args[0]);
