@@ -50,6 +50,7 @@ public final class ConjugateGradient {
 
     private void run(Path folder, int dieAt) {
         Checkpoint checkpoint = shmem.checkpoint(folder).add("x", x).add("r", r).add("p", p);
+        checkpoint.require("size", "" + size);
         OptionalLong saved = checkpoint.restore();
         if (saved.isEmpty()) {
             poseProblem();
@@ -77,7 +78,6 @@ public final class ConjugateGradient {
         double rate = (double) (step - saved.orElse(0)) * 1e9 / (double) (System.nanoTime() - start);
 
         long bits = checkAndDigest();
-        checkpoint.delete();
         if (shmem.myPe() == 0) {
             IO.println(String.format(
                     Locale.ROOT,
@@ -88,6 +88,7 @@ public final class ConjugateGradient {
                     bits,
                     rate));
         }
+        checkpoint.delete();
     }
 
     /** Starts from x = 0, with the right-hand side that belongs to a known solution. */

@@ -28,7 +28,8 @@ public final class Heat {
             DoubleGrid next = u.like();
             u.fillBoundary((i, _) -> i < 0 ? 100 : 0);
             Stencil average = Stencil.of(new double[][] {{0, .25, 0}, {.25, 0, .25}, {0, .25, 0}});
-            Checkpoint checkpoint = shmem.checkpoint(Path.of(folder)).add("u", u);
+            Checkpoint checkpoint =
+                    shmem.checkpoint(Path.of(folder)).add("u", u).require("steps", "" + steps);
             boolean saves = !folder.isEmpty();
             for (long step = saves ? checkpoint.restore().orElse(0) : 0; step < steps; step++) {
                 if (saves && checkpoint.due(Duration.ofSeconds(1))) {
@@ -39,9 +40,6 @@ public final class Heat {
             }
             u.writeNpy(Path.of(name + ".npy"));
             paint(u, Path.of(name + ".png"));
-            if (saves) {
-                checkpoint.delete();
-            }
 
             // By symmetry, one edge of four can bring the plate no further than a quarter of its own temperature.
             double mean = u.sum() / size / size;
@@ -56,6 +54,9 @@ public final class Heat {
                         shmem.nPes(),
                         mean,
                         name);
+            }
+            if (saves) {
+                checkpoint.delete();
             }
         });
     }

@@ -38,6 +38,7 @@ public final class Particles {
         }
 
         Checkpoint checkpoint = shmem.checkpoint(Path.of(folder)).addList("all", Particle.class, particles, strip);
+        checkpoint.require("count", "" + count);
         boolean saves = !folder.isEmpty();
         long first = saves ? checkpoint.restore().orElse(0) : 0;
         long start = System.nanoTime();
@@ -49,9 +50,6 @@ public final class Particles {
             world.redistribute(Particle.class, particles, strip);
         }
         double rate = (double) count * (steps - first) * 1e3 / (System.nanoTime() - start);
-        if (saves) {
-            checkpoint.delete();
-        }
 
         // Each particle is in its strip, with the bits that it would have had without travelling, and none is lost.
         for (Particle particle : particles) {
@@ -76,6 +74,9 @@ public final class Particles {
                     steps,
                     world.nPes(),
                     rate);
+        }
+        if (saves) {
+            checkpoint.delete();
         }
     }
 }

@@ -35,7 +35,7 @@ public final class Poisson {
         direction.copyFrom(residual);
         double goal = residual.dot(residual) * 1e-20;
 
-        Checkpoint checkpoint = shmem.checkpoint(Path.of(folder));
+        Checkpoint checkpoint = shmem.checkpoint(Path.of(folder)).require("size", "" + size);
         checkpoint.add("x", x).add("residual", residual).add("direction", direction);
         boolean saves = !folder.isEmpty();
         long steps = saves ? checkpoint.restore().orElse(0) : 0;
@@ -54,9 +54,6 @@ public final class Poisson {
             rho = residual.dot(residual);
             direction.axpby(1, residual, rho / before);
         }
-        if (saves) {
-            checkpoint.delete();
-        }
 
         x.apply(LAPLACIAN, product);
         double error = Math.max(product.max() - source, source - product.min()) / source;
@@ -67,6 +64,9 @@ public final class Poisson {
         if (shmem.myPe() == 0) {
             IO.println(String.format(
                     Locale.ROOT, "poisson: %d steps on %d PEs, correct, %.17f at the peak", steps, shmem.nPes(), peak));
+        }
+        if (saves) {
+            checkpoint.delete();
         }
     }
 }

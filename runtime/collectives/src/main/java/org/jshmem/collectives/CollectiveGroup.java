@@ -620,7 +620,7 @@ public final class CollectiveGroup {
         try {
             detector.enter(interruptible);
             sequence.enter();
-            while (!attempt(request)) {
+            while (!tryRun(request)) {
                 messenger.abandon();
             }
         } catch (Fault fault) {
@@ -631,11 +631,11 @@ public final class CollectiveGroup {
     }
 
     /** Returns false if an interrupted member has withdrawn, so that the call must start again. */
-    private boolean attempt(CollectiveRequest request) {
+    private boolean tryRun(CollectiveRequest request) {
         try {
             messenger.begin(sequence.tag(signature), sequence.round());
             request.run(signature);
-            messenger.agree();
+            messenger.confirmSameCall();
             sequence.succeed();
             return true;
         } catch (MismatchDetector.CallRestart _) {

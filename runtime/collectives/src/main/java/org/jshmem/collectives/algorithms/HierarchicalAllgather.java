@@ -12,7 +12,7 @@ final class HierarchicalAllgather implements Algorithm {
     @Override
     public void run(GroupViews views, AlgorithmArguments r) {
         RankGroup pes = views.all();
-        pes.agree();
+        pes.confirmSameCall();
         HostGroup host = views.host();
         host.expose(r.dest, r.source);
         host.copy(0, host.dest(0) + r.blocks.start(pes.rank()), host.rank(), r.source, r.bytes);

@@ -24,7 +24,7 @@ final class HierarchicalAllreduce implements Algorithm {
             TreeSteps.broadcast(host.ranks(), TreeShape.CHAINS, host.size(), r.dest, r.dest, r.bytes, 0, r.bytes);
             return;
         }
-        pes.agree();
+        pes.confirmSameCall();
         HostSlices.reduce(host, r.dest, r.source, r.bytes, 0, 1);
         if (host.rank() == 0 && r.bytes < RING_BYTES) {
             RecursiveDoublingAllreduce.allreduce(views.leaders(0), r.dest, r.dest, r.bytes, r.dest);

@@ -8,7 +8,7 @@ final class HierarchicalBroadcast implements Algorithm {
     @Override
     public void run(GroupViews views, AlgorithmArguments r) {
         RankGroup pes = views.all();
-        pes.agree();
+        pes.confirmSameCall();
         int leader = views.leader(r.root);
         if (views.host().rank() == leader) {
             int root = views.hostLayout().hostOf(r.root);

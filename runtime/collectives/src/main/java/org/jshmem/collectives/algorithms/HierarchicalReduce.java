@@ -9,7 +9,7 @@ final class HierarchicalReduce implements Algorithm {
     @Override
     public void run(GroupViews views, AlgorithmArguments r) {
         RankGroup pes = views.all();
-        pes.agree();
+        pes.confirmSameCall();
         int leader = views.leader(r.root);
         boolean leads = views.host().rank() == leader;
         long step = r.segment(pes, ScratchSpace.LIMIT);

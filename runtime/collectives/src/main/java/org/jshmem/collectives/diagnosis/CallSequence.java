@@ -10,10 +10,16 @@ import org.jshmem.spml.AtomicOp;
 /**
  * How far one PE has come in a group's sequence of collectives.
  *
- * <p>The <b>turn</b> counts calls, and the <b>round</b> those that succeeded; a call succeeds on all members or on none.
- * The <b>attempt</b> grows when an interrupted PE withdraws from a call: the others then start theirs again. Withdrawing
- * is safe only while some member has not entered and never will in this attempt. So each PE's gate word holds its turn
- * and its least attempt, and entering races with a withdrawer's compare-and-swap on that one word.
+ * <p>The <b>turn</b> counts the calls that this PE has entered. The <b>round</b> counts those that succeeded, which is
+ * the same on all members.
+ *
+ * <p>An interrupted PE may withdraw from a call. It then raises the <b>epoch</b>, which is part of every tag, so the
+ * messages that it has sent no longer count. The other members see the new epoch, and start their call again.
+ *
+ * <p>A PE may withdraw only if the call cannot succeed, so some member must be absent and must stay out of this epoch.
+ * For that, each PE has a <b>gate</b> word in its heap. Its upper half is the PE's turn, and its lower half is the least
+ * epoch in which the PE may enter. A PE enters by an atomic add to its own gate. A withdrawing PE raises an absent
+ * member's least epoch by a compare-and-swap on the same word, so exactly one of the two comes first.
  */
 public final class CallSequence {
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
@@ -24,7 +30,7 @@ public final class CallSequence {
     private final long gate;
     private long round;
     private long turn;
-    private int attempt;
+    private int epoch;
 
     public CallSequence(GroupMember member, long groupId) {
         this.member = member;
@@ -44,30 +50,30 @@ public final class CallSequence {
         return turn;
     }
 
-    int attempt() {
-        return attempt;
+    int epoch() {
+        return epoch;
     }
 
-    /** The lower half of the turn, for any thread to read. */
+    /** The low 32 bits of the turn. Any thread may call this. */
     int callsEntered() {
         return (int) (gateOf(member.rank()) >> 32);
     }
 
     public long tag(CallSignature signature) {
-        return signature.hash(groupId + turn * 0xA0761D6478BD642FL + attempt * 0xE7037ED1A0B428DBL);
+        return signature.hash(groupId + turn * 0xA0761D6478BD642FL + epoch * 0xE7037ED1A0B428DBL);
     }
 
     public void enter() {
         turn++;
-        attempt = Math.max(attempt, (int) (long) LONG.getAndAdd(member.heap(), gate, ONE_TURN));
+        epoch = Math.max(epoch, (int) (long) LONG.getAndAdd(member.heap(), gate, ONE_TURN));
     }
 
     public void succeed() {
         round++;
     }
 
-    void catchUp(int laterAttempt) {
-        attempt = laterAttempt;
+    void catchUp(int laterEpoch) {
+        epoch = laterEpoch;
     }
 
     /** Whether a member has yet to enter this turn. */
@@ -78,9 +84,9 @@ public final class CallSequence {
     /** Takes back {@link #enter}, unless all members have entered. */
     boolean withdraw() {
         for (int pe = 0; pe < member.size(); pe++) {
-            if (bar(pe)) {
+            if (keepOutOfEpoch(pe)) {
                 turn--;
-                attempt++;
+                epoch++;
                 long _ = (long) LONG.getAndAdd(member.heap(), gate, -ONE_TURN);
                 return true;
             }
@@ -88,18 +94,18 @@ public final class CallSequence {
         return false;
     }
 
-    /** Keeps a member out of this attempt, unless it has entered. */
-    private boolean bar(int pe) {
+    /** Returns false if the member has entered already. */
+    private boolean keepOutOfEpoch(int pe) {
         long seen = gateOf(pe);
         while (isBehind(seen)) {
-            long barred = (seen & -ONE_TURN) | Math.max((int) seen, attempt + 1);
+            long raised = (seen & -ONE_TURN) | Math.max((int) seen, epoch + 1);
             long found = member.port()
                     .fetch(
                             pe,
                             member.block(pe) + GroupBlockLayout.GATE,
                             Long.BYTES,
                             AtomicOp.COMPARE_SWAP,
-                            barred,
+                            raised,
                             seen);
             if (found == seen) {
                 return true;
@@ -113,7 +119,7 @@ public final class CallSequence {
         return member.load(pe, member.block(pe) + GroupBlockLayout.GATE);
     }
 
-    /** The gate holds the turn's lower half, so this compares round the circle. */
+    /** A gate holds only 32 bits of the turn. Taking the difference keeps the comparison right when they overflow. */
     private boolean isBehind(long gateWord) {
         return (int) (gateWord >> 32) - (int) turn < 0;
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * a checksum tells a whole card from one that is being written, or from memory that now belongs to another group.
  *
  * <pre>
- * | checksum | round | turn | attempt | status | tag | fault kind | note length | note hash | signature ... |
+ * | checksum | round | turn | epoch | status | tag | fault kind | note length | note hash | signature ... |
  * </pre>
  *
  * The note lies beside the card, and is the message of the PE's latest failure.
@@ -37,7 +37,7 @@ final class CallStatusRecord {
     private static final int CHECKSUM = 0;
     private static final int ROUND = 1;
     private static final int TURN = 2;
-    private static final int ATTEMPT = 3;
+    private static final int EPOCH = 3;
     private static final int STATUS = 4;
     private static final int TAG = 5;
     private static final int KIND = 6;
@@ -58,7 +58,7 @@ final class CallStatusRecord {
     void show(CallStatus status, CallSequence sequence, long turn, CallSignature signature) {
         words[ROUND] = sequence.round();
         words[TURN] = turn;
-        words[ATTEMPT] = sequence.attempt();
+        words[EPOCH] = sequence.epoch();
         words[STATUS] = status.ordinal();
         words[TAG] = sequence.tag(signature);
         signature.write(words, SIGNATURE);
@@ -101,8 +101,8 @@ final class CallStatusRecord {
         return words[TURN];
     }
 
-    int attempt() {
-        return (int) words[ATTEMPT];
+    int epoch() {
+        return (int) words[EPOCH];
     }
 
     CallStatus status() {

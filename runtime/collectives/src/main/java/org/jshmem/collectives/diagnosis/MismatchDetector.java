@@ -28,7 +28,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private static final long STRAGGLER_NANOS = 2_000_000_000;
     private static final int MEMBERS_PER_LOOK = 32;
 
-    /** Unwinds a call that has changed nothing yet, so that it can start again in a later attempt. */
+    /** Unwinds a call that has changed nothing yet, so that it can start again in a later epoch. */
     public static final class CallRestart extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -306,8 +306,8 @@ public final class MismatchDetector implements PeerWait, WaitReason {
             if (fault != null) {
                 throw fail(fault);
             }
-        } else if (ahead == 0 && theirs.attempt() > sequence.attempt()) {
-            sequence.catchUp(theirs.attempt());
+        } else if (ahead == 0 && theirs.epoch() > sequence.epoch()) {
+            sequence.catchUp(theirs.epoch());
             stalled = false;
             crossTeamWaits.retract();
             throw new CallRestart();
@@ -319,7 +319,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
 
     private boolean differs() {
         return theirs.status() == CallStatusRecord.CallStatus.WAITING
-                && theirs.attempt() == sequence.attempt()
+                && theirs.epoch() == sequence.epoch()
                 && theirs.tag() != sequence.tag(signature);
     }
 

@@ -14,9 +14,10 @@ import org.jshmem.spml.Waiter;
  * counter in an inbox counts from the tag, so what a PE in another call sends is never accepted. A mismatch therefore
  * always blocks, and the {@link PeerWait} finds out why.
  *
- * <p><b>Agreement.</b> No PE waits for data, changes a user's buffer or leaves before it has heard, through some chain
- * of tagged messages, from every member. So a collective succeeds on all PEs or on none, and one that has not agreed can
- * be given up or run again. No PE can be two collectives ahead of another, so two banks of inboxes are enough.
+ * <p><b>Confirmation.</b> A call is confirmed once this PE has heard from every member, directly or through others,
+ * that it is in the same call. No PE waits for data, changes a user's buffer or leaves before that. So a collective
+ * succeeds on all PEs or on none, and one that is not yet confirmed can be given up or run again. No PE can be two
+ * collectives ahead of another, so two banks of inboxes are enough.
  *
  * <p><b>Messages.</b> While they fit, they go to the receiver's inbox at once, often in the cache line or TCP segment of
  * the counter. For the others the receiver posts an address, and the sender puts straight to it. Both ends name the
@@ -38,7 +39,7 @@ public final class GroupMessenger {
 
     private long tag;
     private int bank;
-    private boolean agreed;
+    private boolean confirmed;
     private int maxRequests;
     private int requests;
 
@@ -62,7 +63,7 @@ public final class GroupMessenger {
     public void begin(long tag, long round) {
         this.tag = tag;
         bank = (int) round & 1;
-        agreed = false;
+        confirmed = false;
         maxRequests = 0;
     }
 
@@ -73,30 +74,30 @@ public final class GroupMessenger {
     }
 
     /** Returns once every member is known to be in the same call, with nothing held back. */
-    public void agree() {
-        if (!agreed) {
-            agreed = true;
+    public void confirmSameCall() {
+        if (!confirmed) {
+            confirmed = true;
             barrier.run();
         }
         flush();
     }
 
-    /** Gives up a collective that will never agree. Nothing of it is in flight afterwards. */
+    /** Gives up a collective that will never be confirmed. Nothing of it is in flight afterwards. */
     public void abandon() {
         held = NOBODY;
         quiet();
     }
 
-    boolean agreed() {
-        return agreed;
+    boolean isConfirmed() {
+        return confirmed;
     }
 
     /** Lets the caller's own messages stand in for the barrier, if that has not run and they fit an inbox. */
     boolean waiveBarrier(long bytes) {
-        if (agreed || bytes > smallBytes) {
+        if (confirmed || bytes > smallBytes) {
             return false;
         }
-        agreed = true;
+        confirmed = true;
         return true;
     }
 
@@ -126,7 +127,7 @@ public final class GroupMessenger {
         PeerCounters counters = counters(peer);
         long to = counters.claimOutbox(bytes);
         if (to < 0) {
-            agree();
+            confirmSameCall();
             await(counters, GroupBlockLayout.POSTS, ++counters.postsSeen);
             to = (long) LONG.get(heap, counters.inbox + GroupBlockLayout.POSTED_ADDRESS);
         }
@@ -163,7 +164,7 @@ public final class GroupMessenger {
     long awaitArrival(int peer) {
         PeerCounters counters = countersByPeer[peer];
         if (counters.expected > 0) {
-            agree();
+            confirmSameCall();
             await(counters, GroupBlockLayout.DELIVERIES, ++counters.deliveriesSeen);
         }
         return counters.arrival;

@@ -70,10 +70,10 @@ public final class HostGroup {
     public void expose(long dest, long source) {
         update(GroupBlockLayout.EXPOSED_DEST, dest);
         update(GroupBlockLayout.EXPOSED_SOURCE, source);
-        if (messenger.agreed()) {
+        if (messenger.isConfirmed()) {
             sync();
         } else {
-            messenger.agree();
+            messenger.confirmSameCall();
         }
     }
 

@@ -62,8 +62,8 @@ public final class RankGroup {
     }
 
     /** Returns once all members of the group are in this call. */
-    public void agree() {
-        messenger.agree();
+    public void confirmSameCall() {
+        messenger.confirmSameCall();
     }
 
     /**
@@ -140,25 +140,25 @@ public final class RankGroup {
 
     public void copy(long into, long from, long bytes) {
         if (into != from && bytes > 0) {
-            messenger.agree();
+            messenger.confirmSameCall();
             LocalBuffers.copy(heap, from, heap, into, bytes);
         }
     }
 
     /** Sets {@code into} to {@code a op b}. It may be either of them. */
     public void combine(long into, long a, long b, long bytes) {
-        messenger.agree();
+        messenger.confirmSameCall();
         reduction.combine(heap, into, a, b, bytes, false);
     }
 
     /** As {@link #combine}, for a result that other PEs compute too and that must have the same bits on all. */
     public void combineAlike(long into, long a, long b, long bytes) {
-        messenger.agree();
+        messenger.confirmSameCall();
         reduction.combine(heap, into, a, b, bytes, true);
     }
 
     public void fillIdentity(long into, long bytes) {
-        messenger.agree();
+        messenger.confirmSameCall();
         reduction.fillIdentity(heap, into, bytes);
     }
 }

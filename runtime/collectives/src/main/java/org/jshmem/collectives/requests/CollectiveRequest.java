@@ -50,7 +50,7 @@ public abstract class CollectiveRequest {
             messenger.limitRequests(choice.tuning().maxRequests());
             choice.algorithm().run(views, arguments);
         }
-        messenger.agree();
+        messenger.confirmSameCall();
     }
 
     /** Gathers two words from every member, and says where they now are, by rank. */

@@ -24,7 +24,7 @@ public final class CombineBytesRequest extends BytesRequest {
     public void run(CallSignature s) {
         RankGroup pes = views.all();
         // From here on the request is never run again, so the operator sees each array once.
-        pes.agree();
+        pes.confirmSameCall();
         int node = pes.after(-s.root());
         ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
         for (int distance = 1; distance < size; distance *= 2) {

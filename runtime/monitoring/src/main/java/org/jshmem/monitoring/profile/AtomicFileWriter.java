@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.jshmem.mca.files.SharedFolders;
 
 /** Writes a text file under another name and then renames it, so that a failure leaves the earlier file as it was. */
 public final class AtomicFileWriter {
@@ -38,6 +39,8 @@ public final class AtomicFileWriter {
 
     /** Throws what {@link #write} would, as far as can be known now, and changes nothing. */
     public static void probe(Path path) throws IOException {
+        // Another host may have only just made the folder.
+        SharedFolders.refresh(path.toAbsolutePath().resolveSibling(""));
         if (Files.isDirectory(path)) {
             throw new IOException("it is a folder");
         }
