@@ -29,7 +29,7 @@ public final class Heat {
             u.fillBoundary((i, _) -> i < 0 ? 100 : 0);
             Stencil average = Stencil.of(new double[][] {{0, .25, 0}, {.25, 0, .25}, {0, .25, 0}});
             Checkpoint checkpoint =
-                    shmem.checkpoint(Path.of(folder)).add("u", u).require("steps", "" + steps);
+                    shmem.checkpoint(Path.of(folder)).add("u", u).require("size", "" + size);
             boolean saves = !folder.isEmpty();
             for (long step = saves ? checkpoint.restore().orElse(0) : 0; step < steps; step++) {
                 if (saves && checkpoint.due(Duration.ofSeconds(1))) {

@@ -40,7 +40,8 @@ public final class SharedFolders {
         try (channel) {
             channel.force(true);
         } catch (IOException e) {
-            // Java hides the error's number. But a failed write is reported to one sync, and a missing operation to all.
+            // Java hides the error's number. But a failed write is reported to one sync, and a missing operation to
+            // all.
             if (Thread.currentThread().isInterrupted() || canSync(folder)) {
                 throw e;
             }
@@ -62,8 +63,7 @@ public final class SharedFolders {
 
     /** Opens the folder. Any other failure is left for the caller's own access to report. */
     private static boolean seemsAbsent(Path folder) {
-        try {
-            Files.newDirectoryStream(folder).close();
+        try (var _ = Files.newDirectoryStream(folder)) {
             return false;
         } catch (IOException e) {
             return e instanceof NoSuchFileException;
