@@ -179,7 +179,7 @@ class DoubleGridTest {
     }
 
     @ShmemTest(pes = 1, spml = "shm")
-    void longRowsAreSweptInPiecesAndBands(Shmem shmem) {
+    void longRowsArePadded(Shmem shmem) {
         checkStencils(shmem.world(), grid(2, "ft", 1, 1100));
         checkArithmetic(shmem.world(), grid(1, "ff", 35, 1000), 1);
     }

@@ -40,6 +40,22 @@ class StepAllocationTest {
         assertAllocatesNothing(shmem, () -> {
             u.apply(average, v);
             u.axpby(u.dot(v) / v.dot(v) / 2, v, 0.5);
+            v.addScalar(v.sum() / v.max());
+            u.swapWith(v);
+        });
+        FloatGrid fine = FloatGrid.builder(shmem, 300, 200).build();
+        fine.setWall(0, Wall.MIRROR_NEGATED);
+        FloatGrid coarse = fine.coarsened();
+        Grid[] mixed = {u, fine};
+        HaloExchange exchange = new HaloExchange(shmem.world());
+        assertAllocatesNothing(shmem, () -> {
+            fine.restrictTo(average, coarse);
+            coarse.prolongAddTo(average, fine);
+            try (HaloExchange halos = exchange.start(mixed, "mixed", 0, String::new)) {
+                String entered = u.guard.enter();
+                u.guard.leave(entered);
+                halos.finish();
+            }
         });
     }
 
