@@ -9,7 +9,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>net</artifactId>
-  <description>Sockets, interface lists, port ranges, the job's secret and the handshake</description>
+  <description>Sockets, interface lists, port ranges, the job's secret, the handshake and encryption</description>
 
   <properties>
     <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>

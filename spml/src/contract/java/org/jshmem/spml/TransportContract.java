@@ -38,8 +38,12 @@ public abstract class TransportContract {
     /** The name of the component under test. */
     protected abstract String transport();
 
+    protected Map<String, String> settings() {
+        return Map.of("spml", transport());
+    }
+
     protected final void onRing(ContractBody part) {
-        SpmlJob.run(PES, Map.of("spml", transport()), spml -> {
+        SpmlJob.run(PES, settings(), spml -> {
             int me = spml.environment().rank();
             part.run(spml, spml.open(TrafficClass.DEFAULT), (me + 1) % PES, (me + PES - 1) % PES);
         });

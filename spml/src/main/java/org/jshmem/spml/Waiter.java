@@ -154,7 +154,7 @@ public final class Waiter {
             Thread.onSpinWait();
             return state + 1;
         }
-        return pace(state, reason, a, b);
+        return idleSlowPath(state, reason, a, b);
     }
 
     /**
@@ -226,7 +226,7 @@ public final class Waiter {
         closed = true;
     }
 
-    private long pace(long state, WaitReason reason, long a, long b) {
+    private long idleSlowPath(long state, WaitReason reason, long a, long b) {
         boolean moved = pollTransports();
         moved |= !reason.endsByItself() && serveMailboxes();
         long now = System.nanoTime() - origin;

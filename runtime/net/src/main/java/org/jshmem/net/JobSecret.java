@@ -48,6 +48,11 @@ public final class JobSecret {
         return new JobSecret(prove(("derive " + salt).getBytes(UTF_8)));
     }
 
+    /** The key for Noise, which is not the one that makes the handshake's proofs. */
+    byte[] presharedKey() {
+        return derive("noise").key;
+    }
+
     public static byte[] nonce() {
         return randomBytes(NONCE_BYTES);
     }
@@ -67,16 +72,20 @@ public final class JobSecret {
         for (int i = 0; i < block.length; i++) {
             block[i] ^= pad;
         }
+        MessageDigest sha = sha256();
+        sha.update(block);
+        return sha.digest(message);
+    }
+
+    static MessageDigest sha256() {
         try {
-            MessageDigest sha = MessageDigest.getInstance("SHA-256");
-            sha.update(block);
-            return sha.digest(message);
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has SHA-256", e);
         }
     }
 
-    private static byte[] randomBytes(int count) {
+    static byte[] randomBytes(int count) {
         byte[] bytes = new byte[count];
         new SecureRandom().nextBytes(bytes);
         return bytes;

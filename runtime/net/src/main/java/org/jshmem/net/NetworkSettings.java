@@ -23,11 +23,16 @@ public final class NetworkSettings implements SettingGroup {
             "spml_tcp_connect_timeout",
             "30s",
             "How long a peer or the launcher may stay unreachable before that is reported; 0 is for ever.");
+    public static final Setting<EncryptionMode> ENCRYPT = Setting.choice(
+                    "spml_tcp_encrypt",
+                    EncryptionMode.AUTO,
+                    "Which connections are encrypted and authenticated: auto (all but those over loopback), on or off.")
+            .sameOnAllPes();
 
     public NetworkSettings() {}
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(IF_INCLUDE, IF_EXCLUDE, PORT_RANGE, CONNECT_TIMEOUT);
+        return List.of(IF_INCLUDE, IF_EXCLUDE, PORT_RANGE, CONNECT_TIMEOUT, ENCRYPT);
     }
 }

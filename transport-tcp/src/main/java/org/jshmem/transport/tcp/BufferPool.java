@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
+import org.jshmem.net.SocketRange;
 import org.jshmem.spml.PeEnvironment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package org.jshmem.transport.tcp;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
@@ -13,10 +14,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.ChannelSocketIo;
 import org.jshmem.net.Handshake;
 import org.jshmem.net.Handshake.PeerHello;
 import org.jshmem.net.Handshake.Service;
-import org.jshmem.net.JobSecret;
+import org.jshmem.net.NetworkSettings;
+import org.jshmem.spml.PeEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +37,7 @@ final class ConnectionAttempt {
 
     final PeerConnection connection;
     private final PeerHello hello;
-    private final JobSecret secret;
+    private final PeEnvironment me;
     private final List<InetSocketAddress> addresses;
     private final @Nullable SocketChannel[] calls;
     private final String[] outcomes;
@@ -51,10 +54,10 @@ final class ConnectionAttempt {
     /** The last call could not even get a socket, so the network is not to blame. */
     private boolean outOfDescriptors;
 
-    ConnectionAttempt(PeerConnection connection, int myRank, JobSecret secret, List<InetSocketAddress> addresses) {
+    ConnectionAttempt(PeerConnection connection, PeEnvironment me, List<InetSocketAddress> addresses) {
         this.connection = connection;
-        this.hello = new PeerHello(myRank, connection.peer, connection.context);
-        this.secret = secret;
+        this.hello = new PeerHello(me.rank(), connection.peer, connection.context);
+        this.me = me;
         this.addresses = addresses;
         this.calls = new SocketChannel[addresses.size()];
         this.outcomes = new String[addresses.size()];
@@ -129,6 +132,15 @@ final class ConnectionAttempt {
         Arrays.stream(calls).filter(Objects::nonNull).forEach(Quietly::close);
     }
 
+    static Handshake handshake(PeEnvironment me, InetAddress peer, SocketChannel socket) {
+        return new Handshake(
+                Service.TRANSPORT,
+                me.job().secret(),
+                me.settings().get(NetworkSettings.ENCRYPT),
+                peer,
+                new ChannelSocketIo(socket));
+    }
+
     static void configure(SocketChannel socket) throws IOException {
         socket.configureBlocking(false);
         socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
@@ -145,7 +157,8 @@ final class ConnectionAttempt {
             call.register(
                     selector,
                     interest,
-                    new AddressAttempt(this, index, new Handshake(Service.TRANSPORT, secret, call)));
+                    new AddressAttempt(
+                            this, index, handshake(me, addresses.get(index).getAddress(), call)));
         } catch (IOException | UnsupportedAddressTypeException e) {
             failed(index, e);
         }

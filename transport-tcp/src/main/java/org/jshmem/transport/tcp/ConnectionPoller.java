@@ -14,9 +14,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.memheap.PeHeap;
+import org.jshmem.net.AlteredTrafficException;
+import org.jshmem.net.SocketIo;
 import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.SpinLock;
 import org.jshmem.spml.TransportProgress;
@@ -77,8 +80,8 @@ final class ConnectionPoller implements TransportProgress {
     }
 
     /** Called by the agent. */
-    void add(PeerConnection connection, SocketChannel socket) throws IOException {
-        connection.connect(socket);
+    void add(PeerConnection connection, SocketChannel socket, UnaryOperator<SocketIo> protection) throws IOException {
+        connection.connect(socket, protection);
         unregistered.add(new Registration(connection, socket));
         PeerConnection[] more = Arrays.copyOf(connected, connected.length + 1);
         more[connected.length] = connection;
@@ -166,7 +169,7 @@ final class ConnectionPoller implements TransportProgress {
                 connection.release();
             } else {
                 open.add(connection);
-                if (connection.trim()) {
+                if (connection.cleanUp()) {
                     needsCleanup = true;
                 }
             }
@@ -182,9 +185,7 @@ final class ConnectionPoller implements TransportProgress {
     /** Called under a connection's lock. The agent reports the loss, once a better cause has had time to show. */
     void lost(PeerConnection connection, IOException cause) {
         boolean faulty = cause instanceof ProtocolException;
-        String problem = faulty ? " sent a faulty frame to " : " lost its connection to ";
-        String summary = me.name(connection.peer) + problem + me.name(me.rank()) + ": " + cause.getMessage();
-        JobEnding ending = JobEnding.failure(connection.peer, summary, "");
+        JobEnding ending = describeLoss(connection.peer, cause);
         if (faulty) {
             // Before the socket closes, or the peer's report of that could come first.
             me.job().end(ending);
@@ -210,6 +211,17 @@ final class ConnectionPoller implements TransportProgress {
             Quietly.close(open);
         }
         pool.leave(me);
+    }
+
+    private JobEnding describeLoss(int peer, IOException cause) {
+        if (cause instanceof AlteredTrafficException) {
+            return JobEnding.failure(
+                    peer,
+                    me.name(peer) + " sent data that was altered on its way to " + me.name(me.rank()),
+                    AlteredTrafficException.ADVICE);
+        }
+        String problem = cause instanceof ProtocolException ? " sent a faulty frame to " : " lost its connection to ";
+        return JobEnding.failure(peer, me.name(peer) + problem + me.name(me.rank()) + ": " + cause.getMessage(), "");
     }
 
     private @Nullable PeerConnection takeUnsent() {

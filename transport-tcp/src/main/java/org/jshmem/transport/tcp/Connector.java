@@ -23,7 +23,6 @@ import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.net.Handshake;
 import org.jshmem.net.Handshake.PeerHello;
-import org.jshmem.net.Handshake.Service;
 import org.jshmem.spml.PeEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -78,10 +77,7 @@ final class Connector {
     boolean advance() {
         for (PeerConnection connection; (connection = requested.poll()) != null; ) {
             if (!settled.contains(connection)) {
-                attempts.put(
-                        connection,
-                        new ConnectionAttempt(
-                                connection, me.rank(), me.job().secret(), addressesOf.apply(connection.peer)));
+                attempts.put(connection, new ConnectionAttempt(connection, me, addressesOf.apply(connection.peer)));
             }
         }
         if (attempts.isEmpty()) {
@@ -100,7 +96,7 @@ final class Connector {
         switch (key.attachment()) {
             case ConnectionAttempt.AddressAttempt call -> {
                 if (call.attempt().onReady(call, key)) {
-                    establish(call.attempt().connection, key);
+                    establish(call.attempt().connection, key, call.handshake());
                 }
             }
             case Handshake handshake -> readHello(handshake, key);
@@ -139,7 +135,7 @@ final class Connector {
         if (unauthenticated.size() >= SPARE_UNAUTHENTICATED + me.size()) {
             dropOldestUnauthenticated();
         }
-        Handshake handshake = new Handshake(Service.TRANSPORT, me.job().secret(), socket);
+        Handshake handshake = ConnectionAttempt.handshake(me, socket.socket().getInetAddress(), socket);
         try {
             ConnectionAttempt.configure(socket);
             handshake.greet();
@@ -162,7 +158,7 @@ final class Connector {
                 if (connection != null) {
                     unauthenticated.remove(key.channel());
                     served.put(hello, connection);
-                    establish(connection, key);
+                    establish(connection, key, handshake);
                     return;
                 }
             }
@@ -194,11 +190,11 @@ final class Connector {
         return ownCallWins || settled.contains(connection) ? null : connection;
     }
 
-    private void establish(PeerConnection connection, SelectionKey key) {
+    private void establish(PeerConnection connection, SelectionKey key, Handshake handshake) {
         settle(connection);
         key.attach(connection);
         try {
-            connections.add(connection, (SocketChannel) key.channel());
+            connections.add(connection, (SocketChannel) key.channel(), handshake::protect);
         } catch (IOException e) {
             fail("cannot use its connection to " + me.name(connection.peer) + ": " + e, "");
         }

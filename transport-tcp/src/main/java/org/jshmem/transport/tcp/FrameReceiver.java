@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
 import org.jshmem.memheap.PeHeap;
+import org.jshmem.net.SocketIo;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.WordAccess;
@@ -15,7 +16,7 @@ import org.jshmem.spml.WordAccess;
  *
  * <p>A read may end within a word. So a program's puts pass through the buffer and are stored in whole words, since a
  * thread may be waiting for one of those. Nobody looks at a collective's data or a get's before it is complete, so the
- * kernel writes large ones straight into the heap.
+ * socket writes large ones straight into the heap. An encrypted socket gives only bytes that it has authenticated.
  */
 final class FrameReceiver {
     /** Bounds one thread's turn at a connection, so that a long stream does not starve the others. */
@@ -70,7 +71,8 @@ final class FrameReceiver {
             if (count < 0) {
                 throw new EOFException("it broke, or the other end closed it");
             }
-        } while (count > 0 && ++reads < MAX_READS && streaming);
+            // No selector would report what the socket's cipher has buffered, so none of that may be left.
+        } while ((count > 0 && ++reads < MAX_READS && streaming) || socket.hasBufferedInput());
         in.shrink();
         return reads > 0;
     }

@@ -3,6 +3,8 @@ package org.jshmem.transport.tcp;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jshmem.memheap.PeHeap;
+import org.jshmem.net.SocketIo;
+import org.jshmem.net.SocketRange;
 import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.WordAccess;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +26,18 @@ final class FrameSender {
 
     private final MemorySegment heap;
     private final HeapWindows windows;
+    private final ArrayWindow arrayWindow = new ArrayWindow();
     private final SocketBuffer out;
     private final boolean sendsArrays;
 
-    /** The array that is being sent in place, or null for the heap. */
-    private @Nullable Object inPlaceArray;
+    /** What is left of the array that is being sent in place, or null for the heap. */
+    private @Nullable SocketRange inPlaceArray;
 
     private long inPlaceOffset;
     private long inPlaceLeft;
     private volatile long inPlaceSent;
 
-    /** Only a {@link NativeSocketIo} sends arrays. */
+    /** Arrays go in place only if {@code sendsArrays} is set, since the JDK's channel cannot read them. */
     FrameSender(PeHeap heap, BufferPool pool, boolean sendsArrays) {
         this.sendsArrays = sendsArrays;
         this.heap = heap.memory();
@@ -128,6 +131,10 @@ final class FrameSender {
 
     /** Sends what the socket will take, and returns whether any byte went. */
     boolean sendTo(SocketIo socket) throws IOException {
+        boolean flushed = socket.flush();
+        if (socket.hasBufferedOutput()) {
+            return flushed;
+        }
         int sent = out.tail == 0 ? 0 : out.sendTo(socket, inPlaceLeft > 0);
         if (out.tail == 0) {
             out.shrink();
@@ -135,7 +142,7 @@ final class FrameSender {
                 sent |= sendInPlace(socket);
             }
         }
-        return sent > 0;
+        return flushed || sent > 0;
     }
 
     void release() {
@@ -153,7 +160,7 @@ final class FrameSender {
             return 0;
         }
         out.append(head, bytes);
-        inPlaceArray = local instanceof MemorySegment ? null : local;
+        inPlaceArray = local instanceof MemorySegment ? null : arrayWindow.of(local, offset, (int) bytes);
         inPlaceOffset = offset;
         inPlaceLeft = bytes;
         return bytes;
@@ -161,9 +168,10 @@ final class FrameSender {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes it.
     private int sendInPlace(SocketIo socket) throws IOException {
-        int sent = inPlaceArray == null
-                ? socket.write(windows.of(inPlaceOffset, inPlaceLeft), false)
-                : ((NativeSocketIo) socket).writeArray(inPlaceArray, inPlaceOffset, inPlaceLeft);
+        int sent = socket.write(inPlaceArray == null ? windows.of(inPlaceOffset, inPlaceLeft) : inPlaceArray, false);
+        if (inPlaceArray != null) {
+            inPlaceArray.skip(sent);
+        }
         inPlaceOffset += sent;
         inPlaceLeft -= sent;
         if (inPlaceLeft == 0) {

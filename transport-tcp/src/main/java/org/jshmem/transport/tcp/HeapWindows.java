@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.util.Arrays;
 import org.jshmem.memheap.PeHeap;
+import org.jshmem.net.SocketRange;
 import org.jspecify.annotations.Nullable;
 
 /** Shows ranges of this PE's heap to a socket, with no copy and no garbage. Guarded by its owner. */

@@ -8,14 +8,14 @@ import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.lang.ref.WeakReference;
 import java.nio.channels.SocketChannel;
+import org.jshmem.net.SocketIo;
+import org.jshmem.net.SocketRange;
 
 /**
  * Calls Linux's {@code recv} and {@code send} on a channel's descriptor. That saves the channel's locks, and unlike the
- * channel it can send a Java array from where it lies. The calls never block, so they may hold up the garbage collector
+ * channel it can read and write a Java array where it lies. The calls never block, so they may hold up the garbage collector
  * while they run. The channel must not be closed during one, since its descriptor could be given to another file.
  *
  * <p>Asking for {@code errno} would allocate. So a call that fails counts as one that moved nothing: once a connection
@@ -31,15 +31,11 @@ final class NativeSocketIo implements SocketIo {
     }
 
     private static final class ArrayCalls {
+        static final MethodHandle RECV = link("recv", ADDRESS);
         static final MethodHandle SEND = link("send", ADDRESS);
     }
 
-    private record ArrayView(Object array, long at, MemorySegment segment) {}
-
     private final int descriptor;
-
-    /** The JIT cannot do without a segment here, so a buffer that is sent again reuses its last one. */
-    private WeakReference<ArrayView> latestView = new WeakReference<>(null);
 
     NativeSocketIo(SocketChannel channel) throws IOException {
         try {
@@ -63,7 +59,9 @@ final class NativeSocketIo implements SocketIo {
     public int read(SocketRange into) {
         long count;
         try {
-            count = (long) AddressCalls.RECV.invokeExact(descriptor, into.address(), (long) into.bytes(), 0);
+            count = into.isNative()
+                    ? (long) AddressCalls.RECV.invokeExact(descriptor, into.address(), (long) into.bytes(), 0)
+                    : (long) ArrayCalls.RECV.invokeExact(descriptor, into.segment(), (long) into.bytes(), 0);
         } catch (Throwable e) {
             throw new IllegalStateException("cannot call recv", e);
         }
@@ -74,36 +72,15 @@ final class NativeSocketIo implements SocketIo {
     public int write(SocketRange from, boolean more) {
         int flags = more ? MSG_MORE : 0;
         try {
-            return moved((long) AddressCalls.SEND.invokeExact(descriptor, from.address(), (long) from.bytes(), flags));
+            return moved(
+                    from.isNative()
+                            ? (long) AddressCalls.SEND.invokeExact(
+                                    descriptor, from.address(), (long) from.bytes(), flags)
+                            : (long) ArrayCalls.SEND.invokeExact(
+                                    descriptor, from.segment(), (long) from.bytes(), flags));
         } catch (Throwable e) {
             throw new IllegalStateException("cannot call send", e);
         }
-    }
-
-    /** Writes from a primitive array, and returns how many bytes went. */
-    @SuppressWarnings("ReferenceEquality")
-    int writeArray(Object array, long at, long bytes) {
-        ArrayView view = latestView.get();
-        if (view == null || view.array != array || view.at != at || view.segment.byteSize() != bytes) {
-            view = new ArrayView(array, at, segmentOf(array).asSlice(at, bytes));
-            latestView = new WeakReference<>(view);
-        }
-        try {
-            return moved((long) ArrayCalls.SEND.invokeExact(descriptor, view.segment, bytes, 0));
-        } catch (Throwable e) {
-            throw new IllegalStateException("cannot call send", e);
-        }
-    }
-
-    private static MemorySegment segmentOf(Object array) {
-        return switch (array) {
-            case long[] longs -> MemorySegment.ofArray(longs);
-            case double[] doubles -> MemorySegment.ofArray(doubles);
-            case int[] ints -> MemorySegment.ofArray(ints);
-            case float[] floats -> MemorySegment.ofArray(floats);
-            case short[] shorts -> MemorySegment.ofArray(shorts);
-            default -> MemorySegment.ofArray((byte[]) array);
-        };
     }
 
     private static int moved(long result) {

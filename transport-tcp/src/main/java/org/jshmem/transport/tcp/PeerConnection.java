@@ -3,7 +3,10 @@ package org.jshmem.transport.tcp;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
+import java.util.function.UnaryOperator;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.ChannelSocketIo;
+import org.jshmem.net.SocketIo;
 import org.jshmem.spml.SpinLock;
 import org.jspecify.annotations.Nullable;
 
@@ -71,9 +74,10 @@ final class PeerConnection {
         this.receiver = new FrameReceiver(poller.heap(), poller.pool(), requests, replies);
     }
 
-    void connect(SocketChannel socket) throws IOException {
+    /** The protection is the handshake's, and may add encryption. */
+    void connect(SocketChannel socket, UnaryOperator<SocketIo> protection) throws IOException {
         channel = socket;
-        io = poller.usesNativeCalls() ? new NativeSocketIo(socket) : new ChannelSocketIo(socket);
+        io = protection.apply(poller.usesNativeCalls() ? new NativeSocketIo(socket) : new ChannelSocketIo(socket));
     }
 
     boolean isConnected() {
@@ -296,15 +300,37 @@ final class PeerConnection {
         return moved;
     }
 
-    /** Frees what a burst of requests left behind, once it is over. Returns whether to call again. */
-    boolean trim() {
+    /**
+     * Frees what a burst of requests left behind once it is over, and sends the filler that follows encrypted traffic.
+     * Returns whether to call again.
+     */
+    boolean cleanUp() {
+        boolean again;
         sendLock.lock();
-        boolean again = requests.queue.trim();
-        sendLock.unlock();
+        try {
+            again = requests.queue.trim();
+            again |= sendFillerIfIdle();
+        } finally {
+            sendLock.unlock();
+        }
         receiveLock.lock();
         again |= replies.queue.trim();
         receiveLock.unlock();
         return again;
+    }
+
+    private boolean sendFillerIfIdle() {
+        SocketIo socket = io;
+        try {
+            boolean again = socket != null && socket.sendFillerIfIdle();
+            if (socket != null && socket.hasBufferedOutput()) {
+                listAsUnsent();
+            }
+            return again;
+        } catch (IOException e) {
+            fail(e);
+            return false;
+        }
     }
 
     private void afterQueueing(PeersAwaitingQuiet traffic, int nowUnacknowledged) {
@@ -343,7 +369,10 @@ final class PeerConnection {
             fail(e);
             return moved;
         }
-        if (!sender.isEmpty() || !replies.isEmpty()) {
+        if (moved && socket.isEncrypted()) {
+            poller.requestCleanup();
+        }
+        if (!sender.isEmpty() || !replies.isEmpty() || socket.hasBufferedOutput()) {
             poller.noteBacklog();
             listAsUnsent();
         }

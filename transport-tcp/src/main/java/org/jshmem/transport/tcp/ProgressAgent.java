@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import org.agrona.concurrent.Agent;
 import org.agrona.concurrent.AgentTerminationException;
 import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.net.SocketIo;
 import org.jshmem.spml.PeEnvironment;
 
 /** Makes connections, and serves peers and sends what is held back whenever no waiter does. */
@@ -20,8 +21,8 @@ final class ProgressAgent implements Agent {
     /** Half the shortest delay that is timed. A thousand agents in one JVM cannot afford to wake much more often. */
     private static final long TIMER_MILLIS = 125;
 
-    /** What is unused for this long, or at most twice as long, is given back. */
-    private static final long CLEANUP_MILLIS = 1000;
+    /** The pace of fillers. What is unused for this long, or at most twice as long, is given back too. */
+    private static final long CLEANUP_MILLIS = SocketIo.FILLER_MILLIS;
 
     private final PeEnvironment me;
     private final AgentSelector agentSelector;

@@ -3,6 +3,8 @@ package org.jshmem.transport.tcp;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import org.jshmem.net.SocketIo;
+import org.jshmem.net.SocketRange;
 import org.jshmem.spml.LocalBuffers;
 import org.jspecify.annotations.Nullable;
 

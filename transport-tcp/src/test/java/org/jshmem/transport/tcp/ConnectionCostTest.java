@@ -19,6 +19,8 @@ import org.jshmem.spml.WordAccess;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What connections cost in system calls and memory, above all while they are idle. */
 class ConnectionCostTest {
@@ -69,10 +71,15 @@ class ConnectionCostTest {
         });
     }
 
-    @Test
-    void aPeerThatHasGoneIdleCostsUnder16KiB() {
-        SpmlJob.run(1, Map.of(), spml -> {
+    @ParameterizedTest
+    @ValueSource(strings = {"off", "on"})
+    void aPeerThatHasGoneIdleCostsUnder16KiB(String encryption) {
+        SpmlJob.run(1, Map.of("spml_tcp_encrypt", encryption), spml -> {
             long block = SpmlJob.allocate(spml, BULK_BYTES);
+            // The ciphers' classes and the JVM's spare arrays are paid for once, however many peers there are.
+            try (LoopbackPeers first = new LoopbackPeers(spml.environment(), 100)) {
+                sendToAll(first, block, BULK_BYTES);
+            }
             long before = liveJavaBytes();
             try (LoopbackPeers peers = new LoopbackPeers(spml.environment(), IDLE)) {
                 sendToAll(peers, block, BULK_BYTES);

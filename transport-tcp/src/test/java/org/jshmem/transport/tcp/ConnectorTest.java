@@ -16,6 +16,8 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jshmem.bootstrap.job.Job;
+import org.jshmem.net.ChannelSocketIo;
+import org.jshmem.net.EncryptionMode;
 import org.jshmem.net.Handshake;
 import org.jshmem.net.Handshake.PeerHello;
 import org.jshmem.net.Handshake.Service;
@@ -63,7 +65,12 @@ class ConnectorTest {
 
     private static boolean call(TcpTransport tcp, JobSecret secret, PeerHello hello) throws IOException {
         try (SocketChannel socket = SocketChannel.open(address(tcp))) {
-            Handshake handshake = new Handshake(Service.TRANSPORT, secret, socket);
+            Handshake handshake = new Handshake(
+                    Service.TRANSPORT,
+                    secret,
+                    EncryptionMode.AUTO,
+                    address(tcp).getAddress(),
+                    new ChannelSocketIo(socket));
             while (!handshake.call(hello)) {
                 Thread.onSpinWait();
             }
@@ -102,7 +109,7 @@ class ConnectorTest {
                     caller.getOutputStream().write(noise);
                 }
                 // The oldest has been greeted and then dropped, to make room.
-                assertThat(callers.getFirst().getInputStream().readAllBytes()).hasSize(24);
+                assertThat(callers.getFirst().getInputStream().readAllBytes()).hasSize(25);
                 assertWorks(spml, tcp, word);
             } finally {
                 for (Socket caller : callers) {

@@ -14,6 +14,8 @@ import java.util.Random;
 import org.jshmem.mca.Settings;
 import org.jshmem.memheap.PeHeap;
 import org.jshmem.memheap.SharedHeapMappings;
+import org.jshmem.net.SocketIo;
+import org.jshmem.net.SocketRange;
 import org.jshmem.spml.AtomicOp;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

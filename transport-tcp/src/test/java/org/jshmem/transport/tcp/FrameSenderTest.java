@@ -11,6 +11,8 @@ import java.util.Random;
 import org.jshmem.mca.Settings;
 import org.jshmem.memheap.PeHeap;
 import org.jshmem.memheap.SharedHeapMappings;
+import org.jshmem.net.ChannelSocketIo;
+import org.jshmem.net.SocketIo;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

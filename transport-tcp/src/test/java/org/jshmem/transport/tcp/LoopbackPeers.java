@@ -7,6 +7,8 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
+import org.jshmem.net.Handshake;
+import org.jshmem.net.Handshake.PeerHello;
 import org.jshmem.spml.PeEnvironment;
 
 /** Connections to many peers that are all this PE. There is no agent, so the waiting thread does all work of both ends. */
@@ -22,8 +24,19 @@ final class LoopbackPeers implements AutoCloseable {
         try (ServerSocketChannel listener = ServerSocketChannel.open()) {
             listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             for (int pe = 0; pe < size; pe++) {
-                add(context.connection(pe), SocketChannel.open(listener.getLocalAddress()));
-                add(new PeerConnection(poller, 0, 0, true), listener.accept());
+                SocketChannel near = SocketChannel.open(listener.getLocalAddress());
+                SocketChannel far = listener.accept();
+                Handshake caller = handshake(me, near);
+                Handshake callee = handshake(me, far);
+                callee.greet();
+                for (boolean answered = false; !caller.call(PeerHello.NONE); ) {
+                    if (!answered && callee.readHello() != null) {
+                        callee.answer(true);
+                        answered = true;
+                    }
+                }
+                add(context.connection(pe), near, caller);
+                add(new PeerConnection(poller, 0, 0, true), far, callee);
             }
         }
         me.waiter().addTransport(poller);
@@ -53,9 +66,13 @@ final class LoopbackPeers implements AutoCloseable {
         agentSelector.selector.close();
     }
 
-    private void add(PeerConnection end, SocketChannel socket) throws IOException {
+    private static Handshake handshake(PeEnvironment me, SocketChannel socket) throws IOException {
         ConnectionAttempt.configure(socket);
-        poller.add(end, socket);
+        return ConnectionAttempt.handshake(me, InetAddress.getLoopbackAddress(), socket);
+    }
+
+    private void add(PeerConnection end, SocketChannel socket, Handshake handshake) throws IOException {
+        poller.add(end, socket, handshake::protect);
         ends.add(end);
     }
 }

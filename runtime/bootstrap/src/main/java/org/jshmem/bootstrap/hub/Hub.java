@@ -53,7 +53,7 @@ public final class Hub implements AutoCloseable {
             ending.complete(cause);
         });
         try {
-            server = new HubServer(listener, settings.get(BootstrapSettings.HOST_TIMEOUT), hubState, counter);
+            server = new HubServer(listener, settings, hubState, counter);
         } catch (IOException e) {
             Quietly.close(listener.channel());
             throw new Fault(Fault.FaultKind.SYSTEM, "Cannot listen for PEs: " + e.getMessage(), e);

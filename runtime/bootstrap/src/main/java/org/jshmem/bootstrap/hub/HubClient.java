@@ -1,17 +1,18 @@
 package org.jshmem.bootstrap.hub;
 
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.Socket;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jshmem.bootstrap.hub.HubMessage.HubMessageKind;
 import org.jshmem.bootstrap.job.BootstrapSettings;
+import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.AlteredTrafficException;
 import org.jshmem.net.Deadline;
 import org.jshmem.net.JobNetwork;
 import org.jshmem.net.JobSecret;
@@ -28,34 +29,34 @@ public final class HubClient {
 
     private final int rank;
     private final int size;
-    private final Socket socket;
-    private final @Nullable Socket lifeline;
-    private final DataInputStream in;
+    private final HubSocket socket;
+    private final @Nullable HubSocket lifeline;
     private final JobSecret secret;
     private final HubMessageCounter counter = new HubMessageCounter();
     private final Settings settings;
     private final HubContact contact;
 
-    /** Joins the job, over a proven connection. */
-    public HubClient(Settings settings, int rank, int size, HubContact contact, Socket socket) throws IOException {
+    /** Joins the job, over an authenticated connection. */
+    public HubClient(Settings settings, int rank, int size, HubContact contact, HubSocket socket) throws IOException {
         this.settings = settings;
         this.contact = contact;
         this.rank = rank;
         this.size = size;
         this.socket = socket;
         Duration silence = settings.get(BootstrapSettings.HOST_TIMEOUT);
-        Sockets.tune(socket, silence);
-        in = new DataInputStream(socket.getInputStream());
-        if (socket.getInetAddress().isLoopbackAddress()) {
+        Sockets.tune(socket.socket(), silence);
+        InetAddress address = socket.socket().getInetAddress();
+        if (address.isLoopbackAddress()) {
             lifeline = null;
         } else {
-            HubContact same = new HubContact(List.of(socket.getInetAddress()), contact.port(), contact.secret());
-            lifeline = new HubDialer(Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT))).call(same);
-            Sockets.tune(lifeline, silence);
+            HubContact same = new HubContact(List.of(address), contact.port(), contact.secret());
+            lifeline =
+                    new HubDialer(settings, Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT))).call(same);
+            Sockets.tune(lifeline.socket(), silence);
             write(new HubMessage(HubMessageKind.WATCH, rank, 0, List.of()), lifeline);
         }
         join();
-        HubMessage reply = read(in);
+        HubMessage reply = readWelcome();
         if (reply.kind() != HubMessageKind.WELCOME) {
             close();
             throw Fault.badInput("PE " + rank + " cannot join the job: " + String.join(" ", reply.texts())
@@ -68,7 +69,7 @@ public final class HubClient {
     /** Joins a hub that is known to be listening. */
     public static HubClient open(Settings settings, int rank, int size, HubContact contact, String hubName) {
         try {
-            HubDialer dialer = new HubDialer(Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT)));
+            HubDialer dialer = new HubDialer(settings, Deadline.ofLimit(settings.get(NetworkSettings.CONNECT_TIMEOUT)));
             return new HubClient(settings, rank, size, contact, dialer.call(contact));
         } catch (IOException e) {
             throw new Fault(
@@ -133,7 +134,7 @@ public final class HubClient {
         Thread.ofPlatform().daemon().name("jshmem-job").start(() -> {
             try {
                 while (true) {
-                    receiver.accept(read(in));
+                    receiver.accept(read(socket));
                 }
             } catch (IOException e) {
                 onLoss.accept(e);
@@ -141,12 +142,12 @@ public final class HubClient {
                 onError.accept(e);
             }
         });
-        Socket watched = lifeline;
+        HubSocket watched = lifeline;
         if (watched != null) {
             Thread.ofPlatform().daemon().name("jshmem-lifeline").start(() -> {
                 try {
                     // An orderly close is left to the other thread, which first reads the hub's last words.
-                    var _ = watched.getInputStream().read();
+                    var _ = watched.socket().getInputStream().read();
                 } catch (IOException e) {
                     onLoss.accept(e);
                 }
@@ -161,17 +162,44 @@ public final class HubClient {
         }
     }
 
+    /** Tells the hub that its data was altered, which the other direction can still do, and returns that ending. */
+    JobEnding reportAlteredTraffic() {
+        JobEnding ending = JobEnding.failure(
+                -1,
+                "The job's hub at " + socket.socket().getInetAddress().getHostAddress()
+                        + " sent data that was altered on its way to " + name(rank),
+                AlteredTrafficException.ADVICE);
+        send(HubMessage.of(ending));
+        return ending;
+    }
+
+    /** Reads the hub's answer to a JOIN, or throws if either of the two was altered. */
+    private HubMessage readWelcome() throws IOException {
+        JobEnding ending;
+        try {
+            HubMessage reply = read(socket);
+            if (reply.kind() != HubMessageKind.FAILURE) {
+                return reply;
+            }
+            ending = reply.toEnding();
+        } catch (AlteredTrafficException _) {
+            ending = reportAlteredTraffic();
+        }
+        close();
+        throw ending.toFault();
+    }
+
     /** Reads a message of the hub or of this PE's parent. */
-    HubMessage read(DataInputStream from) throws IOException {
-        byte[] body = new byte[HubMessage.checkLength(from.readInt(), (long) size * HubMessage.MAX_BYTES)];
-        from.readFully(body);
+    HubMessage read(HubSocket from) throws IOException {
+        int length = ByteBuffer.wrap(from.read(Integer.BYTES)).getInt();
+        byte[] body = from.read(HubMessage.checkLength(length, (long) size * HubMessage.MAX_BYTES));
         counter.add(Integer.BYTES + body.length);
         return HubMessage.decode(ByteBuffer.wrap(body));
     }
 
-    void write(HubMessage message, Socket to) throws IOException {
+    void write(HubMessage message, HubSocket to) throws IOException {
         byte[] bytes = message.encode();
         counter.add(bytes.length);
-        to.getOutputStream().write(bytes);
+        to.write(bytes);
     }
 }

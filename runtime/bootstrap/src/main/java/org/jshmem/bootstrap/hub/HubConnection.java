@@ -2,15 +2,19 @@ package org.jshmem.bootstrap.hub;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.net.InetAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.ChannelSocketIo;
+import org.jshmem.net.EncryptionMode;
 import org.jshmem.net.Handshake;
 import org.jshmem.net.Handshake.Service;
 import org.jshmem.net.JobSecret;
+import org.jshmem.net.SocketIo;
+import org.jshmem.net.SocketRange;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link HubServer}'s end of one connection. It never blocks, and holds a few hundred bytes until the other end is authenticated. */
@@ -19,17 +23,30 @@ final class HubConnection {
     private final SelectionKey key;
     private final Handshake handshake;
     private final HubMessageCounter counter;
-    private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
-    private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
-    private @Nullable ByteBuffer body;
+    private final InetAddress peer;
+    private final Queue<SocketRange> unsent = new ArrayDeque<>();
+    private final SocketRange length = SocketRange.of(new byte[Integer.BYTES]);
+    private SocketIo io;
+    private @Nullable SocketRange body;
     private boolean authenticated;
 
-    HubConnection(SelectionKey key, JobSecret secret, HubMessageCounter counter) throws IOException {
+    HubConnection(SelectionKey key, JobSecret secret, EncryptionMode encryption, HubMessageCounter counter)
+            throws IOException {
         this.counter = counter;
         this.channel = (SocketChannel) key.channel();
         this.key = key;
-        handshake = new Handshake(Service.HUB, secret, channel);
+        peer = channel.socket().getInetAddress();
+        io = new ChannelSocketIo(channel);
+        handshake = new Handshake(Service.HUB, secret, encryption, peer, io);
         handshake.greet();
+    }
+
+    InetAddress peer() {
+        return peer;
+    }
+
+    boolean isEncrypted() {
+        return io.isEncrypted();
     }
 
     boolean isAuthenticated() {
@@ -41,43 +58,58 @@ final class HubConnection {
     HubMessage receive() throws IOException {
         if (!authenticated && handshake.readHello() != null) {
             handshake.answer(true);
+            io = handshake.protect(io);
             authenticated = true;
         }
         if (authenticated && body == null && fill(length)) {
-            body = ByteBuffer.allocate(HubMessage.checkLength(length.getInt(0), HubMessage.MAX_BYTES));
-            length.clear();
+            int bytes = length.select(0, Integer.BYTES).buffer().getInt();
+            body = SocketRange.of(new byte[HubMessage.checkLength(bytes, HubMessage.MAX_BYTES)]);
         }
-        ByteBuffer whole = body;
+        SocketRange whole = body;
         if (whole == null || !fill(whole)) {
             return null;
         }
         body = null;
         counter.add(Integer.BYTES + whole.capacity());
-        return HubMessage.decode(whole.flip());
+        return HubMessage.decode(whole.select(0, whole.capacity()).buffer());
     }
 
     /** Queues bytes, which many connections may share. */
     void send(byte[] bytes) {
         counter.add(bytes.length);
-        unsent.add(ByteBuffer.wrap(bytes));
+        unsent.add(SocketRange.of(bytes));
         flush();
     }
 
     void flush() {
+        boolean backlog;
         try {
+            io.flush();
             while (!unsent.isEmpty()) {
-                channel.write(unsent.element());
-                if (unsent.element().hasRemaining()) {
+                SocketRange rest = unsent.element();
+                rest.skip(io.write(rest, false));
+                if (rest.bytes() > 0) {
                     break;
                 }
                 unsent.remove();
             }
+            backlog = !unsent.isEmpty() || io.hasBufferedOutput();
         } catch (IOException e) {
             // The next read meets the same error, after any last words of the other end.
             unsent.clear();
+            backlog = false;
         }
         if (key.isValid()) {
-            key.interestOps(SelectionKey.OP_READ | (unsent.isEmpty() ? 0 : SelectionKey.OP_WRITE));
+            key.interestOps(SelectionKey.OP_READ | (backlog ? SelectionKey.OP_WRITE : 0));
+        }
+    }
+
+    void sendFillerIfIdle() {
+        try {
+            io.sendFillerIfIdle();
+            flush();
+        } catch (IOException _) {
+            // The next read meets the same error.
         }
     }
 
@@ -85,10 +117,12 @@ final class HubConnection {
         Quietly.close(channel);
     }
 
-    private boolean fill(ByteBuffer buffer) throws IOException {
-        if (channel.read(buffer) < 0) {
+    private boolean fill(SocketRange rest) throws IOException {
+        int count = io.read(rest);
+        if (count < 0) {
             throw new EOFException();
         }
-        return !buffer.hasRemaining();
+        rest.skip(count);
+        return rest.bytes() == 0;
     }
 }

@@ -12,11 +12,16 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.BlockingSocketIo;
 import org.jshmem.net.Deadline;
+import org.jshmem.net.EncryptionMode;
 import org.jshmem.net.Handshake;
 import org.jshmem.net.Handshake.PeerHello;
 import org.jshmem.net.Handshake.Service;
+import org.jshmem.net.NetworkSettings;
+import org.jshmem.net.SocketIo;
 import org.jshmem.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +31,19 @@ public final class HubDialer {
     private static final int MAX_PATIENCE_MILLIS = 16_000;
 
     private final Map<String, String> failures = new LinkedHashMap<>();
+    private final EncryptionMode encryption;
     private final Deadline deadline;
     private int patienceMillis = FIRST_PATIENCE_MILLIS;
     private boolean timedOut;
 
-    public HubDialer(Deadline deadline) {
+    public HubDialer(Settings settings, Deadline deadline) {
+        this.encryption = settings.get(NetworkSettings.ENCRYPT);
         this.deadline = deadline;
     }
 
-    /** A proven connection, or null when one round over the addresses gives none. */
+    /** An authenticated connection, or null when one round over the addresses gives none. */
     @Nullable
-    public Socket tryEach(HubContact contact) {
+    public HubSocket tryEach(HubContact contact) {
         timedOut = false;
         for (InetAddress address : contact.addresses()) {
             // Direct, whatever proxy the user's program has set for itself.
@@ -44,9 +51,11 @@ public final class HubDialer {
             try {
                 socket.connect(new InetSocketAddress(address, contact.port()), patience());
                 socket.setSoTimeout(patience());
-                prove(new Handshake(Service.HUB, contact.secret(), socket));
+                SocketIo plain = new BlockingSocketIo(socket);
+                Handshake handshake = new Handshake(Service.HUB, contact.secret(), encryption, address, plain);
+                prove(handshake);
                 socket.setSoTimeout(0);
-                return socket;
+                return new HubSocket(socket, handshake.protect(plain));
             } catch (IOException e) {
                 Quietly.close(socket);
                 timedOut |= e instanceof SocketTimeoutException;
@@ -60,10 +69,10 @@ public final class HubDialer {
     }
 
     /** Calls a hub that is known to have been listening: only silence is worth many more rounds. */
-    Socket call(HubContact contact) throws IOException {
+    HubSocket call(HubContact contact) throws IOException {
         int refusals = 0;
         do {
-            Socket socket = tryEach(contact);
+            HubSocket socket = tryEach(contact);
             if (socket != null) {
                 return socket;
             }

@@ -9,8 +9,14 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
+import org.jshmem.bootstrap.job.BootstrapSettings;
+import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.Deadline;
+import org.jshmem.net.EncryptionMode;
 import org.jshmem.net.JobSecret;
+import org.jshmem.net.NetworkSettings;
+import org.jshmem.net.SocketIo;
 import org.jshmem.net.Sockets;
 
 /** The sockets of the hub or of a relay: accepts connections, and hands the messages of authenticated ones to a handler. */
@@ -34,6 +40,8 @@ final class HubServer {
     /** How many unauthenticated connections may wait beyond the two that each PE makes. The oldest gives way. */
     static final int SPARE_CONNECTIONS = 64;
 
+    private static final Duration FILLER_INTERVAL = Duration.ofMillis(SocketIo.FILLER_MILLIS);
+
     private final Selector selector = Selector.open();
     private final SequencedSet<HubConnection> unauthenticated = new LinkedHashSet<>();
     private final ServerSocketChannel listener;
@@ -41,20 +49,33 @@ final class HubServer {
     private final Duration silence;
     private final ConnectionHandler handler;
     private final HubMessageCounter counter;
+    private final EncryptionMode encryption;
 
-    HubServer(HubListener source, Duration silence, ConnectionHandler handler, HubMessageCounter counter)
+    /** Never, until a connection is encrypted. */
+    private Deadline nextFillers = Deadline.NEVER;
+
+    HubServer(HubListener source, Settings settings, ConnectionHandler handler, HubMessageCounter counter)
             throws IOException {
         this.counter = counter;
         this.listener = source.channel();
         this.secret = source.contact().secret();
-        this.silence = silence;
+        this.silence = settings.get(BootstrapSettings.HOST_TIMEOUT);
+        this.encryption = settings.get(NetworkSettings.ENCRYPT);
         this.handler = handler;
         listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     }
 
-    /** Serves what happens within the time given, or until {@link #wake}. */
+    /** Serves what happens within the time given, or until {@link #wake}. It may return sooner. */
     void serve(long millis) throws IOException {
-        selector.select(this::serve, millis);
+        selector.select(this::serve, Math.min(millis, nextFillers.millisLeft()));
+        if (nextFillers.hasPassed()) {
+            nextFillers = Deadline.after(FILLER_INTERVAL);
+            for (SelectionKey key : selector.keys()) {
+                if (key.isValid() && key.attachment() instanceof HubConnection connection) {
+                    connection.sendFillerIfIdle();
+                }
+            }
+        }
     }
 
     /** The only method that another thread may call. */
@@ -90,13 +111,14 @@ final class HubServer {
             for (HubMessage message = connection.receive(); message != null; message = connection.receive()) {
                 handler.received(connection, message);
             }
-            if (connection.isAuthenticated()) {
-                unauthenticated.remove(connection);
+            if (connection.isAuthenticated() && unauthenticated.remove(connection) && connection.isEncrypted()) {
+                nextFillers = nextFillers.orEarlier(Deadline.after(FILLER_INTERVAL));
             }
         } catch (IOException e) {
-            connection.close();
             unauthenticated.remove(connection);
+            // The handler may still tell the other end why.
             handler.lost(connection, e);
+            connection.close();
         }
     }
 
@@ -115,7 +137,7 @@ final class HubServer {
         try {
             Sockets.tune(channel.socket(), silence);
             SelectionKey key = channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
-            HubConnection connection = new HubConnection(key, secret, counter);
+            HubConnection connection = new HubConnection(key, secret, encryption, counter);
             key.attach(connection);
             unauthenticated.add(connection);
             if (unauthenticated.size() > 2 * handler.size() + SPARE_CONNECTIONS) {

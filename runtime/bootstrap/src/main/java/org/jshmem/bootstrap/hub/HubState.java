@@ -19,6 +19,7 @@ import org.jshmem.bootstrap.job.BootstrapSettings;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.bootstrap.job.RankSets;
 import org.jshmem.mca.errors.Log;
+import org.jshmem.net.AlteredTrafficException;
 import org.jshmem.net.Deadline;
 import org.jshmem.net.JobNetwork;
 import org.jshmem.net.JobSecret;
@@ -157,6 +158,9 @@ final class HubState implements HubServer.ConnectionHandler {
 
     @Override
     public void lost(HubConnection connection, IOException cause) {
+        if (cause instanceof AlteredTrafficException) {
+            endForAlteredTraffic(connection);
+        }
         PeState watched = lifelines.remove(connection);
         if (watched != null && !(cause instanceof EOFException) && watched.stage == Stage.JOINED) {
             firstCause.suspect(
@@ -227,6 +231,21 @@ final class HubState implements HubServer.ConnectionHandler {
             next = next.orEarlier(inquiry.deadline());
         }
         return next;
+    }
+
+    /** The sender knows the job's secret, but its first message may have been the one that would have named it. */
+    private void endForAlteredTraffic(HubConnection connection) {
+        PeState sender = joined.getOrDefault(connection, lifelines.get(connection));
+        String what = "sent data that was altered on its way to the job's hub on " + hostName;
+        String advice = AlteredTrafficException.ADVICE;
+        if (sender != null) {
+            end(sender.failure(what, advice));
+        } else {
+            JobEnding ending =
+                    JobEnding.failure(-1, "A PE at " + connection.peer().getHostAddress() + " " + what, advice);
+            end(ending);
+            connection.send(HubMessage.of(ending).encode());
+        }
     }
 
     private void admit(HubConnection connection, HubMessage message) throws ProtocolException {

@@ -15,6 +15,7 @@ import org.jshmem.bootstrap.job.Job;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.bootstrap.job.MemoryReserve;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.net.AlteredTrafficException;
 import org.jshmem.net.Deadline;
 import org.jshmem.net.JobSecret;
 import org.jshmem.net.Sockets;
@@ -244,6 +245,11 @@ public final class ProcessJob implements Job {
 
     private synchronized void lost(IOException cause) {
         if (closed) {
+            return;
+        }
+        if (cause instanceof AlteredTrafficException) {
+            // The hub shows it, as it does every ending that it hears of.
+            settle(client.reportAlteredTraffic(), false);
             return;
         }
         String hub = launched ? "The launcher" : "PE 0";

@@ -1,9 +1,7 @@
 package org.jshmem.bootstrap.hub;
 
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -11,7 +9,9 @@ import org.jshmem.bootstrap.hub.HubMessage.HubMessageKind;
 import org.jshmem.bootstrap.job.BootstrapSettings;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.errors.Log;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.AlteredTrafficException;
 import org.jshmem.net.Deadline;
 import org.jshmem.net.JobNetwork;
 import org.jshmem.net.JobSecret;
@@ -31,7 +31,7 @@ final class RelayNode {
     private final HubClient client;
     private final boolean oneHost;
     private volatile @Nullable RelayServer server;
-    private volatile @Nullable Socket parent;
+    private volatile @Nullable HubSocket parent;
     private volatile boolean closed;
 
     RelayNode(Settings settings, HubClient client, HubContact hub) {
@@ -49,7 +49,7 @@ final class RelayNode {
         HubListener listener = null;
         try {
             listener = HubListener.on(JobNetwork.of(settings, oneHost), secretOf(client.rank()));
-            server = new RelayServer(listener, children, silence(), client.counter());
+            server = new RelayServer(listener, children, settings, client.counter());
             if (closed) {
                 // The job has ended, and that close found no server.
                 close();
@@ -80,6 +80,8 @@ final class RelayNode {
             Thread.ofPlatform().daemon().name("jshmem-parent").start(() -> {
                 try {
                     follow(location, deadline, called, receiver);
+                } catch (AlteredTrafficException _) {
+                    warnOfAlteredTraffic("PE " + RelayTree.parent(client.rank()));
                 } catch (IOException | OutOfMemoryError _) {
                     // The hub takes over, and its reader reports a lack of memory that lasts.
                 } finally {
@@ -91,6 +93,11 @@ final class RelayNode {
         }
         RelayServer own = server;
         return CompletableFuture.allOf(called, own == null ? called : own.admitUntil(deadline));
+    }
+
+    static void warnOfAlteredTraffic(String sender) {
+        Log.warn("What " + sender + " sent to a PE on " + JobNetwork.hostName() + " was altered on its way, so the two"
+                + " now use the job's hub instead of each other. " + AlteredTrafficException.ADVICE);
     }
 
     boolean hasParent() {
@@ -110,7 +117,7 @@ final class RelayNode {
         if (own != null) {
             own.close();
         }
-        Socket socket = parent;
+        HubSocket socket = parent;
         if (socket != null) {
             Quietly.close(socket);
         }
@@ -120,14 +127,13 @@ final class RelayNode {
             String location, Deadline deadline, CompletableFuture<Boolean> called, Consumer<HubMessage> receiver)
             throws IOException {
         HubContact contact = HubContact.at(location, secretOf(RelayTree.parent(client.rank())));
-        try (Socket socket = new HubDialer(deadline).call(contact)) {
-            Sockets.tune(socket, silence());
+        try (HubSocket socket = new HubDialer(settings, deadline).call(contact)) {
+            Sockets.tune(socket.socket(), silence());
             client.write(HubMessage.of(HubMessageKind.WATCH), socket);
             parent = socket;
             called.complete(true);
-            DataInputStream in = new DataInputStream(socket.getInputStream());
             while (!closed) {
-                receiver.accept(client.read(in));
+                receiver.accept(client.read(socket));
             }
         }
     }

@@ -2,13 +2,14 @@ package org.jshmem.bootstrap.hub;
 
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jshmem.bootstrap.hub.HubMessage.HubMessageKind;
+import org.jshmem.mca.Settings;
+import org.jshmem.net.AlteredTrafficException;
 import org.jshmem.net.Deadline;
 
 /**
@@ -25,9 +26,9 @@ final class RelayServer implements HubServer.ConnectionHandler {
     // Only the server's thread touches this.
     private final Set<HubConnection> children = new HashSet<>();
 
-    RelayServer(HubListener listener, int expected, Duration silence, HubMessageCounter counter) throws IOException {
+    RelayServer(HubListener listener, int expected, Settings settings, HubMessageCounter counter) throws IOException {
         this.expected = expected;
-        server = new HubServer(listener, silence, this, counter);
+        server = new HubServer(listener, settings, this, counter);
         Thread.ofPlatform().daemon().name("jshmem-relay").start(this::serve);
     }
 
@@ -72,6 +73,9 @@ final class RelayServer implements HubServer.ConnectionHandler {
     @Override
     public void lost(HubConnection connection, IOException cause) {
         children.remove(connection);
+        if (cause instanceof AlteredTrafficException) {
+            RelayNode.warnOfAlteredTraffic("a PE at " + connection.peer().getHostAddress());
+        }
     }
 
     @Override

@@ -6,7 +6,6 @@ import static org.jshmem.bootstrap.rendezvous.RendezvousSettings.RANK;
 import static org.jshmem.bootstrap.rendezvous.RendezvousSettings.SIZE;
 
 import java.io.IOException;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,7 @@ import org.jshmem.bootstrap.hub.HubAdmission;
 import org.jshmem.bootstrap.hub.HubClient;
 import org.jshmem.bootstrap.hub.HubContact;
 import org.jshmem.bootstrap.hub.HubDialer;
+import org.jshmem.bootstrap.hub.HubSocket;
 import org.jshmem.bootstrap.hub.ProcessMembership;
 import org.jshmem.bootstrap.job.BootstrapComponent;
 import org.jshmem.bootstrap.job.BootstrapSettings;
@@ -93,12 +93,12 @@ public final class RendezvousComponent implements BootstrapComponent {
     /** PE 0 may start later than this PE, so every failure is worth another try until time is up. */
     private static HubClient seek(Settings settings, RankAndSize rankAndSize, RendezvousPoint point) {
         Duration limit = settings.get(BootstrapSettings.JOIN_TIMEOUT);
-        HubDialer dialer = new HubDialer(Deadline.ofLimit(limit));
+        HubDialer dialer = new HubDialer(settings, Deadline.ofLimit(limit));
         String problem;
         do {
             try {
                 HubContact contact = point.find();
-                Socket socket = dialer.tryEach(contact);
+                HubSocket socket = dialer.tryEach(contact);
                 if (socket != null) {
                     return new HubClient(settings, rankAndSize.rank(), rankAndSize.size(), contact, socket);
                 }

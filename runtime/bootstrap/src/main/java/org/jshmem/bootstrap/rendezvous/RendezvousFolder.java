@@ -6,7 +6,6 @@ import static org.jshmem.bootstrap.rendezvous.RendezvousSettings.JOB;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.Socket;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,6 +18,7 @@ import org.jshmem.bootstrap.hub.HubAdmission;
 import org.jshmem.bootstrap.hub.HubContact;
 import org.jshmem.bootstrap.hub.HubDialer;
 import org.jshmem.bootstrap.hub.HubListener;
+import org.jshmem.bootstrap.hub.HubSocket;
 import org.jshmem.bootstrap.job.OutsideStarter;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
@@ -103,7 +103,7 @@ final class RendezvousFolder implements RendezvousPoint {
     /** A file that a killed job left is replaced; a live job's is not. */
     private void refuseIfInUse() {
         try {
-            Socket other = new HubDialer(Deadline.after(Duration.ZERO)).tryEach(find());
+            HubSocket other = new HubDialer(settings, Deadline.after(Duration.ZERO)).tryEach(find());
             if (other != null) {
                 Quietly.close(other);
                 throw Fault.badInput("Another job is meeting at " + file + ". Give each its own " + JOB.name() + ".");

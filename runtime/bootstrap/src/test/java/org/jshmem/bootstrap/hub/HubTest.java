@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.net.Socket;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,9 +89,9 @@ class HubTest {
         try (LocalJob closed = new LocalJob(3, 3);
                 LocalJob reset = new LocalJob(3, 2)) {
             closed.pes.get(2).close();
-            try (Socket socket = new HubDialer(Deadline.NEVER).call(reset.hub.contact())) {
+            try (HubSocket socket = new HubDialer(LocalJob.DEFAULTS, Deadline.NEVER).call(reset.hub.contact())) {
                 var _ = new HubClient(LocalJob.DEFAULTS, 2, 3, reset.hub.contact(), socket);
-                socket.setSoLinger(true, 0);
+                socket.socket().setSoLinger(true, 0);
             }
             for (LocalJob job : List.of(closed, reset)) {
                 assertThat(job.endingSeenBy(0).summary())

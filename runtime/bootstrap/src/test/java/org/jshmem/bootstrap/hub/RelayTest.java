@@ -12,6 +12,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jshmem.mca.Settings;
 import org.jshmem.net.JobNetwork;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs large enough for PEs to pass values on. Of 35 PEs, 16 serves 17 to 31, and 32 serves 33 and 34. */
 class RelayTest {
@@ -40,9 +42,10 @@ class RelayTest {
         }
     }
 
-    @Test
-    void valuesLargerThanASocketsBufferArriveDespiteInterruptsAndAfterJoiningAgain() {
-        try (LocalJob job = new LocalJob(SIZE, SIZE)) {
+    @ParameterizedTest
+    @ValueSource(strings = {"off", "on"})
+    void valuesLargerThanASocketsBufferArriveDespiteInterruptsAndAfterJoiningAgain(String encryption) {
+        try (LocalJob job = new LocalJob(SIZE, SIZE, Settings.of(Map.of("spml_tcp_encrypt", encryption)))) {
             String large = "x".repeat(HubMessage.MAX_TEXT);
             assertThat(LocalJob.together(SIZE, rank -> {
                         Thread.currentThread().interrupt();

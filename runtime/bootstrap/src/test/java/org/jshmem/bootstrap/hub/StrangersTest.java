@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** Connections that are not the job's own, or that make no sense, against a hub that each test starts on loopback. */
 class StrangersTest {
-    private static final int GREETING_BYTES = 24;
-    private static final int HELLO_BYTES = 60;
+    private static final int GREETING_BYTES = 25;
+    private static final int HELLO_BYTES = 109;
 
     @Test
     void withoutTheSecretNothingIsActedOn() throws IOException {
@@ -78,7 +78,9 @@ class StrangersTest {
                     HubMessage.of(JobEnding.exit(0, 3)).encode(),
                     new HubMessage(HubMessage.HubMessageKind.JOIN, 2, 2, List.of("host")).encode(),
                     new HubMessage(HubMessage.HubMessageKind.WATCH, -1, 0, List.of()).encode())) {
-                try (Socket socket = new HubDialer(Deadline.NEVER).call(job.hub.contact())) {
+                try (Socket socket = new HubDialer(LocalJob.DEFAULTS, Deadline.NEVER)
+                        .call(job.hub.contact())
+                        .socket()) {
                     socket.getOutputStream().write(nonsense);
                     assertThat(bytesUntilHangUp(socket)).isZero();
                 }

@@ -38,7 +38,7 @@ final class JvmTuning {
      * whenever one of their rare branches was first taken.
      */
     private static final List<String> SLOW_PATHS = List.of(
-            "org.jshmem.spml.Waiter::pace",
+            "org.jshmem.spml.Waiter::idleSlowPath",
             "org.jshmem.spml.Waiter::check",
             "org.jshmem.mailbox.LocalMailbox::endSendAtLimit",
             "org.jshmem.mailbox.LocalMailbox::handleUntilRoom",
