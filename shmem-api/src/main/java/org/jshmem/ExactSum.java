@@ -5,21 +5,32 @@ import java.util.function.Consumer;
 import org.jshmem.sum.BlockSummer;
 import org.jshmem.sum.FixedPointSum;
 import org.jshmem.values.ExactSumCodec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sum of doubles that is rounded only once, when it is read. So its bits do not depend on the order of the values,
  * or on how they are shared out among sums and PEs. OpenSHMEM has no counterpart.
  *
  * <p>No partial sum overflows: the result is infinite only if the exact sum is too large for a double, or a value was
- * infinite. Infinities of both signs, or any NaN, give NaN. A sum is not thread-safe, but reading it changes nothing.
+ * infinite. Infinities of both signs, or any NaN, give NaN. Several threads may add to one sum at once, as those
+ * of a parallel stream do, though all but the first take a lock. Reading it changes nothing, and is exact once they are done.
  * It is a {@linkplain Team value type}, so it can be sent, saved or returned by a task, with no rounding.
  */
 public final class ExactSum {
     static {
-        ExactSumCodec.register(new ExactSumCodec(ExactSum::new, sum -> ((ExactSum) sum).summer));
+        ExactSumCodec.register(new ExactSumCodec(ExactSum::new, sum -> ((ExactSum) sum).whole()));
     }
 
+    private static final long NO_THREAD = 0;
+
+    /** What the first thread to add has added. It takes no lock. */
     private final BlockSummer summer = new BlockSummer();
+
+    /** Set under the lock. A thread only compares it with its own id, so a stale value does no harm. */
+    private long firstThread = NO_THREAD;
+
+    /** What all other threads have added, under the lock. */
+    private volatile @Nullable BlockSummer shared;
 
     /** Starts at zero. */
     public ExactSum() {}
@@ -30,7 +41,13 @@ public final class ExactSum {
      * @param value any double
      */
     public void add(double value) {
-        summer.add(value);
+        if (isFirstThread()) {
+            summer.add(value);
+        } else {
+            synchronized (summer) {
+                summerUnderLock().add(value);
+            }
+        }
     }
 
     /**
@@ -43,7 +60,7 @@ public final class ExactSum {
      */
     public void add(double[] values, int index, int count) {
         Objects.checkFromIndexSize(index, count, Objects.requireNonNull(values, "values").length);
-        summer.add(values, index, null, 0, count);
+        addRange(values, index, null, 0, count);
     }
 
     /**
@@ -59,7 +76,7 @@ public final class ExactSum {
     public void addProducts(double[] x, int xIndex, double[] y, int yIndex, int count) {
         Objects.checkFromIndexSize(xIndex, count, Objects.requireNonNull(x, "x").length);
         Objects.checkFromIndexSize(yIndex, count, Objects.requireNonNull(y, "y").length);
-        summer.add(x, xIndex, y, yIndex, count);
+        addRange(x, xIndex, y, yIndex, count);
     }
 
     /**
@@ -68,12 +85,17 @@ public final class ExactSum {
      * @param other which stays as it is, unless it is this sum
      */
     public void add(ExactSum other) {
-        summer.add(Objects.requireNonNull(other, "other").summer);
+        BlockSummer addend = Objects.requireNonNull(other, "other").whole();
+        synchronized (summer) {
+            summerUnderLock().add(addend);
+        }
     }
 
     /** Sets this sum to zero, so that a loop can reuse it and allocate nothing. */
     public void clear() {
         summer.clear();
+        firstThread = NO_THREAD;
+        shared = null;
     }
 
     /** {@return the exact sum, rounded to the nearest double, or to the even one of two} An exact zero is +0.0. */
@@ -108,6 +130,44 @@ public final class ExactSum {
     }
 
     void addTo(FixedPointSum total) {
-        summer.addTo(total);
+        whole().addTo(total);
+    }
+
+    private void addRange(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count) {
+        if (isFirstThread()) {
+            summer.add(x, xIndex, y, yIndex, count);
+        } else {
+            synchronized (summer) {
+                summerUnderLock().add(x, xIndex, y, yIndex, count);
+            }
+        }
+    }
+
+    private boolean isFirstThread() {
+        return firstThread == Thread.currentThread().threadId();
+    }
+
+    private BlockSummer summerUnderLock() {
+        if (firstThread == NO_THREAD) {
+            firstThread = Thread.currentThread().threadId();
+        }
+        if (isFirstThread()) {
+            return summer;
+        }
+        BlockSummer others = Objects.requireNonNullElseGet(shared, BlockSummer::new);
+        shared = others;
+        return others;
+    }
+
+    /** What all threads have added. It is a copy only if there were several. */
+    private BlockSummer whole() {
+        BlockSummer others = shared;
+        if (others == null) {
+            return summer;
+        }
+        BlockSummer both = new BlockSummer();
+        both.add(summer);
+        both.add(others);
+        return both;
     }
 }
