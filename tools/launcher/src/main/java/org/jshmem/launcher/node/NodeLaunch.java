@@ -1,11 +1,9 @@
 package org.jshmem.launcher.node;
 
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SequencedMap;
 import org.jshmem.launcher.program.UserProgram;
 
 /**
@@ -35,10 +33,11 @@ public record NodeLaunch(
         return pes.stream().map(PeLaunch::program).distinct().toList();
     }
 
-    /** The entries of their class paths, each once and with the first program that uses it. */
-    public SequencedMap<Path, UserProgram> classPathEntries() {
-        SequencedMap<Path, UserProgram> entries = new LinkedHashMap<>();
-        programs().forEach(program -> program.classPath().forEach(entry -> entries.putIfAbsent(entry, program)));
-        return entries;
+    /** The entries of their class paths, each once. */
+    public List<Path> classPathEntries() {
+        return programs().stream()
+                .flatMap(program -> program.classPath().stream())
+                .distinct()
+                .toList();
     }
 }

@@ -84,7 +84,7 @@ public record UserProgram(List<Path> classPath, List<String> jvmFlags, String ma
     }
 
     /** The main class's file, relative to a class path entry. */
-    public String mainClassFile() {
+    private String mainClassFile() {
         return mainClass.replace('.', '/') + ".class";
     }
 

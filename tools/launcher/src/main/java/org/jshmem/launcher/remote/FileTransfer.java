@@ -3,15 +3,11 @@ package org.jshmem.launcher.remote;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
-import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.text.TextFile;
 import org.jshmem.mca.text.ValueFormats;
@@ -21,26 +17,13 @@ final class FileTransfer implements AutoCloseable {
     /** The most that one class path entry may hold if it has to be carried. */
     static final long MAX_ENTRY_BYTES = 1L << 30;
 
-    /** How much of a folder is compared; {@code -cp .} may name a whole home. */
-    private static final int MAX_COMPARED_FILES = 2000;
-
     private static final int CHUNK = 48 << 10;
-    private static final String ABSENT = "absent";
 
     private final Path folder;
     private OutputStream current = OutputStream.nullOutputStream();
 
     FileTransfer(Path folder) {
         this.folder = folder.toAbsolutePath().normalize();
-    }
-
-    /** Equal on two hosts when they have the same jar, or a folder with the same classes. */
-    static String fingerprint(Path entry, UserProgram program) {
-        try {
-            return Files.isDirectory(entry) ? folderFingerprint(entry, program) : checksum(entry);
-        } catch (IOException e) {
-            return ABSENT;
-        }
     }
 
     /** Sends a file, or all files below a folder, under the given relative name. */
@@ -84,30 +67,5 @@ final class FileTransfer implements AutoCloseable {
     @Override
     public void close() throws IOException {
         current.close();
-    }
-
-    private static String folderFingerprint(Path folder, UserProgram program) {
-        try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            List<Path> files = all.limit(MAX_COMPARED_FILES + 1).sorted().toList();
-            if (files.size() <= MAX_COMPARED_FILES) {
-                long sum = 0;
-                for (Path file : files) {
-                    if (file.toString().endsWith(".class")) {
-                        sum = 31 * sum + (folder.relativize(file) + checksum(file)).hashCode();
-                    }
-                }
-                return "folder " + sum;
-            }
-        } catch (IOException | UncheckedIOException e) {
-            // A folder with a locked corner or a loop of links is judged like one that is too large.
-        }
-        return "main " + fingerprint(folder.resolve(program.mainClassFile()), program);
-    }
-
-    private static String checksum(Path file) throws IOException {
-        try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32())) {
-            return in.transferTo(OutputStream.nullOutputStream()) + " "
-                    + in.getChecksum().getValue();
-        }
     }
 }

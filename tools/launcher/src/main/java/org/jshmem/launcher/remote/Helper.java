@@ -18,7 +18,6 @@ import org.jshmem.launcher.node.Node;
 import org.jshmem.launcher.node.NodeLaunch;
 import org.jshmem.launcher.node.Signal;
 import org.jshmem.launcher.node.Workspace;
-import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
@@ -97,11 +96,11 @@ public final class Helper implements Node.Listener {
         Map<Path, Path> replaced = new HashMap<>();
         StringJoiner lacking = new StringJoiner(" ");
         int index = 0;
-        for (Map.Entry<Path, UserProgram> entry : launch.classPathEntries().entrySet()) {
-            if (!FileTransfer.fingerprint(entry.getKey(), entry.getValue())
+        for (Path entry : launch.classPathEntries()) {
+            if (!ClassPathFingerprint.of(entry, launch.directory())
                     .equals(encoding.fingerprints().get(index))) {
                 lacking.add(Integer.toString(index));
-                replaced.put(entry.getKey(), carried.resolve(carriedName(index, entry.getKey())));
+                replaced.put(entry, carried.resolve(carriedName(index, entry)));
             }
             index++;
         }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -115,10 +116,15 @@ public final class RemoteNode implements Node {
     }
 
     private void deliver(NodeLaunch launch) throws IOException {
-        List<Path> entries = List.copyOf(launch.classPathEntries().keySet());
-        List<String> fingerprints = launch.classPathEntries().entrySet().stream()
-                .map(entry -> FileTransfer.fingerprint(entry.getKey(), entry.getValue()))
-                .toList();
+        List<Path> entries = launch.classPathEntries();
+        List<String> fingerprints = new ArrayList<>();
+        for (Path entry : entries) {
+            fingerprints.add(ClassPathFingerprint.of(entry, launch.directory()));
+            if (fingerprints.getLast().equals(ClassPathFingerprint.TOO_MANY_FILES)) {
+                throw new IOException(entry + " has over " + ClassPathFingerprint.MAX_FILES
+                        + " files to compare with that host's; give -cp a jar, or a folder of classes alone");
+            }
+        }
         channel.send(new HelperMessage(HelperMessageKind.LAUNCH, 0, new LaunchEncoding(launch, fingerprints).encode()));
         List<String> wanted = List.of(lacking.join().split(" "));
         for (int i = 0; i < fingerprints.size(); i++) {

@@ -103,29 +103,4 @@ class HelperChannelTest {
         }
         assertThat(folder).isEmptyDirectory();
     }
-
-    @Test
-    void aFingerprintFollowsEveryClassOfAFolder(@TempDir Path folder) throws IOException {
-        UserProgram program = new UserProgram(List.of(folder), List.of(), "Main", List.of());
-        Files.writeString(folder.resolve("Other.class"), "old");
-        String before = FileTransfer.fingerprint(folder, program);
-        Files.writeString(folder.resolve("notes.txt"), "anything");
-        assertThat(FileTransfer.fingerprint(folder, program)).isEqualTo(before);
-        Files.writeString(folder.resolve("Other.class"), "new");
-        assertThat(FileTransfer.fingerprint(folder, program)).isNotEqualTo(before);
-    }
-
-    @Test
-    void aFingerprintLooksThroughLinksEvenWhenTheyLoop(@TempDir Path folder) throws IOException {
-        Path classes = Files.createDirectory(folder.resolve("classes"));
-        Path link = Files.createSymbolicLink(folder.resolve("current"), classes);
-        UserProgram program = new UserProgram(List.of(link), List.of(), "Main", List.of());
-        Files.writeString(classes.resolve("Main.class"), "old");
-        assertThat(FileTransfer.fingerprint(link, program)).isEqualTo(FileTransfer.fingerprint(classes, program));
-
-        Files.createSymbolicLink(classes.resolve("loop"), classes);
-        String before = FileTransfer.fingerprint(link, program);
-        Files.writeString(classes.resolve("Main.class"), "new");
-        assertThat(FileTransfer.fingerprint(link, program)).isNotEqualTo(before);
-    }
 }
