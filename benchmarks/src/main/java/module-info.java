@@ -10,6 +10,8 @@ module org.jshmem.benchmarks {
             info.picocli;
     opens org.jshmem.benchmarks.sweep to
             info.picocli;
+    opens org.jshmem.benchmarks.tasks to
+            info.picocli;
     opens org.jshmem.benchmarks.summary to
             info.picocli;
 }

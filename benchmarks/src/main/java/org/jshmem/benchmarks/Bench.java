@@ -7,6 +7,7 @@ import java.util.Set;
 import org.jshmem.Shmem;
 import org.jshmem.benchmarks.summary.ComparisonSummary;
 import org.jshmem.benchmarks.sweep.CollectiveSweep;
+import org.jshmem.benchmarks.tasks.TaskBenchmarks;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,7 +24,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "jshmem bench",
         description = "Measure puts, gets, atomics and collectives, on 2 PEs unless -n says otherwise.",
-        subcommands = {ProgramsCommand.class, SizeSweep.class, CollectiveSweep.class, ComparisonSummary.class},
+        subcommands = {
+            ProgramsCommand.class,
+            TaskBenchmarks.class,
+            SizeSweep.class,
+            CollectiveSweep.class,
+            ComparisonSummary.class
+        },
         sortOptions = false,
         footer = {
             "%nIt also takes the options of 'jshmem run', such as -n, -D and --host.",

@@ -1,8 +1,9 @@
 package org.jshmem.samples;
 
+import java.util.Arrays;
 import java.util.Locale;
-import java.util.SplittableRandom;
 import org.jshmem.ProgramArguments;
+import org.jshmem.RandomStreams;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
 
@@ -30,9 +31,11 @@ public final class IndexGather {
         for (long i = 0; i < words; i++) {
             table.setLocal(i, -1 - (i * pes + shmem.myPe()));
         }
-        long[] wanted = new SplittableRandom(shmem.myPe())
-                .longs(reads, 0, (long) words * pes)
-                .toArray();
+        // Each read draws from the stream of its own number, and not from one of its PE.
+        RandomStreams streams = RandomStreams.of(1);
+        long first = (long) reads * shmem.myPe();
+        long[] wanted = new long[reads];
+        Arrays.setAll(wanted, n -> streams.stream(first + n).nextLong((long) words * pes));
         long[] found = new long[reads];
         shmem.barrierAll();
 

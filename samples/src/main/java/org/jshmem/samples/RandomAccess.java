@@ -1,8 +1,9 @@
 package org.jshmem.samples;
 
 import java.util.Locale;
-import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
 import org.jshmem.ProgramArguments;
+import org.jshmem.RandomStreams;
 import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
@@ -12,6 +13,9 @@ import org.jshmem.SymmetricLongArray;
  * atomic, so none is lost, and return nothing, so no PE waits for one.
  */
 public final class RandomAccess {
+    /** Each batch of updates has a stream of its own, so the numbers do not depend on which PE draws them. */
+    private static final int BATCH = 1024;
+
     private RandomAccess() {}
 
     public static void main(String[] args) {
@@ -26,16 +30,16 @@ public final class RandomAccess {
 
     private static void run(Shmem shmem, int words, int updates) {
         SymmetricLongArray table = shmem.mallocLong(words);
-        SplittableRandom random = new SplittableRandom(shmem.myPe());
+        long total = (long) updates * shmem.nPes();
 
-        int timed = Math.ceilDiv(updates, 2); // the first half warms the JIT up
-        long balance = update(shmem, table, random, updates - timed);
+        long untimed = total / 2 / BATCH * BATCH; // the first half warms the JIT up
+        long balance = update(shmem, table, 0, untimed);
         long start = System.nanoTime();
-        balance += update(shmem, table, random, timed);
+        balance += update(shmem, table, untimed, total);
         double micros = (System.nanoTime() - start) / 1e3;
 
         for (int i = 0; i < words; i++) {
-            balance -= table.getLocal(i) * weight(i, shmem.myPe(), words);
+            balance -= table.getLocal(i) * weight((long) i * shmem.nPes() + shmem.myPe());
         }
         if (shmem.world().reduce(ReduceOp.SUM, balance) != 0) {
             throw new IllegalStateException("wrong answer: updates were lost or went astray");
@@ -44,28 +48,30 @@ public final class RandomAccess {
             IO.println(String.format(
                     Locale.ROOT,
                     "random-access: %d updates on %d PEs, correct, %.2f Mupdates/s",
-                    (long) updates * shmem.nPes(),
+                    total,
                     shmem.nPes(),
-                    (double) timed * shmem.nPes() / micros));
+                    (total - untimed) / micros));
         }
     }
 
-    /** Returns the sum of what it added, each value weighted by its place. */
-    private static long update(Shmem shmem, SymmetricLongArray table, SplittableRandom random, int count) {
-        int words = (int) table.length();
+    /** Does this PE's batches of a range of updates. Returns the sum of what it added, each weighted by its place. */
+    private static long update(Shmem shmem, SymmetricLongArray table, long from, long to) {
+        int pes = shmem.nPes();
         long added = 0;
-        for (int n = 0; n < count; n++) {
-            int i = random.nextInt(words);
-            int pe = random.nextInt(shmem.nPes());
-            long value = random.nextLong();
-            table.atomicAdd(i, value, pe);
-            added += value * weight(i, pe, words);
+        for (long first = from + (long) BATCH * shmem.myPe(); first < to; first += (long) BATCH * pes) {
+            RandomGenerator random = RandomStreams.of(1).stream(first);
+            for (long n = first; n < Math.min(first + BATCH, to); n++) {
+                long word = random.nextLong(table.length() * pes);
+                long value = random.nextLong();
+                table.atomicAdd(word / pes, value, (int) (word % pes));
+                added += value * weight(word);
+            }
         }
         shmem.barrierAll();
         return added;
     }
 
-    private static long weight(int i, int pe, int words) {
-        return 2 * ((long) pe * words + i) + 1;
+    private static long weight(long word) {
+        return 2 * word + 1;
     }
 }

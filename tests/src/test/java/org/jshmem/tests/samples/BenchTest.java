@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,6 +60,13 @@ class BenchTest {
     void gridProgramsCheckTheirAnswers() throws Throwable {
         assertThat(names(bench(3, "shm", "programs heat cg star --format tsv" + BRIEFLY)))
                 .containsExactly("heat", "cg", "star");
+    }
+
+    @Test
+    void farmsAndSortsCheckTheirAnswers(@TempDir Path folder) throws Throwable {
+        assertThat(bench(3, "shm", "tasks tiny journal sort --scale 1000 --journal " + folder.resolve("journal")))
+                .map(line -> line.replaceAll(":.*", ""))
+                .containsExactly("tiny", "journal", "sort", "sort");
     }
 
     @Test

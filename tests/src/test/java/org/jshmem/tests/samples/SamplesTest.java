@@ -60,7 +60,7 @@ class SamplesTest {
                     case "bfs", "word-count" -> List.of("7");
                     case "poisson" -> List.of("11");
                     case "heat" -> List.of("67", "5", folder.resolve("heat").toString());
-                    case "cg" -> List.of("7", folder.toString());
+                    case "cg", "monte-carlo" -> List.of("7", folder.toString());
                     case "sort", "random-access", "index-gather" -> List.of("1001", "7");
                     default -> List.of("67", "5");
                 };

@@ -8,6 +8,7 @@ import org.jshmem.bootstrap.job.Job;
 import org.jshmem.bootstrap.job.RankAndSize;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.mca.jvm.Terminal;
 
 /** A PE that {@code jshmem run} started: its environment leads to the launcher's hub. */
 public final class LauncherComponent implements BootstrapComponent {
@@ -26,7 +27,9 @@ public final class LauncherComponent implements BootstrapComponent {
                 CONTACT,
                 contact.encode(),
                 AttemptId.VARIABLE,
-                attempt.toString());
+                attempt.toString(),
+                Terminal.VARIABLE,
+                Boolean.toString(Terminal.showsErrors()));
     }
 
     @Override

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jshmem.launcher.node.Node.Channel;
+import org.jshmem.mca.jvm.Terminal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,8 @@ final class UserOutput implements PeOutput {
 
     private static final int LAUNCHER = -1;
 
+    private static final byte[] ERASE = Terminal.ERASE_LINE.getBytes(UTF_8);
+
     private record OutputSource(int rank, Channel channel) {}
 
     private final Sink out;
@@ -28,6 +32,7 @@ final class UserOutput implements PeOutput {
     private final boolean tagged;
     private final Consumer<IOException> onFailure;
     private final Map<OutputSource, ByteArrayOutputStream> unfinished = new HashMap<>();
+    private boolean statusShown;
 
     /** Calls {@code onFailure} when a stream first refuses bytes, and drops what follows for that stream. */
     UserOutput(OutputStream out, OutputStream err, boolean tagged, Consumer<IOException> onFailure) {
@@ -50,7 +55,10 @@ final class UserOutput implements PeOutput {
             release(source);
         }
         held.write(bytes, whole, bytes.length - whole);
-        if (bytes.length == 0 || held.size() >= MAX_LINE) {
+        if (channel == Channel.ERR && startsWithErase(bytes, whole) && held.size() == bytes.length - whole) {
+            showStatus(held.toByteArray());
+            held.reset();
+        } else if (bytes.length == 0 || held.size() >= MAX_LINE) {
             release(source);
         }
     }
@@ -70,6 +78,18 @@ final class UserOutput implements PeOutput {
     /** The launcher's own words. */
     synchronized void say(String message) {
         err.write(LAUNCHER, "", (message + "\n").getBytes(UTF_8));
+    }
+
+    private static boolean startsWithErase(byte[] bytes, int from) {
+        return Arrays.equals(bytes, from, Math.min(bytes.length, from + ERASE.length), ERASE, 0, ERASE.length);
+    }
+
+    /** A PE's line of status stays until any other text comes. It never takes the place of a prompt. */
+    private void showStatus(byte[] line) {
+        if (out.openLineOwner == null && err.openLineOwner == null) {
+            err.send(line);
+            statusShown = true;
+        }
     }
 
     private void release(OutputSource source) {
@@ -92,6 +112,10 @@ final class UserOutput implements PeOutput {
         }
 
         void write(int rank, String tag, byte[] bytes) {
+            if (statusShown) {
+                statusShown = false;
+                err.send(ERASE);
+            }
             ByteArrayOutputStream text = new ByteArrayOutputStream(bytes.length + 1);
             if (openLineOwner != null && openLineOwner != rank) {
                 text.write('\n');
@@ -107,8 +131,12 @@ final class UserOutput implements PeOutput {
                     start = i + 1;
                 }
             }
+            send(text.toByteArray());
+        }
+
+        void send(byte[] bytes) {
             try {
-                text.writeTo(stream);
+                stream.write(bytes);
             } catch (IOException e) {
                 stream = OutputStream.nullOutputStream();
                 onFailure.accept(e);

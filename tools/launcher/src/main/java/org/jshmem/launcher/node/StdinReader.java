@@ -10,6 +10,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jshmem.mca.jvm.ProcessSignals;
+import org.jshmem.mca.jvm.Terminal;
 
 /**
  * This process's stdin, read from first use on. A read of it cannot be called off, so one thread reads for all attempts
@@ -36,7 +37,7 @@ public final class StdinReader {
     static boolean suitsAPe() {
         return !STARTED.get()
                 && !isNonBlocking()
-                && !(isTerminal()
+                && !(Terminal.feedsInput()
                         && ProcessStatus.of(ProcessHandle.current())
                                 .filter(ProcessStatus::inBackground)
                                 .isPresent());
@@ -55,7 +56,7 @@ public final class StdinReader {
     }
 
     private static void read() throws InterruptedException {
-        if (isTerminal()) {
+        if (Terminal.feedsInput()) {
             // A read from the background then fails, where it would have stopped the whole job.
             var _ = ProcessSignals.ignore("TTIN");
         }
@@ -73,7 +74,7 @@ public final class StdinReader {
             try {
                 return StandardStreams.IN.read(buffer);
             } catch (IOException e) {
-                if (!isTerminal()
+                if (!Terminal.feedsInput()
                         || ProcessStatus.of(ProcessHandle.current())
                                 .filter(ProcessStatus::hasTerminal)
                                 .isEmpty()) {
@@ -82,15 +83,6 @@ public final class StdinReader {
                 }
                 Thread.sleep(FOREGROUND_POLL);
             }
-        }
-    }
-
-    private static boolean isTerminal() {
-        try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-        } catch (IOException e) {
-            return false;
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jshmem.launcher.node.Node.Channel;
+import org.jshmem.mca.jvm.Terminal;
 import org.junit.jupiter.api.Test;
 
 class UserOutputTest {
@@ -39,6 +40,16 @@ class UserOutputTest {
         }
         write(userOutput, 0, "");
         assertThat(out.toByteArray()).isEqualTo(bytes);
+    }
+
+    @Test
+    void aLineOfStatusIsShownAtOnceAndMakesWayForOtherText() {
+        UserOutput terminal = new UserOutput(out, out, false, failures::add);
+        String erase = Terminal.ERASE_LINE;
+        terminal.accept(0, Channel.ERR, (erase + "1 of 9").getBytes(UTF_8));
+        write(terminal, 1, "hello\nbye\n");
+        terminal.accept(0, Channel.ERR, (erase + "2 of 9").getBytes(UTF_8));
+        assertThat(out.toString(UTF_8)).isEqualTo(erase + "1 of 9" + erase + "hello\nbye\n" + erase + "2 of 9");
     }
 
     @Test
