@@ -519,6 +519,7 @@
                     <sourceFileExclude>module-info.java</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/internal/**</sourceFileExclude>
+                    <sourceFileExclude>org/jshmem/data/files/**</sourceFileExclude>
                   </sourceFileExcludes>
                   <additionalDependencies>
                     <additionalDependency>
@@ -546,6 +547,7 @@
                   <exclude>org.jshmem.runtime</exclude>
                   <exclude>org.jshmem.sum</exclude>
                   <exclude>org.jshmem.internal</exclude>
+                  <exclude>org.jshmem.data.files</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
@@ -636,7 +638,8 @@
                     <delete file="released/${released.version}.jar"/>
                     <zip destfile="released/${released.version}.jar" level="9" filesonly="true"
                          modificationtime="2026-01-01T12:00:00" basedir="${project.build.outputDirectory}"
-                         includes="org/jshmem/*.class org/jshmem/buffers/ org/jshmem/data/ org/jshmem/junit/"/>
+                         includes="org/jshmem/*.class org/jshmem/buffers/ org/jshmem/data/*.class
+                                   org/jshmem/junit/ org/jshmem/solvers/"/>
                   </target>
                 </configuration>
               </execution>

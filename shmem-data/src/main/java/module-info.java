@@ -6,4 +6,6 @@ module org.jshmem.data {
     requires org.jshmem.values;
 
     exports org.jshmem.data;
+    exports org.jshmem.data.files to
+            org.jshmem.solvers;
 }

@@ -1,5 +1,6 @@
 package org.jshmem.data;
 
+import org.jshmem.data.files.NpyFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package org.jshmem.data;
 
+import org.jshmem.data.files.SharedPaths;
+import org.jshmem.data.files.TeamOutputFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;

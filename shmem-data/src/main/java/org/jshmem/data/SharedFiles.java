@@ -1,5 +1,10 @@
 package org.jshmem.data;
 
+import org.jshmem.data.files.SharedPaths;
+import org.jshmem.data.files.LineSpool;
+import org.jshmem.data.files.LineShare;
+import org.jshmem.data.files.TeamOutputFile;
+import org.jshmem.data.files.TeamInputFile;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.jshmem.ReduceOp;

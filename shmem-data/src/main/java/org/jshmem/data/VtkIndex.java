@@ -2,6 +2,7 @@ package org.jshmem.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.jshmem.data.files.SharedPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,6 +2,9 @@ package org.jshmem.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.jshmem.data.files.SharedPaths;
+import org.jshmem.data.files.NpyFile;
+import org.jshmem.data.files.TeamOutputFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;

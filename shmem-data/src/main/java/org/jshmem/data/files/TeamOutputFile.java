@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  */
-final class TeamOutputFile implements AutoCloseable {
+public final class TeamOutputFile implements AutoCloseable {
     @FunctionalInterface
-    interface PartWriter {
+    public interface PartWriter {
         void write(DraftPart part) throws IOException;
     }
 
@@ -55,7 +55,7 @@ final class TeamOutputFile implements AutoCloseable {
     }
 
     /** Collective, within an open call. */
-    static TeamOutputFile create(CompoundCall call, Team team, Path path) {
+    public static TeamOutputFile create(CompoundCall call, Team team, Path path) {
         TeamOutputFile file = new TeamOutputFile(call, team, path);
         long token = team.broadcastLong(ThreadLocalRandom.current().nextLong(), 0);
         file.step(() -> file.createDraft(token));
@@ -63,7 +63,7 @@ final class TeamOutputFile implements AutoCloseable {
     }
 
     /** Collective: runs work that fails on all PEs if it fails on one, and removes the draft if it does. */
-    void step(CompoundCall.LocalWork work) {
+    public void step(CompoundCall.LocalWork work) {
         try {
             call.onEveryPe(task, work);
         } catch (RuntimeException e) {
@@ -87,7 +87,7 @@ final class TeamOutputFile implements AutoCloseable {
      *
      * @param length of the whole file, of which only PE 0's value counts
      */
-    void commit(long length, PartWriter writer) {
+    public void commit(long length, PartWriter writer) {
         long wholeLength = team.broadcastLong(length, 0);
         stepOnFirstPe(() -> setLength(wholeLength));
         step(() -> {
@@ -109,7 +109,7 @@ final class TeamOutputFile implements AutoCloseable {
     }
 
     /** Collective: commits a file that PE 0 writes alone. Only its bytes count. */
-    void commitFromFirstPe(byte[] contents) {
+    public void commitFromFirstPe(byte[] contents) {
         commit(contents.length, part -> {
             if (team.myPe() == 0) {
                 part.write(ByteBuffer.wrap(contents), 0);

@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;

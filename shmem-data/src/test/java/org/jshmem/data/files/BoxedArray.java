@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

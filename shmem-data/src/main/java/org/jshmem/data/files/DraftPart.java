@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -9,7 +9,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes that one PE writes to a {@link TeamOutputFile}. It remembers enough to check later that they are there. */
-final class DraftPart {
+public final class DraftPart {
     private final Path path;
     private final CRC32C checksum = new CRC32C();
     private @Nullable UninterruptibleFile file;
@@ -25,7 +25,7 @@ final class DraftPart {
     }
 
     /** Writes the rest of the buffer. No byte of the file may be written twice. */
-    void write(ByteBuffer bytes, long position) throws IOException {
+    public void write(ByteBuffer bytes, long position) throws IOException {
         if (file == null) {
             // For a file that is open for reading too, NFS reads whole pages and writes them back over others' bytes.
             file = new UninterruptibleFile(path, StandardOpenOption.WRITE);

@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
  * One PE's encoded lines on their way into a shared file. PE 0 writes straight to the draft. The others learn where
  * their parts start only once all have counted their bytes, so they write to a scratch file first.
  */
-final class LineSpool extends OutputStream {
+public final class LineSpool extends OutputStream {
     private final TeamOutputFile file;
     private @Nullable UninterruptibleFile scratch;
     private long size;
 
-    LineSpool(TeamOutputFile file) {
+    public LineSpool(TeamOutputFile file) {
         this.file = file;
     }
 
-    void fill(Iterable<? extends CharSequence> lines, boolean firstPe) throws IOException {
+    public void fill(Iterable<? extends CharSequence> lines, boolean firstPe) throws IOException {
         if (!firstPe) {
             scratch = new UninterruptibleFile(file.scratch(), CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
         }
@@ -46,12 +46,12 @@ final class LineSpool extends OutputStream {
         }
     }
 
-    long size() {
+    public long size() {
         return size;
     }
 
     /** Copies what is not yet in the draft. */
-    void copyTo(DraftPart part, long start) throws IOException {
+    public void copyTo(DraftPart part, long start) throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(UninterruptibleFile.BUFFER_BYTES);
         for (long at = 0; scratch != null && at < size; at += buffer.limit()) {
             scratch.read(buffer.clear().limit((int) Math.min(buffer.capacity(), size - at)), at);

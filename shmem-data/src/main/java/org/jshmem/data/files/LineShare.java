@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,13 +19,9 @@ import java.util.stream.StreamSupport;
 import java.util.zip.CRC32C;
 import org.jshmem.ShmemException;
 
-/**
- * One PE's lines of a text file. The bytes are cut into equal parts, and a line belongs to the part in which it starts.
- * In UTF-8 no byte of a longer character looks like CR or LF, so a cut needs no decoding.
- */
-final class LineShare extends InputStream {
+/** One PE's lines of a UTF-8 file. */
+public final class LineShare extends InputStream {
     private static final int BUFFER_BYTES = 1 << 16;
-    private static final ByteBuffer BYTE_ORDER_MARK = UTF_8.encode("\uFEFF");
 
     private final TeamInputFile file;
     private long position;
@@ -37,24 +33,20 @@ final class LineShare extends InputStream {
     /** Each block's length and checksum at the first reading, so that a later change in the file is noticed. */
     private PrimitiveIterator.OfInt blocks = IntStream.empty().iterator();
 
-    LineShare(TeamInputFile file) {
+    public LineShare(TeamInputFile file) {
         this.file = file;
     }
 
     /** Finds this PE's lines, and reads them once to see that they are UTF-8. */
-    void locate(int pe, int pes) throws IOException {
-        int mark = BYTE_ORDER_MARK.remaining();
-        long text = file.bytes(0, mark).equals(BYTE_ORDER_MARK) ? mark : 0;
-        long part = Math.ceilDiv(file.size() - text, pes);
-        long from = Math.min(text + pe * part, file.size());
-        long to = Math.min(from + part, file.size());
-        position = pe == 0 ? from : lineStart(from, to);
-        end = position == to ? to : lineStart(to, file.size());
+    public void locate(int pe, int pes) throws IOException {
+        LineRange range = LineRange.of(file, LineRange.textStart(file), pe, pes);
+        position = range.from();
+        end = range.to();
         requireUtf8();
     }
 
     /** The stream closes the file, and so does reading it to its end. */
-    Stream<String> lines() {
+    public Stream<String> lines() {
         BufferedReader reader = new BufferedReader(new InputStreamReader(this, UTF_8.newDecoder()));
         var lines =
                 new Spliterators.AbstractSpliterator<String>(
@@ -108,20 +100,6 @@ final class LineShare extends InputStream {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes.array(), 0, bytes.position());
         return (int) checksum.getValue();
-    }
-
-    /** The first start of a line from {@code from} on, which is not the text's first byte; at most {@code limit}. */
-    private long lineStart(long from, long limit) throws IOException {
-        for (long at = from; at < limit; at += BUFFER_BYTES) {
-            byte[] bytes = file.bytes(at - 1, (int) Math.min(BUFFER_BYTES, limit - at) + 1)
-                    .array();
-            for (int i = 0; i < bytes.length - 1; i++) {
-                if (bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n')) {
-                    return at + i;
-                }
-            }
-        }
-        return limit;
     }
 
     private void requireUtf8() throws IOException {

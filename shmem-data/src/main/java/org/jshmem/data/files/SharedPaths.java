@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -10,8 +10,8 @@ import org.jshmem.internal.CompoundCall;
 import org.jshmem.mca.files.SharedFolders;
 
 /** The paths by which the PEs of a team name one file. */
-final class SharedPaths {
-    static final String NOT_REGULAR = "it is a folder, pipe or device, and PEs can share only a regular file";
+public final class SharedPaths {
+    public static final String NOT_REGULAR = "it is a folder, pipe or device, and PEs can share only a regular file";
 
     private static final int MAX_LINKS = 40;
 
@@ -25,7 +25,7 @@ final class SharedPaths {
      * @param subject the array or grid that the call is about, as a message names it, or empty
      * @param identity the same on all PEs if their subjects are
      */
-    static CompoundCall openCall(Team team, String name, Path path, String subject, long identity) {
+    public static CompoundCall openCall(Team team, String name, Path path, String subject, long identity) {
         Objects.requireNonNull(team, "team");
         Objects.requireNonNull(path, "path");
         String description = name + "(" + path + ")" + (subject.isEmpty() ? "" : " of " + subject);
@@ -34,7 +34,7 @@ final class SharedPaths {
     }
 
     /** Follows symbolic links to a file that need not exist, and sees what other hosts have just made there. */
-    static Path resolve(Path path) throws IOException {
+    public static Path resolve(Path path) throws IOException {
         Path target = path.toAbsolutePath();
         for (int links = 0; links <= MAX_LINKS; links++) {
             SharedFolders.refresh(folder(target));

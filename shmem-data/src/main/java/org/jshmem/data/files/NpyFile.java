@@ -1,5 +1,6 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
+import java.util.function.Consumer;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -21,7 +22,7 @@ import org.jshmem.internal.CompoundCall;
  * NumPy files, of which each PE of a team reads or writes its own box. All calls are collective, and throw
  * ShmemException on every PE if one fails. A box passes through buffers of a fixed size, piece by piece.
  */
-final class NpyFile {
+public final class NpyFile {
     @FunctionalInterface
     private interface FileAccess {
         void transfer(ByteBuffer bytes, long position) throws IOException;
@@ -38,7 +39,7 @@ final class NpyFile {
      * @param subject the array or grid, as a report of a mismatch names it
      * @param identity the same on all PEs if they mean the same array or grid
      */
-    static void write(Team team, Path path, Checkpoint.Distributed data, String subject, long identity) {
+    public static void write(Team team, Path path, Checkpoint.Distributed data, String subject, long identity) {
         NpyType type = NpyType.of(data.elementType());
         ByteBuffer header = NpyHeader.encode(type, data.shape());
         long length = header.limit() + Arrays.stream(data.shape()).reduce(type.bytes, (a, b) -> a * b);
@@ -54,7 +55,7 @@ final class NpyFile {
     }
 
     /** Fills an array of the file's shape. A file that is refused changes nothing. The arguments are as for a write. */
-    static void read(Team team, Path path, Checkpoint.Distributed data, String subject, long identity) {
+    public static void read(Team team, Path path, Checkpoint.Distributed data, String subject, long identity) {
         List<Long> shape = Arrays.stream(data.shape()).boxed().toList();
         NpyType type = NpyType.of(data.elementType());
         try (CompoundCall call = SharedPaths.openCall(team, callName(data, "readNpy"), path, subject, identity);
@@ -72,8 +73,8 @@ final class NpyFile {
     }
 
     /** Reads a vector into an array that is made for its length, and frees that if the reading fails. */
-    static <A extends DistributedArray> A readVector(
-            Team team, Path path, Class<A> arrayType, Class<?> elementType, LongFunction<A> create) {
+    public static <A extends Checkpoint.Distributed> A readVector(
+            Team team, Path path, Class<A> arrayType, Class<?> elementType, LongFunction<A> create, Consumer<A> free) {
         try (CompoundCall call = SharedPaths.openCall(team, arrayType.getSimpleName() + ".readNpy", path, "", 0);
                 TeamInputFile file = TeamInputFile.open(call, team, path)) {
             AtomicReference<NpyHeader> found = new AtomicReference<>();
@@ -84,7 +85,7 @@ final class NpyFile {
             try {
                 file.step(() -> readBox(file, header, array));
             } catch (ShmemException e) {
-                array.free();
+                free.accept(array);
                 throw e;
             }
             return array;
@@ -96,7 +97,7 @@ final class NpyFile {
     }
 
     /** Writes this PE's box of an array that follows a header, little-endian and in C order. */
-    static void writeBox(DraftPart part, long headerBytes, Checkpoint.Distributed data) throws IOException {
+    public static void writeBox(DraftPart part, long headerBytes, Checkpoint.Distributed data) throws IOException {
         NpyType type = NpyType.of(data.elementType());
         long[] shape = data.shape();
         IndexBox box = new IndexBox(data.boxStart(), data.boxEnd());

@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package org.jshmem.data;
+package org.jshmem.data.files;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +17,7 @@ import org.jshmem.internal.CompoundCall;
 import org.jspecify.annotations.Nullable;
 
 /** A regular file that every PE of a team has open for reading, and sees with the same bytes. */
-final class TeamInputFile implements AutoCloseable {
+public final class TeamInputFile implements AutoCloseable {
     private static final String ONE_FILE = ". All PEs must name one file, which must not change while they read it.";
 
     private final CompoundCall call;
@@ -36,7 +36,7 @@ final class TeamInputFile implements AutoCloseable {
     }
 
     /** Collective, within an open call, such as that of {@link SharedPaths#openCall}. */
-    static TeamInputFile open(CompoundCall call, Team team, Path path) {
+    public static TeamInputFile open(CompoundCall call, Team team, Path path) {
         TeamInputFile file = new TeamInputFile(call, team, path);
         file.step(() -> file.openHere(path));
         long first = team.broadcastLong(file.size, 0);
@@ -49,7 +49,7 @@ final class TeamInputFile implements AutoCloseable {
         return file;
     }
 
-    long size() {
+    public long size() {
         return size;
     }
 
@@ -59,7 +59,7 @@ final class TeamInputFile implements AutoCloseable {
     }
 
     /** Collective: runs work that fails on all PEs if it fails on one, and closes the file if it does. */
-    void step(CompoundCall.LocalWork work) {
+    public void step(CompoundCall.LocalWork work) {
         try {
             call.onEveryPe(task, work);
         } catch (RuntimeException e) {
@@ -69,12 +69,12 @@ final class TeamInputFile implements AutoCloseable {
     }
 
     /** Fills the rest of a buffer. */
-    void read(ByteBuffer buffer, long position) throws IOException {
+    public void read(ByteBuffer buffer, long position) throws IOException {
         Objects.requireNonNull(file).read(buffer, position);
     }
 
     /** A copy of at most {@code count} bytes: fewer at the file's end. */
-    ByteBuffer bytes(long position, int count) throws IOException {
+    public ByteBuffer bytes(long position, int count) throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(Math.clamp(size - position, 0, count));
         read(buffer, position);
         return buffer.flip();
