@@ -17,7 +17,8 @@ module org.jshmem {
     exports org.jshmem;
     exports org.jshmem.buffers;
     exports org.jshmem.internal to
-            org.jshmem.data;
+            org.jshmem.data,
+            org.jshmem.solvers;
 
     provides org.jshmem.values.PackageOpener with
             org.jshmem.runtime.RecordPackageOpener;

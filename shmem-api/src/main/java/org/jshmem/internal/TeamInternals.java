@@ -14,6 +14,9 @@ public final class TeamInternals {
     final PeRuntime runtime;
     final CollectiveGroup group;
     private long gridsMade;
+    private long vectorsMade;
+    private long matricesMade;
+    private @Nullable ExactSumBatch sums;
 
     @SuppressWarnings("exports") // Only Team calls it.
     public TeamInternals(PeRuntime runtime, CollectiveGroup group) {
@@ -29,6 +32,25 @@ public final class TeamInternals {
     /** Numbers a team's grids from 1. Call it in the collective call that makes one, once that can no longer fail. */
     public static long nextGridNumber(Team team) {
         return ++of(team).gridsMade;
+    }
+
+    /** The same for vectors. */
+    public static long nextVectorNumber(Team team) {
+        return ++of(team).vectorsMade;
+    }
+
+    /** The same for matrices. */
+    public static long nextMatrixNumber(Team team) {
+        return ++of(team).matricesMade;
+    }
+
+    /** The team's one batch. Use it within an open {@link CompoundCall}, which keeps other threads away from it. */
+    public static ExactSumBatch sums(Team team) {
+        TeamInternals internals = of(team);
+        if (internals.sums == null) {
+            internals.sums = new ExactSumBatch(internals.group);
+        }
+        return internals.sums;
     }
 
     static TeamInternals of(Team team) {

@@ -1,6 +1,5 @@
 package org.jshmem.data;
 
-import org.jshmem.data.files.NpyFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -12,6 +11,7 @@ import org.jshmem.Checkpoint;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.SymmetricArray;
+import org.jshmem.data.files.NpyFile;
 import org.jshmem.internal.CompoundCall;
 import org.jspecify.annotations.Nullable;
 

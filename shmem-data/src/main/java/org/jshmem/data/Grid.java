@@ -1,6 +1,5 @@
 package org.jshmem.data;
 
-import org.jshmem.data.files.NpyFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -16,6 +15,7 @@ import org.jshmem.ShmemException;
 import org.jshmem.Team;
 import org.jshmem.data.GridCalls.HaloMethod;
 import org.jshmem.data.TileFill.PointFunction;
+import org.jshmem.data.files.NpyFile;
 import org.jshmem.internal.BodyGuard;
 import org.jshmem.internal.CompoundCall;
 import org.jshmem.internal.NeighbourExchange;

@@ -1,7 +1,5 @@
 package org.jshmem.data;
 
-import org.jshmem.data.files.SharedPaths;
-import org.jshmem.data.files.TeamOutputFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +9,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jshmem.ReduceOp;
 import org.jshmem.Team;
 import org.jshmem.box.IndexBox;
+import org.jshmem.data.files.SharedPaths;
+import org.jshmem.data.files.TeamOutputFile;
 import org.jshmem.internal.CompoundCall;
 
 /**

@@ -1,15 +1,15 @@
 package org.jshmem.data;
 
-import org.jshmem.data.files.SharedPaths;
-import org.jshmem.data.files.LineSpool;
-import org.jshmem.data.files.LineShare;
-import org.jshmem.data.files.TeamOutputFile;
-import org.jshmem.data.files.TeamInputFile;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.jshmem.ReduceOp;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
+import org.jshmem.data.files.LineShare;
+import org.jshmem.data.files.LineSpool;
+import org.jshmem.data.files.SharedPaths;
+import org.jshmem.data.files.TeamInputFile;
+import org.jshmem.data.files.TeamOutputFile;
 import org.jshmem.internal.CompoundCall;
 
 /**

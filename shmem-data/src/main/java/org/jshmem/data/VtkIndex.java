@@ -2,7 +2,6 @@ package org.jshmem.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.jshmem.data.files.SharedPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,6 +15,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.jshmem.data.files.SharedPaths;
 
 /** The {@code .pvd} file of a {@link VtkSeries}, which lists the time and the file of each snapshot. */
 final class VtkIndex {

@@ -2,9 +2,6 @@ package org.jshmem.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.jshmem.data.files.SharedPaths;
-import org.jshmem.data.files.NpyFile;
-import org.jshmem.data.files.TeamOutputFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -19,6 +16,9 @@ import java.util.Objects;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
 import org.jshmem.data.VtkIndex.VtkSnapshot;
+import org.jshmem.data.files.NpyFile;
+import org.jshmem.data.files.SharedPaths;
+import org.jshmem.data.files.TeamOutputFile;
 import org.jshmem.internal.CompoundCall;
 import org.jshmem.internal.NeighbourExchange;
 

@@ -1,6 +1,5 @@
 package org.jshmem.data.files;
 
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jshmem.Checkpoint;
 import org.jshmem.ShmemException;

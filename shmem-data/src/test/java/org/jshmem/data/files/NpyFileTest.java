@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
+import org.jshmem.data.DistributedLongArray;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
+import org.jshmem.data.SharedFiles;
 import org.jshmem.internal.CompoundCall;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.io.TempDir;
