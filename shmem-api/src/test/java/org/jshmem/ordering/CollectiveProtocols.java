@@ -1,15 +1,18 @@
 package org.jshmem.ordering;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jshmem.OpenJob;
+import org.jshmem.collectives.NeighbourCall;
 import org.jshmem.collectives.kernels.CurrentReduction;
 import org.jshmem.collectives.messaging.GroupBlockLayout;
 import org.jshmem.collectives.messaging.GroupMember;
 import org.jshmem.collectives.messaging.GroupMessenger;
 import org.jshmem.collectives.messaging.GroupViews;
 import org.jshmem.collectives.messaging.HostLayout;
+import org.jshmem.collectives.messaging.NeighbourLink;
 import org.jshmem.collectives.messaging.ScratchSpace;
 import org.jshmem.ordering.model.Protocol;
 import org.jshmem.ordering.model.RedirectedAccesses;
@@ -38,7 +41,8 @@ final class CollectiveProtocols {
                         "HostGroup.count:getAndAdd",
                         "GroupMessenger.awaitWord:getAcquire"),
                 exchanges("messages through the inboxes, until a bank is used again", 1, 3),
-                exchanges("messages to a posted address", LARGE_WORDS, 2));
+                exchanges("messages to a posted address", LARGE_WORDS, 2),
+                neighbourCalls());
     }
 
     /** Each PE writes a word, and after the barrier reads its neighbour's. */
@@ -79,6 +83,37 @@ final class CollectiveProtocols {
         return new Protocol(name, actors, List.of(expected, expected)::equals, List.of(STORE, AWAIT));
     }
 
+    /** The first message is fetched, the second and third are put, and the fourth uses an inbox again. */
+    private Protocol neighbourCalls() {
+        NeighbourLink[] links = new NeighbourLink[2];
+        List<LongSupplier> actors = members(2, false).stream()
+                .<LongSupplier>map(member -> () -> {
+                    if (links[member.rank()] != null) {
+                        links[member.rank()].release();
+                    }
+                    NeighbourLink link = new NeighbourLink(member, member.port(), 1 - member.rank());
+                    links[member.rank()] = link;
+                    long digits = 0;
+                    for (int round = 1; round <= 4; round++) {
+                        OneWordCall call = new OneWordCall(round);
+                        link.prepare(call, round);
+                        link.send(call);
+                        while (!link.hasArrived()) {
+                            RedirectedAccesses.idle();
+                        }
+                        link.receive(call);
+                        digits = 10 * digits + call.word[0];
+                    }
+                    return digits;
+                })
+                .toList();
+        return new Protocol(
+                "messages between neighbours",
+                actors,
+                List.of(1234L, 1234L)::equals,
+                List.of("WordAccess.store:setRelease", "WordAccess.load:getAcquire"));
+    }
+
     private List<GroupMember> members(int size, boolean crowded) {
         GroupBlockLayout layout = GroupBlockLayout.of(size, false);
         int[] pes = IntStream.range(0, size).toArray();
@@ -90,6 +125,55 @@ final class CollectiveProtocols {
         return IntStream.of(pes)
                 .mapToObj(pe -> new GroupMember(job.runtime(pe).spml, pes, blocks, oneHost, layout))
                 .toList();
+    }
+
+    /** Sends a word, and replaces it by the one received. */
+    private static final class OneWordCall implements NeighbourCall {
+        final long[] word;
+
+        OneWordCall(long word) {
+            this.word = new long[] {word};
+        }
+
+        @Override
+        public String name() {
+            return "call";
+        }
+
+        @Override
+        public long identity() {
+            return 0;
+        }
+
+        @Override
+        public String describe() {
+            return name();
+        }
+
+        @Override
+        public int nextNeighbour(int from) {
+            return -1;
+        }
+
+        @Override
+        public long bytesTo(int neighbour) {
+            return Long.BYTES;
+        }
+
+        @Override
+        public long bytesFrom(int neighbour) {
+            return Long.BYTES;
+        }
+
+        @Override
+        public void pack(int neighbour, MemorySegment message, long offset) {
+            LocalBuffers.read(word, 0, message, offset, Long.BYTES);
+        }
+
+        @Override
+        public void unpack(int neighbour, MemorySegment message, long offset) {
+            LocalBuffers.write(message, offset, word, 0, Long.BYTES);
+        }
     }
 
     /** One member's side of a sequence of calls. The block's note, which only a failure uses, holds its data. */

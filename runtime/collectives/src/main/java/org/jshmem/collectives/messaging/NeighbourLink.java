@@ -3,6 +3,7 @@ package org.jshmem.collectives.messaging;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jshmem.collectives.CallSignature;
 import org.jshmem.collectives.NeighbourCall;
@@ -25,6 +26,7 @@ import org.jshmem.spml.WordAccess;
  * the peer's message n + 1, which the peer sent after it had read message n.
  */
 public final class NeighbourLink {
+    private static final VarHandle LONG = JAVA_LONG.varHandle();
     private static final long HEADER = 2 * Long.BYTES;
 
     /** A block of the pool that grows on demand, and does not keep its contents then. */
@@ -136,8 +138,8 @@ public final class NeighbourLink {
             long outbox = WordAccess.load(heap, word(slotHere, GroupBlockLayout.OUTBOX_ADDRESSES), Long.BYTES);
             member.port().get(peer, outbox, heap, message, bytesIn);
         }
-        offeredAddress = heap.get(JAVA_LONG, message);
-        offeredCapacity = heap.get(JAVA_LONG, message + Long.BYTES);
+        offeredAddress = (long) LONG.get(heap, message);
+        offeredCapacity = (long) LONG.get(heap, message + Long.BYTES);
         call.unpack(peer, heap, message + HEADER);
         fetched.release();
         bank = 1 - bank;
@@ -162,8 +164,8 @@ public final class NeighbourLink {
     }
 
     private void write(NeighbourCall call, MemorySegment memory, long message) {
-        memory.set(JAVA_LONG, message, inboxes[1 - bank].address);
-        memory.set(JAVA_LONG, message + Long.BYTES, inboxes[1 - bank].capacity);
+        LONG.set(memory, message, inboxes[1 - bank].address);
+        LONG.set(memory, message + Long.BYTES, inboxes[1 - bank].capacity);
         call.pack(peer, memory, message + HEADER);
     }
 
