@@ -31,6 +31,7 @@
     <module>runtime/mailbox</module>
     <module>runtime/checkpoint</module>
     <module>runtime/tasks</module>
+    <module>runtime/loops</module>
     <module>shmem-api</module>
     <module>shmem-junit</module>
     <module>shmem-data</module>
@@ -128,6 +129,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>monitoring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>loops</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

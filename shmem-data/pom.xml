@@ -21,6 +21,10 @@
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>
+      <artifactId>loops</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
       <artifactId>mca</artifactId>
     </dependency>
     <dependency>

@@ -1,6 +1,6 @@
 /** Runs JUnit 5 test methods on several PEs. Start at {@link org.jshmem.junit.ShmemTest}. */
 module org.jshmem.junit {
-    requires java.management;
+    requires org.jshmem.mca;
     requires transitive org.jshmem;
     requires transitive org.junit.jupiter.api;
 

@@ -1,9 +1,12 @@
 /** Typed settings, and selection of components by include list and priority. */
 module org.jshmem.mca {
     requires transitive org.jspecify;
+    requires java.management;
     requires jdk.unsupported;
 
     exports org.jshmem.mca to
+            org.jshmem.loops,
+            org.jshmem.data,
             org.jshmem.topology,
             org.jshmem.memheap,
             org.jshmem.net,
@@ -20,6 +23,7 @@ module org.jshmem.mca {
             org.jshmem.report,
             org.jshmem.launcher;
     exports org.jshmem.mca.errors to
+            org.jshmem.loops,
             org.jshmem.topology,
             org.jshmem.memheap,
             org.jshmem.net,
@@ -47,6 +51,7 @@ module org.jshmem.mca {
             org.jshmem.report,
             org.jshmem.launcher;
     exports org.jshmem.mca.jvm to
+            org.jshmem.junit,
             org.jshmem.bootstrap,
             org.jshmem.launcher,
             org.jshmem.collectives,

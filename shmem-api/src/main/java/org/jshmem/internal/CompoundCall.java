@@ -65,6 +65,11 @@ public final class CompoundCall implements AutoCloseable {
         }
     }
 
+    /** For a call that has changed something already: no interrupt ends it, and {@link #awaitAllPes} does not wait. */
+    public void ignoreInterrupts() {
+        group.ignoreInterrupts();
+    }
+
     /**
      * A step that fails on all PEs if it fails on one.
      *

@@ -1,8 +1,11 @@
 package org.jshmem.runtime;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jshmem.bootstrap.job.Job;
 import org.jshmem.checkpoint.CheckpointPe;
@@ -44,6 +47,11 @@ public final class PeRuntime {
     public final Mailboxes mailboxes;
     public final CheckpointPe checkpoints;
     public final TaskFarms tasks;
+
+    /** What libraries keep for this PE, by its class. */
+    public final Map<Class<?>, Object> libraryState = new ConcurrentHashMap<>();
+
+    public final List<Runnable> atFinish = new CopyOnWriteArrayList<>();
     private final boolean quietsWait;
     private final Set<Port> contexts = ConcurrentHashMap.newKeySet();
     private volatile boolean open = true;
@@ -174,6 +182,7 @@ public final class PeRuntime {
             // The check is also the last barrier.
             mailboxes.requireDrained(world, CollectiveCall.FINISH);
         }
+        atFinish.forEach(Runnable::run);
         retire();
         try {
             spml.finish();

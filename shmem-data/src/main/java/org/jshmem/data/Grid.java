@@ -1,5 +1,6 @@
 package org.jshmem.data;
 
+import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -36,6 +37,10 @@ import org.jspecify.annotations.Nullable;
  * otherwise IllegalArgumentException is thrown.
  */
 public abstract sealed class Grid implements Checkpoint.Distributed permits DoubleGrid, FloatGrid {
+    /** A function of two numbers that can be compiled to vector code. It is serializable so that its code can be found. */
+    @FunctionalInterface
+    public interface PointOperator extends DoubleBinaryOperator, Serializable {}
+
     final TileLayout layout;
     final BodyGuard guard;
     final GridCalls calls;
@@ -44,7 +49,21 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     /** Counts the team's grids from 1, and so is the same on all its PEs. */
     final long number;
 
+    /** The same object for all grids that have the same tiles, until this one is freed. */
+    @Nullable
+    Object tiles;
+
+    /** The point of the loop that is running with this grid in its {@code withHalos}. */
+    @Nullable
+    GridPoint halosFor;
+
+    // The PointUse bits of that loop: what its plain body has done, and what its compiled body may do.
+    int usesInRun;
+    int possibleUsesInRun;
+
     private final Team team;
+    private final PointLoop points;
+    private @Nullable LoopRunner loopRunner;
     private final GridTiling tiling;
     private final TileValues values;
     private final TileFill fill;
@@ -62,6 +81,8 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         this.guard = new BodyGuard(team);
         this.fill = new TileFill(values);
         this.calls = new GridCalls(this, team);
+        this.tiles = layout.tiles;
+        this.points = new PointLoop(this);
     }
 
     /** Releases the grid's memory. Collective. Later calls throw IllegalStateException. */
@@ -71,6 +92,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
             call.awaitAllPes();
         }
         freed = true;
+        tiles = null;
         values.release();
     }
 
@@ -78,6 +100,11 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     public final Team team() {
         checkLive();
         return team;
+    }
+
+    /** {@return a loop over all points, which runs the program's own formula} */
+    public final PointLoop points() {
+        return points;
     }
 
     /** {@return 2 or 3} */
@@ -418,8 +445,18 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         return values.array();
     }
 
+    /** What applies a stencil to this grid, until the next call. */
+    abstract WholeGridBody stencilBody(Stencil stencil, Grid dest, boolean adds);
+
     final TileValues tileValues() {
         return values;
+    }
+
+    final LoopRunner loopRunner() {
+        if (loopRunner == null) {
+            loopRunner = new LoopRunner(this);
+        }
+        return loopRunner;
     }
 
     final GridWalls walls() {
@@ -493,12 +530,19 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         }
     }
 
-    final void swapPoints(Grid other) {
+    final void requireSwappable(Grid other) {
         requireOperand("swapWith", "other", other);
+        if (other.getClass() != getClass()) {
+            throw new IllegalArgumentException("a DoubleGrid and a FloatGrid cannot swap their points");
+        }
         if (other.halo() != halo()) {
             throw new IllegalArgumentException("other has a halo of " + other.halo() + " and this grid one of " + halo()
                     + ", but swapWith needs equal widths. Make one from the other with like().");
         }
+    }
+
+    final void swapPoints(Grid other) {
+        requireSwappable(other);
         values.swapTiles(other.values);
         freshness.swappedWith(other.freshness);
     }
@@ -519,7 +563,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         Objects.requireNonNull(function, "function");
         requireOperand("combine", "x", x);
         pointsWritten();
-        values.combine(x.values, function);
+        loopRunner().sweep.runAlone(new CombineBody(this, x, function), layout.tile);
     }
 
     final double sumProducts(Grid x) {

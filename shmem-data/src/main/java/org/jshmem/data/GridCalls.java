@@ -96,7 +96,7 @@ final class GridCalls {
     }
 
     /** This team's PEs may each pass a grid of another team of their own, so such a grid's number is not compared. */
-    private long numberOf(Grid other) {
+    long numberOf(Grid other) {
         return other.team().equals(team) ? other.number : 0;
     }
 

@@ -113,6 +113,12 @@ final class GridTiling {
                 && (pe == otherPe || !(hasTile(pe) || hasTile(otherPe)));
     }
 
+    /** Words that are equal for two PEs of two tilings just if those have the same tile. */
+    String describeFinestTile(int pe) {
+        return dimensions + Arrays.toString(finestSize) + Arrays.toString(parts) + level + "@"
+                + (hasTile(pe) ? pe : -1);
+    }
+
     /** Such as {@code 40 x 30}. */
     String shape() {
         return (dimensions == AXES ? size[0] + " x " : "") + size[1] + " x " + size[2];

@@ -26,6 +26,7 @@ final class HaloExchange implements AutoCloseable {
     private final Team team;
     private final NeighbourExchange messages;
     private Grid[] grids = NO_GRIDS;
+    private boolean resumed;
 
     HaloExchange(Team team) {
         this.team = team;
@@ -55,7 +56,7 @@ final class HaloExchange implements AutoCloseable {
                 messages.add(plan.messages, grid.array(), grid.array());
                 identity = NeighbourExchange.identity(NeighbourExchange.identity(identity, grid.number), plan.wallCode);
             }
-            messages.start(name, identity, description);
+            resumed = messages.start(name, identity, description);
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -64,6 +65,11 @@ final class HaloExchange implements AutoCloseable {
             grid.haloPlan().fillOwnPart(grid.tileValues());
         }
         return this;
+    }
+
+    /** Whether this exchange takes up one that an interrupt ended. */
+    boolean isResumed() {
+        return resumed;
     }
 
     /** Waits for the neighbours, and fills the rest of the halos. */

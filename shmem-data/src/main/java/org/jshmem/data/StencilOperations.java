@@ -12,10 +12,12 @@ final class StencilOperations {
         TileSplit split = source.layout.split(stencil.radius());
         try (HaloExchange halos = source.calls.startExchange(HaloMethod.APPLY, stencil, dest)) {
             dest.pointsWritten();
-            source.tileValues().apply(stencil, split.interior(), dest.tileValues(), false);
+            TileSweep sweep = source.loopRunner().sweep;
+            WholeGridBody body = source.stencilBody(stencil, dest, false);
+            sweep.runAlone(body, split.interior());
             halos.finish();
             for (int n = 0; n < split.edges().size(); n++) {
-                source.tileValues().apply(stencil, split.edges().get(n), dest.tileValues(), false);
+                sweep.runAlone(body, split.edges().get(n));
             }
         }
     }
@@ -26,7 +28,7 @@ final class StencilOperations {
         try (HaloExchange halos = source.calls.startExchange(HaloMethod.APPLY_ADD, stencil, dest)) {
             halos.finish();
             dest.pointsWritten();
-            source.tileValues().apply(stencil, source.layout.tile, dest.tileValues(), true);
+            source.loopRunner().sweep.runAlone(source.stencilBody(stencil, dest, true), source.layout.tile);
         }
     }
 

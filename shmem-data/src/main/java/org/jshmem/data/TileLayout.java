@@ -10,6 +10,7 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jshmem.ExactSum;
 import org.jshmem.box.IndexBox;
+import org.jshmem.loops.GridAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * that {@code like()} makes share one layout, and with it the plans that follow from it.
  *
  * <pre>
- * | lead | halo | row | halo | padding | halo | row | halo | padding | ...
+ * | lead | halo | row | halo | padding | halo | row | halo | padding | ... | slack |
  * </pre>
  *
  * Long rows are padded to whole cache lines, and the lead puts each row of the tile at the start of one if the array
@@ -44,6 +45,11 @@ final class TileLayout {
 
     final boolean hasPoints;
 
+    /** The same object in all layouts that have the same tile. */
+    final Object tiles;
+
+    final boolean hasOddPeriod;
+
     private final int haloWidth;
     private final boolean[] periodicDimensions;
     private final int planeStride;
@@ -53,6 +59,7 @@ final class TileLayout {
     private final Map<GridWalls, HaloPlan> haloPlans = new ConcurrentHashMap<>();
     private final Map<Integer, TileSplit> splits = new ConcurrentHashMap<>();
     private @Nullable ExactSum sum;
+    private boolean sweepsBackwards;
 
     TileLayout(GridTiling tiling, int pe, int haloWidth, boolean[] periodicDimensions, int elementBytes) {
         this.tiling = tiling;
@@ -68,7 +75,10 @@ final class TileLayout {
         rowStride = (int) padded(outer.length(2));
         planeStride = rowStride * outer.length(1);
         int lead = Math.floorMod(-ARRAY_HEADER_BYTES / elementBytes - haloWidth, LINE_BYTES / elementBytes);
-        length = lead + planeStride * outer.length(0);
+        lead += GridAccess.SLACK;
+        length = lead + planeStride * outer.length(0) + GridAccess.SLACK;
+        tiles = tiling.describeFinestTile(pe).intern();
+        hasOddPeriod = IntStream.range(0, AXES).anyMatch(axis -> isPeriodic(axis) && tiling.size(axis) % 2 == 1);
         // This may overflow, and then so does index(), back into range.
         origin = lead - outer.from(0) * planeStride - outer.from(1) * rowStride - outer.from(2);
     }
@@ -101,6 +111,12 @@ final class TileLayout {
         }
         sum.clear();
         return sum;
+    }
+
+    /** Says in turn that a sweep should go backwards, and forwards. Only speed depends on it, so a race does no harm. */
+    boolean turnRound() {
+        sweepsBackwards = !sweepsBackwards;
+        return sweepsBackwards;
     }
 
     int arrayLength() {
@@ -169,8 +185,7 @@ final class TileLayout {
     }
 
     boolean hasSameTile(TileLayout other) {
-        return equals(other)
-                || (tiling.level() == other.tiling.level() && tiling.hasSameFinestTile(pe, other.tiling, other.pe));
+        return tiles.equals(other.tiles);
     }
 
     /** Whether this has the tile that coarsening the other gives. */
@@ -211,7 +226,7 @@ final class TileLayout {
             long withHalo = tiling.greatestLength(axis) + 2L * halo(axis);
             points *= (double) (axis == 2 ? padded(withHalo) : withHalo);
         }
-        if (points + LINE_BYTES > MAX_LENGTH) {
+        if (points + LINE_BYTES + 2 * GridAccess.SLACK > MAX_LENGTH) {
             throw new IllegalArgumentException(
                     "a " + tiling + " has tiles of " + (long) points + " points with their halo of " + haloWidth
                             + ", and a Java array holds at most " + MAX_LENGTH + ": use more PEs");

@@ -1,9 +1,7 @@
 package org.jshmem.data;
 
 import java.lang.foreign.MemorySegment;
-import java.util.function.DoubleBinaryOperator;
 import org.jshmem.ExactSum;
-import org.jshmem.box.IndexBox;
 
 /**
  * One PE's array of one grid, and all arithmetic on it. It checks nothing, and knows nothing of other PEs. An argument
@@ -41,6 +39,9 @@ abstract sealed class TileValues permits DoubleTileValues, FloatTileValues {
     /** Swaps the arrays, and then swaps their halos back. The other has the same halo width. */
     abstract void swapTiles(TileValues other);
 
+    /** Swaps the arrays with their halos. */
+    abstract void swapArrays(TileValues other);
+
     /** Lets the collector have the array. */
     abstract void release();
 
@@ -52,8 +53,6 @@ abstract sealed class TileValues permits DoubleTileValues, FloatTileValues {
 
     abstract void axpby(double a, TileValues x, double b);
 
-    abstract void combine(TileValues x, DoubleBinaryOperator function);
-
     abstract void sum(ExactSum sum);
 
     abstract void dot(TileValues x, ExactSum sum);
@@ -61,9 +60,6 @@ abstract sealed class TileValues permits DoubleTileValues, FloatTileValues {
     abstract double min();
 
     abstract double max();
-
-    /** Sets the points of a box in dest to the stencil's values, or adds those to them. */
-    abstract void apply(Stencil stencil, IndexBox box, TileValues dest, boolean adds);
 
     abstract void restrictTo(Stencil stencil, TileValues coarse);
 

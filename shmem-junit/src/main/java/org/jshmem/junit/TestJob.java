@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jshmem.PeerFailedException;
 import org.jshmem.Shmem;
+import org.jshmem.mca.jvm.Debugger;
 import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
 
@@ -28,7 +29,7 @@ record TestJob(String name, Shmem.Builder builder, Duration limit) {
         Thread runner = Thread.ofPlatform().daemon().name("jshmem-test").start(job);
         try {
             while (!ends(job)) {
-                if (!DebuggerDetection.isAttached()) {
+                if (!Debugger.isAttached()) {
                     throw new AssertionFailedError(
                             name + " did not end within " + limit.toSeconds() + " s." + stacks(pes, runner));
                 }

@@ -490,6 +490,11 @@ public final class CollectiveGroup {
         }
     }
 
+    /** Keeps an interrupt from ending even the first step of the open compound call. */
+    public void ignoreInterrupts() {
+        allEntered = true;
+    }
+
     /** Lets an interrupt end the next step of a compound call, which a PE may leave and take up again. */
     public void allowInterrupt() {
         allEntered = false;

@@ -1,0 +1,30 @@
+package org.jshmem.loops.reader;
+
+import org.jspecify.annotations.Nullable;
+
+/** Says what keeps a body from being compiled, where, and what to change. */
+public final class NotCompilableException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String advice;
+    private @Nullable String line;
+
+    /** The reason completes "it". */
+    NotCompilableException(String reason, String advice) {
+        super(reason);
+        this.advice = advice;
+    }
+
+    /** Notes the source line, unless an inner method has. */
+    NotCompilableException at(String sourceLine) {
+        if (line == null) {
+            line = sourceLine;
+        }
+        return this;
+    }
+
+    @Override
+    public String getMessage() {
+        return (line == null ? "it " : "at " + line + " it ") + super.getMessage() + ". " + advice + ".";
+    }
+}
