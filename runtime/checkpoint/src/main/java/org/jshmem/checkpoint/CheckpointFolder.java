@@ -25,7 +25,7 @@ import org.jshmem.mca.text.TextFile;
  * jshmem.manifest
  * jshmem.lock
  * save-5f0c9a41d2e7b683/pe-0.data ...
- * save-5f0c9a41d2e7b683/unfinished       (only while that save is being written or deleted)
+ * save-5f0c9a41d2e7b683/unfinished       (only during the folder's first save, and during a delete)
  * </pre>
  */
 public record CheckpointFolder(Path path) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes PE 0's changes to a folder in one save, restore or delete. The job may be killed between any two of them, and
- * the folder then holds either a whole checkpoint or only data that is marked as unfinished.
+ * the folder then holds either a whole checkpoint, or no manifest and only data that is marked as unfinished.
  */
 final class FolderWriter implements AutoCloseable {
     private final CheckpointFolder folder;
@@ -81,9 +81,9 @@ final class FolderWriter implements AutoCloseable {
             removeAllBut(current, earlierSaves);
         }
         Path subfolder = Files.createDirectory(folder.subfolder(save));
-        CheckpointFolder.touch(CheckpointFolder.unfinishedMark(subfolder));
         if (replaced == 0) {
-            // With no manifest, a power cut must not leave the data without its mark.
+            // There is no manifest to show that this data is unfinished, so a mark must reach the disk before it.
+            CheckpointFolder.touch(CheckpointFolder.unfinishedMark(subfolder));
             SharedFolders.sync(subfolder);
         }
     }

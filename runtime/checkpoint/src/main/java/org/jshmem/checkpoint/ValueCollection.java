@@ -114,8 +114,10 @@ public sealed interface ValueCollection<T> {
         @Override
         public Runnable replacement(String title, List<List<Map.Entry<K, V>>> restored) {
             // A sorted map has its own idea of which keys are the same.
-            Map<K, V> merged =
-                    map instanceof SortedMap<K, V> sorted ? new TreeMap<>(sorted.comparator()) : new LinkedHashMap<>();
+            Map<K, V> merged = map instanceof SortedMap<K, V> sorted
+                    ? new TreeMap<>(sorted.comparator())
+                    : LinkedHashMap.newLinkedHashMap(
+                            restored.stream().mapToInt(List::size).sum());
             for (List<Map.Entry<K, V>> items : restored) {
                 items.forEach(item -> put(title, merged, item.getKey(), item.getValue()));
                 items.clear();
