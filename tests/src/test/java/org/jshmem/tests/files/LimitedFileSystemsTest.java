@@ -10,15 +10,17 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
+import org.jshmem.Checkpoint;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.data.SharedFiles;
 import org.jshmem.tests.harness.Command;
+import org.jshmem.tests.harness.Result;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Shared files on file systems that can do less than a local disk. */
+/** Shared files and checkpoints on file systems that can do less than a local disk. */
 @Tag("slow")
 class LimitedFileSystemsTest {
     /** Each mount keeps a private copy of a file that it writes, and uploads it whole when it is closed. */
@@ -56,6 +58,24 @@ class LimitedFileSystemsTest {
         }
     }
 
+    /** PE n uses the folder that its argument names. */
+    static final class SavingProgram {
+        private SavingProgram() {}
+
+        public static void main(String[] paths) {
+            Shmem.run(shmem -> {
+                long[] state = {7};
+                Checkpoint checkpoint =
+                        shmem.checkpoint(Path.of(paths[shmem.myPe()])).addReplicated("n", state);
+                checkpoint.save(checkpoint.restore().orElse(0) + 1);
+                checkpoint.save(2);
+                state[0] = 0;
+                System.out.println(checkpoint.restore().orElseThrow() + " " + state[0]);
+                checkpoint.delete();
+            });
+        }
+    }
+
     @Test
     void optionalOperationsMayBeMissing() throws IOException {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/gcc")), "run .ci/install-file-systems first");
@@ -69,27 +89,24 @@ class LimitedFileSystemsTest {
         Path file = Files.createFile(folder.resolve("file"));
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
 
-        Command job = job("file", "file").env("LD_PRELOAD", folder + "/mock.so");
+        Command job = job(WritingProgram.class, "file", "file").env("LD_PRELOAD", folder + "/mock.so");
 
         assertThat(job.run().expectSuccess().outLines()).containsExactly("written", "written");
         assertThat(file).hasContent("PE 0\nPE 1\n");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
+
+        Result saved = job(SavingProgram.class, "state", "state")
+                .env("LD_PRELOAD", folder + "/mock.so")
+                .run()
+                .expectSuccess();
+        assertThat(saved.outLines()).containsExactly("2 7", "2 7");
+        assertThat(saved.err()).containsOnlyOnce("does not sync folders").containsOnlyOnce("Cannot lock");
     }
 
     @Test
     void twoMountsOfAnObjectStoreGiveTheRightFileOrNone() {
-        assumeTrue(Files.isExecutable(Path.of("/usr/bin/rclone")), "run .ci/install-file-systems first");
-        assumeTrue(
-                Files.isWritable(Path.of("/dev/fuse"))
-                        && Command.of("unshare", "-m", "true").run().status() == 0,
-                "this needs root and FUSE");
-
-        List<String> outcomes = job("0/file", "1/file")
-                .under("unshare", "-m", "sh", "-c", TWO_MOUNTS, "sh")
-                .run()
-                .expectSuccess()
-                .outLines();
+        List<String> outcomes = onTwoMounts(job(WritingProgram.class, "0/file", "1/file"));
 
         assertThat(outcomes).hasSize(2).containsOnly(outcomes.getFirst());
         if (outcomes.contains("written")) {
@@ -100,9 +117,25 @@ class LimitedFileSystemsTest {
         }
     }
 
-    private Command job(String... paths) {
-        return Command.java("-Dshmem_pes=2", WritingProgram.class.getName())
-                .args(paths)
-                .in(folder);
+    @Test
+    void aCheckpointWorksOnMountsThatUploadEachFileAsItIsClosed() {
+        assertThat(onTwoMounts(job(SavingProgram.class, "0/state", "1/state"))).containsExactly("2 7", "2 7");
+    }
+
+    private static List<String> onTwoMounts(Command job) {
+        assumeTrue(Files.isExecutable(Path.of("/usr/bin/rclone")), "run .ci/install-file-systems first");
+        assumeTrue(
+                Files.isWritable(Path.of("/dev/fuse"))
+                        && Command.of("unshare", "-m", "true").run().status() == 0,
+                "this needs root and FUSE");
+
+        return job.under("unshare", "-m", "sh", "-c", TWO_MOUNTS, "sh")
+                .run()
+                .expectSuccess()
+                .outLines();
+    }
+
+    private Command job(Class<?> program, String... paths) {
+        return Command.java("-Dshmem_pes=2", program.getName()).args(paths).in(folder);
     }
 }
