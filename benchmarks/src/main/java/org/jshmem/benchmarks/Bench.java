@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
         description = "Measure puts, gets, atomics and collectives, on 2 PEs unless -n says otherwise.",
         subcommands = {
             ProgramsCommand.class,
+            SimulationsCommand.class,
             TaskBenchmarks.class,
             SizeSweep.class,
             CollectiveSweep.class,

@@ -3,6 +3,7 @@ package org.jshmem.benchmarks.programs;
 import java.util.stream.IntStream;
 import org.jshmem.benchmarks.LoopTimer;
 import org.jshmem.data.DoubleGrid;
+import org.jshmem.data.Grid;
 import org.jshmem.data.Stencil;
 
 /** The twins of heat and cg in kernels.c, and of stencil.c, on a {@link DoubleGrid}. The figures are per step. */
@@ -94,8 +95,8 @@ final class GridPrograms {
         return Stencil.of(new double[][] {{0, side, 0}, {side, centre, side}, {0, side, 0}});
     }
 
-    private static void free(DoubleGrid... grids) {
-        for (DoubleGrid grid : grids) {
+    static void free(Grid... grids) {
+        for (Grid grid : grids) {
             grid.free();
         }
     }
