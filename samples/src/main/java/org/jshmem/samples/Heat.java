@@ -1,19 +1,13 @@
 package org.jshmem.samples;
 
-import java.awt.Color;
-import java.awt.image.BufferedImage;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
-import javax.imageio.ImageIO;
 import org.jshmem.*;
 import org.jshmem.data.*;
 
 /** Heat spreads into a square plate from its top edge. The result has the same bits on any number of PEs. */
 public final class Heat {
-    private static final int PIXELS = 256;
-
     private Heat() {}
 
     public static void main(String[] args) {
@@ -36,10 +30,10 @@ public final class Heat {
                     checkpoint.save(step);
                 }
                 u.apply(average, next);
-                u.copyFrom(next);
+                u.swapWith(next);
             }
             u.writeNpy(Path.of(name + ".npy"));
-            paint(u, Path.of(name + ".png"));
+            u.writePng(Path.of(name + ".png"));
 
             // By symmetry, one edge of four can bring the plate no further than a quarter of its own temperature.
             double mean = u.sum() / size / size;
@@ -59,25 +53,5 @@ public final class Heat {
                 checkpoint.delete();
             }
         });
-    }
-
-    /** Each PE gives the pixels that show its own points, and PE 0 writes the picture. */
-    private static void paint(DoubleGrid u, Path file) throws IOException {
-        long[] colours = new long[PIXELS * PIXELS];
-        for (int pixel = 0; pixel < colours.length; pixel++) {
-            int i = pixel / PIXELS * u.size(0) / PIXELS;
-            int j = pixel % PIXELS * u.size(1) / PIXELS;
-            if (u.owner(i, j) == u.team().myPe()) {
-                colours[pixel] = Color.HSBtoRGB((float) (100 - u.getLocal(i, j)) / 150, 1, 1);
-            }
-        }
-        u.team().reduce(ReduceOp.OR, colours);
-        if (u.team().myPe() == 0) {
-            BufferedImage image = new BufferedImage(PIXELS, PIXELS, BufferedImage.TYPE_INT_RGB);
-            for (int pixel = 0; pixel < colours.length; pixel++) {
-                image.setRGB(pixel % PIXELS, pixel / PIXELS, (int) colours[pixel]);
-            }
-            ImageIO.write(image, "png", file.toFile());
-        }
     }
 }

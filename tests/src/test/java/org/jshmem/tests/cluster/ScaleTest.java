@@ -63,6 +63,8 @@ class ScaleTest {
         Shmem.builder().pes(pes).set("monitoring_enable", "1").run(shmem -> {
             DoubleGrid grid =
                     DoubleGrid.builder(shmem, 64, 64).periodic(true, true).build();
+            // A link's first message is fetched, since its receiver has yet to offer an inbox.
+            grid.exchangeHalos();
             shmem.monitor().reset();
             grid.exchangeHalos();
             Counters counters = shmem.monitor().counters();
