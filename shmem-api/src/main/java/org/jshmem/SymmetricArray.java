@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.internal.HeapSpan;
 import org.jshmem.memheap.HeapMapping;
 import org.jshmem.runtime.ArrayRange;
 import org.jshmem.runtime.Checks;
@@ -44,6 +45,10 @@ public abstract sealed class SymmetricArray {
 
     /** The JDK's limit for a ByteBuffer over a segment. */
     private static final long MAX_BUFFER_BYTES = Integer.MAX_VALUE - 8;
+
+    static {
+        HeapSpan.findWith(array -> array.range);
+    }
 
     final ArrayRange range;
 

@@ -2,6 +2,7 @@ package org.jshmem.runtime;
 
 import java.lang.foreign.MemorySegment;
 import org.jshmem.spml.Port;
+import org.jspecify.annotations.Nullable;
 
 /** A symmetric array below the API: some elements of a block, of any type, and the port that reaches them. */
 public final class ArrayRange {
@@ -28,6 +29,12 @@ public final class ArrayRange {
 
     public int width() {
         return block.type.bytes();
+    }
+
+    /** The elements on a PE, as a slice of its heap; null unless this PE may access those directly. */
+    public @Nullable MemorySegment mappedOn(int pe) {
+        MemorySegment heap = port.direct(pe);
+        return heap == null ? null : heap.asSlice(offset, length * width());
     }
 
     /** The heap offset of a checked range of elements. */

@@ -2,7 +2,6 @@ package org.jshmem.data;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import org.jshmem.ShmemException;
 import org.jshmem.internal.CompoundCall;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +32,7 @@ final class ArrayFill implements AutoCloseable {
 
     /** Collective. */
     void run(CompoundCall call) {
-        try {
-            call.onEveryPe("fill a " + array, this::computeAll);
-        } catch (ShmemException e) {
-            switch (e.getCause()) {
-                case RuntimeException own -> throw own;
-                case Error own -> throw own;
-                case null, default -> throw e;
-            }
-        }
+        DistributedArray.onEveryPe(call, "fill a " + array, this::computeAll);
         for (; heldBack != null && stored < size(); stored += count(stored)) {
             MemorySegment.copy(heldBack, bytes(stored), array.chunk(), 0, bytes(count(stored)));
             array.storeChunk(stored, count(stored));

@@ -118,6 +118,7 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
         try (CompoundCall _ = begin(describe("free"))) {
             memory.free();
             freed = true;
+            freeBuffers();
         }
     }
 
@@ -168,6 +169,22 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
             }
         }
     }
+
+    /** Runs work on every PE. One on which it fails gets its own exception back, and the others a ShmemException. */
+    static void onEveryPe(CompoundCall call, String task, CompoundCall.LocalWork work) {
+        try {
+            call.onEveryPe(task, work);
+        } catch (ShmemException e) {
+            switch (e.getCause()) {
+                case RuntimeException own -> throw own;
+                case Error own -> throw own;
+                case null, default -> throw e;
+            }
+        }
+    }
+
+    /** Collective: releases what was kept between calls. */
+    abstract void freeBuffers();
 
     /** Copies the start of the {@link #chunk} to this PE's elements. */
     abstract void storeChunk(long offset, int count);

@@ -96,7 +96,8 @@ class ArrayAndFileCallsTest {
         Path text = folder.resolve("a.txt");
         Map<String, Runnable> calls = new LinkedHashMap<>();
         calls.put("DistributedIntArray.create(length 9)", () -> DistributedIntArray.create(shmem, 9));
-        calls.put("fill() of " + FIRST, () -> a.fill(i -> i));
+        calls.put("fill() of " + FIRST, () -> a.fill(i -> i == 1 ? -2 : i));
+        calls.put("accumulate() of " + FIRST, () -> a.accumulate(new long[] {1}, new long[] {1}));
         calls.put("sum() of " + FIRST, () -> assertThat(a.sum()).isEqualTo(499_500));
         calls.put("min() of " + FIRST, () -> assertThat(a.min()).isZero());
         calls.put("max() of " + FIRST, () -> assertThat(a.max()).isEqualTo(999));

@@ -19,6 +19,7 @@ import org.jshmem.CollectiveMismatchException;
 import org.jshmem.HeapExhaustedException;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
+import org.jshmem.internal.HeapSpan;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,7 +125,7 @@ class DistributedArrayTest {
             pes = 3,
             spml = {"shm", "tcp", "mixed"})
     void scatteredAccessReachesEveryOwner(Shmem shmem) {
-        // Too few indices to batch; enough to mirror the array; and too sparse for that, but several batchers full.
+        // Too few indices to batch; enough to copy the array; and too sparse for that, but several batchers full.
         for (int length : new int[] {1001, 70_001, 600_001}) {
             long[] indices = new Random(length)
                     .longs(length < 2000 ? 200 : 150_000, 0, length)
@@ -158,6 +159,79 @@ class DistributedArrayTest {
                     .isEmpty();
             assertThat(small[small.length - 1]).isZero();
         }
+    }
+
+    @ShmemTest(
+            pes = {1, 3, 5},
+            spml = {"shm", "mixed"})
+    void accumulateAddsInPeOrderAndThenAsGiven(Shmem shmem) {
+        for (int length : new int[] {2, 700_001}) {
+            DistributedDoubleArray doubles = DistributedDoubleArray.create(shmem, length);
+            DistributedFloatArray floats = DistributedFloatArray.create(shmem, length);
+            DistributedLongArray longs = DistributedLongArray.create(shmem, length);
+            DistributedByteArray bytes = DistributedByteArray.create(shmem, length);
+            double[] doubleSums = new double[length];
+            float[] floatSums = new float[length];
+            long[] longSums = new long[length];
+            for (int call = 0; call < 2; call++) {
+                // In each call one PE has no adds, and the others' fill several buckets, first for one owner alone.
+                long[] indices = {};
+                long[] integers = {};
+                double[] reals = {};
+                for (int pe = 0; pe < shmem.nPes(); pe++) {
+                    Random random = new Random(10 * pe + call);
+                    int count = pe == call + 1 ? 0 : 90_000;
+                    long[] theirs = random.longs(count, 0, 200)
+                            .map(i -> i * 3517 % length)
+                            .toArray();
+                    Arrays.sort(theirs, 0, count * 2 / 3);
+                    // One PE's integers just fit in an int, and the next one's just do not.
+                    long bound = (1L << 31) + pe % 2;
+                    long[] theirIntegers = random.longs(count, 0, 3)
+                            .map(k -> k == 0 ? bound - 1 : k == 1 ? -bound : 5)
+                            .toArray();
+                    double[] theirReals = random.doubles(count, -1, 1).toArray();
+                    for (int k = 0; k < count; k++) {
+                        doubleSums[(int) theirs[k]] += theirReals[k];
+                        floatSums[(int) theirs[k]] += (float) theirReals[k];
+                        longSums[(int) theirs[k]] += theirIntegers[k];
+                    }
+                    if (pe == shmem.myPe()) {
+                        indices = theirs;
+                        integers = theirIntegers;
+                        reals = theirReals;
+                    }
+                }
+                float[] narrowReals = new float[indices.length];
+                byte[] narrowIntegers = new byte[indices.length];
+                for (int k = 0; k < indices.length; k++) {
+                    narrowReals[k] = (float) reals[k];
+                    narrowIntegers[k] = (byte) integers[k];
+                }
+                doubles.accumulate(indices, reals);
+                floats.accumulate(indices, narrowReals);
+                bytes.accumulate(indices, narrowIntegers);
+                longs.accumulate(Arrays.copyOf(indices, indices.length + 1), integers, indices.length);
+            }
+            assertThat(LongStream.range(0, 200).map(i -> i * 3517 % length)).allMatch(i -> {
+                int at = i.intValue();
+                return doubles.get(i) == doubleSums[at]
+                        && floats.get(i) == floatSums[at]
+                        && longs.get(i) == longSums[at]
+                        && bytes.get(i) == (byte) longSums[at];
+            });
+            assertThat(longs.sum()).isEqualTo(LongStream.of(longSums).sum());
+            List.of(doubles, floats, longs, bytes).forEach(DistributedArray::free);
+        }
+    }
+
+    @ShmemTest(
+            pes = 3,
+            spml = {"shm", "mixed"})
+    void pesThatShareMemoryAreReachedWithNoSorting(Shmem shmem) {
+        boolean shared =
+                IntStream.range(0, 3).noneMatch(pe -> shmem.transport(pe).equals("tcp"));
+        assertThat(HeapSpan.of(shmem.mallocLong(1), 3) != null).isEqualTo(shared);
     }
 
     @ShmemTest(pes = 5)
@@ -205,6 +279,11 @@ class DistributedArrayTest {
                 () -> array.getInto(2, ones, 0, -1),
                 () -> array.addAll(new long[4], ones),
                 () -> array.getAll(ones, ones, 4));
+        assertThatThrownBy(() -> array.accumulate(new long[] {0, shmem.myPe() == 1 ? 7 : 6}, ones))
+                .isInstanceOf(shmem.myPe() == 1 ? IndexOutOfBoundsException.class : ShmemException.class)
+                .hasMessageContaining("indices[1] is 7");
+        assertThatThrownBy(() -> array.accumulate(shmem.myPe() == 1 ? null : ones, ones))
+                .isInstanceOf(shmem.myPe() == 1 ? NullPointerException.class : ShmemException.class);
         assertThat(ones).containsOnly(1);
         assertThat(array.max()).isZero();
 

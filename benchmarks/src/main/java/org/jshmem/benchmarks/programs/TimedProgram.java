@@ -6,8 +6,13 @@ import org.jshmem.benchmarks.LoopTimer;
 
 /** What {@code jshmem bench programs} can run. Each times itself, reports its rows and checks its result. */
 public enum TimedProgram {
-    GATHER(ArrayPrograms::gather),
-    ADDALL(ArrayPrograms::addAll),
+    GATHER(ArrayPrograms.LARGE::gather),
+    SCATTER(ArrayPrograms.LARGE::scatter),
+    ADDALL(ArrayPrograms.LARGE::addAll),
+    GATHER_SMALL(ArrayPrograms.SMALL::gather),
+    SCATTER_SMALL(ArrayPrograms.SMALL::scatter),
+    ADDALL_SMALL(ArrayPrograms.SMALL::addAll),
+    BARE(BareTableLoops::run),
     HISTOGRAM(HistogramProgram::run),
     HEAT(GridPrograms::heat),
     CG(GridPrograms::cg),
@@ -28,6 +33,6 @@ public enum TimedProgram {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

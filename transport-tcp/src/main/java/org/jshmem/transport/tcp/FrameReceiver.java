@@ -244,6 +244,7 @@ final class FrameReceiver {
         long[] values = replies.values();
         LocalBuffers.write(in.memory, in.head + FrameLayout.HEADER, values, 0, (long) count * Long.BYTES);
         long offset = elements(head, 1, values, count);
+        WordAccess.prefetch(memory, offset, width, INDEX_LIMIT, values, 0, count);
         for (int i = 0; i < count; i++) {
             values[i] = WordAccess.load(memory, offset + values[i] * width, width);
         }
