@@ -125,7 +125,8 @@ class KillCampaignTest {
         }
         result.expectStatus(137);
         if (round.target != LAUNCHER) {
-            assertThat(result.err())
+            // The moment is an argument, so a restore may warn that the last round had others.
+            assertThat(result.err().replaceAll("jshmem: warning: .* other arguments.*\n", ""))
                     .startsWith("jshmem: PE " + round.target + " ")
                     .containsOnlyOnce("jshmem: ")
                     .doesNotContain("Exception");
