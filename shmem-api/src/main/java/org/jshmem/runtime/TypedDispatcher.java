@@ -2,6 +2,7 @@ package org.jshmem.runtime;
 
 import java.lang.invoke.MethodHandles;
 import org.jshmem.Mailbox;
+import org.jshmem.mailbox.MessageBatch;
 import org.jshmem.mailbox.MessageDispatcher;
 import org.jshmem.mca.jvm.HiddenClasses;
 import org.jshmem.values.Codec;
@@ -19,9 +20,13 @@ final class TypedDispatcher implements MessageDispatcher {
         this.handler = handler;
     }
 
+    /** The reader goes to no code that is not inlined here, so the JIT keeps it in registers. */
     @Override
-    public int dispatch(ValueReader in, int from) {
+    public int dispatch(MessageBatch batch) {
         Mailbox.Handler<Object> target = handler;
+        int from = batch.sender;
+        ValueReader in = new ValueReader(batch.bytes);
+        in.wrap(batch.bytes, batch.position, batch.size);
         int count = 0;
         for (; in.hasMore(); count++) {
             int start = in.position();
@@ -30,12 +35,19 @@ final class TypedDispatcher implements MessageDispatcher {
                 message = CODEC.read(in);
             } catch (Throwable e) {
                 // A record's constructor has thrown. The messages after this one are still good.
-                in.rewind(start);
-                TYPE.skip(in);
+                skipMessage(batch, start);
                 throw e;
             }
+            batch.position = in.position();
             target.handle(message, from);
         }
         return count;
+    }
+
+    private static void skipMessage(MessageBatch batch, int start) {
+        ValueReader in = new ValueReader(batch.bytes);
+        in.wrap(batch.bytes, start, batch.size);
+        TYPE.skip(in);
+        batch.position = in.position();
     }
 }

@@ -6,6 +6,7 @@ import org.jshmem.Mailbox;
 import org.jshmem.mailbox.LocalMailbox;
 import org.jshmem.mailbox.MailboxParts;
 import org.jshmem.mailbox.Outbox;
+import org.jshmem.mailbox.ThreadLease;
 import org.jshmem.mca.errors.Throwables;
 import org.jshmem.mca.jvm.HiddenClasses;
 import org.jshmem.values.ValueType;
@@ -33,14 +34,15 @@ final class TypedMailbox<M> extends LocalMailbox implements Mailbox<M> {
         if (message == null) {
             throw new NullPointerException("message is null");
         }
-        Outbox out = beginSend(pe);
+        ThreadLease lease = ownLease();
+        Outbox out = beginSend(lease, pe);
         int start = out.size();
         try {
             WRITE.invokeExact((Object) message, (ValueWriter) out);
         } catch (Throwable e) {
-            cancelSend(out, start);
+            cancelSend(lease, out, start);
             throw Throwables.rethrow(e);
         }
-        endSend(out);
+        endSend(lease, out);
     }
 }

@@ -34,13 +34,15 @@ final class BackloggedWriters {
     /** Returns whether any bytes moved. */
     boolean push() {
         boolean moved = false;
-        for (int i = writers.size() - 1; i >= 0; i--) {
+        for (int i = 0; i < writers.size(); ) {
             BatchWriter writer = writers.get(i);
             moved |= writer.push();
             if (writer.backlogBytes() == 0) {
                 writers.set(i, writers.getLast());
                 writers.removeLast();
                 hasAny = !writers.isEmpty();
+            } else {
+                i++;
             }
         }
         return moved;

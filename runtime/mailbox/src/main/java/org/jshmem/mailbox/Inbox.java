@@ -2,7 +2,6 @@ package org.jshmem.mailbox;
 
 import java.util.ArrayDeque;
 import org.jshmem.mca.errors.Throwables;
-import org.jshmem.values.ValueReader;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving side of a mailbox: it runs the handler on the batches that have arrived. */
@@ -23,7 +22,6 @@ final class Inbox {
     private final BatchChannel channel;
     private final ArrayDeque<MessageBatch> ready = new ArrayDeque<>();
     private final ArrayDeque<MessageBatch> spent = new ArrayDeque<>();
-    private final ValueReader reader = new ValueReader(new byte[0]);
 
     /** What the handler threw. It is kept here until the program's call has left its wait, and can throw it. */
     private @Nullable Throwable failure;
@@ -67,19 +65,15 @@ final class Inbox {
     }
 
     private void handle(MessageBatch batch) {
-        reader.wrap(batch.bytes, batch.position, batch.size);
+        int start = batch.position;
         try {
-            handledMessages += dispatcher.dispatch(reader, batch.sender);
+            handledMessages += dispatcher.dispatch(batch);
         } finally {
-            handledBytes += reader.position() - batch.position;
-            batch.position = reader.position();
+            handledBytes += batch.position - start;
         }
         ready.remove();
         if (batch.bytes.length == channel.batchBytes()) {
             spent.add(batch);
-        } else {
-            // The array of a large message is not used again, so the reader must not keep it alive.
-            reader.wrap(new byte[0], 0, 0);
         }
     }
 }

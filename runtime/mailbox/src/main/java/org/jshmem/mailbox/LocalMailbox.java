@@ -27,11 +27,10 @@ public abstract class LocalMailbox implements WaitReason {
 
     private final Mailboxes mailboxes;
     private final Waiter waiter;
-    private final ThreadGuard guard;
     private final MailboxDrain ownDrain;
 
-    /** The array of {@link Outboxes#unsent}, kept here to save a send one load. */
-    private final @Nullable Outbox[] unsent;
+    /** That of the thread that last used the mailbox. It changes only under the lock on {@code outboxes}. */
+    private ThreadLease lease = new ThreadLease();
 
     private volatile @Nullable String closedBecause;
 
@@ -48,11 +47,10 @@ public abstract class LocalMailbox implements WaitReason {
         this.waiter = mailboxes.waiter;
         this.channel = parts.channel();
         this.outboxes = new Outboxes(channel, parts.group().size());
-        this.unsent = outboxes.unsent;
-        this.inbox = new Inbox(channel, (_, _) -> {
+        this.inbox = new Inbox(channel, _ -> {
             throw noHandler();
         });
-        this.guard = new ThreadGuard(parts.subject().name());
+        this.lease.outboxes = outboxes.byReceiver;
         this.ownDrain = new MailboxDrain(CollectiveCall.DRAIN, List.of(this));
     }
 
@@ -108,7 +106,7 @@ public abstract class LocalMailbox implements WaitReason {
 
     protected final void setDispatcher(MessageDispatcher dispatcher) {
         checkOpen();
-        guard.beginCall();
+        beginCall();
         try {
             if (inbox.isInMidRound) {
                 throw new IllegalStateException("the handler of " + this + " has run since the last drain, so chance"
@@ -117,36 +115,43 @@ public abstract class LocalMailbox implements WaitReason {
             inbox.dispatcher = dispatcher;
             hasHandler = true;
         } finally {
-            guard.endCall();
+            lease.endCall();
         }
     }
 
-    /** Where the next message for a PE goes. Unless this throws, {@link #endSend} or {@link #cancelSend} must follow. */
-    protected final Outbox beginSend(int pe) {
-        guard.beginSend();
-        @Nullable Outbox[] table = unsent;
-        Outbox out = pe >= 0 && pe < table.length ? table[pe] : null;
-        return out == null ? openOutbox(pe) : out;
+    /** This thread's lease, which gives it no right until a call has begun. */
+    @SuppressWarnings("ReferenceEquality")
+    protected final ThreadLease ownLease() {
+        ThreadLease last = lease;
+        return last.thread == Thread.currentThread() ? last : new ThreadLease();
     }
 
-    protected final void endSend(Outbox out) {
-        if (out.size() < out.limit) {
-            guard.endSend();
+    /** Where the next message for a PE goes. Unless this throws, {@link #endSend} or {@link #cancelSend} must follow. */
+    protected final Outbox beginSend(ThreadLease own, int pe) {
+        own.isSending = true;
+        @Nullable Outbox[] table = own.outboxes;
+        Outbox out = pe >= 0 && pe < table.length ? table[pe] : null;
+        return out == null ? beginSendLocked(own, pe) : out;
+    }
+
+    protected final void endSend(ThreadLease own, Outbox out) {
+        if (out.size() < out.limit || outboxes.addToUnsent(out)) {
+            own.endSend();
         } else {
-            endSendAtLimit(out);
+            endSendAtLimit(own, out);
         }
     }
 
     /** Drops a message that could not be encoded, and that began at {@code start}. */
-    protected final void cancelSend(Outbox out, int start) {
+    protected static void cancelSend(ThreadLease own, Outbox out, int start) {
         out.truncate(start);
-        guard.endSend();
+        own.endSend();
     }
 
     /** Makes this thread's waits run the handler, until {@link #endHandling}. The drain is null in a send or poll. */
     final void beginHandling(@Nullable MailboxDrain drain) {
         checkOpen();
-        guard.beginCall();
+        beginCall();
         handlingThreadId = Thread.currentThread().threadId();
         currentDrain = drain;
     }
@@ -154,17 +159,16 @@ public abstract class LocalMailbox implements WaitReason {
     final void endHandling() {
         handlingThreadId = 0;
         currentDrain = null;
-        guard.endCall();
+        lease.endCall();
     }
 
     /** Called by every wait and test of this PE, on any thread. Returns whether anything moved. */
     final boolean serve(long threadId) {
         try {
-            if (handlingThreadId != threadId || mailboxes.isInHandler()) {
-                return channel.moveWithoutHandling();
-            }
             MailboxDrain drain = currentDrain;
-            if (drain == null ? inbox.hasFailure() : drain.hasFailure()) {
+            if (handlingThreadId != threadId
+                    || mailboxes.isInHandler()
+                    || (drain == null ? inbox.hasFailure() : drain.hasFailure())) {
                 return channel.moveWithoutHandling();
             }
             boolean moved = inbox.handleArrivals(threadId);
@@ -195,26 +199,46 @@ public abstract class LocalMailbox implements WaitReason {
         channel.abandon(reason);
     }
 
-    private Outbox openOutbox(int pe) {
+    private Outbox beginSendLocked(ThreadLease own, int pe) {
+        takeLease(own);
         try {
             checkReady();
             channel.checkPe(pe);
-            return outboxes.addToUnsent(pe);
+            return outboxes.open(pe);
         } catch (RuntimeException | Error e) {
-            guard.endSend();
+            own.endSend();
             throw e;
         }
     }
 
-    private void endSendAtLimit(Outbox out) {
-        guard.beginCall();
+    private void beginCall() {
+        ThreadLease own = ownLease();
+        own.isSending = true;
+        if (own.outboxes.length == 0) {
+            takeLease(own);
+        }
+        own.turnSendIntoCall();
+    }
+
+    private void takeLease(ThreadLease own) {
+        synchronized (outboxes) {
+            if (!own.equals(lease)) {
+                lease.revoke(this);
+                lease = own;
+            }
+            own.countLockedCall(outboxes.byReceiver);
+        }
+    }
+
+    private void endSendAtLimit(ThreadLease own, Outbox out) {
+        own.turnSendIntoCall();
         try {
             checkOpen();
             if (outboxes.sendOrGrow(out) && !mailboxes.isInHandler()) {
                 handleUntilRoom(out);
             }
         } finally {
-            guard.endCall();
+            lease.endCall();
         }
     }
 

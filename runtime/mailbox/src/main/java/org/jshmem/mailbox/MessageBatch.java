@@ -1,15 +1,15 @@
 package org.jshmem.mailbox;
 
 /** Whole messages from one PE to another, on the Java heap. */
-final class MessageBatch {
-    final byte[] bytes;
-    int size;
+public final class MessageBatch {
+    public final byte[] bytes;
+    public int size;
 
     /** How much of it has been written to a ring, or handled. */
-    int position;
+    public int position;
 
     /** Set when it has arrived. */
-    int sender;
+    public int sender;
 
     /** How many drains its sender had completed, modulo 2. */
     int round;

@@ -7,10 +7,15 @@ import org.jspecify.annotations.Nullable;
 public final class Outbox extends ValueWriter {
     final int receiver;
 
-    /** The size at which a send has more to do: the array must grow, the batch is full, or at 0 the receiver is behind. */
+    /**
+     * The size at which a send has more to do, because the array must grow or the batch is full. It is 0 while the outbox
+     * is not on the list of unsent ones, or the receiver is behind. So a send needs only this one test.
+     */
     int limit;
 
-    /** The next outbox in the list of those that a poll must send. */
+    /** Whether it is on the list of those that a poll must send. */
+    boolean isUnsent;
+
     @Nullable
     Outbox nextUnsent;
 

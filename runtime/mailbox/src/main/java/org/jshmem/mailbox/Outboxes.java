@@ -8,10 +8,9 @@ final class Outboxes {
     /** A receiver that takes nothing for so long may itself be waiting for this PE, as in a loop of gets. */
     private static final long PATIENCE_NANOS = 250_000_000;
 
-    /** The outboxes that may hold messages, by receiver. They also form the list that starts at {@code firstUnsent}. */
-    final @Nullable Outbox[] unsent;
+    /** Each is made at first use. */
+    final @Nullable Outbox[] byReceiver;
 
-    private final @Nullable Outbox[] all;
     private final BatchChannel channel;
     private final int batchBytes;
     private final int fullBytes;
@@ -23,8 +22,7 @@ final class Outboxes {
         this.batchBytes = channel.batchBytes();
         // The margin lets the last message fit too, unless it is large.
         this.fullBytes = batchBytes - batchBytes / 16;
-        this.all = new Outbox[pes];
-        this.unsent = new Outbox[pes];
+        this.byReceiver = new Outbox[pes];
     }
 
     /** The bytes of all messages so far, whether they have left or not. */
@@ -36,23 +34,32 @@ final class Outboxes {
         return bytes;
     }
 
-    Outbox addToUnsent(int receiver) {
-        Outbox out = all[receiver];
+    Outbox open(int receiver) {
+        Outbox out = byReceiver[receiver];
         if (out == null) {
             out = new Outbox(receiver);
-            setLimit(out);
-            all[receiver] = out;
+            byReceiver[receiver] = out;
         }
-        unsent[receiver] = out;
+        return out;
+    }
+
+    /** Notes an outbox's first message since the last {@link #sendAll}. Returns true if that is all that a send must do. */
+    boolean addToUnsent(Outbox out) {
+        if (out.isUnsent) {
+            return false;
+        }
+        out.isUnsent = true;
         out.nextUnsent = firstUnsent;
         firstUnsent = out;
-        return out;
+        setLimit(out);
+        return out.size() < out.limit;
     }
 
     /** For an outbox that has reached its limit. Returns false if it only needed a larger array. */
     boolean sendOrGrow(Outbox out) {
         if (out.size() >= fullBytes) {
             send(out);
+            setLimit(out);
         } else if (out.limit > 0) {
             out.ensureCapacity(Math.min(2 * out.array().length, batchBytes));
             setLimit(out);
@@ -64,7 +71,8 @@ final class Outboxes {
     void sendAll() {
         for (Outbox out = firstUnsent; out != null; out = firstUnsent) {
             send(out);
-            unsent[out.receiver] = null;
+            out.isUnsent = false;
+            out.limit = 0;
             firstUnsent = out.nextUnsent;
         }
         channel.flush();
@@ -89,7 +97,7 @@ final class Outboxes {
 
     /** Called again and again while a send waits for a receiver. */
     void checkForStall(int receiver) {
-        Outbox out = all[receiver];
+        Outbox out = byReceiver[receiver];
         if (out != null) {
             out.isReceiverStalled = System.nanoTime() - out.takenAtNanos >= PATIENCE_NANOS;
         }
@@ -98,13 +106,12 @@ final class Outboxes {
     /** An array grows before it is full, so that the JIT leaves growing out of the code that encodes. */
     void setLimit(Outbox out) {
         int capacity = out.array().length;
-        out.limit = mustWait(out) ? 0 : capacity < batchBytes ? capacity / 2 : fullBytes;
+        out.limit = !out.isUnsent || mustWait(out) ? 0 : capacity < batchBytes ? capacity / 2 : fullBytes;
     }
 
     /** Drops the outboxes, so that every later send takes the path on which the mailbox checks its state. */
     void close() {
-        Arrays.fill(all, null);
-        Arrays.fill(unsent, null);
+        Arrays.fill(byReceiver, null);
     }
 
     private void send(Outbox out) {
@@ -114,7 +121,6 @@ final class Outboxes {
             out.sentBytes += length;
             sentBytes += length;
             out.clear(length > batchBytes ? 0 : 2 * batchBytes);
-            setLimit(out);
         }
     }
 

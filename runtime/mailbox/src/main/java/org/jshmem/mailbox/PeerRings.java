@@ -42,7 +42,8 @@ final class PeerRings {
             doorbells.forEachPressed(watch);
         }
         boolean moved = false;
-        for (int i = watched.size() - 1; i >= 0; i--) {
+        // The JIT would make several copies of a counted loop, and take that much longer.
+        for (int i = 0; i < watched.size(); ) {
             RingReader reader = watched.get(i);
             boolean isLastLook = ++reader.emptyLooks == LOOKS_BEFORE_IDLE;
             if (isLastLook) {
@@ -55,7 +56,9 @@ final class PeerRings {
                 reader.emptyLooks = -1;
                 watched.set(i, watched.getLast());
                 watched.removeLast();
+                continue;
             }
+            i++;
         }
         return moved;
     }

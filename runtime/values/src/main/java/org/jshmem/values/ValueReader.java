@@ -28,11 +28,6 @@ public final class ValueReader {
         return position;
     }
 
-    /** Goes back to an earlier position. */
-    public void rewind(int earlier) {
-        position = earlier;
-    }
-
     public boolean hasMore() {
         return position < end;
     }

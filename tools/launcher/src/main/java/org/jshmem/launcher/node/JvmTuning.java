@@ -34,21 +34,11 @@ final class JvmTuning {
             "org.jshmem.data.StencilOperations::*");
 
     /**
-     * These run once for a batch, or while a PE waits. Inlined, they made each wait loop take 150 ms to compile, and again
+     * These run while a PE waits. Inlined, they made each wait loop take 150 ms to compile, and again
      * whenever one of their rare branches was first taken.
      */
-    private static final List<String> SLOW_PATHS = List.of(
-            "org.jshmem.spml.Waiter::idleSlowPath",
-            "org.jshmem.spml.Waiter::check",
-            "org.jshmem.mailbox.LocalMailbox::endSendAtLimit",
-            "org.jshmem.mailbox.LocalMailbox::handleUntilRoom",
-            "org.jshmem.mailbox.Inbox::handle*",
-            "org.jshmem.mailbox.BatchChannel::*",
-            "org.jshmem.mailbox.Doorbells::forEachPressed",
-            "org.jshmem.mailbox.Doorbells::reset",
-            "org.jshmem.mailbox.Doorbells::press",
-            "org.jshmem.mailbox.RingReader::receive",
-            "org.jshmem.mailbox.RingWriter::write*");
+    private static final List<String> SLOW_PATHS =
+            List.of("org.jshmem.spml.Waiter::idleSlowPath", "org.jshmem.spml.Waiter::check");
 
     private JvmTuning() {}
 
@@ -67,11 +57,9 @@ final class JvmTuning {
         return chosen.steersTheJit() ? List.of() : flags;
     }
 
-    /** The JIT's flags for waits and mailboxes. None, if the user steers the JIT. */
-    static List<String> mailboxFlags(JvmOptions chosen) {
-        // A loop that mostly polls calls send too seldom for the JIT to inline it, and would allocate each message.
-        List<String> flags = new ArrayList<>(List.of(
-                "-XX:CompileCommand=quiet", "-XX:CompileCommand=inline,org.jshmem.runtime.TypedMailbox*::send"));
+    /** The JIT's flags for waits. None, if the user steers the JIT. */
+    static List<String> waitFlags(JvmOptions chosen) {
+        List<String> flags = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
         SLOW_PATHS.forEach(methods -> flags.add("-XX:CompileCommand=dontinline," + methods));
         return chosen.steersTheJit() ? List.of() : flags;
     }

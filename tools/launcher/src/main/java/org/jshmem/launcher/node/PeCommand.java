@@ -95,7 +95,7 @@ public final class PeCommand {
         words.addAll(JvmSizes.flags(limits, launch.pes().size(), cpus, chosen));
         if (settings.get(JvmSettings.TUNING)) {
             words.addAll(JvmTuning.flags(launch.pes().size(), cpus, hugePages, chosen));
-            words.addAll(JvmTuning.mailboxFlags(chosen));
+            words.addAll(JvmTuning.waitFlags(chosen));
             if (VectorModule.isGiven(settings)) {
                 words.addAll(JvmTuning.vectorFlags(chosen));
             }

@@ -74,7 +74,7 @@ class JvmTuningTest {
     @Test
     void everyPatternNamesCodeThatExists() throws ClassNotFoundException {
         List<String> patterns = Stream.of(
-                        TcpCompilerFlags.flags(user()), JvmTuning.vectorFlags(user()), JvmTuning.mailboxFlags(user()))
+                        TcpCompilerFlags.flags(user()), JvmTuning.vectorFlags(user()), JvmTuning.waitFlags(user()))
                 .flatMap(List::stream)
                 .filter(flag -> flag.contains("::"))
                 .map(flag -> flag.split(",")[1])
