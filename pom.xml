@@ -35,6 +35,7 @@
     <module>shmem-api</module>
     <module>shmem-junit</module>
     <module>shmem-data</module>
+    <module>shmem-solvers</module>
     <module>tools/placement</module>
     <module>tools/report</module>
     <module>tools/launcher</module>
@@ -149,6 +150,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>shmem-data</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>shmem-solvers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -583,6 +589,19 @@
     </profile>
 
     <profile>
+      <!-- A public module that no release has had: its Javadoc is checked, but there is no API to compare with. -->
+      <id>public-api-unreleased</id>
+      <activation>
+        <file>
+          <exists>released/none-yet.txt</exists>
+        </file>
+      </activation>
+      <properties>
+        <japicmp.skip>true</japicmp.skip>
+      </properties>
+    </profile>
+
+    <profile>
       <!-- The modules of the first release are held to that one too. -->
       <id>public-api-1.0.0</id>
       <activation>
@@ -642,6 +661,7 @@
                 <configuration>
                   <target>
                     <delete file="released/${released.version}.jar"/>
+                    <delete file="released/none-yet.txt"/>
                     <zip destfile="released/${released.version}.jar" level="9" filesonly="true"
                          modificationtime="2026-01-01T12:00:00" basedir="${project.build.outputDirectory}"
                          includes="org/jshmem/*.class org/jshmem/buffers/ org/jshmem/data/*.class

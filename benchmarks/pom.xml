@@ -20,6 +20,10 @@
       <artifactId>shmem-data</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shmem-solvers</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

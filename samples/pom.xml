@@ -19,5 +19,9 @@
       <groupId>org.jshmem</groupId>
       <artifactId>shmem-data</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shmem-solvers</artifactId>
+    </dependency>
   </dependencies>
 </project>

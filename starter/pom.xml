@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>
+      <artifactId>shmem-solvers</artifactId>
+      <version>${jshmem.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
       <artifactId>shmem-junit</artifactId>
       <version>${jshmem.version}</version>
       <scope>test</scope>

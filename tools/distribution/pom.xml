@@ -29,6 +29,10 @@
       <groupId>org.jshmem</groupId>
       <artifactId>shmem-data</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shmem-solvers</artifactId>
+    </dependency>
     <!-- Optional for Maven users, always there under the launcher. -->
     <dependency>
       <groupId>org.agrona</groupId>

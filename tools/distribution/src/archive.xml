@@ -40,6 +40,10 @@
       <outputDirectory>javadoc/shmem-data</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>../../shmem-solvers/target/reports/apidocs</directory>
+      <outputDirectory>javadoc/shmem-solvers</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../../shmem-junit/target/reports/apidocs</directory>
       <outputDirectory>javadoc/shmem-junit</outputDirectory>
     </fileSet>

@@ -82,6 +82,10 @@ class ReleaseArchiveTest {
                     .content()
                     .contains("\"../../../../shmem-api/org/jshmem/Shmem.html\"");
         }
+        assertThat(home.resolve("javadoc/shmem-solvers/org/jshmem/solvers/DenseVector.html"))
+                .content()
+                .contains("\"../../../../shmem-api/org/jshmem/Team.html\"")
+                .contains("\"../../../../shmem-data/org/jshmem/data/DistributedVector.html\"");
     }
 
     @Test

@@ -75,7 +75,12 @@ class ModulesTest {
                         .flatMap(folder -> descriptor(folder).exports().stream())
                         .filter(export -> !export.isQualified())
                         .map(ModuleDescriptor.Exports::source))
-                .containsExactlyInAnyOrder("org.jshmem", "org.jshmem.buffers", "org.jshmem.data", "org.jshmem.junit");
+                .containsExactlyInAnyOrder(
+                        "org.jshmem",
+                        "org.jshmem.buffers",
+                        "org.jshmem.data",
+                        "org.jshmem.solvers",
+                        "org.jshmem.junit");
     }
 
     @Test
