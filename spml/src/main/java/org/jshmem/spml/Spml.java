@@ -39,7 +39,7 @@ public final class Spml {
      * throws, it has released what it opened, and the caller ends the job.
      */
     public static Spml start(Job job, Settings settings, PeSite site) {
-        return job.inTurns(() ->
+        return job.runFewPesAtATime(() ->
                 start(job, settings, site, ServiceLoader.load(TransportComponent.class, Spml.class.getClassLoader())));
     }
 

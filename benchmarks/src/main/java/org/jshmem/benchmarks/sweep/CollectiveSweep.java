@@ -85,7 +85,7 @@ public final class CollectiveSweep implements Runnable {
                 : LongStream.iterate(Double.BYTES, size -> size <= maxBytes, size -> 4 * size)
                         .toArray();
         List<String> names = new ArrayList<>(List.of(Timings.DEFAULT));
-        names.addAll(collective.ours());
+        names.addAll(collective.implementedAlgorithms());
         // Neither is itself here: shared needs one host, and hierarchical several.
         names.remove(shmem.shared().nPes() == shmem.nPes() ? CollectiveKind.HIERARCHICAL : CollectiveKind.SHARED);
         Timings timings = new Timings(collective.label(), sizes, names);

@@ -197,7 +197,7 @@ public final class CollectiveGroup {
         claimOrder();
         try {
             if (detector.lastMismatch() != null) {
-                realign(call);
+                syncAfterMismatch(call);
             }
             heardNeighbourCall = namedCalls.isEmpty() ? listener.beginNamed(call.name()) : null;
             return neighbours.start(call);
@@ -234,7 +234,7 @@ public final class CollectiveGroup {
     }
 
     /** A mismatch leaves the members at different calls, so the first call of neighbours after it waits for all. */
-    private void realign(NeighbourCall call) {
+    private void syncAfterMismatch(NeighbourCall call) {
         openNamed(NamedCall.of(call.name(), call.describe(), call.identity()));
         try {
             sync(CollectiveCall.SYNC);
@@ -646,7 +646,7 @@ public final class CollectiveGroup {
         } catch (MismatchDetector.CallRestart _) {
             return false;
         } catch (RuntimeException | Error e) {
-            if (detector.survives(e)) {
+            if (detector.tryCarryOnAfter(e)) {
                 messenger.abandon();
             }
             throw e;

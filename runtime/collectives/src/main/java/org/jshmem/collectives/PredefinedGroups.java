@@ -30,7 +30,7 @@ public final class PredefinedGroups {
      * @throws Fault on all PEs if any has bad rules, or if their rules differ
      */
     public static PredefinedGroups start(Spml spml) {
-        return spml.environment().job().inTurns(() -> form(spml));
+        return spml.environment().job().runFewPesAtATime(() -> form(spml));
     }
 
     private static PredefinedGroups form(Spml spml) {

@@ -27,14 +27,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AlgorithmsTest {
     private static final List<String> TRANSPORTS = List.of("shm", "mixed", "tcp");
     private static final int LINEUPS = Stream.of(CollectiveKind.values())
-            .mapToInt(c -> c.ours().size())
+            .mapToInt(c -> c.implementedAlgorithms().size())
             .max()
             .orElseThrow();
 
     static List<String> lineup(int index) {
         List<String> settings = new ArrayList<>(List.of("coll_tuned_use_dynamic_rules=1"));
         for (CollectiveKind collective : CollectiveKind.values()) {
-            List<String> names = collective.ours();
+            List<String> names = collective.implementedAlgorithms();
             settings.add("coll_tuned_" + collective.label() + "_algorithm=" + names.get(index % names.size()));
         }
         return settings;

@@ -56,14 +56,17 @@ public final class CallObserver {
             @Override
             public @Nullable TimedCall beginNamed(String name) {
                 return isActive()
-                        ? spare().named(team, name)
+                        ? reusableTimedCall()
+                                .named(team, name)
                                 .begin(recorder, mayUseJfr() ? FlightEvents.collective(rank, team, name, 0, -1) : null)
                         : null;
             }
 
             @Override
             public @Nullable TimedCall beginStep(CollectiveCall call, long bytes, int root) {
-                return isActive() ? spare().step(team, call, bytes, root).begin(recorder, null) : null;
+                return isActive()
+                        ? reusableTimedCall().step(team, call, bytes, root).begin(recorder, null)
+                        : null;
             }
         };
     }
@@ -72,14 +75,14 @@ public final class CallObserver {
     TimedCall collective(MonitoredTeam team, CollectiveCall call, long bytes, int root) {
         Runnable endJfrEvent =
                 mayUseJfr() ? FlightEvents.collective(rank, team, CallNames.name(call), bytes, root) : null;
-        return spare().of(team, call, bytes, root).begin(recorder, endJfrEvent);
+        return reusableTimedCall().of(team, call, bytes, root).begin(recorder, endJfrEvent);
     }
 
     /** Begins a wait. The result is null unless monitoring or Flight Recorder is on. */
     public @Nullable TimedCall waiting(WaitKind kind) {
         return !isActive()
                 ? null
-                : spare().of(kind).begin(recorder, mayUseJfr() ? FlightEvents.waiting(rank, kind) : null);
+                : reusableTimedCall().of(kind).begin(recorder, mayUseJfr() ? FlightEvents.waiting(rank, kind) : null);
     }
 
     /** Counts this PE's part in a farm of tasks. */
@@ -90,7 +93,7 @@ public final class CallObserver {
         }
     }
 
-    private TimedCall spare() {
+    private TimedCall reusableTimedCall() {
         TimedCall timed = reusable.get();
         if (timed == null) {
             timed = new TimedCall();

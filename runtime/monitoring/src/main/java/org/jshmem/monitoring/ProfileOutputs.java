@@ -51,8 +51,8 @@ record ProfileOutputs(
         Path name = nameFrom(settings);
         TraceWriter trace = null;
         if (name != null) {
-            probe(me, FileKind.OPEN_MPI.of(name, me.rank()));
-            probe(me, FileKind.PROFILE.of(name, me.rank()));
+            requireWritable(me, FileKind.OPEN_MPI.of(name, me.rank()));
+            requireWritable(me, FileKind.PROFILE.of(name, me.rank()));
             if (settings.get(MonitoringSettings.TRACE)) {
                 trace = startTrace(me, FileKind.TRACE.of(name, me.rank()), origin, zero);
             }
@@ -101,16 +101,16 @@ record ProfileOutputs(
         return wanted ? Path.of(DEFAULT_NAME) : null;
     }
 
-    private static void probe(PeEnvironment me, Path file) {
+    private static void requireWritable(PeEnvironment me, Path file) {
         try {
-            AtomicFileWriter.probe(file);
+            AtomicFileWriter.requireWritable(file);
         } catch (IOException e) {
             throw unwritable(me, file, e);
         }
     }
 
     private static TraceWriter startTrace(PeEnvironment me, Path file, FileOrigin origin, long zero) {
-        probe(me, file);
+        requireWritable(me, file);
         try {
             long maxBytes = me.settings().get(MonitoringSettings.TRACE_SIZE);
             return TraceWriter.create(file, maxBytes, origin, me.site().hostName(), zero);

@@ -116,7 +116,7 @@ public final class TimedCall implements CallScope {
             }
             log(nanos);
             if (recorder != null && recorder.jobHasEnded()) {
-                recorder.cutShort(name, team == null ? "" : team.label, nanos);
+                recorder.noteUnfinishedCall(name, team == null ? "" : team.label, nanos);
             }
         }
         if (endJfrEvent != null) {

@@ -71,7 +71,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
 
     static TrafficRecorder open(PeEnvironment me, List<String> transports) {
         TrafficRecorder recorder = new TrafficRecorder(me, ProfileOutputs.open(me, transports));
-        recorder.mark(EventCategory.PHASE, PhaseProfile.FIRST);
+        recorder.traceMarker(EventCategory.PHASE, PhaseProfile.FIRST);
         try {
             Runtime.getRuntime().addShutdownHook(recorder.atExit);
         } catch (IllegalStateException _) {
@@ -109,22 +109,22 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
             Log.warn(me.name(me.rank()) + " has named " + MAX_PHASES + " phases. '" + TextFile.excerpt(next)
                     + "' and all later new ones count as '" + OTHER_PHASES + "'. Use fewer names.");
         }
-        change(entered, paused);
-        mark(EventCategory.PHASE, entered);
+        switchPhaseOrPause(entered, paused);
+        traceMarker(EventCategory.PHASE, entered);
     }
 
     public synchronized void setPaused(boolean pause) {
         if (pause != paused) {
-            change(name, pause);
-            mark(EventCategory.CONTROL, pause ? "pause" : "resume");
+            switchPhaseOrPause(name, pause);
+            traceMarker(EventCategory.CONTROL, pause ? "pause" : "resume");
         }
     }
 
     /** Forgets all counts, and all phases but the current one. */
     public synchronized void reset() {
         phases.clear();
-        change(name, paused);
-        mark(EventCategory.CONTROL, "reset");
+        switchPhaseOrPause(name, paused);
+        traceMarker(EventCategory.CONTROL, "reset");
     }
 
     /** In the order of their first use. */
@@ -138,7 +138,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
 
     /** What one phase holds now: nothing, if there is none of that name. */
     public synchronized PhaseProfile phase(String wanted) {
-        change(name, paused);
+        switchPhaseOrPause(name, paused);
         LivePhase found = phases.get(wanted);
         return found == null ? PhaseProfile.sum(wanted, List.of()) : found.counters.read(wanted, found.nanos);
     }
@@ -168,7 +168,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
     }
 
     /** Notes a wait or collective that was in progress when the job ended. */
-    synchronized void cutShort(String routine, String team, long nanos) {
+    synchronized void noteUnfinishedCall(String routine, String team, long nanos) {
         if (longestCutShort == null || nanos > longestCutShort.nanos()) {
             longestCutShort = earlyEndIn(routine, team, nanos);
         }
@@ -179,7 +179,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
             // During a pause, the PE may have been in a wait that nobody timed.
             EarlyEnd earlyEnd = longestCutShort != null || paused ? longestCutShort : earlyEndIn("", "", 0);
             closed = true;
-            change(name, true);
+            switchPhaseOrPause(name, true);
             outputs.close(phases(), finished, finished ? null : earlyEnd);
         }
     }
@@ -200,7 +200,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
     }
 
     /** Books the time since the last change, and makes this one. */
-    private void change(String next, boolean pause) {
+    private void switchPhaseOrPause(String next, boolean pause) {
         long now = System.nanoTime();
         phase.nanos += paused ? 0 : now - since;
         since = now;
@@ -210,7 +210,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
         counting = paused ? null : phase.counters;
     }
 
-    private void mark(EventCategory category, String what) {
+    private void traceMarker(EventCategory category, String what) {
         TraceWriter trace = trace();
         if (trace != null) {
             trace.append(category, what, "", -1, 0, System.nanoTime(), 0);

@@ -102,7 +102,8 @@ final class ForeignOptions implements IParameterPreprocessor {
                     case "slurm" -> List.of("--mca", "plm", "slurm");
                     case "sge", "lsf", "fork" -> List.of();
                     default ->
-                        throw lacking(option, "Name a command that works like ssh with -Dplm_rsh_agent=COMMAND.");
+                        throw unsupportedOption(
+                                option, "Name a command that works like ssh with -Dplm_rsh_agent=COMMAND.");
                 };
             case "wd", "wdir" ->
                 ignoredIf(
@@ -145,7 +146,7 @@ final class ForeignOptions implements IParameterPreprocessor {
             default -> {
                 String hint = hint(name);
                 if (hint != null) {
-                    throw lacking(option, hint);
+                    throw unsupportedOption(option, hint);
                 }
                 yield null;
             }
@@ -192,7 +193,7 @@ final class ForeignOptions implements IParameterPreprocessor {
                             "--output-filename" + directive.substring(directive.indexOf('='));
                         case "runtime-options donotlaunch" -> "--dry-run";
                         default ->
-                            throw lacking(
+                            throw unsupportedOption(
                                     option + " " + TextFile.excerpt(directive),
                                     "It has --display map or bind, --output tag or dir=DIR, and --runtime-options donotlaunch.");
                     });
@@ -202,12 +203,12 @@ final class ForeignOptions implements IParameterPreprocessor {
 
     private static List<String> ignoredIf(boolean harmless, String option, String hint) {
         if (!harmless) {
-            throw lacking(option, hint);
+            throw unsupportedOption(option, hint);
         }
         return List.of();
     }
 
-    private static Fault lacking(String option, String hint) {
+    private static Fault unsupportedOption(String option, String hint) {
         return Fault.badInput("JSHMEM has no " + option + ". " + hint);
     }
 }

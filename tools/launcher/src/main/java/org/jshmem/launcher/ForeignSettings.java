@@ -8,7 +8,7 @@ final class ForeignSettings {
     private ForeignSettings() {}
 
     /** The setting that a name stands for, which is mostly itself; empty when it is to be ignored. */
-    static Optional<String> counterpart(String name) {
+    static Optional<String> ownName(String name) {
         return switch (name) {
             case "btl_tcp_if_include" -> Optional.of("spml_tcp_if_include");
             case "btl_tcp_if_exclude" -> Optional.of("spml_tcp_if_exclude");

@@ -108,7 +108,7 @@ public final class Jshmem {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setAllowOptionsAsOptionParameters(true)
-                // picocli's own converter drops the exception that unusable() explains.
+                // picocli's own converter drops the exception that unusableFileName() explains.
                 .registerConverter(Path.class, Path::of);
     }
 
@@ -156,7 +156,7 @@ public final class Jshmem {
         } else if (problem.getCause() instanceof Fault fault) {
             message = fault.getMessage();
         } else if (problem.getCause() instanceof InvalidPathException path) {
-            message = unusable(path).getMessage();
+            message = unusableFileName(path).getMessage();
         } else if (problem.getArgSpec() instanceof OptionSpec option) {
             // picocli calls an option by its longest name, which the user may never have seen.
             for (String name : option.names()) {
@@ -175,7 +175,7 @@ public final class Jshmem {
         Fault fault =
                 switch (problem) {
                     case Fault own -> own;
-                    case InvalidPathException path -> unusable(path);
+                    case InvalidPathException path -> unusableFileName(path);
                     default -> throw problem;
                 };
         command.getErr().println("jshmem: " + fault.getMessage());
@@ -189,7 +189,7 @@ public final class Jshmem {
     }
 
     /** In the plain locale of many containers, a JVM can name only files whose names are ASCII. */
-    private static Fault unusable(InvalidPathException path) {
+    private static Fault unusableFileName(InvalidPathException path) {
         return Fault.badInput("Cannot use the file name '" + TextFile.excerpt(path.getInput())
                 + "' in this locale. Set LC_ALL=C.UTF-8, or rename the file.");
     }

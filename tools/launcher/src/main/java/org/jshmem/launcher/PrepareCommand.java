@@ -51,8 +51,8 @@ final class PrepareCommand implements Callable<Integer> {
             List<String> vectorPe = new ArrayList<>(pe);
             vectorPe.addAll(VectorModule.flags());
             // A dumped cache insists on its whole class path, and a recorded one only on the part that was used.
-            vectorPe.addAll(List.of("-cp", UserProgram.join(Installation.cached())));
-            pe.addAll(List.of("-cp", UserProgram.join(Installation.around(List.of()))));
+            vectorPe.addAll(List.of("-cp", UserProgram.join(Installation.cachedClassPath())));
+            pe.addAll(List.of("-cp", UserProgram.join(Installation.classPathWith(List.of()))));
             Path record = largest(scratch, CacheTrainingRun.PE_RECORD);
             Path list = largest(scratch, CacheTrainingRun.PE_CLASS_LIST);
             for (Process process : List.of(

@@ -61,7 +61,7 @@ final class SettingOptions {
         Map<String, String> values = new LinkedHashMap<>();
         for (int i = 0; i < pairs.size(); i += 2) {
             String name = pairs.get(i).toLowerCase(Locale.ROOT);
-            Optional<String> ours = ForeignSettings.counterpart(name);
+            Optional<String> ours = ForeignSettings.ownName(name);
             if (ours.isPresent()) {
                 values.put(ours.get(), pairs.get(i + 1));
             } else if (ignored.add(name)) {

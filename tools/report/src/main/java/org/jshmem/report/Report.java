@@ -64,7 +64,7 @@ public record Report(String summary, List<Path> files, List<String> warnings) {
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
             }
-            AtomicFileWriter.probe(
+            AtomicFileWriter.requireWritable(
                     folder.resolve(".jshmem-" + ProcessHandle.current().pid()));
         } catch (IOException e) {
             throw new Fault(

@@ -44,7 +44,7 @@ public final class ActivityInquiry {
 
     /** The reason, then the activities by rank, with PEs that do the same on one line. */
     public static String report(String reason, List<String> answers) {
-        List<String> activities = CollectiveAttendance.fillIn(answers);
+        List<String> activities = CollectiveAttendance.replacePlaceholders(answers);
         Map<String, BitSet> groups = new LinkedHashMap<>();
         for (int rank = 0; rank < activities.size(); rank++) {
             groups.computeIfAbsent(activities.get(rank), _ -> new BitSet()).set(rank);

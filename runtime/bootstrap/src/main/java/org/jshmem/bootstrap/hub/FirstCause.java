@@ -41,7 +41,7 @@ final class FirstCause {
     }
 
     /** Like {@link #suspect}, but replaces an earlier suspicion of the same PE. */
-    void witness(JobEnding cause, Duration wait) {
+    void replaceSuspicion(JobEnding cause, Duration wait) {
         if (suspicion != null && suspicion.rank() == cause.rank()) {
             suspicion = null;
         }

@@ -67,7 +67,7 @@ public final class Hub implements AutoCloseable {
     }
 
     /** PE 0's hub under an outside starter. It limits the time for joining, and shows the ending itself. */
-    static Hub host(Settings settings, int size, HubListener listener) {
+    static Hub startInPeZero(Settings settings, int size, HubListener listener) {
         return new Hub(settings, size, listener, false);
     }
 
@@ -84,12 +84,12 @@ public final class Hub implements AutoCloseable {
      */
     public boolean exited(int rank, String host, int status) {
         Objects.checkIndex(rank, hubState.size());
-        return ask(answer -> answer.accept(hubState.exited(rank, host, status)), false);
+        return askHubThread(answer -> answer.accept(hubState.exited(rank, host, status)), false);
     }
 
     /** Whether every PE has called finish(), and none has joined again since. */
     public boolean allFinished() {
-        return ask(answer -> answer.accept(hubState.allFinished()), false);
+        return askHubThread(answer -> answer.accept(hubState.allFinished()), false);
     }
 
     /** Ends the job, unless it has ended already. */
@@ -104,7 +104,7 @@ public final class Hub implements AutoCloseable {
 
     /** The reason, followed by what each PE is doing. Waits up to two seconds for PEs that do not answer. */
     public String inquire(String reason) {
-        return ask(answer -> hubState.inquire(reason, answer), reason);
+        return askHubThread(answer -> hubState.inquire(reason, answer), reason);
     }
 
     /** Stops at once. Under a launcher, PEs that still run then exit. */
@@ -136,7 +136,7 @@ public final class Hub implements AutoCloseable {
     }
 
     private void run(Runnable task) {
-        var _ = this.<Boolean>ask(
+        var _ = this.<Boolean>askHubThread(
                 done -> {
                     task.run();
                     done.accept(true);
@@ -144,7 +144,7 @@ public final class Hub implements AutoCloseable {
                 false);
     }
 
-    private <T> T ask(Consumer<Consumer<T>> question, T whenStopped) {
+    private <T> T askHubThread(Consumer<Consumer<T>> question, T whenStopped) {
         CompletableFuture<T> answer = new CompletableFuture<>();
         tasks.add(() -> question.accept(answer::complete));
         server.wake();

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public record HubAdmission(
         HubClient client, boolean launched, @Nullable Hub hub) {
     /** PE 0 under an outside starter: starts the hub, and joins it like any other PE. */
-    public static HubAdmission host(Settings settings, int size, HubListener listener) {
-        Hub hub = Hub.host(settings, size, listener);
+    public static HubAdmission startingHub(Settings settings, int size, HubListener listener) {
+        Hub hub = Hub.startInPeZero(settings, size, listener);
         try {
             return new HubAdmission(
                     HubClient.open(settings, 0, size, listener.localContact(), "its own hub"), false, hub);
@@ -25,12 +25,12 @@ public record HubAdmission(
     }
 
     /** Any other PE under an outside starter. */
-    public static HubAdmission guest(HubClient client) {
+    public static HubAdmission toOthersHub(HubClient client) {
         return new HubAdmission(client, false, null);
     }
 
     /** The only PE of its job. */
-    public static HubAdmission alone(Settings settings) {
-        return host(settings, 1, HubListener.on(JobNetwork.of(settings, true)));
+    public static HubAdmission forOnlyPe(Settings settings) {
+        return startingHub(settings, 1, HubListener.on(JobNetwork.of(settings, true)));
     }
 }

@@ -49,11 +49,11 @@ public final class HubDialer {
             // Direct, whatever proxy the user's program has set for itself.
             Socket socket = new Socket(Proxy.NO_PROXY);
             try {
-                socket.connect(new InetSocketAddress(address, contact.port()), patience());
-                socket.setSoTimeout(patience());
+                socket.connect(new InetSocketAddress(address, contact.port()), connectTimeoutMillis());
+                socket.setSoTimeout(connectTimeoutMillis());
                 SocketIo plain = new BlockingSocketIo(socket);
                 Handshake handshake = new Handshake(Service.HUB, contact.secret(), encryption, address, plain);
-                prove(handshake);
+                authenticate(handshake);
                 socket.setSoTimeout(0);
                 return new HubSocket(socket, handshake.protect(plain));
             } catch (IOException e) {
@@ -78,7 +78,7 @@ public final class HubDialer {
             }
             refusals += timedOut ? 0 : 1;
         } while (refusals < 3 && pause());
-        throw new IOException(tried());
+        throw new IOException(describeFailures());
     }
 
     /** Waits a little before another round, and says whether there is time for one. */
@@ -88,13 +88,13 @@ public final class HubDialer {
     }
 
     /** Each address tried, with its last failure. */
-    public String tried() {
+    public String describeFailures() {
         StringJoiner text = new StringJoiner(", ", "tried ", "").setEmptyValue("");
         failures.forEach((address, why) -> text.add(address + " (" + why + ")"));
         return text.toString();
     }
 
-    private static void prove(Handshake handshake) throws IOException {
+    private static void authenticate(Handshake handshake) throws IOException {
         try {
             while (!handshake.call(PeerHello.NONE)) {
                 // Each turn blocks until more of a message has come.
@@ -105,7 +105,7 @@ public final class HubDialer {
         }
     }
 
-    private int patience() {
+    private int connectTimeoutMillis() {
         return Math.min(patienceMillis, Math.max(FIRST_PATIENCE_MILLIS, deadline.millisLeft()));
     }
 }

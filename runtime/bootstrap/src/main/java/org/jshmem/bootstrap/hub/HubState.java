@@ -130,7 +130,7 @@ final class HubState implements HubServer.ConnectionHandler {
             }
             case SHUTDOWN -> {
                 peState.shutdownCause = message.text();
-                firstCause.witness(peState.failure(message.text(), ""), statusWait);
+                firstCause.replaceSuspicion(peState.failure(message.text(), ""), statusWait);
             }
             case FAILURE, EXIT -> {
                 if (message.rank() == peState.rank || message.rank() < 0) {
@@ -173,7 +173,7 @@ final class HubState implements HubServer.ConnectionHandler {
         peState.connection = null;
         peState.gone = true;
         if (peState.stage == Stage.JOINED && peState.shutdownCause == null) {
-            firstCause.witness(
+            firstCause.replaceSuspicion(
                     Sockets.hungUp(cause)
                             ? peState.failure("died without calling finish(): it was killed, or it crashed", "")
                             : peState.failure("is unreachable: " + cause.getMessage(), HubClient.CUT_OFF),
@@ -220,7 +220,7 @@ final class HubState implements HubServer.ConnectionHandler {
                 firstCause.conclude(JobEnding.failure(
                         -1,
                         RankSets.name(absent) + " of " + size() + " did not join within "
-                                + BootstrapSettings.spell(joinLimit),
+                                + BootstrapSettings.formatDuration(joinLimit),
                         BootstrapSettings.JOIN_ADVICE));
             }
         }

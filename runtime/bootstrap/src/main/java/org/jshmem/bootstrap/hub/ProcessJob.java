@@ -127,7 +127,7 @@ public final class ProcessJob implements Job {
 
     private void awaitOrReportStall(BooleanSupplier condition) {
         if (!await(condition, Deadline.ofLimit(patience))) {
-            reportStall("PE " + rank() + " has waited for " + BootstrapSettings.spell(patience)
+            reportStall("PE " + rank() + " has waited for " + BootstrapSettings.formatDuration(patience)
                     + " (shmem_stall_timeout). The job carries on; its PEs are here:");
             await(condition, Deadline.NEVER);
         }
@@ -195,7 +195,7 @@ public final class ProcessJob implements Job {
         activity = () -> STARTING;
         if (laterEnding != null) {
             // Any other PE may have left in good order, so none can be counted on to speak.
-            settle(laterEnding, true);
+            adoptEnding(laterEnding, true);
         }
         client.join();
     }
@@ -219,7 +219,7 @@ public final class ProcessJob implements Job {
     private synchronized void awaitEnding(JobEnding own) {
         await(() -> false, Deadline.after(ENDING_WAIT));
         // Once the shutdown hook has hung up, what fails here is only an echo of that exit.
-        settle(own, !closed);
+        adoptEnding(own, !closed);
     }
 
     private synchronized void received(HubMessage message) {
@@ -231,7 +231,7 @@ public final class ProcessJob implements Job {
                 values = message.texts();
             }
             case FINISH -> finished = true;
-            case FAILURE, EXIT -> settle(message.toEnding(), false);
+            case FAILURE, EXIT -> adoptEnding(message.toEnding(), false);
             case QUESTION -> Thread.ofPlatform().daemon().name("jshmem-answer").start(() -> answer(message.number()));
             default -> lost(new IOException("it sent " + message.kind()));
         }
@@ -249,7 +249,7 @@ public final class ProcessJob implements Job {
         }
         if (cause instanceof AlteredTrafficException) {
             // The hub shows it, as it does every ending that it hears of.
-            settle(client.reportAlteredTraffic(), false);
+            adoptEnding(client.reportAlteredTraffic(), false);
             return;
         }
         String hub = launched ? "The launcher" : "PE 0";
@@ -265,17 +265,18 @@ public final class ProcessJob implements Job {
             laterEnding = loss;
         } else {
             // With no hub to speak once for all, the PE least likely to share its host does.
-            settle(loss, rank() == size() - 1);
+            adoptEnding(loss, rank() == size() - 1);
         }
     }
 
     /** With nobody reading from the hub, no exchange would return and no ending would arrive. */
     private void readerFailed(Throwable cause) {
         MemoryReserve.release();
-        settle(JobEnding.failure(rank(), HubClient.name(rank()) + " cannot listen to its job: " + cause, ""), true);
+        adoptEnding(
+                JobEnding.failure(rank(), HubClient.name(rank()) + " cannot listen to its job: " + cause, ""), true);
     }
 
-    private synchronized void settle(JobEnding cause, boolean show) {
+    private synchronized void adoptEnding(JobEnding cause, boolean show) {
         if (ending == null) {
             if (show) {
                 cause.show();

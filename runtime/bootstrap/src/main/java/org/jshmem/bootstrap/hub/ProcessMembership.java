@@ -61,14 +61,17 @@ public final class ProcessMembership {
         if (admission.hub() != null) {
             admission.hub().closeWithin(ending == null ? FINISH_WAIT : ENDING_WAIT);
         }
-        if (cause != null && ending != null && !admission.launched() && mayMislead(cause, ending, current)) {
+        if (cause != null
+                && ending != null
+                && !admission.launched()
+                && statusMayMisleadStarter(cause, ending, current)) {
             JvmExit.sleep(OTHER_HOOKS);
             Runtime.getRuntime().halt(ending.status());
         }
     }
 
     /** An outside starter knows only exit statuses. The culprit keeps its own where another PE's shows the failure. */
-    private static boolean mayMislead(ShutdownCause cause, JobEnding ending, Job job) {
+    private static boolean statusMayMisleadStarter(ShutdownCause cause, JobEnding ending, Job job) {
         return switch (cause.status()) {
             case DEFAULT -> true;
             case CHOSEN -> ending.rank() != job.rank() || job.size() == 1;

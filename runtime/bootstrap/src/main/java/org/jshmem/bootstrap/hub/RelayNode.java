@@ -79,7 +79,7 @@ final class RelayNode {
         } else {
             Thread.ofPlatform().daemon().name("jshmem-parent").start(() -> {
                 try {
-                    follow(location, deadline, called, receiver);
+                    receiveFromParent(location, deadline, called, receiver);
                 } catch (AlteredTrafficException _) {
                     warnOfAlteredTraffic("PE " + RelayTree.parent(client.rank()));
                 } catch (IOException | OutOfMemoryError _) {
@@ -123,12 +123,12 @@ final class RelayNode {
         }
     }
 
-    private void follow(
+    private void receiveFromParent(
             String location, Deadline deadline, CompletableFuture<Boolean> called, Consumer<HubMessage> receiver)
             throws IOException {
         HubContact contact = HubContact.at(location, secretOf(RelayTree.parent(client.rank())));
         try (HubSocket socket = new HubDialer(settings, deadline).call(contact)) {
-            Sockets.tune(socket.socket(), silence());
+            Sockets.tune(socket.socket(), hostTimeout());
             client.write(HubMessage.of(HubMessageKind.WATCH), socket);
             parent = socket;
             called.complete(true);
@@ -143,7 +143,7 @@ final class RelayNode {
         return client.secret().derive("relay " + relay);
     }
 
-    private Duration silence() {
+    private Duration hostTimeout() {
         return settings.get(BootstrapSettings.HOST_TIMEOUT);
     }
 }

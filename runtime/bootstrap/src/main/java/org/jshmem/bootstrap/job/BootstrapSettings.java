@@ -28,7 +28,7 @@ public final class BootstrapSettings implements SettingGroup {
     public BootstrapSettings() {}
 
     /** A time limit, for a message. */
-    public static String spell(Duration limit) {
+    public static String formatDuration(Duration limit) {
         return limit.toMillisPart() == 0 ? limit.toSeconds() + " s" : limit.toMillis() + " ms";
     }
 

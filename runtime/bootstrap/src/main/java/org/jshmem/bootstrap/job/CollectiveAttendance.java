@@ -24,7 +24,7 @@ public final class CollectiveAttendance {
     private CollectiveAttendance() {}
 
     /** Stands for {@link #describe} of the members that have entered fewer calls on this team. */
-    public static String blank(long teamId, int callsEntered) {
+    public static String placeholder(long teamId, int callsEntered) {
         return "{absent %x %x}".formatted(teamId, callsEntered);
     }
 
@@ -47,7 +47,7 @@ public final class CollectiveAttendance {
     }
 
     /** All PEs' answers, by rank, as the user sees them. */
-    public static List<String> fillIn(List<String> answers) {
+    public static List<String> replacePlaceholders(List<String> answers) {
         Map<String, Map<Integer, Integer>> enteredByTeam = new HashMap<>();
         for (int rank = 0; rank < answers.size(); rank++) {
             for (MatchResult team : ENTERED.matcher(answers.get(rank)).results().toList()) {
@@ -61,12 +61,12 @@ public final class CollectiveAttendance {
                 .map(answer -> BLANK.matcher(ENTERED.matcher(answer).replaceAll(""))
                         .replaceAll(blank -> clauses.computeIfAbsent(
                                 blank.group(),
-                                _ -> describe(
-                                        behind(calls(blank), enteredByTeam.getOrDefault(blank.group(1), Map.of()))))))
+                                _ -> describe(ranksWithFewerCalls(
+                                        calls(blank), enteredByTeam.getOrDefault(blank.group(1), Map.of()))))))
                 .toList();
     }
 
-    private static BitSet behind(int calls, Map<Integer, Integer> enteredByRank) {
+    private static BitSet ranksWithFewerCalls(int calls, Map<Integer, Integer> enteredByRank) {
         BitSet absent = new BitSet();
         // The counts wrap round.
         enteredByRank.forEach((rank, entered) -> absent.set(rank, entered - calls < 0));

@@ -39,7 +39,7 @@ public interface Job {
      * Does a part of start-up, which may wait for other PEs only in {@link #exchange}. PEs that are threads do it a few
      * at a time: when a thousand reach a class or a lambda at once, all of them queue to load it or each links its own.
      */
-    default <T> T inTurns(Supplier<T> work) {
+    default <T> T runFewPesAtATime(Supplier<T> work) {
         return work.get();
     }
 

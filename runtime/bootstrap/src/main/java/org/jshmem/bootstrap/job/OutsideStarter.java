@@ -28,8 +28,8 @@ public enum OutsideStarter {
 
     public static @Nullable OutsideStarter of(Map<String, String> variables) {
         for (OutsideStarter starter : values()) {
-            if (starter.started(variables)) {
-                return starter == OPEN_MPI || !SlurmShell.started(variables) ? starter : null;
+            if (starter.startedThisProcess(variables)) {
+                return starter == OPEN_MPI || !SlurmShell.startedThisProcess(variables) ? starter : null;
             }
         }
         return null;
@@ -46,7 +46,7 @@ public enum OutsideStarter {
         return size == 1;
     }
 
-    public boolean started(Map<String, String> variables) {
+    public boolean startedThisProcess(Map<String, String> variables) {
         return variables.containsKey(rank) && variables.containsKey(size);
     }
 

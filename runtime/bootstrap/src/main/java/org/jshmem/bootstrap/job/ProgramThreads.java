@@ -54,7 +54,7 @@ public final class ProgramThreads {
      * Whether a pool's thread, a timer or any other thread lived at some look after the given {@link System#nanoTime},
      * whoever started it and whenever. PEs share a look, since one each would be quadratic work.
      */
-    public synchronized boolean anyOtherAfter(long time) {
+    public synchronized boolean sawOtherThreadSince(long time) {
         if (lookedAt - time <= 0) {
             lookedAt = System.nanoTime();
             anyOther = all().stream()

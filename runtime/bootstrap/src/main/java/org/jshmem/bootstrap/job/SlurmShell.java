@@ -19,11 +19,11 @@ public final class SlurmShell {
 
     private SlurmShell() {}
 
-    public static boolean started(Map<String, String> variables) {
-        return started(variables, Path.of("/proc"));
+    public static boolean startedThisProcess(Map<String, String> variables) {
+        return startedThisProcess(variables, Path.of("/proc"));
     }
 
-    public static boolean started(Map<String, String> variables, Path proc) {
+    public static boolean startedThisProcess(Map<String, String> variables, Path proc) {
         // Hydra, typed in that shell, starts real PEs below it.
         boolean hydra = variables.containsKey("MPI_LOCALNRANKS") || variables.containsKey("PMI_PORT");
         if (hydra || !variables.containsKey("SLURM_PTY_PORT") || !"0".equals(variables.get("SLURM_PROCID"))) {

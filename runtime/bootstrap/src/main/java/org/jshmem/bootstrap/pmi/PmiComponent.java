@@ -53,7 +53,10 @@ public final class PmiComponent implements BootstrapComponent {
         // A lone task that asks for threads, as in an interactive shell, is not joining anything.
         boolean wantsThreads = "1".equals(variables.get("PMI_SIZE")) && settings.isSet(BootstrapSettings.PES);
         // Open MPI's mpirun, run from a task, passes on that task's variables.
-        return offered && !wantsThreads && !OutsideStarter.OPEN_MPI.started(variables) && !SlurmShell.started(variables)
+        return offered
+                        && !wantsThreads
+                        && !OutsideStarter.OPEN_MPI.startedThisProcess(variables)
+                        && !SlurmShell.startedThisProcess(variables)
                 ? 50
                 : -1;
     }
@@ -74,7 +77,7 @@ public final class PmiComponent implements BootstrapComponent {
         } catch (TimeoutException e) {
             throw new Fault(
                     Fault.FaultKind.TIMEOUT,
-                    "Not all PEs joined within " + BootstrapSettings.spell(limit) + ". "
+                    "Not all PEs joined within " + BootstrapSettings.formatDuration(limit) + ". "
                             + BootstrapSettings.JOIN_ADVICE,
                     e);
         } catch (InterruptedException e) {
@@ -99,11 +102,11 @@ public final class PmiComponent implements BootstrapComponent {
         RankAndSize rankAndSize = RankAndSize.read(variables, "PMI_RANK", "PMI_SIZE");
         if (rankAndSize.size() == 1) {
             // PMI serves one session only; leave it to whatever else this task runs.
-            return HubAdmission.alone(settings);
+            return HubAdmission.forOnlyPe(settings);
         }
         // Never closed: some starters take that for the end of the process.
         FileDescriptor socket = InheritedDescriptor.socket(Integer.parseInt(variables.getOrDefault(FD, "")));
-        return meet(
+        return joinThroughPmi(
                 settings,
                 variables,
                 rankAndSize,
@@ -120,11 +123,11 @@ public final class PmiComponent implements BootstrapComponent {
             socket.setTcpNoDelay(true);
             PmiClient client = new PmiClient(socket.getInputStream(), socket.getOutputStream());
             int id = Integer.parseInt(variables.getOrDefault("PMI_ID", ""));
-            return meet(settings, variables, client.introduce(Integer.toString(id)), client);
+            return joinThroughPmi(settings, variables, client.introduce(Integer.toString(id)), client);
         }
     }
 
-    private static HubAdmission meet(
+    private static HubAdmission joinThroughPmi(
             Settings settings, Map<String, String> variables, RankAndSize rankAndSize, PmiClient client)
             throws IOException {
         if (rankAndSize.rank() != 0) {
@@ -134,7 +137,7 @@ public final class PmiComponent implements BootstrapComponent {
                         Fault.FaultKind.PEER_FAILED, "PE 0 cannot listen for the other PEs; its message says why.");
             }
             HubContact contact = HubContact.decode(word);
-            return HubAdmission.guest(
+            return HubAdmission.toOthersHub(
                     HubClient.open(settings, rankAndSize.rank(), rankAndSize.size(), contact, "PE 0"));
         }
         HubListener listener;
@@ -152,6 +155,6 @@ public final class PmiComponent implements BootstrapComponent {
             Quietly.close(listener.channel());
             throw e;
         }
-        return HubAdmission.host(settings, rankAndSize.size(), listener);
+        return HubAdmission.startingHub(settings, rankAndSize.size(), listener);
     }
 }

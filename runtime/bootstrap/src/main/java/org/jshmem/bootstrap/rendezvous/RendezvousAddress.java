@@ -54,7 +54,7 @@ final class RendezvousAddress implements RendezvousPoint {
         try {
             ServerSocketChannel channel = JobNetwork.bind(
                     endpoint.isLoopback() ? InetAddress.getByName(endpoint.host()) : null, endpoint.port());
-            return HubAdmission.host(
+            return HubAdmission.startingHub(
                     settings, size, new HubListener(channel, new HubContact(List.of(), endpoint.port(), secret)));
         } catch (IOException e) {
             throw new Fault(

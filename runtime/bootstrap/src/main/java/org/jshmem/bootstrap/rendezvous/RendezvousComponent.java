@@ -63,7 +63,7 @@ public final class RendezvousComponent implements BootstrapComponent {
     static HubAdmission admit(Settings settings, Map<String, String> variables) {
         RankAndSize rankAndSize = rankAndSize(settings, variables);
         if (rankAndSize.size() == 1) {
-            return HubAdmission.alone(settings);
+            return HubAdmission.forOnlyPe(settings);
         }
         if (settings.get(ADDRESS).isPresent() && settings.isSet(DIR)) {
             throw Fault.badInput("Both " + ADDRESS.name() + " and " + DIR.name() + " are set. Keep one of them.");
@@ -71,7 +71,9 @@ public final class RendezvousComponent implements BootstrapComponent {
         RendezvousPoint point = settings.get(ADDRESS).isPresent()
                 ? new RendezvousAddress(settings, variables, rankAndSize.size())
                 : new RendezvousFolder(settings, variables, rankAndSize.size());
-        return rankAndSize.rank() == 0 ? point.host() : HubAdmission.guest(seek(settings, rankAndSize, point));
+        return rankAndSize.rank() == 0
+                ? point.host()
+                : HubAdmission.toOthersHub(connectToPeZero(settings, rankAndSize, point));
     }
 
     private static RankAndSize rankAndSize(Settings settings, Map<String, String> variables) {
@@ -91,7 +93,7 @@ public final class RendezvousComponent implements BootstrapComponent {
     }
 
     /** PE 0 may start later than this PE, so every failure is worth another try until time is up. */
-    private static HubClient seek(Settings settings, RankAndSize rankAndSize, RendezvousPoint point) {
+    private static HubClient connectToPeZero(Settings settings, RankAndSize rankAndSize, RendezvousPoint point) {
         Duration limit = settings.get(BootstrapSettings.JOIN_TIMEOUT);
         HubDialer dialer = new HubDialer(settings, Deadline.ofLimit(limit));
         String problem;
@@ -102,14 +104,15 @@ public final class RendezvousComponent implements BootstrapComponent {
                 if (socket != null) {
                     return new HubClient(settings, rankAndSize.rank(), rankAndSize.size(), contact, socket);
                 }
-                problem = dialer.tried();
+                problem = dialer.describeFailures();
             } catch (IOException e) {
                 problem = String.valueOf(e.getMessage());
             }
         } while (dialer.pause());
         throw new Fault(
                 Fault.FaultKind.TIMEOUT,
-                HubClient.name(rankAndSize.rank()) + " did not find PE 0 within " + BootstrapSettings.spell(limit)
-                        + ": " + problem + ". " + point.advice() + " " + BootstrapSettings.JOIN_ADVICE);
+                HubClient.name(rankAndSize.rank()) + " did not find PE 0 within "
+                        + BootstrapSettings.formatDuration(limit) + ": " + problem + ". " + point.advice() + " "
+                        + BootstrapSettings.JOIN_ADVICE);
     }
 }

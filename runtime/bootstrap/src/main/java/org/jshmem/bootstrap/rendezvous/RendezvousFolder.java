@@ -66,7 +66,7 @@ final class RendezvousFolder implements RendezvousPoint {
             Quietly.close(listener.channel());
             throw unwritable(e);
         }
-        HubAdmission admission = HubAdmission.host(settings, size, listener);
+        HubAdmission admission = HubAdmission.startingHub(settings, size, listener);
         if (admission.hub() != null) {
             admission.hub().afterJoining(() -> Quietly.delete(file));
         }

@@ -128,7 +128,7 @@ public final class ThreadJobState {
         }
 
         @Override
-        public <T> T inTurns(Supplier<T> work) {
+        public <T> T runFewPesAtATime(Supplier<T> work) {
             setTurn(true);
             try {
                 return work.get();

@@ -21,7 +21,7 @@ class FirstCauseChoiceTest {
     void theRealCauseReplacesHearsayAndEchoesDoNot() {
         firstCause.suspect(HEARSAY, LONG);
         firstCause.conclude(ECHO);
-        firstCause.witness(ECHO, Duration.ZERO);
+        firstCause.replaceSuspicion(ECHO, Duration.ZERO);
         firstCause.tick();
         assertThat(announced).isEmpty();
         firstCause.conclude(KILLED);
@@ -32,7 +32,7 @@ class FirstCauseChoiceTest {
     @Test
     void theHubsOwnEvidenceReplacesHearsay() {
         firstCause.suspect(HEARSAY, LONG);
-        firstCause.witness(KILLED, Duration.ZERO);
+        firstCause.replaceSuspicion(KILLED, Duration.ZERO);
         firstCause.tick();
         assertThat(announced).containsExactly(KILLED);
     }

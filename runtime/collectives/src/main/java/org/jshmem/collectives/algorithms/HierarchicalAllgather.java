@@ -22,7 +22,7 @@ final class HierarchicalAllgather implements Algorithm {
         } else if (host.rank() == 0) {
             RankGroup leaders = views.leaders(0);
             for (int step = 0; step < leaders.size() - 1; step++) {
-                pass(leaders, views.hostLayout(), r, leaders.after(-step), leaders.after(-step - 1));
+                passHostBlocks(leaders, views.hostLayout(), r, leaders.after(-step), leaders.after(-step - 1));
             }
         }
         SharedBroadcast.broadcast(host, r.dest, r.dest, r.blocks.start(pes.size()), 0);
@@ -55,22 +55,23 @@ final class HierarchicalAllgather implements Algorithm {
     }
 
     /** Passes on one host's blocks while taking in another's, with a message per run of neighbouring ranks. */
-    private static void pass(RankGroup leaders, HostLayout hostLayout, AlgorithmArguments r, int hostOut, int hostIn) {
-        int out = skip(hostLayout, 0, hostOut, false);
-        int in = skip(hostLayout, 0, hostIn, false);
+    private static void passHostBlocks(
+            RankGroup leaders, HostLayout hostLayout, AlgorithmArguments r, int hostOut, int hostIn) {
+        int out = endOfRun(hostLayout, 0, hostOut, false);
+        int in = endOfRun(hostLayout, 0, hostIn, false);
         while (out < hostLayout.size() || in < hostLayout.size()) {
-            int outEnd = skip(hostLayout, out, hostOut, true);
-            int inEnd = skip(hostLayout, in, hostIn, true);
+            int outEnd = endOfRun(hostLayout, out, hostOut, true);
+            int inEnd = endOfRun(hostLayout, in, hostIn, true);
             leaders.post(leaders.after(-1), r.dest + r.blocks.start(in), r.blocks.bytes(in, inEnd));
             leaders.send(leaders.after(1), r.dest + r.blocks.start(out), r.blocks.bytes(out, outEnd));
             leaders.complete(leaders.after(-1));
-            out = skip(hostLayout, outEnd, hostOut, false);
-            in = skip(hostLayout, inEnd, hostIn, false);
+            out = endOfRun(hostLayout, outEnd, hostOut, false);
+            in = endOfRun(hostLayout, inEnd, hostIn, false);
         }
     }
 
     /** The first rank after a run of those that are, or are not, on a host. */
-    private static int skip(HostLayout hostLayout, int from, int host, boolean onHost) {
+    private static int endOfRun(HostLayout hostLayout, int from, int host, boolean onHost) {
         int rank = from;
         while (rank < hostLayout.size() && (hostLayout.hostOf(rank) == host) == onHost) {
             rank++;

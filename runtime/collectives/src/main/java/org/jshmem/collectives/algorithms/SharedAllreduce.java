@@ -12,14 +12,14 @@ final class SharedAllreduce implements Algorithm {
     @Override
     public void run(GroupViews views, AlgorithmArguments r) {
         HostGroup host = views.host();
-        if (r.bytes > FEW_BYTES || !host.pin(r.source, r.bytes)) {
+        if (r.bytes > FEW_BYTES || !host.tryCopyToInbox(r.source, r.bytes)) {
             HostSlices.reduce(host, r.dest, r.source, r.bytes, 0, host.size());
             return;
         }
         Accumulator sum = host.reduction().accumulator();
-        sum.load(host.memory(0), host.pinned(0), (int) r.bytes);
+        sum.load(host.memory(0), host.inboxOf(0), (int) r.bytes);
         for (int pe = 1; pe < host.size(); pe++) {
-            sum.fold(host.reduction().op(), host.memory(pe), host.pinned(pe));
+            sum.fold(host.reduction().op(), host.memory(pe), host.inboxOf(pe));
         }
         sum.unifyNans();
         sum.store(host.memory(host.rank()), r.dest);

@@ -96,7 +96,7 @@ public final class CrossTeamWaits implements CollectiveStatus {
             endedSeen = ended;
             endedSeenAt = now;
         }
-        return !threads.anyOtherAfter(now - Math.min(now - endedSeenAt, LOOK_LIFE_NANOS))
+        return !threads.sawOtherThreadSince(now - Math.min(now - endedSeenAt, LOOK_LIFE_NANOS))
                 && asyncStarted.get() == ended;
     }
 

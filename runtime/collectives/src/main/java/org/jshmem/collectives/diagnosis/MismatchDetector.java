@@ -62,7 +62,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     private @Nullable Fault interrupt;
 
     /** The latest failure that left the group fit for its next call. */
-    private @Nullable Fault orderly;
+    private @Nullable Fault recoverableFailure;
 
     private @Nullable String brokenBecause;
 
@@ -107,7 +107,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         }
         var _ = Thread.interrupted();
         interrupt = fault;
-        yieldTo(fault);
+        throwIfWithdrawn(fault);
     }
 
     @Override
@@ -131,7 +131,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     StalledCall stalledCall() {
         String absent = member.hostLayout().hosts() == 1
                 ? CollectiveAttendance.describe(absentees())
-                : CollectiveAttendance.blank(sequence.groupId(), callsEntered());
+                : CollectiveAttendance.placeholder(sequence.groupId(), callsEntered());
         return new StalledCall(call() + absent, stalled ? System.nanoTime() - stalledSince : 0);
     }
 
@@ -160,28 +160,28 @@ public final class MismatchDetector implements PeerWait, WaitReason {
             // Another failure would replace the note of the last, which some members may have yet to read.
             return;
         }
-        boolean suspect = now - stalledSince > DEADLOCK_NANOS && crossTeamWaits.announce(sequence.groupId());
+        boolean suspectsDeadlock = now - stalledSince > DEADLOCK_NANOS && crossTeamWaits.announce(sequence.groupId());
         if (peer == WHOLE_HOST) {
-            lookAround(suspect);
+            examineHostMembers(suspectsDeadlock);
         } else {
-            examine((int) peer, suspect);
+            examine((int) peer, suspectsDeadlock);
         }
         if (interrupt != null) {
-            yieldTo(interrupt);
+            throwIfWithdrawn(interrupt);
         } else if (wantsToWithdraw) {
-            yieldTo(waiter.interruption(this, peer, unused));
+            throwIfWithdrawn(waiter.interruption(this, peer, unused));
         }
     }
 
     /** Whether the group can carry on after this exception. If not, it says so to peers and to later calls. */
-    public boolean survives(Throwable failure) {
-        if (failure.equals(orderly)) {
+    public boolean tryCarryOnAfter(Throwable failure) {
+        if (failure.equals(recoverableFailure)) {
             return true;
         }
         if (brokenBecause == null) {
             Fault.FaultKind kind = failure instanceof Fault fault ? fault.kind() : Fault.FaultKind.SYSTEM;
             String cause = failure instanceof Fault ? failure.getMessage() : failure.toString();
-            breakWith(new Fault(
+            markGroupBroken(new Fault(
                     kind == Fault.FaultKind.INTERRUPTED ? Fault.FaultKind.SYSTEM : kind,
                     "No more collectives are possible on " + CallDescriptions.team(member) + ", since PE "
                             + member.environment().rank() + " gave up halfway through "
@@ -245,9 +245,9 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         return absent;
     }
 
-    private void yieldTo(Fault interruption) {
+    private void throwIfWithdrawn(Fault interruption) {
         if (withdraw()) {
-            orderly = interruption;
+            recoverableFailure = interruption;
             throw interruption;
         }
     }
@@ -262,35 +262,35 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     }
 
     /**
-     * Looks at the members on this host, since reading another host's card would open a connection. Among many that would
+     * Looks at the members on this host, since reading another host's status record would open a connection. Among many that would
      * be quadratic work, so it takes the next few in turn, and those at each power of two, along which a failure reaches
      * everyone in a logarithmic number of looks.
      */
-    private void lookAround(boolean suspect) {
+    private void examineHostMembers(boolean suspectsDeadlock) {
         if (hostMembers.length == 0) {
             hostMembers = member.hostLayout().membersWith(member.rank());
         }
         int size = hostMembers.length;
         for (int i = 0; i < Math.min(size, MEMBERS_PER_LOOK); i++) {
-            examine(hostMembers[(nextMember + i) % size], suspect);
+            examine(hostMembers[(nextMember + i) % size], suspectsDeadlock);
         }
         if (size > MEMBERS_PER_LOOK) {
             nextMember = (nextMember + MEMBERS_PER_LOOK) % size;
             int place = Arrays.binarySearch(hostMembers, member.rank());
             for (int distance = 1; distance < size; distance *= 2) {
-                examine(hostMembers[(place + distance) % size], suspect);
+                examine(hostMembers[(place + distance) % size], suspectsDeadlock);
             }
         }
     }
 
-    private void examine(int pe, boolean suspect) {
-        look(pe);
-        if (suspect) {
-            lookElsewhere(pe);
+    private void examine(int pe, boolean suspectsDeadlock) {
+        compareWithStatusOf(pe);
+        if (suspectsDeadlock) {
+            checkForDeadlockWith(pe);
         }
     }
 
-    private void look(int pe) {
+    private void compareWithStatusOf(int pe) {
         if (!theirs.read(pe) || theirs.round() > sequence.round()) {
             return;
         }
@@ -298,7 +298,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         if (theirs.status() == CallStatusRecord.CallStatus.BROKEN) {
             Fault fault = theirs.readNote(pe);
             if (fault != null) {
-                breakWith(fault);
+                markGroupBroken(fault);
                 throw fault;
             }
         } else if (ahead > 0 || (ahead == 0 && theirs.status() == CallStatusRecord.CallStatus.FAILED)) {
@@ -311,25 +311,25 @@ public final class MismatchDetector implements PeerWait, WaitReason {
             stalled = false;
             crossTeamWaits.retract();
             throw new CallRestart();
-        } else if (ahead == 0 && differs()) {
+        } else if (ahead == 0 && peerIsInAnotherCall()) {
             String message = CallDescriptions.mismatch(member, signature, pe, theirs.signature());
             throw fail(new Fault(Fault.FaultKind.MISMATCH, message));
         }
     }
 
-    private boolean differs() {
+    private boolean peerIsInAnotherCall() {
         return theirs.status() == CallStatusRecord.CallStatus.WAITING
                 && theirs.epoch() == sequence.epoch()
                 && theirs.tag() != sequence.tag(signature);
     }
 
     /** Ends the call if a member stays away because it waits, in another group, for this PE. */
-    private void lookElsewhere(int pe) {
+    private void checkForDeadlockWith(int pe) {
         MismatchDetector other = crossTeamWaits.find(member, pe);
         int worldPe = member.worldPe(pe);
         if (other != null && !other.equals(this) && other.isAwaitedBy(worldPe) && sequence.isAbsent(pe) && withdraw()) {
-            orderly = deadlock(signature, pe, other);
-            throw orderly;
+            recoverableFailure = deadlock(signature, pe, other);
+            throw recoverableFailure;
         }
     }
 
@@ -356,7 +356,7 @@ public final class MismatchDetector implements PeerWait, WaitReason {
     }
 
     /**
-     * Lingers until the member whose card was just read has seen the deadlock too, lest this PE's next call be taken for
+     * Lingers until the member whose status record was just read has seen the deadlock too, lest this PE's next call be taken for
      * the one that it waits for. It may be watching a third PE instead, so this has a limit.
      */
     private void awaitWithdrawal(int worldPe) {
@@ -376,11 +376,11 @@ public final class MismatchDetector implements PeerWait, WaitReason {
         lastMismatch = fault;
         own.note(fault);
         own.show(CallStatusRecord.CallStatus.FAILED, sequence, sequence.turn(), signature);
-        orderly = fault;
+        recoverableFailure = fault;
         return fault;
     }
 
-    private void breakWith(Fault fault) {
+    private void markGroupBroken(Fault fault) {
         brokenBecause = fault.getMessage();
         // Once the job has ended the peers know anyway, and the heap may be gone.
         if (member.isInJob()) {

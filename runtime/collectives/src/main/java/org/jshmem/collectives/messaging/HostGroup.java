@@ -96,16 +96,16 @@ public final class HostGroup {
      * Tries to pin up a few bytes where they outlast this call, so that nobody need wait for their readers. If that
      * works, it returns when all have pinned theirs. The host must be the whole group.
      */
-    public boolean pin(long source, long bytes) {
+    public boolean tryCopyToInbox(long source, long bytes) {
         if (!messenger.waiveBarrier(bytes)) {
             return false;
         }
-        copy(rank(), pinned(rank()), rank(), source, bytes);
+        copy(rank(), inboxOf(rank()), rank(), source, bytes);
         sync();
         return true;
     }
 
-    public long pinned(int pe) {
+    public long inboxOf(int pe) {
         return messenger.ownInbox(member, members[pe]);
     }
 

@@ -29,7 +29,7 @@ final class BasicComponent implements CollectiveComponent {
 
     @Override
     public List<AlgorithmRule> fixedRules(CollectiveKind collective, HostLayout hostLayout) {
-        String algorithm = collective.ours().getFirst();
+        String algorithm = collective.implementedAlgorithms().getFirst();
         return List.of(new AlgorithmRule(0, Long.MAX_VALUE, algorithm, AlgorithmTuning.NONE, "the basic component"));
     }
 }

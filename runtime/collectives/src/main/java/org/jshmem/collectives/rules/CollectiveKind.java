@@ -47,14 +47,14 @@ public enum CollectiveKind {
     }
 
     /** The algorithms that we have. */
-    public List<String> ours() {
+    public List<String> implementedAlgorithms() {
         return algorithms.stream()
                 .filter(named -> named.algorithm() != null)
                 .map(NamedAlgorithm::name)
                 .toList();
     }
 
-    /** One of {@link #ours}. */
+    /** One of {@link #implementedAlgorithms}. */
     public Algorithm algorithm(String name) {
         return Objects.requireNonNull(named(name).algorithm());
     }

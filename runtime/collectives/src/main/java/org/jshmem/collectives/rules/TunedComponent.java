@@ -79,9 +79,9 @@ final class TunedComponent implements CollectiveComponent {
 
     private List<String> substitutions() {
         Map<String, String> byAlgorithm = new LinkedHashMap<>();
-        forced.forEach((collective, rule) -> review(collective, rule, byAlgorithm));
+        forced.forEach((collective, rule) -> noteSubstitution(collective, rule, byAlgorithm));
         for (RuleSet set : file.sets()) {
-            set.rules().forEach(rule -> review(set.collective(), rule, byAlgorithm));
+            set.rules().forEach(rule -> noteSubstitution(set.collective(), rule, byAlgorithm));
         }
         List<String> warnings = new ArrayList<>(byAlgorithm.values());
         warnings.addAll(file.warnings());
@@ -92,7 +92,8 @@ final class TunedComponent implements CollectiveComponent {
         return warnings;
     }
 
-    private static void review(CollectiveKind collective, AlgorithmRule rule, Map<String, String> byAlgorithm) {
+    private static void noteSubstitution(
+            CollectiveKind collective, AlgorithmRule rule, Map<String, String> byAlgorithm) {
         String nearest = collective.nearest(rule.algorithm());
         if (!nearest.equals(rule.algorithm())) {
             String where = nearest.equals(CollectiveKind.SHARED)

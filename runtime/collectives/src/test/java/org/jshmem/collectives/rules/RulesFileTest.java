@@ -230,7 +230,7 @@ class RulesFileTest {
         counts.forEach((collective, count) -> {
             for (int number = 1; number <= count; number++) {
                 assertThat(collective.nearest(collective.parse(Integer.toString(number))))
-                        .isIn(collective.ours());
+                        .isIn(collective.implementedAlgorithms());
             }
             assertThatThrownBy(() -> collective.parse(Integer.toString(count + 1)))
                     .hasMessageContaining("expected one");

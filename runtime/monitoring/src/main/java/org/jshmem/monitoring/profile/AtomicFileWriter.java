@@ -38,7 +38,7 @@ public final class AtomicFileWriter {
     }
 
     /** Throws what {@link #write} would, as far as can be known now, and changes nothing. */
-    public static void probe(Path path) throws IOException {
+    public static void requireWritable(Path path) throws IOException {
         // Another host may have only just made the folder.
         SharedFolders.refresh(path.toAbsolutePath().resolveSibling(""));
         if (Files.isDirectory(path)) {

@@ -53,7 +53,7 @@ final class MappedLog {
 
     void write(long at, long value) {
         try {
-            store.writeLong(at, TraceLayout.little(value));
+            store.writeLong(at, TraceLayout.toLittleEndian(value));
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -70,7 +70,7 @@ final class MappedLog {
     /** Writes a word that nobody sees before the earlier ones. */
     void publish(long at, long value) {
         try {
-            store.writeOrderedLong(at, TraceLayout.little(value));
+            store.writeOrderedLong(at, TraceLayout.toLittleEndian(value));
         } finally {
             Reference.reachabilityFence(this);
         }

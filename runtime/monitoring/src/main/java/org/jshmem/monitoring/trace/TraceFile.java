@@ -115,7 +115,7 @@ public record TraceFile(Path path, FileOrigin origin, long closedAt, long capaci
 
     private static boolean isWhole(ByteBuffer slot) {
         long labels = slot.getLong(40);
-        long expected = TraceLayout.sealed(
+        long expected = TraceLayout.labelsWithChecksum(
                 slot.getLong(0), slot.getLong(8), slot.getLong(16), slot.getLong(24), slot.getLong(32), labels);
         return labels == expected && Byte.toUnsignedInt(slot.get(44)) < EventCategory.values().length;
     }

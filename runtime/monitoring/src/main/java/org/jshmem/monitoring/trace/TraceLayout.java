@@ -51,11 +51,11 @@ final class TraceLayout {
     private TraceLayout() {}
 
     /** What a store in this machine's byte order must write. */
-    static long little(long value) {
+    static long toLittleEndian(long value) {
         return ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? value : Long.reverseBytes(value);
     }
 
-    static long parties(int thread, int peer) {
+    static long packThreadAndPeer(int thread, int peer) {
         return (long) peer << 32 | Integer.toUnsignedLong(thread);
     }
 
@@ -64,7 +64,7 @@ final class TraceLayout {
     }
 
     /** The last word of an event. Its check shows an event that a kill, or a writer one lap ahead, left half written. */
-    static long sealed(long number, long start, long duration, long bytes, long parties, long labels) {
+    static long labelsWithChecksum(long number, long start, long duration, long bytes, long parties, long labels) {
         long unsealed = labels & ((1L << CHECK_SHIFT) - 1);
         long check = mix(mix(mix(mix(mix(mix(0, number), start), duration), bytes), parties), unsealed);
         return (check >>> CHECK_SHIFT << CHECK_SHIFT) | unsealed;

@@ -115,13 +115,14 @@ public final class TraceWriter {
             return;
         }
         long time = start - zero;
-        long parties = TraceLayout.parties((int) Thread.currentThread().threadId(), peer);
+        long parties =
+                TraceLayout.packThreadAndPeer((int) Thread.currentThread().threadId(), peer);
         long labels = TraceLayout.labels(numberOf(name), numberOf(team), category);
         log.write(at + 8, time);
         log.write(at + 16, duration);
         log.write(at + 24, bytes);
         log.write(at + 32, parties);
-        log.write(at + 40, TraceLayout.sealed(number, time, duration, bytes, parties, labels));
+        log.write(at + 40, TraceLayout.labelsWithChecksum(number, time, duration, bytes, parties, labels));
         log.publish(at, number);
     }
 

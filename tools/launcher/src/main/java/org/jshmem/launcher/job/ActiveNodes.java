@@ -47,13 +47,13 @@ final class ActiveNodes implements AutoCloseable {
     /** Starts a node on each host, a bounded number at a time. Each answers with an event. */
     void connect(List<JobHost> hosts) {
         notStarted.addAll(hosts);
-        fillWindow();
+        startMoreHelpers();
     }
 
     void reached(JobHost host, ProcessLimits hostLimits) {
         limits.put(host, hostLimits);
         starting.remove(host);
-        fillWindow();
+        startMoreHelpers();
     }
 
     /** Whether each host has been reached or lost. */
@@ -61,7 +61,7 @@ final class ActiveNodes implements AutoCloseable {
         return starting.isEmpty();
     }
 
-    private void fillWindow() {
+    private void startMoreHelpers() {
         while (!notStarted.isEmpty() && starting.size() < settings.get(LauncherSettings.START_WINDOW)) {
             JobHost host = notStarted.remove();
             EventRelay relay = new EventRelay(host);
@@ -117,7 +117,7 @@ final class ActiveNodes implements AutoCloseable {
         }
         losses.put(host, why);
         starting.remove(host);
-        fillWindow();
+        startMoreHelpers();
         return true;
     }
 

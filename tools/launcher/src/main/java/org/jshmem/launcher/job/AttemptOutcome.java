@@ -38,11 +38,11 @@ record AttemptOutcome(int status, String report, boolean retry) {
     }
 
     static String timeLimitReached(Duration limit) {
-        return "the job ran into its --timeout of " + BootstrapSettings.spell(limit);
+        return "the job ran into its --timeout of " + BootstrapSettings.formatDuration(limit);
     }
 
     /** Adds a line to the report, unless it is there already. */
-    AttemptOutcome saying(String summary) {
+    AttemptOutcome withLine(String summary) {
         return report.contains(summary) ? this : new AttemptOutcome(status, report + "\njshmem: " + summary, retry);
     }
 

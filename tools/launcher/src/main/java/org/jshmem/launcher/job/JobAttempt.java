@@ -73,7 +73,7 @@ final class JobAttempt {
         }
         // Finished work may have deleted its checkpoint, and would be done again from the start.
         return outcome.retry() && job.maxRestarts() > 0 && hub.allFinished()
-                ? outcome.saying("the job is not started again, since all its PEs had called finish()")
+                ? outcome.withLine("the job is not started again, since all its PEs had called finish()")
                         .withoutRetry()
                 : outcome;
     }
@@ -130,7 +130,7 @@ final class JobAttempt {
         if (again || phase == AttemptPhase.KILLED) {
             kill();
         } else {
-            ask(signal);
+            signalToEnd(signal);
         }
     }
 
@@ -165,7 +165,7 @@ final class JobAttempt {
 
     private void escalate() {
         switch (phase) {
-            case RUNNING, LEAVING -> ask(Signal.TERM);
+            case RUNNING, LEAVING -> signalToEnd(Signal.TERM);
             case SIGNALLED -> kill();
             case KILLED -> {
                 nodes.close();
@@ -174,7 +174,7 @@ final class JobAttempt {
         }
     }
 
-    private void ask(Signal signal) {
+    private void signalToEnd(Signal signal) {
         nodes.signal(signal.name());
         phase = AttemptPhase.SIGNALLED;
         nextStep = Deadline.after(job.settings().get(LauncherSettings.SIGKILL_TIMEOUT));

@@ -83,13 +83,13 @@ public final class Launcher {
             throws InterruptedException {
         try (ActiveNodes nodes = new ActiveNodes(settings, workspace, userOutput::say, events)) {
             Optional<AttemptOutcome> failure = reach(hosts, nodes, timeLimit, timeout)
-                    .or(() -> hosts.shortage()
+                    .or(() -> hosts.whyTooFewPes()
                             .map(why -> AttemptOutcome.failure(1, why).withoutRetry()));
             if (failure.isPresent()) {
                 return failure.get();
             }
             List<Placement> placements = hosts.place();
-            hosts.notice(placements.size()).ifPresent(userOutput::say);
+            hosts.droppedHostsNotice(placements.size()).ifPresent(userOutput::say);
             AttemptOutcome outcome = work.with(nodes, placements);
             return outcome.retry() && hosts.mayDrop() ? dropLost(hosts, nodes, outcome) : outcome;
         }
@@ -137,10 +137,10 @@ public final class Launcher {
         nodes.losses().keySet().forEach(hosts::drop);
         AttemptOutcome outcome = firstCause;
         for (String why : nodes.losses().values()) {
-            outcome = outcome.saying(why);
+            outcome = outcome.withLine(why);
         }
-        return hosts.shortage()
-                .map(outcome::saying)
+        return hosts.whyTooFewPes()
+                .map(outcome::withLine)
                 .map(AttemptOutcome::withoutRetry)
                 .orElse(outcome);
     }

@@ -60,7 +60,7 @@ final class RemainingHosts {
     }
 
     /** Why the job cannot go on, if too few PEs are left. */
-    Optional<String> shortage() {
+    Optional<String> whyTooFewPes() {
         if (minPes.isEmpty()) {
             return Optional.empty();
         }
@@ -77,7 +77,7 @@ final class RemainingHosts {
     }
 
     /** What the user is told before a start that lacks some hosts. */
-    Optional<String> notice(int pes) {
+    Optional<String> droppedHostsNotice(int pes) {
         return dropped.isEmpty()
                 ? Optional.empty()
                 : Optional.of("jshmem: going on without " + droppedNames() + ", on " + pes(pes));

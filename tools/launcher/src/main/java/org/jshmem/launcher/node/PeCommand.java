@@ -47,7 +47,7 @@ public final class PeCommand {
         descendants = workspace.descendants();
         for (UserProgram program : launch.programs()) {
             List<Path> entries = new ArrayList<>();
-            for (Path entry : Installation.around(program.classPath())) {
+            for (Path entry : Installation.classPathWith(program.classPath())) {
                 entries.add(workspace.nameForClassPath(entry));
             }
             classPaths.put(program, UserProgram.join(entries));

@@ -49,14 +49,14 @@ public final class Installation {
     }
 
     /** The class path that the start-up caches are made with: JSHMEM, Agrona, and the training run's jar. */
-    public static List<Path> cached() {
+    public static List<Path> cachedClassPath() {
         return Stream.concat(library().stream().filter(Installation::isCore), Stream.of(launcher()))
                 .toList();
     }
 
-    /** A program's class path. It starts as {@link #cached}, and the program may override the libraries after that. */
-    public static List<Path> around(List<Path> entries) {
-        return Stream.of(cached(), entries, library())
+    /** A program's class path. It starts as {@link #cachedClassPath}, and the program may override the libraries after that. */
+    public static List<Path> classPathWith(List<Path> entries) {
+        return Stream.of(cachedClassPath(), entries, library())
                 .flatMap(List::stream)
                 .distinct()
                 .toList();

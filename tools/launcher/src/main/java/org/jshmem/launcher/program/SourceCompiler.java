@@ -59,7 +59,7 @@ public final class SourceCompiler {
         options.addAll(VectorModule.flags());
         // As paths, since options would split a name at a colon.
         files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(Files.createDirectories(classes)));
-        files.setLocationFromPaths(StandardLocation.CLASS_PATH, Installation.around(classPath));
+        files.setLocationFromPaths(StandardLocation.CLASS_PATH, Installation.classPathWith(classPath));
         files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(prefix, classes)));
         if (preview) {
             options.addAll(List.of(

@@ -53,7 +53,7 @@ public record UserProgram(List<Path> classPath, List<String> jvmFlags, String ma
         // Spelt out, so that these jars too are carried to hosts that lack them.
         List<Path> classPath = new ArrayList<>(List.of(jar.toAbsolutePath()));
         for (String reference : words(manifest, "Class-Path")) {
-            neighbour(jar, reference).filter(Files::exists).ifPresent(classPath::add);
+            resolveManifestEntry(jar, reference).filter(Files::exists).ifPresent(classPath::add);
         }
         List<String> flags = new ArrayList<>();
         for (String key : List.of("Add-Opens", "Add-Exports")) {
@@ -138,7 +138,7 @@ public record UserProgram(List<Path> classPath, List<String> jvmFlags, String ma
                 : List.of(value.strip().split(" +"));
     }
 
-    private static Optional<Path> neighbour(Path jar, String reference) {
+    private static Optional<Path> resolveManifestEntry(Path jar, String reference) {
         try {
             URI uri = jar.toRealPath().toUri().resolve(reference);
             return "file".equals(uri.getScheme()) ? Optional.of(Path.of(uri)) : Optional.empty();

@@ -64,7 +64,8 @@ public final class RemoteNode implements Node {
         silenceLimit = settings.get(LauncherSettings.TIMEOUT);
         isPretend = hostsArePretend(settings);
         agentName = isPretend ? "its helper" : command.getFirst();
-        ProcessBuilder builder = new ProcessBuilder(RemoteStartCommand.shielded(command, System.getenv()));
+        ProcessBuilder builder =
+                new ProcessBuilder(RemoteStartCommand.withoutHarmfulSignalsOrVariables(command, System.getenv()));
         UserEnvironment.restore(builder.environment());
         agent = builder.start();
         Consumer<String> noise = line -> {

@@ -62,7 +62,7 @@ final class RemoteStartCommand {
      * <p>Ctrl-C, and often SIGUSR1, reach the whole process group, and would end ssh before it has carried the signal there
      * and the PEs' last words back. Other agents are left alone: one that starts the helper as its child would make the PEs deaf too.
      */
-    static List<String> shielded(List<String> command, Map<String, String> environment) {
+    static List<String> withoutHarmfulSignalsOrVariables(List<String> command, Map<String, String> environment) {
         List<String> unwanted = stepVariables(environment);
         if (command.getFirst().equals("srun") && !unwanted.isEmpty()) {
             List<String> words = new ArrayList<>(List.of("env"));

@@ -37,7 +37,7 @@ class RemoteStartCommandTest {
     @Test
     void sshOutlivesControlCAndSigusr1(@TempDir Path folder) throws IOException, InterruptedException {
         Path ssh = Files.createSymbolicLink(folder.resolve("ssh"), Path.of("/bin/sh"));
-        List<String> command = RemoteStartCommand.shielded(
+        List<String> command = RemoteStartCommand.withoutHarmfulSignalsOrVariables(
                 List.of(ssh.toString(), "-c", "kill -s INT $$; kill -s USR1 $$; exit 7"), Map.of());
 
         assertThat(new ProcessBuilder(command).start().waitFor()).isEqualTo(7);
@@ -86,7 +86,8 @@ class RemoteStartCommandTest {
         String name = "SLURM_" + suffix;
         Map<String, String> job = Map.of(name, "2");
         Settings slurm = Settings.of(Map.of("plm", "slurm"));
-        assertThat(RemoteStartCommand.shielded(RemoteStartCommand.command(HOST, slurm, job), job))
+        assertThat(RemoteStartCommand.withoutHarmfulSignalsOrVariables(
+                        RemoteStartCommand.command(HOST, slurm, job), job))
                 .startsWith("env", "-u", name, "srun")
                 .containsSubsequence("srun", "env", name + "=2", "helper");
     }
