@@ -26,6 +26,11 @@ public final class BodyGuard {
         threads.leave(entered);
     }
 
+    /** A quick test, after which {@link #check} is needed only if it is false. */
+    public boolean isIdle() {
+        return threads.current() == null;
+    }
+
     /** Throws in a body. The call completes "may not call". */
     public void check(String call) {
         if (BODY.equals(threads.current())) {

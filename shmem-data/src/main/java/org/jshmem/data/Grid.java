@@ -14,6 +14,7 @@ import org.jshmem.ExactSum;
 import org.jshmem.ReduceOp;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
+import org.jshmem.box.IndexBox;
 import org.jshmem.data.GridCalls.HaloMethod;
 import org.jshmem.data.TileFill.PointFunction;
 import org.jshmem.data.files.NpyFile;
@@ -44,7 +45,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     final TileLayout layout;
     final BodyGuard guard;
     final GridCalls calls;
-    final HaloFreshness freshness = new HaloFreshness();
+    final HaloFreshness freshness;
 
     /** Counts the team's grids from 1, and so is the same on all its PEs. */
     final long number;
@@ -78,6 +79,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         this.layout = values.layout;
         this.tiling = layout.tiling;
         this.number = TeamInternals.nextGridNumber(team);
+        this.freshness = new HaloFreshness(layout, walls);
         this.guard = new BodyGuard(team);
         this.fill = new TileFill(values);
         this.calls = new GridCalls(this, team);
@@ -277,7 +279,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         if (!changed.equals(walls)) {
             walls = changed;
             haloPlan = null;
-            pointsWritten();
+            freshness.wallsChanged(walls);
         }
     }
 
@@ -494,20 +496,12 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         }
     }
 
-    /** Where {@code getLocal} finds a point, which it may read. */
+    /** Where {@code getLocal} finds a point, which it may read. The JIT can lift these tests out of a program's loop. */
     final int indexToRead(int coordinates, int plane, int row, int column) {
-        requireDimensions(coordinates);
-        guard.check("getLocal");
-        if (!layout.owns(plane, row, column)) {
-            return haloIndexToRead(plane, row, column);
+        if (!isPlainAccess(coordinates, freshness.readable(), plane, row, column) || fill.isOverwriting()) {
+            checkRead(coordinates, plane, row, column);
         }
-        int index = layout.index(plane, row, column);
-        if (fill.hasOverwritten(index)) {
-            throw new IllegalStateException("the function of a fill reads point " + layout.describe(plane, row, column)
-                    + " of the same grid, which has its new value already. It may read only as far from its own point as"
-                    + " the halo is wide: fill another grid, and then call swapWith.");
-        }
-        return index;
+        return layout.index(plane, row, column);
     }
 
     final void fillPoints(int coordinates, PointFunction function) {
@@ -611,28 +605,47 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         requireSameTiles(argument, other);
     }
 
-    private int haloIndexToRead(int plane, int row, int column) {
+    private boolean isPlainAccess(int coordinates, IndexBox allowed, int plane, int row, int column) {
+        return coordinates == tiling.dimensions()
+                && !freed
+                && guard.isIdle()
+                && TileLayout.holds(allowed, plane, row, column);
+    }
+
+    private void checkRead(int coordinates, int plane, int row, int column) {
+        requireDimensions(coordinates);
+        guard.check("getLocal");
         int index = layout.checkedIndex(plane, row, column);
-        if (freshness.isStale(index)
+        if (layout.owns(plane, row, column)) {
+            if (fill.hasOverwritten(index)) {
+                throw new IllegalStateException(
+                        "the function of a fill reads point " + layout.describe(plane, row, column)
+                                + " of the same grid, which has its new value already. It may read only as far from its own point as"
+                                + " the halo is wide: fill another grid, and then call swapWith.");
+            }
+        } else if (freshness.isStale(index)
                 && !layout.isBoundary(walls, plane, row, column)
                 && !fill.isComputingDiscardedValue()) {
             throw new IllegalStateException("point " + layout.describe(plane, row, column) + " is in PE " + layout.pe
                     + "'s halo, which is stale: the grid has changed since its halos were last exchanged."
                     + " Call exchangeHalos() on all PEs first.");
         }
-        return index;
     }
 
     private void write(int coordinates, int plane, int row, int column, double value) {
-        requireDimensions(coordinates);
-        guard.check("setLocal");
-        if (!layout.owns(plane, row, column)) {
-            int index = layout.checkedIndex(plane, row, column);
-            if (!layout.isBoundary(walls, plane, row, column)) {
-                freshness.copySet(index);
-            }
+        if (!isPlainAccess(coordinates, freshness.neverStale(), plane, row, column)) {
+            checkWrite(coordinates, plane, row, column);
         }
         values.set(layout.index(plane, row, column), value);
+    }
+
+    private void checkWrite(int coordinates, int plane, int row, int column) {
+        requireDimensions(coordinates);
+        guard.check("setLocal");
+        int index = layout.checkedIndex(plane, row, column);
+        if (!layout.owns(plane, row, column) && !layout.isBoundary(walls, plane, row, column)) {
+            freshness.copySet(index);
+        }
     }
 
     private long[] byDimension(IntUnaryOperator property) {

@@ -33,6 +33,10 @@ final class TileFill {
         this.values = values;
     }
 
+    boolean isOverwriting() {
+        return overwrittenBefore > 0;
+    }
+
     boolean hasOverwritten(int index) {
         return index < overwrittenBefore;
     }

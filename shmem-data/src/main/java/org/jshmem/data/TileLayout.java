@@ -156,6 +156,13 @@ final class TileLayout {
         return beyond;
     }
 
+    /** The tile, widened through each fixed wall that it touches. */
+    IndexBox tileWithBoundary(GridWalls walls) {
+        return box(
+                axis -> isBeyondFixedWall(walls, axis, tile.from(axis) - 1) ? outer.from(axis) : tile.from(axis),
+                axis -> isBeyondFixedWall(walls, axis, tile.to(axis)) ? outer.to(axis) : tile.to(axis));
+    }
+
     boolean owns(int plane, int row, int column) {
         return holds(tile, plane, row, column);
     }
@@ -215,6 +222,10 @@ final class TileLayout {
         return text.toString();
     }
 
+    private boolean isBeyondFixedWall(GridWalls walls, int axis, int coordinate) {
+        return isBeyondWall(axis, coordinate) && walls.beside(axis, coordinate) == Wall.FIXED;
+    }
+
     /** Judges by the largest tile, so that all PEs refuse alike. */
     private void requireFit() {
         double points = 1;
@@ -239,7 +250,7 @@ final class TileLayout {
         return row < LONG_ROW ? row : lines * elementBytes % CACHE_WAY_BYTES == 0 ? lines + line : lines;
     }
 
-    private static boolean holds(IndexBox box, int plane, int row, int column) {
+    static boolean holds(IndexBox box, int plane, int row, int column) {
         return plane >= box.from(0)
                 && plane < box.to(0)
                 && row >= box.from(1)
