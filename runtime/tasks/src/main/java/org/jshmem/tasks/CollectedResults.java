@@ -9,10 +9,9 @@ import org.jshmem.tasks.journal.ResultRun;
 import org.jshmem.values.ValueReader;
 import org.jshmem.values.ValueType;
 import org.jshmem.values.ValueWriter;
-import org.jspecify.annotations.Nullable;
 
 /** Results that are all kept, as bytes until the end. */
-final class CollectedResults<R> implements TaskResults<R, List<R>> {
+final class CollectedResults<R> implements TaskResults<List<R>> {
     /** A run ends once it is this long, which bounds what one damaged byte of a journal costs. */
     private static final int RUN_BYTES = 16 << 10;
 
@@ -21,9 +20,6 @@ final class CollectedResults<R> implements TaskResults<R, List<R>> {
 
     private final int count;
     private final ValueType<R> type;
-    private final ValueWriter copy = new ValueWriter();
-
-    // Guarded by this.
     private final ArrayDeque<ResultRun> journaled = new ArrayDeque<>();
     private final List<ResultRun> fresh = new ArrayList<>();
     private final ByteArrayOutputStream openRun = new ByteArrayOutputStream();
@@ -36,30 +32,24 @@ final class CollectedResults<R> implements TaskResults<R, List<R>> {
     }
 
     @Override
-    public void copy(@Nullable R result) {
-        copy.truncate(0);
-        type.write(result, copy);
-    }
-
-    @Override
-    public synchronized void add(long index) {
+    public void add(long index, ValueWriter result) {
         if (index != openTo || openRun.size() >= RUN_BYTES) {
             closeRun();
             openFrom = index;
             openTo = index;
         }
-        openRun.write(copy.array(), 0, copy.size());
+        openRun.write(result.array(), 0, result.size());
         openTo++;
     }
 
     @Override
-    public synchronized void restore(List<ResultRun> runs, FarmSteps steps) {
+    public void restore(List<ResultRun> runs, FarmSteps steps) {
         journaled.addAll(runs);
     }
 
     /** A journal never needs the earlier runs again, since none is superseded. */
     @Override
-    public synchronized List<ResultRun> takeForJournal(boolean all) {
+    public List<ResultRun> takeForJournal(boolean all) {
         closeRun();
         List<ResultRun> runs = List.copyOf(fresh);
         journaled.addAll(runs);
@@ -73,7 +63,7 @@ final class CollectedResults<R> implements TaskResults<R, List<R>> {
     }
 
     @Override
-    public synchronized List<R> finish(FarmSteps steps) {
+    public List<R> finish(FarmSteps steps) {
         List<R> all = new ArrayList<>();
         steps.attempt(() -> {
             takeForJournal(false);

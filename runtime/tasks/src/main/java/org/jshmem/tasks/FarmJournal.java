@@ -22,6 +22,7 @@ import org.jshmem.tasks.journal.JournalHeader;
 import org.jshmem.tasks.journal.JournalRecords;
 import org.jshmem.tasks.journal.JournalWriter;
 import org.jshmem.tasks.journal.ResultRun;
+import org.jshmem.values.ValueWriter;
 
 /** One call's use of a journal. A result leaves the disk only once another record that stands for it is there. */
 final class FarmJournal {
@@ -32,7 +33,7 @@ final class FarmJournal {
     private final Path attemptFolder;
     private final JournalHeader header;
     private final FarmSteps steps;
-    private final TaskResults<?, ?> results;
+    private final TaskResults<?> results;
     private final JournalWriter writer;
 
     /** The files of earlier runs that this PE reads, until their results are in newer ones. */
@@ -53,7 +54,7 @@ final class FarmJournal {
             JournalFolder.JournalCall call,
             LongFunction<JournalHeader> headerOfCall,
             FarmSteps steps,
-            TaskResults<?, ?> results) {
+            TaskResults<?> results) {
         String text = call.number() + "/" + call.attemptFolder() + "/" + String.join("/", call.files());
         List<String> words = List.of(new String(steps.fromLeader(text.getBytes(UTF_8)), UTF_8).split("/"));
         this.path = path;
@@ -88,16 +89,21 @@ final class FarmJournal {
         return missing;
     }
 
+    /** Adds to the results while another thread may be saving them. */
+    synchronized void add(long index, ValueWriter result) {
+        results.add(index, result);
+    }
+
     /** Puts this PE's new results on the disk, and returns whether it could. One thread at a time may call it. */
     boolean save() {
-        broken = broken || !steps.attemptOn(path, () -> writer.append(results.takeForJournal(false)));
+        broken = broken || !steps.attemptOn(path, () -> writer.append(take(false)));
         return !broken;
     }
 
     /** The same for a call that goes on, and whose file must not grow for ever. */
     boolean saveAndCompact() {
         if (save() && results.supersedesRuns() && writer.hasDoubled()) {
-            broken = !steps.attemptOn(path, () -> writer.replace(results.takeForJournal(true)));
+            broken = !steps.attemptOn(path, () -> writer.replace(take(true)));
         }
         return !broken;
     }
@@ -106,7 +112,7 @@ final class FarmJournal {
     void finish() {
         if (results.supersedesRuns() && !isFinal) {
             if (steps.rank == 0) {
-                steps.attemptOn(path, () -> writer.replace(results.takeForJournal(true)));
+                steps.attemptOn(path, () -> writer.replace(take(true)));
             }
             steps.vote();
             if (steps.rank != 0) {
@@ -115,6 +121,10 @@ final class FarmJournal {
             removeInherited();
             steps.vote();
         }
+    }
+
+    private synchronized List<ResultRun> take(boolean all) {
+        return results.takeForJournal(all);
     }
 
     private void read(List<ResultRun> runs) throws IOException {

@@ -12,14 +12,9 @@ import org.jshmem.values.ValueWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Results that are combined into one. */
-final class ReducedResults<R> implements TaskResults<R, @Nullable R> {
+final class ReducedResults<R> implements TaskResults<@Nullable R> {
     private final long count;
     private final ValueType<R> type;
-    private final ValueWriter writer = new ValueWriter();
-    private final ValueReader reader = new ValueReader(RunPackets.EMPTY);
-    private @Nullable R copy;
-
-    /** Guarded by this. */
     private final ResultTree<R> tree;
 
     ReducedResults(long count, ValueType<R> type, BinaryOperator<R> operator) {
@@ -29,26 +24,18 @@ final class ReducedResults<R> implements TaskResults<R, @Nullable R> {
     }
 
     @Override
-    public void copy(@Nullable R result) {
-        writer.truncate(0);
-        type.write(result, writer);
-        reader.wrap(writer.array(), 0, writer.size());
-        copy = type.read(reader);
+    public void add(long index, ValueWriter result) {
+        tree.add(index, index + 1, result.array(), result.size());
     }
 
     @Override
-    public synchronized void add(long index) {
-        tree.add(index, index + 1, copy);
-    }
-
-    @Override
-    public synchronized void restore(List<ResultRun> runs, FarmSteps steps) {
+    public void restore(List<ResultRun> runs, FarmSteps steps) {
         sendHome(new ArrayList<>(runs), steps);
     }
 
     @Override
-    public synchronized List<ResultRun> takeForJournal(boolean all) {
-        return tree.encode(all);
+    public List<ResultRun> takeForJournal(boolean all) {
+        return tree.take(all);
     }
 
     @Override
@@ -58,7 +45,7 @@ final class ReducedResults<R> implements TaskResults<R, @Nullable R> {
 
     /** Afterwards the first PE holds the whole tree's result, for the journal, and the others hold nothing. */
     @Override
-    public synchronized @Nullable R finish(FarmSteps steps) {
+    public @Nullable R finish(FarmSteps steps) {
         List<ResultRun> own = new ArrayList<>();
         steps.attempt(() -> own.addAll(tree.removeAll()));
         sendHome(own, steps);
@@ -67,16 +54,16 @@ final class ReducedResults<R> implements TaskResults<R, @Nullable R> {
             RunPackets.unpack(second).forEach(tree::add);
             return RunPackets.pack(tree.removeAll());
         });
-        copy = null;
+        List<@Nullable R> whole = new ArrayList<>();
         steps.attempt(() -> {
-            for (ResultRun whole : RunPackets.unpack(root)) {
-                copy = type.read(new ValueReader(whole.bytes()));
+            for (ResultRun run : RunPackets.unpack(root)) {
+                whole.add(type.read(new ValueReader(run.bytes())));
                 if (steps.rank == 0) {
-                    tree.add(whole);
+                    tree.add(run);
                 }
             }
         });
-        return copy;
+        return whole.isEmpty() ? null : whole.getFirst();
     }
 
     /**

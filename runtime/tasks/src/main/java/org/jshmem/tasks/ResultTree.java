@@ -1,6 +1,7 @@
 package org.jshmem.tasks;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jshmem.tasks.journal.ResultRun;
@@ -13,33 +14,38 @@ import org.jspecify.annotations.Nullable;
  * The finished branches of the one tree along which results are combined. A branch covers 2<sup>k</sup> indices from a
  * multiple of 2<sup>k</sup>, cut off at the count. Two that make a larger one are combined as soon as both are here, so
  * a run of n tasks leaves at most 2 log n. Journals hold branches, so the tree never changes.
+ *
+ * <p>A branch's result is kept encoded. Decoding may change a value, as a record's constructor or a map's class does, so
+ * each is decoded exactly once, whether or not it has been sent or saved.
  */
 final class ResultTree<R> {
-    private static final class Branch<R> {
-        final long from;
+    private static final class Branch {
+        long from;
         long to;
-
-        @Nullable
-        R value;
-
+        byte[] bytes = RunPackets.EMPTY;
+        int length;
         boolean journaled;
 
-        Branch(long from, long to, @Nullable R value) {
-            this.from = from;
-            this.to = to;
-            this.value = value;
+        void set(byte[] result, int resultLength) {
+            if (bytes.length < resultLength) {
+                bytes = new byte[resultLength];
+            }
+            System.arraycopy(result, 0, bytes, 0, resultLength);
+            length = resultLength;
+            journaled = false;
         }
     }
 
     private final long count;
     private final ValueType<R> type;
     private final BinaryOperator<R> operator;
+    private final ValueWriter writer = new ValueWriter();
+    private final ValueReader reader = new ValueReader(RunPackets.EMPTY);
 
-    /** In index order. */
-    private final List<Branch<R>> branches = new ArrayList<>();
+    /** The branches in index order, and after them spare ones. */
+    private Branch[] branches = {};
 
-    /** Where the latest branch went. The next one is nearly always its neighbour. */
-    private int latest;
+    private int size;
 
     ResultTree(long count, ValueType<R> type, BinaryOperator<R> operator) {
         this.count = count;
@@ -48,39 +54,41 @@ final class ResultTree<R> {
     }
 
     void add(ResultRun run) {
-        add(run.from(), run.to(), type.read(new ValueReader(run.bytes())));
+        add(run.from(), run.to(), run.bytes(), run.bytes().length);
     }
 
-    void add(long from, long to, @Nullable R value) {
-        int at = Math.min(latest, branches.size());
-        while (at < branches.size() && branches.get(at).from < from) {
-            at++;
+    void add(long from, long to, byte[] result, int length) {
+        if (size == branches.length) {
+            branches = Arrays.copyOf(branches, 2 * size + 1);
+            for (int spare = size; spare < branches.length; spare++) {
+                branches[spare] = new Branch();
+            }
         }
-        while (at > 0 && branches.get(at - 1).from > from) {
-            at--;
+        Branch added = branches[size];
+        added.set(result, length);
+        added.from = from;
+        added.to = to;
+        int at = size++;
+        for (; at > 0 && branches[at - 1].from > from; at--) {
+            swap(at - 1, at);
         }
-        branches.add(at, new Branch<>(from, to, value));
         while (true) {
             if (areHalves(at - 1)) {
                 combine(--at);
             } else if (areHalves(at)) {
                 combine(at);
             } else {
-                latest = at;
                 return;
             }
         }
     }
 
-    /** Encodes the branches that have changed since the last call, or all. */
-    List<ResultRun> encode(boolean all) {
+    /** The branches that have changed since the last call, or all. */
+    List<ResultRun> take(boolean all) {
         List<ResultRun> runs = new ArrayList<>();
-        ValueWriter out = new ValueWriter();
-        for (Branch<R> branch : branches) {
+        for (Branch branch : Arrays.asList(branches).subList(0, size)) {
             if (all || !branch.journaled) {
-                out.truncate(0);
-                type.write(branch.value, out);
-                runs.add(new ResultRun(branch.from, branch.to, out.toByteArray()));
+                runs.add(new ResultRun(branch.from, branch.to, Arrays.copyOf(branch.bytes, branch.length)));
                 branch.journaled = true;
             }
         }
@@ -88,18 +96,19 @@ final class ResultTree<R> {
     }
 
     List<ResultRun> removeAll() {
-        List<ResultRun> runs = encode(true);
-        branches.clear();
+        List<ResultRun> runs = take(true);
+        branches = new Branch[0];
+        size = 0;
         return runs;
     }
 
     /** Whether this branch and the next are the two halves of a larger one. */
     private boolean areHalves(int at) {
-        if (at < 0 || at + 1 >= branches.size()) {
+        if (at < 0 || at + 1 >= size) {
             return false;
         }
-        Branch<R> left = branches.get(at);
-        Branch<R> right = branches.get(at + 1);
+        Branch left = branches[at];
+        Branch right = branches[at + 1];
         long half = left.to - left.from;
         return left.to == right.from
                 && (left.from & half) == 0
@@ -108,16 +117,26 @@ final class ResultTree<R> {
 
     @SuppressWarnings("NullAway") // The operator gets a null only where the program gave one.
     private void combine(int at) {
-        Branch<R> right = branches.remove(at + 1);
-        Branch<R> left = branches.get(at);
-        try {
-            left.value = operator.apply(left.value, right.value);
-        } catch (Throwable e) {
-            // The operator may have changed the value, which must not reach the journal.
-            branches.remove(at);
-            throw e;
-        }
+        Branch left = branches[at];
+        Branch right = branches[at + 1];
+        writer.truncate(0);
+        type.write(operator.apply(decode(left), decode(right)), writer);
+        left.set(writer.array(), writer.size());
         left.to = right.to;
-        left.journaled = false;
+        size--;
+        for (int gap = at + 1; gap < size; gap++) {
+            swap(gap, gap + 1);
+        }
+    }
+
+    private @Nullable R decode(Branch branch) {
+        reader.wrap(branch.bytes, 0, branch.length);
+        return type.read(reader);
+    }
+
+    private void swap(int a, int b) {
+        Branch first = branches[a];
+        branches[a] = branches[b];
+        branches[b] = first;
     }
 }

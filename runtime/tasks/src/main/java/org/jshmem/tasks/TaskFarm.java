@@ -17,6 +17,7 @@ import org.jshmem.tasks.journal.JournalFolder.JournalCall;
 import org.jshmem.tasks.journal.JournalHeader;
 import org.jshmem.values.KeyHash;
 import org.jshmem.values.ValueType;
+import org.jshmem.values.ValueWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +34,10 @@ final class TaskFarm<R, T extends @Nullable Object> {
     private final CollectiveGroup group;
     private final String method;
     private final ValueType<R> type;
-    private final TaskResults<R, T> results;
+    private final TaskResults<T> results;
     private final NamedCall call;
     private final FarmSteps steps;
+    private final ValueWriter result = new ValueWriter();
 
     /** Only this PE's own thread writes it. */
     private final AtomicLong done = new AtomicLong();
@@ -46,7 +48,7 @@ final class TaskFarm<R, T extends @Nullable Object> {
     private JournalCall journalCall = new JournalCall(0, "none", List.of());
     private @Nullable FarmJournal journal;
 
-    TaskFarm(TaskFarms farms, FarmRequest request, String method, ValueType<R> type, TaskResults<R, T> results) {
+    TaskFarm(TaskFarms farms, FarmRequest request, String method, ValueType<R> type, TaskResults<T> results) {
         this.farms = farms;
         this.me = farms.me;
         this.request = request;
@@ -178,9 +180,14 @@ final class TaskFarm<R, T extends @Nullable Object> {
     private boolean runTask(IndexedTask<R> task, long index, TaskQueue queue) {
         boolean ran = false;
         try {
-            results.copy(task.run(index));
+            result.truncate(0);
+            type.write(task.run(index), result);
             ran = true;
-            results.add(index);
+            if (journal == null) {
+                results.add(index, result);
+            } else {
+                journal.add(index, result);
+            }
             done.setOpaque(done.getPlain() + 1);
             return true;
         } catch (Throwable e) {
@@ -206,12 +213,12 @@ final class TaskFarm<R, T extends @Nullable Object> {
 
     private T finish() {
         steps.vote();
-        T result = results.finish(steps);
+        T whole = results.finish(steps);
         steps.vote();
         if (journal != null) {
             journal.finish();
         }
-        return result;
+        return whole;
     }
 
     private void saveNow() {

@@ -2,20 +2,17 @@ package org.jshmem.tasks;
 
 import java.util.List;
 import org.jshmem.tasks.journal.ResultRun;
+import org.jshmem.values.ValueWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The results that one PE holds. The thread that runs the tasks and the one that writes the journal may use it at once.
+ * The results that one PE holds. While a journal's thread runs, the {@link FarmJournal} guards it.
  *
- * @param <R> what a task gives
  * @param <T> what the whole call gives
  */
-sealed interface TaskResults<R, T extends @Nullable Object> permits ReducedResults, CollectedResults {
-    /** Takes a copy of a result, so that its task may reuse the object. What this throws counts as the task's. */
-    void copy(@Nullable R result);
-
-    /** Files that copy under an index. */
-    void add(long index);
+sealed interface TaskResults<T extends @Nullable Object> permits ReducedResults, CollectedResults {
+    /** Takes a copy of a task's encoded result. */
+    void add(long index, ValueWriter result);
 
     /** Collective: takes over results from a journal. None of them, on any PE, lies within another. */
     void restore(List<ResultRun> runs, FarmSteps steps);

@@ -24,7 +24,7 @@ class ResultTreeTest {
             long[] end = {count / 2, count};
             int most = 0;
             for (int pe = 0; pe < 2; pe++) {
-                trees.add(new ResultTree<>(count, ValueType.of(Long.class), Long::sum));
+                trees.add(new ResultTree<>(count, ValueType.of(Long.class), (first, _) -> first));
             }
             for (long turn = 0; turn < count; turn++) {
                 int pe = turn % 4 == 0 ? 0 : 1;
@@ -33,9 +33,9 @@ class ResultTreeTest {
                     next[pe] = missing.splitPoint(next[1 - pe], end[pe]);
                     end[1 - pe] = next[pe];
                 }
-                trees.get(pe).add(next[pe], ++next[pe], 1L);
+                trees.get(pe).add(next[pe], ++next[pe], new byte[1], 1);
                 if (turn % 499 == 0 || turn == count - 1) {
-                    most = Math.max(most, trees.get(pe).encode(true).size());
+                    most = Math.max(most, trees.get(pe).take(true).size());
                 }
             }
             assertThat(most).isBetween(2, 3 * (Long.SIZE - Long.numberOfLeadingZeros(count)));

@@ -49,6 +49,23 @@ class TasksTest {
         assertThat(none.collect(Long.class, _ -> 1L)).isEmpty();
     }
 
+    /** Each copy differs from the last, as a vector that normalises itself may. */
+    private record Generation(long copies) {
+        Generation {
+            copies++;
+        }
+    }
+
+    @ShmemTest(
+            pes = {1, 5},
+            spml = "shm")
+    void aValueIsCopiedOnceWhetherOrNotItTravels(Shmem shmem) {
+        Generation root = shmem.world()
+                .tasks(100)
+                .reduce(Generation.class, _ -> new Generation(0), (a, b) -> new Generation(a.copies + b.copies));
+        assertThat(root.copies).isEqualTo(2 * (100 + 99));
+    }
+
     @ShmemTest(pes = 5)
     void everyTaskRunsOnceHoweverThePesRace(Shmem shmem) {
         for (int round = 0; round < 300; round += 3) {
