@@ -12,6 +12,7 @@ record PeFarmListener(PeRuntime pe) implements FarmListener {
     @Override
     public void journaledTasksChanged() {
         pe.blocks.updateWriteGuards();
+        pe.mailboxes.checkNextSends();
     }
 
     @Override

@@ -204,7 +204,8 @@ public abstract class LocalMailbox implements WaitReason {
         try {
             checkReady();
             channel.checkPe(pe);
-            return outboxes.open(pe);
+            waiter.journaledThreads().checkMay("send");
+            return outboxes.open(pe, !waiter.journaledThreads().any());
         } catch (RuntimeException | Error e) {
             own.endSend();
             throw e;

@@ -115,6 +115,11 @@ public final class Mailboxes implements MailboxProgress {
         }
     }
 
+    /** Makes the next send to each PE take the path on which a task with a journal is refused. */
+    public void checkNextSends() {
+        Stream.of(open).forEach(mailbox -> mailbox.outboxes.hideFromSends());
+    }
+
     /** Makes every later call throw. */
     public void closeAll(String reason) {
         Stream.of(open).forEach(mailbox -> mailbox.close(reason));

@@ -9,6 +9,9 @@ final class Outboxes {
     private static final long PATIENCE_NANOS = 250_000_000;
 
     /** Each is made at first use. */
+    private final @Nullable Outbox[] all;
+
+    /** Those that a send may use with no further check. */
     final @Nullable Outbox[] byReceiver;
 
     private final BatchChannel channel;
@@ -22,6 +25,7 @@ final class Outboxes {
         this.batchBytes = channel.batchBytes();
         // The margin lets the last message fit too, unless it is large.
         this.fullBytes = batchBytes - batchBytes / 16;
+        this.all = new Outbox[pes];
         this.byReceiver = new Outbox[pes];
     }
 
@@ -34,13 +38,18 @@ final class Outboxes {
         return bytes;
     }
 
-    Outbox open(int receiver) {
-        Outbox out = byReceiver[receiver];
+    Outbox open(int receiver, boolean skipsLaterChecks) {
+        Outbox out = all[receiver];
         if (out == null) {
             out = new Outbox(receiver);
-            byReceiver[receiver] = out;
+            all[receiver] = out;
         }
+        byReceiver[receiver] = skipsLaterChecks ? out : null;
         return out;
+    }
+
+    void hideFromSends() {
+        Arrays.fill(byReceiver, null);
     }
 
     /** Notes an outbox's first message since the last {@link #sendAll}. Returns true if that is all that a send must do. */
@@ -97,7 +106,7 @@ final class Outboxes {
 
     /** Called again and again while a send waits for a receiver. */
     void checkForStall(int receiver) {
-        Outbox out = byReceiver[receiver];
+        Outbox out = all[receiver];
         if (out != null) {
             out.isReceiverStalled = System.nanoTime() - out.takenAtNanos >= PATIENCE_NANOS;
         }
@@ -111,7 +120,8 @@ final class Outboxes {
 
     /** Drops the outboxes, so that every later send takes the path on which the mailbox checks its state. */
     void close() {
-        Arrays.fill(byReceiver, null);
+        Arrays.fill(all, null);
+        hideFromSends();
     }
 
     private void send(Outbox out) {

@@ -66,7 +66,8 @@ final class TaskFarm<R, T extends @Nullable Object> {
                 request.count(),
                 request.seed(),
                 type.fingerprint(),
-                path == null ? 0 : KeyHash.of(path.toString()));
+                // Hosts may mount the folder at different places.
+                path == null ? 0 : KeyHash.of(String.valueOf(path.getFileName())));
         this.steps = new FarmSteps(group, me, call.subject());
     }
 

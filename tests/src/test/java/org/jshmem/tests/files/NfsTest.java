@@ -20,7 +20,8 @@ class NfsTest {
      * Each gets the mounts as its arguments, in which PE n uses the folder n, and throws if it finds a fault. They share
      * the server's folder, so each keeps to names of its own.
      */
-    private static final List<Class<?>> PROGRAMS = List.of(NfsFilesProgram.class, NfsCheckpointProgram.class);
+    private static final List<Class<?>> PROGRAMS =
+            List.of(NfsFilesProgram.class, NfsCheckpointProgram.class, NfsJournalProgram.class);
 
     @TestFactory
     @Timeout(value = 16, unit = TimeUnit.MINUTES)

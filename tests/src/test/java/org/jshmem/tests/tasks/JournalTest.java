@@ -17,6 +17,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jshmem.Mailbox;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.SignalOp;
@@ -217,6 +218,20 @@ class JournalTest {
         assertThat(tasks(shmem, 4)
                         .collect(Long.class, task -> longs.get(task.index(), 0) + longs.atomicFetch(task.index(), 1)))
                 .containsExactly(0L, 0L, 14L, 0L);
+    }
+
+    @ShmemTest(pes = 2, spml = "shm")
+    void onlyATaskWithoutAJournalMaySend(Shmem shmem) {
+        Mailbox<Long> mailbox = shmem.world().newMailbox(Long.class);
+        mailbox.onMessage((message, _) -> assertThat(ran.add(message)).isTrue());
+        shmem.world().tasks(10).forEach(task -> mailbox.send(task.index(), 0));
+        // This leaves a batch open, as a send's quickest path needs.
+        mailbox.send(10L + shmem.myPe(), 0);
+        assertThatThrownBy(() -> tasks(shmem, 2).forEach(_ -> mailbox.send(-1L, 0)))
+                .hasMessageContaining("a task with a journal may not send");
+        mailbox.send(12L + shmem.myPe(), 0);
+        mailbox.drain();
+        assertThat(ran).hasSize(14).doesNotContain(-1L);
     }
 
     @ShmemTest(pes = 3, spml = "shm")
