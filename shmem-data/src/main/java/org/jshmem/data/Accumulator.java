@@ -21,8 +21,8 @@ import org.jshmem.SymmetricLongArray;
  * @param <V> the Java array of the element type
  */
 abstract class Accumulator<V> {
-    /** How many adds are carried out at a time. */
-    static final int RUN = 512;
+    /** How many adds of two longs are prefetched at a time. */
+    private static final int RUN = 512;
 
     private static final int HEADER = 2;
 
@@ -49,8 +49,6 @@ abstract class Accumulator<V> {
     private final boolean ordered;
 
     private final Backlog[] backlogs;
-    private final long[] runOffsets = new long[RUN];
-    private final long[] runBits = new long[RUN];
 
     /** Whether this PE's adds of the current call take one long each. */
     private boolean packed;
@@ -92,11 +90,13 @@ abstract class Accumulator<V> {
     /** Calls {@link #append} until a bucket is full, and returns the next index to sort. */
     abstract int sort(long[] indices, V values, int from, int count);
 
-    /** Reads elements of this PE's, in a loop so short that many cache misses overlap. */
-    abstract void prefetch(long[] offsets, int count);
+    /** Carries out adds of one long each. The loop is short enough for many cache misses to overlap. */
+    abstract void addPacked(long[] words, int from, int to);
 
-    /** Adds values, given as bits, to this PE's elements. */
-    abstract void add(long[] offsets, long[] bits, int count);
+    /** Reads the elements that adds of two longs name, since the loop that adds them overlaps fewer misses. */
+    abstract void prefetchPairs(long[] words, int from, int to);
+
+    abstract void addPairs(long[] words, int from, int to);
 
     /** Puts an add into its owner's bucket, and returns whether that is now full. */
     final boolean append(long i, long bits) {
@@ -195,33 +195,17 @@ abstract class Accumulator<V> {
 
     /** Does the adds of the bucket that starts there. */
     private void carryOut(long[] words, int start) {
-        int each = (int) words[start + 1];
-        for (int at = start + HEADER, end = start + (int) words[start], run; at < end; at += run * each) {
-            run = Math.min(RUN, (end - at) / each);
-            if (each == 1) {
-                unpack(words, at, run);
-            } else {
-                unpair(words, at, run);
-            }
+        int end = start + (int) words[start];
+        if (words[start + 1] == 1) {
+            addPacked(words, start + HEADER, end);
+            return;
+        }
+        for (int from = start + HEADER; from < end; from += 2 * RUN) {
+            int to = Math.min(end, from + 2 * RUN);
             if (blocks.block > CACHED_ELEMENTS) {
-                prefetch(runOffsets, run);
+                prefetchPairs(words, from, to);
             }
-            add(runOffsets, runBits, run);
-        }
-    }
-
-    private void unpack(long[] words, int from, int count) {
-        System.arraycopy(words, from, runBits, 0, count);
-        for (int k = 0; k < count; k++) {
-            runOffsets[k] = runBits[k] & 0xffff_ffffL;
-            runBits[k] >>= Integer.SIZE;
-        }
-    }
-
-    private void unpair(long[] words, int from, int count) {
-        for (int k = 0; k < count; k++) {
-            runOffsets[k] = words[from + 2 * k];
-            runBits[k] = words[from + 2 * k + 1];
+            addPairs(words, from, to);
         }
     }
 

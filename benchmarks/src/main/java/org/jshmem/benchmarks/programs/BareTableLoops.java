@@ -11,8 +11,9 @@ import org.jshmem.SymmetricLongArray;
 import org.jshmem.benchmarks.LoopTimer;
 
 /**
- * The least that Java can take for {@code getAll} and {@code addAll} on the large table: plain loops over one segment
- * of shared memory, with no owners to find. It reports nothing unless all PEs share memory.
+ * The least that Java can take for {@code getAll}, {@code addAll} and {@code accumulate} on the large table: plain loops
+ * over one segment of shared memory, with no owners to find and nothing to send. It reports nothing unless all PEs share
+ * memory.
  */
 final class BareTableLoops {
     private static final VarHandle CELL = JAVA_LONG.varHandle();
@@ -46,8 +47,39 @@ final class BareTableLoops {
                 "addall-bare");
 
         timer.report("gather-bare", 0, timer.measure(wanted.length, n -> get(table, wanted, values, (int) n)));
-        LoopTimer.require(Arrays.stream(values).allMatch(value -> value > 0), "gather-bare");
+        LoopTimer.require(
+                Arrays.equals(
+                        values,
+                        Arrays.stream(wanted)
+                                .map(i -> table.getAtIndex(JAVA_LONG, i))
+                                .toArray()),
+                "gather-bare");
         memory.free();
+        scatter(timer);
+    }
+
+    /** Only the owner's half of the work: each PE adds to cells of its own. */
+    private static void scatter(LoopTimer timer) {
+        SymmetricLongArray memory = timer.shmem().mallocLong(ArrayPrograms.LARGE.cellsPerPe());
+        MemorySegment table = memory.localSegment();
+        long[] wanted = Arrays.stream(ArrayPrograms.LARGE.indices(timer))
+                .map(i -> i % memory.length())
+                .toArray();
+        long[] added = {0};
+
+        timer.report("scatter-bare", 0, timer.measure(wanted.length, n -> {
+            increment(table, wanted, (int) n);
+            added[0] += n;
+        }));
+
+        LoopTimer.require(Arrays.stream(table.toArray(JAVA_LONG)).sum() == added[0], "scatter-bare");
+        memory.free();
+    }
+
+    private static void increment(MemorySegment table, long[] indices, int count) {
+        for (int k = 0; k < count; k++) {
+            table.setAtIndex(JAVA_LONG, indices[k], table.getAtIndex(JAVA_LONG, indices[k]) + 1);
+        }
     }
 
     private static void get(MemorySegment table, long[] indices, long[] dest, int count) {
