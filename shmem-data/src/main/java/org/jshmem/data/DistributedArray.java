@@ -50,6 +50,9 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
     /** The call of {@code fill} that is running. Only its own thread acts on it, so it need not be volatile. */
     private @Nullable ArrayFill fill;
 
+    /** The thread that is in {@code accumulate}, whose plain adds would lose those of any other. */
+    volatile @Nullable Thread accumulating;
+
     /** Whether the program has this PE's elements as a symmetric array, whose use this class cannot see. */
     private volatile boolean localTaken;
 
@@ -233,6 +236,7 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
     /** The owner of an element that is about to be read or written. */
     final int ownerForAccess(long i) {
         int pe = owner(i);
+        checkNotAccumulating();
         checkAccess(i);
         return pe;
     }
@@ -246,6 +250,7 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
     /** Checks a range of this array, and the range of a Java array that it is copied to or from. */
     final void checkRange(long i, long count, int index, int javaLength) {
         checkLive();
+        checkNotAccumulating();
         Objects.checkFromIndexSize(i, count, blocks.length);
         Objects.checkFromIndexSize(index, count, javaLength);
         if (count > 0) {
@@ -257,6 +262,7 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
     /** Checks the first indices, and that the named argument has an element for each. */
     final void checkIndices(long[] indices, int count, String argument, int javaLength) {
         checkLive();
+        checkNotAccumulating();
         Objects.checkFromIndexSize(0, count, Objects.requireNonNull(indices, "indices").length);
         if (javaLength < count) {
             throw new IndexOutOfBoundsException(
@@ -265,6 +271,14 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
         blocks.check(indices, count);
         for (int k = 0; fill != null && k < count; k++) {
             checkAccess(indices[k]);
+        }
+    }
+
+    private void checkNotAccumulating() {
+        Thread other = accumulating;
+        if (other != null && !other.equals(Thread.currentThread())) {
+            throw new IllegalStateException("another thread is in accumulate on this " + this
+                    + ", which adds without atomics. Wait for it to return, or use addAll in its place.");
         }
     }
 

@@ -12,11 +12,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.CollectiveMismatchException;
 import org.jshmem.HeapExhaustedException;
+import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.internal.HeapSpan;
@@ -232,6 +234,22 @@ class DistributedArrayTest {
         boolean shared =
                 IntStream.range(0, 3).noneMatch(pe -> shmem.transport(pe).equals("tcp"));
         assertThat(HeapSpan.of(shmem.mallocLong(1), 3) != null).isEqualTo(shared);
+    }
+
+    @ShmemTest(pes = 2, spml = "shm")
+    void anotherThreadIsRefusedDuringAccumulate(Shmem shmem) {
+        DistributedLongArray array = DistributedLongArray.create(shmem, 10);
+        CompletableFuture<?> adder = CompletableFuture.runAsync(() -> {
+            while (!array.isFreed()) {
+                array.atomicInc(0);
+            }
+        }, Thread.ofPlatform().daemon()::start);
+        long[] zeros = new long[100_000];
+        while (shmem.world().reduce(ReduceOp.MIN, adder.isDone() ? 1 : 0) == 0) {
+            array.accumulate(zeros, zeros);
+        }
+        assertThat(adder.exceptionNow()).hasMessageContaining("another thread is in accumulate");
+        array.atomicInc(0);
     }
 
     @ShmemTest(pes = 5)

@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -22,6 +23,9 @@ import org.jshmem.ShmemException;
 /** One PE's lines of a UTF-8 file. */
 public final class LineShare extends InputStream {
     private static final int BUFFER_BYTES = 1 << 16;
+
+    /** Closes the file of a stream that the program has dropped before its end. */
+    private static final Cleaner CLEANER = Cleaner.create(Thread.ofPlatform().name("jshmem-cleaner").factory());
 
     private final TeamInputFile file;
     private long position;
@@ -47,6 +51,7 @@ public final class LineShare extends InputStream {
 
     /** The stream closes the file, and so does reading it to its end. */
     public Stream<String> lines() {
+        CLEANER.register(this, file::close);
         BufferedReader reader = new BufferedReader(new InputStreamReader(this, UTF_8.newDecoder()));
         var lines =
                 new Spliterators.AbstractSpliterator<String>(
@@ -98,7 +103,7 @@ public final class LineShare extends InputStream {
     /** Of the bytes before the buffer's position. */
     private static int checksum(ByteBuffer bytes) {
         CRC32C checksum = new CRC32C();
-        checksum.update(bytes.array(), 0, bytes.position());
+        checksum.update(bytes.slice(0, bytes.position()));
         return (int) checksum.getValue();
     }
 
