@@ -239,11 +239,13 @@ class DistributedArrayTest {
     @ShmemTest(pes = 2, spml = "shm")
     void anotherThreadIsRefusedDuringAccumulate(Shmem shmem) {
         DistributedLongArray array = DistributedLongArray.create(shmem, 10);
-        CompletableFuture<?> adder = CompletableFuture.runAsync(() -> {
-            while (!array.isFreed()) {
-                array.atomicInc(0);
-            }
-        }, Thread.ofPlatform().daemon()::start);
+        CompletableFuture<?> adder = CompletableFuture.runAsync(
+                () -> {
+                    while (!array.isFreed()) {
+                        array.atomicInc(0);
+                    }
+                },
+                Thread.ofPlatform().daemon()::start);
         long[] zeros = new long[100_000];
         while (shmem.world().reduce(ReduceOp.MIN, adder.isDone() ? 1 : 0) == 0) {
             array.accumulate(zeros, zeros);

@@ -25,7 +25,8 @@ public final class LineShare extends InputStream {
     private static final int BUFFER_BYTES = 1 << 16;
 
     /** Closes the file of a stream that the program has dropped before its end. */
-    private static final Cleaner CLEANER = Cleaner.create(Thread.ofPlatform().name("jshmem-cleaner").factory());
+    private static final Cleaner CLEANER =
+            Cleaner.create(Thread.ofPlatform().name("jshmem-cleaner").factory());
 
     private final TeamInputFile file;
     private long position;

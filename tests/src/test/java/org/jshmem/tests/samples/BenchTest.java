@@ -57,6 +57,13 @@ class BenchTest {
     }
 
     @Test
+    void arrayProgramsCheckTheirAnswers() throws Throwable {
+        assertThat(names(bench(2, "shm", "programs gather scatter addall scatter-small bare --format tsv" + BRIEFLY)))
+                .containsExactly(
+                        "gather", "scatter", "addall", "scatter-small", "addall-bare", "gather-bare", "scatter-bare");
+    }
+
+    @Test
     void gridProgramsCheckTheirAnswers() throws Throwable {
         assertThat(names(bench(3, "shm", "programs heat cg star --format tsv" + BRIEFLY)))
                 .containsExactly("heat", "cg", "star");
