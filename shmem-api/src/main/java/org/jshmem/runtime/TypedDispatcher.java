@@ -28,26 +28,29 @@ final class TypedDispatcher implements MessageDispatcher {
         ValueReader in = new ValueReader(batch.bytes);
         in.wrap(batch.bytes, batch.position, batch.size);
         int count = 0;
-        for (; in.hasMore(); count++) {
-            int start = in.position();
-            Object message;
-            try {
-                message = CODEC.read(in);
-            } catch (Throwable e) {
-                // A record's constructor has thrown. The messages after this one are still good.
-                skipMessage(batch, start);
-                throw e;
+        try {
+            for (; in.hasMore(); count++) {
+                int start = in.position();
+                Object message;
+                try {
+                    message = CODEC.read(in);
+                } catch (Throwable e) {
+                    // A record's constructor has thrown. The messages after this one are still good.
+                    in.wrap(batch.bytes, endOfMessage(batch, start), batch.size);
+                    throw e;
+                }
+                target.handle(message, from);
             }
+        } finally {
             batch.position = in.position();
-            target.handle(message, from);
         }
         return count;
     }
 
-    private static void skipMessage(MessageBatch batch, int start) {
+    private static int endOfMessage(MessageBatch batch, int start) {
         ValueReader in = new ValueReader(batch.bytes);
         in.wrap(batch.bytes, start, batch.size);
         TYPE.skip(in);
-        batch.position = in.position();
+        return in.position();
     }
 }
