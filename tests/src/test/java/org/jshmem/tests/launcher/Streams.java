@@ -18,6 +18,13 @@ public final class Streams {
         switch (args[0]) {
             case "dribble" -> dribble(rank);
             case "digest" -> System.out.println(rank + " read " + slowDigest());
+            case "digest-after-a-failure" -> {
+                if (new File(args[1]).createNewFile()) {
+                    System.in.skipNBytes(300_000);
+                    System.exit(3);
+                }
+                System.out.println(slowDigest());
+            }
             case "flood" -> {
                 while (true) {
                     System.out.println("more");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamsTest {
@@ -60,6 +62,26 @@ class StreamsTest {
 
         assertThat(result.outLines())
                 .containsExactlyInAnyOrder("0 read " + digest(bytes), "1 read " + digest(new byte[0]));
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({"localhost, cat |", "localhost, exec", "far, cat |", "far, exec"})
+    void aRestartedJobReadsItsInputFromTheSamePlace(String host, String way)
+            throws IOException, NoSuchAlgorithmException {
+        byte[] bytes = new byte[1_000_000];
+        new Random(2).nextBytes(bytes);
+        Path input =
+                Files.write(Files.writeString(folder.resolve("input"), "title\n"), bytes, StandardOpenOption.APPEND);
+
+        Result result = Command.jshmem("run", "--host", host + ":1", "--max-restarts", "1")
+                .args(FakeHosts.options(folder, ""))
+                .program(Streams.class, "digest-after-a-failure", folder + "/failed")
+                .under("sh", "-c", "read -r _; " + way + " \"$@\"", "sh")
+                .stdin(input)
+                .run();
+
+        assertThat(result.expectSuccess().outLines()).containsExactly(digest(bytes));
     }
 
     @Test

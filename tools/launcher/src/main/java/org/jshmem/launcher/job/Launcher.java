@@ -16,6 +16,7 @@ import org.jshmem.bootstrap.hub.Hub;
 import org.jshmem.launcher.node.BackgroundThreads;
 import org.jshmem.launcher.node.Signal;
 import org.jshmem.launcher.node.StandardStreams;
+import org.jshmem.launcher.node.StdinReplay;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.remote.RemoteNode;
 import org.jshmem.mca.Settings;
@@ -63,6 +64,9 @@ public final class Launcher {
         Signal.handle(List.of(Signal.values()), signal -> events.add(new AttemptEvent.Signalled(signal)));
         Deadline timeLimit = Deadline.ofLimit(job.timeout());
         RemainingHosts hosts = new RemainingHosts(request, job.minPes());
+        if (job.maxRestarts() > 0) {
+            StdinReplay.prepare(workspace.resolve("stdin"));
+        }
         for (int restart = 1; ; restart++) {
             AttemptOutcome outcome = onHosts(hosts, timeLimit, job.timeout(), (nodes, placements) -> {
                 onPlaced.accept(placements);
@@ -70,6 +74,12 @@ public final class Launcher {
             });
             int status = report(outcome);
             if (!outcome.retry() || restart > job.maxRestarts()) {
+                return status;
+            }
+            Optional<String> inputLost = StdinReplay.rewind();
+            if (inputLost.isPresent()) {
+                userOutput.say("jshmem: the job is not started again, since its stdin could not be kept: "
+                        + inputLost.get() + ". Give it a file instead.");
                 return status;
             }
             userOutput.say("jshmem: starting the job again (restart " + restart + " of " + job.maxRestarts() + ")");

@@ -18,7 +18,9 @@ import java.util.concurrent.locks.LockSupport;
  * channel, so threads that use these are never interrupted.
  */
 public final class StandardStreams {
-    public static final InputStream IN = new WaitingInput(new FileInputStream(FileDescriptor.in).getChannel());
+    static final FileChannel IN_CHANNEL = new FileInputStream(FileDescriptor.in).getChannel();
+
+    public static final InputStream IN = new WaitingInput(IN_CHANNEL);
     public static final OutputStream OUT = new WaitingOutput(FileDescriptor.out, "/dev/stdout");
     public static final OutputStream ERR = new WaitingOutput(FileDescriptor.err, "/dev/stderr");
 
@@ -41,6 +43,19 @@ public final class StandardStreams {
     }
 
     private StandardStreams() {}
+
+    static boolean inputIsFile() {
+        return Files.isRegularFile(Path.of("/dev/stdin"));
+    }
+
+    static boolean inputIsPipe() throws IOException {
+        return Files.exists(Path.of("/dev/stdin")) && isPipeOrSocket(Path.of("/dev/stdin"));
+    }
+
+    private static boolean isPipeOrSocket(Path stream) throws IOException {
+        int type = (int) Files.getAttribute(stream, "unix:mode") & FILE_TYPE_BITS;
+        return type == PIPE || type == SOCKET;
+    }
 
     private static void pause(int failures) {
         LockSupport.parkNanos(FIRST_PAUSE_NANOS << Math.min(failures, MAX_DOUBLINGS));
@@ -103,8 +118,7 @@ public final class StandardStreams {
             try {
                 return channel.write(bytes);
             } catch (IOException e) {
-                int type = (int) Files.getAttribute(file, "unix:mode") & FILE_TYPE_BITS;
-                throw type == PIPE || type == SOCKET ? new ReaderLeftException(e) : e;
+                throw isPipeOrSocket(file) ? new ReaderLeftException(e) : e;
             }
         }
     }

@@ -16,7 +16,7 @@ import org.jshmem.mca.jvm.Terminal;
  * This process's stdin, read from first use on. A read of it cannot be called off, so one thread reads for all attempts
  * at a job: a failed attempt's own reader would swallow what is typed for the next.
  */
-public final class StdinReader {
+final class StdinReader {
     private static final int CHUNK = 64 << 10;
     private static final int O_NONBLOCK = 0x800;
     private static final Duration FOREGROUND_POLL = Duration.ofMillis(200);
@@ -26,16 +26,17 @@ public final class StdinReader {
     private StdinReader() {}
 
     /** The next bytes; none at the end, however often that is asked for. */
-    public static byte[] take() throws InterruptedException {
+    static byte[] take() throws InterruptedException {
         if (!STARTED.getAndSet(true)) {
             BackgroundThreads.start("jshmem-stdin-reader", StdinReader::read);
         }
         return CHUNKS.take();
     }
 
-    /** False where a PE's own read would fail for want of data, or would stop a job that is in the background. */
+    /** False where a PE's own read would fail for want of data, would stop a job in the background, or must be recorded. */
     static boolean suitsAPe() {
         return !STARTED.get()
+                && !StdinReplay.isRecording()
                 && !isNonBlocking()
                 && !(Terminal.feedsInput()
                         && ProcessStatus.of(ProcessHandle.current())
@@ -46,7 +47,8 @@ public final class StdinReader {
     /** Copies to the end, or until the reader has gone. */
     static void copyTo(OutputStream pipe) throws InterruptedException {
         try (pipe) {
-            for (byte[] bytes = take(); bytes.length > 0; bytes = take()) {
+            StdinReplay.StdinChunks input = StdinReplay.open();
+            for (byte[] bytes = input.next(); bytes.length > 0; bytes = input.next()) {
                 pipe.write(bytes);
                 pipe.flush();
             }

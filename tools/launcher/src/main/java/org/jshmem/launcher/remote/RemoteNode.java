@@ -19,7 +19,7 @@ import org.jshmem.bootstrap.job.LauncherSettings;
 import org.jshmem.launcher.node.BackgroundThreads;
 import org.jshmem.launcher.node.Node;
 import org.jshmem.launcher.node.NodeLaunch;
-import org.jshmem.launcher.node.StdinReader;
+import org.jshmem.launcher.node.StdinReplay;
 import org.jshmem.launcher.node.StreamForwarder;
 import org.jshmem.launcher.node.UserEnvironment;
 import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
@@ -161,7 +161,8 @@ public final class RemoteNode implements Node {
     }
 
     private void forwardStdin() throws InterruptedException {
-        for (byte[] bytes = StdinReader.take(); bytes.length > 0; bytes = StdinReader.take()) {
+        StdinReplay.StdinChunks input = StdinReplay.open();
+        for (byte[] bytes = input.next(); bytes.length > 0; bytes = input.next()) {
             tell(new HelperMessage(HelperMessageKind.STDIN, 0, bytes));
             stdinTaken.acquire();
         }
