@@ -547,6 +547,27 @@
             </executions>
           </plugin>
           <plugin>
+            <!-- Side by side, as in the archive, so that the links between the modules' pages work. -->
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>gather-javadoc</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.basedir}/../target/javadoc/${project.artifactId}</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>${project.build.directory}/reports/apidocs</directory>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
