@@ -47,8 +47,8 @@ import org.jspecify.annotations.Nullable;
  * {@code BigDecimal}, {@code UUID}, {@code Instant}, {@code Duration}, {@code LocalDate} and {@code LocalDateTime}.
  * A component or element may also be a
  * primitive, null, or a {@code List}, {@code Set} or {@code Map} of those. What arrives is a copy, on the sender too.
- * If encoding, an owner function or an operator throws on one PE, the call throws on all: that exception there, and a
- * {@link ShmemException} that quotes it elsewhere.
+ * If encoding, decoding, an owner function or an operator throws on one PE, the call throws on all: that exception
+ * there, and a {@link ShmemException} that quotes it elsewhere.
  *
  * <p>A method whose name ends in {@code Async} returns without waiting for any PE, and a thread of the library does the
  * work while the program computes. Its buffers are busy until its future completes. Blocking and asynchronous calls
