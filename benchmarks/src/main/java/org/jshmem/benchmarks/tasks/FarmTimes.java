@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.LongStream;
 import org.jshmem.RandomStreams;
 import org.jshmem.ReduceOp;
 import org.jshmem.Tasks;
@@ -29,13 +28,13 @@ final class FarmTimes {
         long count = 10_000_000 / scale;
         long steps = steps(1);
         double plain = plainNanos(count / 10, steps) * 10 / team.nPes();
-        double farm = farmNanos(team.tasks(count), count, _ -> steps);
+        double farm = farmNanos(team.tasks(count), count, task -> compute(task.index(), steps));
         return List.of(format(
                 "%,d tasks of %.2f us took %.2f s, so the PEs were %.1f%% busy",
                 count, plain * team.nPes() / count / 1e3, farm / 1e9, 100 * plain / farm));
     }
 
-    /** One task in a hundred costs a thousand times as much as the others. */
+    /** One task in a hundred costs a thousand times as much as the others. The ideal shares out the time spent in tasks. */
     List<String> uneven() {
         long count = Math.max(100, 2000L * team.nPes() / scale);
         Map<String, LongUnaryOperator> places = new TreeMap<>(Map.of(
@@ -47,19 +46,30 @@ final class FarmTimes {
         List<String> lines = new ArrayList<>();
         places.forEach((name, place) -> {
             LongUnaryOperator cost = i -> place.applyAsLong(i) < count / 100 ? 1000 * cheap : cheap;
-            long all = LongStream.range(0, count).map(cost).sum();
-            double ideal = plainNanos(all / cheap / 10, cheap) * 10 / team.nPes();
-            double farm = farmNanos(team.tasks(count), count, cost);
+            long[] inTasks = {0};
+            double farm = farmNanos(team.tasks(count), count, task -> {
+                long start = System.nanoTime();
+                long one = compute(task.index(), cost.applyAsLong(task.index()));
+                inTasks[0] += System.nanoTime() - start;
+                return one;
+            });
+            double ideal = team.reduce(ReduceOp.SUM, (double) inTasks[0]) / team.nPes();
             lines.add(format("long tasks %s: %.3f s, %.3f times the ideal", name, farm / 1e9, farm / ideal));
         });
         return lines;
     }
 
+    /** The best of three each, in turns, since the difference is less than a shared machine's noise. */
     List<String> journal(Path folder) {
-        long count = 3000L * team.nPes() / scale;
+        long count = 2000L * team.nPes() / scale;
         long steps = steps(1000);
-        double without = farmNanos(team.tasks(count), count, _ -> steps);
-        double with = farmNanos(team.tasks(count).journal(folder), count, _ -> steps);
+        Tasks.Function<Long> millisecond = task -> compute(task.index(), steps);
+        double without = Double.MAX_VALUE;
+        double with = Double.MAX_VALUE;
+        for (int round = 0; round < 3; round++) {
+            without = Math.min(without, farmNanos(team.tasks(count), count, millisecond));
+            with = Math.min(with, farmNanos(team.tasks(count).journal(folder), count, millisecond));
+        }
         return List.of(format(
                 "%,d tasks of 1 ms took %.3f s, %.3f times as long as without one", count, with / 1e9, with / without));
     }
@@ -68,10 +78,10 @@ final class FarmTimes {
         return Math.max(1, Math.round(micros * stepsPerMicro));
     }
 
-    private double farmNanos(Tasks tasks, long count, LongUnaryOperator steps) {
+    private double farmNanos(Tasks tasks, long count, Tasks.Function<Long> function) {
         team.barrier();
         long start = System.nanoTime();
-        long ran = tasks.reduce(Long.class, task -> compute(task.index(), steps.applyAsLong(task.index())), Long::sum);
+        long ran = tasks.reduce(Long.class, function, Long::sum);
         long nanos = System.nanoTime() - start;
         requireAllRan(ran, count);
         return team.reduce(ReduceOp.MAX, (double) nanos);

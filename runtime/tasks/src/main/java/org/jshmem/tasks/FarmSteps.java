@@ -67,12 +67,15 @@ final class FarmSteps {
 
     /** Runs code that encodes, decodes or combines results, unless this PE has failed. */
     void attempt(Runnable work) {
+        String outer = me.waiter().restrictedThreads().enter("the operator of tasks");
         try {
             if (failure == null) {
                 work.run();
             }
         } catch (Throwable e) {
             operatorThrew(e);
+        } finally {
+            me.waiter().restrictedThreads().leave(outer);
         }
     }
 

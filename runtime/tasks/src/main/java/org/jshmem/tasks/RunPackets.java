@@ -16,7 +16,7 @@ final class RunPackets {
     private RunPackets() {}
 
     static long size(ResultRun run) {
-        return HEAD_BYTES + run.bytes().length;
+        return (long) HEAD_BYTES + run.bytes().length;
     }
 
     static byte[] pack(List<ResultRun> runs) {

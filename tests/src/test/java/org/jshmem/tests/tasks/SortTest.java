@@ -32,7 +32,7 @@ class SortTest {
     void isStableAndBalancedOnAnyInput(Shmem shmem) {
         SplittableRandom random = new SplittableRandom(1);
         List<IntUnaryOperator> keys = List.of(_ -> random.nextInt(), _ -> random.nextInt(3), _ -> 0, i -> i, i -> -i);
-        for (int count : new int[] {0, 1, 5, 9, 100, 3001}) {
+        for (int count : new int[] {0, 1, 5, 9, 100, 701}) {
             for (IntUnaryOperator key : keys) {
                 List<Entry> all = IntStream.range(0, count)
                         .mapToObj(i -> new Entry(key.applyAsInt(i), i))

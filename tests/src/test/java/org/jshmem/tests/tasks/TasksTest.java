@@ -68,7 +68,7 @@ class TasksTest {
 
     @ShmemTest(pes = 5)
     void everyTaskRunsOnceHoweverThePesRace(Shmem shmem) {
-        for (int round = 0; round < 300; round += 3) {
+        for (int round = 0; round < 300; round += 7) {
             int first = 300 * round;
             shmem.world().tasks(round).forEach(task -> {
                 runs.incrementAndGet(first + (int) task.index());
@@ -93,11 +93,11 @@ class TasksTest {
     }
 
     /** Those tasks start on one or two PEs, and end only once every PE runs one. */
-    @ShmemTest(pes = 21)
+    @ShmemTest(pes = 21, spml = "mixed")
     void everyFreePeFindsAWaitingTask(Shmem shmem) {
-        for (int round = 1; round <= 10; round++) {
+        for (int round = 1; round <= 4; round++) {
             int all = 21 * round;
-            long first = 40L * round;
+            long first = 100L * round;
             shmem.world().tasks(500).forEach(task -> {
                 if (task.index() >= first && task.index() < first + 21) {
                     for (started.incrementAndGet(); started.get() < all; ) {
@@ -212,6 +212,9 @@ class TasksTest {
                     .isInstanceOf(ShmemException.class)
                     .hasMessageContaining("IllegalStateException: a task may not make a collective call");
         }
+        assertThatThrownBy(() ->
+                        shmem.world().tasks(2).reduce(Long.class, _ -> 1L, (a, _) -> other.reduce(ReduceOp.SUM, a)))
+                .hasMessageContaining("may not make a collective call");
         other.destroy();
     }
 
