@@ -40,7 +40,8 @@ final class ComparisonTables {
             text.append("### " + section.getFirst().ours().section() + "\n\n")
                     .append("Runs per median: " + runs.getMin())
                     .append(runs.getMax() > runs.getMin() ? " to " + runs.getMax() + ".\n\n" : ".\n\n")
-                    .append("| | unit | shm: JSHMEM | Open MPI | speed-up | TCP: JSHMEM | Open MPI | speed-up |\n")
+                    .append("| | unit | shm: JSHMEM | %1$s | speed-up | TCP: JSHMEM | %1$s | speed-up |\n"
+                            .formatted(rivalOf(section)))
                     .append("|---|---|--:|--:|--:|--:|--:|--:|\n");
             for (List<ComparisonRow> line :
                     ComparisonRow.group(section, row -> row.ours().name())) {
@@ -66,6 +67,11 @@ final class ComparisonTables {
                 .round(new MathContext(3))
                 .stripTrailingZeros()
                 .toPlainString();
+    }
+
+    /** Without its version, since each row takes the best of several. */
+    private static String rivalOf(List<ComparisonRow> section) {
+        return section.getFirst().rival().system().replaceFirst(" \\d.*", "");
     }
 
     private static String cells(ComparisonRow row) {

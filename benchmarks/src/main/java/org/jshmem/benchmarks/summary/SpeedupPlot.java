@@ -25,7 +25,7 @@ final class SpeedupPlot {
                 WIDTH - 50);
 
         Svg svg = new Svg();
-        svg.heading(12, 22, "Speed-up of JSHMEM over the best Open MPI (right of 1x is faster)");
+        svg.heading(12, 22, "Speed-up of JSHMEM over its best rival (right of 1x is faster)");
         svg.key(WIDTH - 190, 22, Svg.BLUE, "shared memory");
         svg.key(WIDTH - 65, 22, Svg.ORANGE, "TCP");
         for (double tick : axis.ticks(10)) {
