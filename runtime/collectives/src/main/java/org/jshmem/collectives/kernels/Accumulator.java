@@ -11,6 +11,12 @@ import org.jshmem.collectives.ReduceOperator;
 public interface Accumulator {
     int BLOCK_BYTES = 4096;
 
+    /**
+     * For a reduction of just two buffers. Until the JIT has optimised them, the calls that copy a block cost more than
+     * 4 KiB of copying, so fewer and longer blocks make a program's first reductions faster.
+     */
+    int LONG_BLOCK_BYTES = 32 << 10;
+
     static Accumulator of(ElementType type) {
         return switch (type) {
             case BYTE -> new ByteAccumulator();
@@ -27,7 +33,7 @@ public interface Accumulator {
         return (int) Math.min(BLOCK_BYTES, bytes - done);
     }
 
-    /** Starts a block of at most {@link #BLOCK_BYTES}. */
+    /** Starts a block of at most {@link #LONG_BLOCK_BYTES}. */
     void load(MemorySegment from, long at, int bytes);
 
     /** Starts a block with the value that the operator leaves others unchanged by. */

@@ -79,8 +79,8 @@ public final class CurrentReduction {
             sum.add(heap, into + done, heap, a + done, heap, b + done);
         }
         Accumulator accumulator = accumulator();
-        for (; done < bytes; done += Accumulator.BLOCK_BYTES) {
-            accumulator.load(heap, a + done, Accumulator.block(done, bytes));
+        for (; done < bytes; done += Accumulator.LONG_BLOCK_BYTES) {
+            accumulator.load(heap, a + done, (int) Math.min(Accumulator.LONG_BLOCK_BYTES, bytes - done));
             accumulator.fold(op, heap, b + done);
             if (unifyNans) {
                 accumulator.unifyNans();
