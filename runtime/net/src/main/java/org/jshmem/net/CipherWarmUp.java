@@ -43,7 +43,7 @@ final class CipherWarmUp {
             for (int i = 0; i < MESSAGES; i++) {
                 int length = LENGTHS[i % LENGTHS.length];
                 sending.encrypt(NO_DATA, message, 0, length);
-                receiving.decrypt(NO_DATA, message, 0, length + TAG_BYTES, decrypted);
+                receiving.decrypt(NO_DATA, message, 0, length + TAG_BYTES, decrypted, 0);
             }
         } catch (AlteredTrafficException e) {
             throw new IllegalStateException("this JVM's AES-GCM cannot decrypt what it encrypted", e);

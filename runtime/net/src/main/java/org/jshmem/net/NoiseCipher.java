@@ -73,11 +73,12 @@ final class NoiseCipher {
         }
     }
 
-    /** Decrypts a message, whose length includes its tag, to the start of another array. */
-    void decrypt(byte[] associated, byte[] message, int at, int length, byte[] to) throws AlteredTrafficException {
+    /** Decrypts a message, whose length includes its tag, into another array. */
+    void decrypt(byte[] associated, byte[] message, int at, int length, byte[] to, int toAt)
+            throws AlteredTrafficException {
         begin(associated, length);
         try {
-            cipher.doFinal(message, at, length, to, 0);
+            cipher.doFinal(message, at, length, to, toAt);
         } catch (AEADBadTagException _) {
             throw new AlteredTrafficException();
         } catch (GeneralSecurityException e) {

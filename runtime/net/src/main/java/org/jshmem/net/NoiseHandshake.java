@@ -78,7 +78,7 @@ final class NoiseHandshake {
         if (initiator) {
             mixKey(dh(peersPublicKey));
         }
-        new NoiseCipher(key, false, BYTES_PER_KEY).decrypt(hash, message, KEY_BYTES, TAG_BYTES, NO_DATA);
+        new NoiseCipher(key, false, BYTES_PER_KEY).decrypt(hash, message, KEY_BYTES, TAG_BYTES, NO_DATA, 0);
         mixHash(Arrays.copyOfRange(message, KEY_BYTES, MESSAGE_BYTES));
     }
 

@@ -90,7 +90,8 @@ final class RecordReader {
                 encrypted.bytes,
                 at + HEADER,
                 payload + NoiseCipher.TAG_BYTES,
-                decrypted.bytes);
+                decrypted.bytes,
+                0);
         encrypted.head += payload + OVERHEAD;
         boolean isData = kind == RecordLayout.DATA;
         decrypted.tail = isData ? payload : 0;

@@ -102,7 +102,7 @@ class NoiseTest {
 
     private static byte[] decrypt(NoiseCipher cipher, byte[] message) throws AlteredTrafficException {
         byte[] plain = new byte[message.length - TAG_BYTES];
-        cipher.decrypt(NO_DATA, message, 0, message.length, plain);
+        cipher.decrypt(NO_DATA, message, 0, message.length, plain, 0);
         return plain;
     }
 

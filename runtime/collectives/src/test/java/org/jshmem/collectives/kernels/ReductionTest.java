@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ReductionTest {
-    private static final int BYTES = 3 * Accumulator.BLOCK_BYTES + 40;
+    private static final int BYTES = Accumulator.LONG_BLOCK_BYTES + 200;
     private static final double[] ODD_REALS = {0.0, -0.0, Double.NaN, Double.NEGATIVE_INFINITY, 1.5, -3e30};
 
     static Stream<Arguments> pairs() {
@@ -40,8 +40,12 @@ class ReductionTest {
             reduction.select(type, op);
             reduction.fillIdentity(heap, 3 * BYTES, BYTES);
             reduction.combine(heap, 3 * BYTES, 3 * BYTES, 0, BYTES, true);
-            reduction.combine(heap, 2 * BYTES, 0, BYTES, width, true);
-            reduction.combine(heap, 2 * BYTES + width, width, BYTES + width, BYTES - width, true);
+            // Short runs have a path of their own, so the runs grow from one element to the whole rest.
+            long done = 0;
+            for (int elements = 1; elements <= 20; done += (long) width * elements++) {
+                reduction.combine(heap, 2 * BYTES + done, done, BYTES + done, (long) width * elements, true);
+            }
+            reduction.combine(heap, 2 * BYTES + done, done, BYTES + done, BYTES - done, true);
 
             for (long at = 0; at < BYTES; at += width) {
                 long a = WordAccess.load(heap, at, width);

@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Base64;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.text.TextFile;
 import org.jshmem.mca.text.ValueFormats;
+import org.jshmem.net.AnonymousEncryption;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HelperChannel {
     /** Raised whenever launchers and helpers of different releases would misunderstand each other. */
-    static final int PROTOCOL = 3;
+    static final int PROTOCOL = 4;
 
     static final int MAX_LINE = 64 << 20;
     private static final String MARK = "@jshmem ";
@@ -34,6 +36,14 @@ final class HelperChannel {
     private int position;
     private int limit;
 
+    private final CompletableFuture<Boolean> keyAnswered = new CompletableFuture<>();
+
+    /** The handshake that this end has begun. */
+    private volatile @Nullable AnonymousEncryption offered;
+
+    /** Set when the handshake is over. */
+    private volatile @Nullable AnonymousEncryption encryption;
+
     /** Lines that are not messages go to {@code noise}. */
     HelperChannel(InputStream in, OutputStream out, Consumer<String> noise) {
         this.in = in;
@@ -41,16 +51,66 @@ final class HelperChannel {
         this.noise = noise;
     }
 
+    /**
+     * Encrypts the data of all later messages in both directions. It waits for the other end, so another thread must be
+     * in {@link #receive}. No other thread may send meanwhile.
+     */
+    void startEncrypting() throws IOException {
+        AnonymousEncryption initiator = new AnonymousEncryption(true);
+        byte[] handshake = initiator.writeHandshake();
+        offered = initiator;
+        send(new HelperMessage(HelperMessageKind.KEY, 0, handshake));
+        if (!keyAnswered.join()) {
+            throw new IOException("the helper has gone");
+        }
+    }
+
     /** Any thread may call this. */
     synchronized void send(HelperMessage message) throws IOException {
-        String data = Base64.getEncoder().encodeToString(message.data());
-        out.write((MARK + message.kind() + " " + message.number() + " " + data + "\n").getBytes(ISO_8859_1));
+        AnonymousEncryption cipher = encryption;
+        byte[] bytes = cipher == null ? message.data() : cipher.encrypt(label(message), message.data());
+        String data = Base64.getEncoder().encodeToString(bytes);
+        out.write((MARK + label(message) + " " + data + "\n").getBytes(ISO_8859_1));
         out.flush();
     }
 
     /** The next message, or null at the end of the stream. One thread calls this. */
     @Nullable
     HelperMessage receive() throws IOException {
+        HelperMessage message = readMessage();
+        AnonymousEncryption cipher = encryption;
+        if (message == null) {
+            keyAnswered.complete(false);
+            return null;
+        }
+        if (cipher != null) {
+            return new HelperMessage(message.kind(), message.number(), cipher.decrypt(label(message), message.data()));
+        }
+        if (message.kind() == HelperMessageKind.KEY) {
+            finishHandshake(message.data());
+            return receive();
+        }
+        return message;
+    }
+
+    /** It holds the lock, so that every message after the answer is encrypted, and none before it. */
+    private synchronized void finishHandshake(byte[] handshake) throws IOException {
+        AnonymousEncryption begun = offered;
+        AnonymousEncryption cipher = begun != null ? begun : new AnonymousEncryption(false);
+        cipher.readHandshake(handshake);
+        if (begun == null) {
+            send(new HelperMessage(HelperMessageKind.KEY, 0, cipher.writeHandshake()));
+        }
+        cipher.finishHandshake();
+        encryption = cipher;
+        keyAnswered.complete(true);
+    }
+
+    private static String label(HelperMessage message) {
+        return message.kind() + " " + message.number();
+    }
+
+    private @Nullable HelperMessage readMessage() throws IOException {
         for (String line = readLine(); line != null; line = readLine()) {
             int start = line.indexOf(MARK);
             if (start != 0 && !line.isBlank()) {

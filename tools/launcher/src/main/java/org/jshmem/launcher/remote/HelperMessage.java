@@ -11,6 +11,8 @@ record HelperMessage(
     enum HelperMessageKind {
         /** Helper: its protocol number and topology. */
         HELLO,
+        /** Launcher, if it wants encryption, and then helper: a handshake message. The channel handles these itself. */
+        KEY,
         /** Launcher: the launch, with a fingerprint for each class path entry. */
         LAUNCH,
         /** Helper: the entries that it lacks. */

@@ -26,6 +26,7 @@ import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Quietly;
+import org.jshmem.net.NetworkSettings;
 import org.jshmem.placement.hosts.JobHost;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ public final class RemoteNode implements Node {
     private final String host;
     private final boolean isPretend;
     private final String agentName;
+    private final boolean encrypts;
     private final Process agent;
     private final HelperChannel channel;
     private final StreamForwarder agentErrors;
@@ -64,6 +66,12 @@ public final class RemoteNode implements Node {
         silenceLimit = settings.get(LauncherSettings.TIMEOUT);
         isPretend = hostsArePretend(settings);
         agentName = isPretend ? "its helper" : command.getFirst();
+        // The launch holds the job's secret, and of the usual agents only ssh hides what it carries.
+        encrypts = switch (settings.get(NetworkSettings.ENCRYPT)) {
+            case ON -> true;
+            case OFF -> false;
+            case AUTO -> !isPretend && !Path.of(agentName).endsWith("ssh");
+        };
         ProcessBuilder builder =
                 new ProcessBuilder(RemoteStartCommand.withoutHarmfulSignalsOrVariables(command, System.getenv()));
         UserEnvironment.restore(builder.environment());
@@ -125,6 +133,9 @@ public final class RemoteNode implements Node {
                 throw new IOException(entry + " has over " + ClassPathFingerprint.MAX_FILES
                         + " files to compare with that host's; give -cp a jar, or a folder of classes alone");
             }
+        }
+        if (encrypts) {
+            channel.startEncrypting();
         }
         channel.send(new HelperMessage(HelperMessageKind.LAUNCH, 0, new LaunchEncoding(launch, fingerprints).encode()));
         List<String> wanted = List.of(lacking.join().split(" "));

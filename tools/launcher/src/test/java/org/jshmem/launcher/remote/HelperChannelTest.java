@@ -6,15 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.FutureTask;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jshmem.launcher.node.NodeLaunch;
@@ -23,6 +30,8 @@ import org.jshmem.launcher.program.UserProgram;
 import org.jshmem.launcher.remote.HelperMessage.HelperMessageKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HelperChannelTest {
     private final ByteArrayOutputStream wire = new ByteArrayOutputStream();
@@ -37,6 +46,7 @@ class HelperChannelTest {
     @Property(tries = 100, seed = "2")
     void aMessageSurvivesLoginNoiseAndATerminalsLineEnds(
             @ForAll HelperMessageKind kind, @ForAll int number, @ForAll byte[] data) throws IOException {
+        Assume.that(kind != HelperMessageKind.KEY);
         wire.reset();
         noise.clear();
         sender.send(new HelperMessage(kind, number, data));
@@ -46,6 +56,48 @@ class HelperChannelTest {
         assertThat(channel.receive()).usingRecursiveComparison().isEqualTo(new HelperMessage(kind, number, data));
         assertThat(channel.receive()).isNull();
         assertThat(noise).containsExactly("Welcome", "no newline");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 30, 65_024, 65_025, 200_000})
+    void afterTheHandshakeMessagesArriveButTheirDataIsHidden(int length) throws Exception {
+        Pipe down = Pipe.open();
+        Pipe up = Pipe.open();
+        try (var helpersIn = Channels.newInputStream(down.source());
+                var launchersOut = recorded(down);
+                var launchersIn = Channels.newInputStream(up.source());
+                var helpersOut = recorded(up)) {
+            HelperChannel launcher = new HelperChannel(launchersIn, launchersOut, _ -> {});
+            HelperChannel helper = new HelperChannel(helpersIn, helpersOut, _ -> {});
+            FutureTask<HelperMessage> echo = new FutureTask<>(launcher::receive);
+            Thread.startVirtualThread(echo);
+            Thread.startVirtualThread(new FutureTask<>(() -> {
+                helper.send(helper.receive());
+                return true;
+            }));
+            byte[] data = new byte[length];
+            new Random(length).nextBytes(data);
+            HelperMessage message = new HelperMessage(HelperMessageKind.LAUNCH, 7, data);
+
+            launcher.startEncrypting();
+            launcher.send(message);
+
+            assertThat(echo.get().data()).isEqualTo(data);
+            String inTheClear = "LAUNCH 7 " + Base64.getEncoder().encodeToString(data) + "\n";
+            assertThat(wire.toString(UTF_8))
+                    .contains("LAUNCH 7 ")
+                    .doesNotContain(inTheClear.substring(0, Math.min(40, inTheClear.length())));
+        }
+    }
+
+    private OutputStream recorded(Pipe pipe) {
+        return new FilterOutputStream(Channels.newOutputStream(pipe.sink())) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                wire.write(bytes, offset, length);
+                out.write(bytes, offset, length);
+            }
+        };
     }
 
     @Test
