@@ -29,10 +29,12 @@ abstract class Accumulator<V> {
     /** A block of more elements than this is unlikely to be in the cache. */
     private static final int CACHED_ELEMENTS = 1 << 17;
 
-    // In longs: all buckets together, unless the PEs are very many; and the bounds of one bucket.
+    // In longs: all buckets together, unless the PEs are very many; and the least of one bucket.
     private static final int ALL_BUCKETS = 1 << 17;
     private static final int MIN_BUCKET = 1 << 9;
-    private static final int MAX_BUCKET = 1 << 15;
+
+    /** Larger buckets would push a round's data out of a core's cache, which costs more than the rounds that they save. */
+    private static final int MAX_BUCKET = 1 << 13;
 
     private final BlockDistribution blocks;
     private final long[] buckets;
