@@ -50,6 +50,12 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     /** Counts the team's grids from 1, and so is the same on all its PEs. */
     final long number;
 
+    // Copies from the layout, which save a plain loop a step at each read.
+    final int origin;
+    final int planeStride;
+    final int rowStride;
+    final int haloWidth;
+
     /** The same object for all grids that have the same tiles, until this one is freed. */
     @Nullable
     Object tiles;
@@ -83,6 +89,10 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         this.guard = new BodyGuard(team);
         this.fill = new TileFill(values);
         this.calls = new GridCalls(this, team);
+        this.origin = layout.index(0, 0, 0);
+        this.planeStride = layout.stride(0);
+        this.rowStride = layout.stride(1);
+        this.haloWidth = layout.halo(2);
         this.tiles = layout.tiles;
         this.points = new PointLoop(this);
     }

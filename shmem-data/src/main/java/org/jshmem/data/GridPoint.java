@@ -23,7 +23,8 @@ public final class GridPoint {
     /** What a grid's {@link Grid#tiles} must be. */
     private Object tiles = NO_TILES;
 
-    private boolean coloured;
+    /** 1 in a loop with a colour, and otherwise 0. */
+    private int colourBit;
 
     GridPoint(Grid domain) {
         this.domain = domain;
@@ -59,7 +60,7 @@ public final class GridPoint {
 
     void beginRun(boolean coloured) {
         this.tiles = domain.layout.tiles;
-        this.coloured = coloured;
+        this.colourBit = coloured ? 1 : 0;
         this.hasSetPoints = false;
     }
 
@@ -67,41 +68,49 @@ public final class GridPoint {
         tiles = NO_TILES;
     }
 
-    // The checks below make no call unless they fail, so the JIT can lift them out of a plain loop.
-
     @SuppressWarnings("ReferenceEquality")
     boolean suits(Grid grid) {
         return grid.tiles == tiles;
     }
 
+    // A body may have dozens of reads, and the JIT inlines only so many bytes into it. So these four methods are short,
+    // and leave all that is unusual to others.
+
+    @SuppressWarnings("ReferenceEquality")
     int indexIn(Grid grid) {
-        if (!suits(grid)) {
+        if (grid.tiles != tiles) {
             throw unsuitable(grid);
         }
-        return grid.layout.index(plane, row, column);
+        return grid.origin + plane * grid.planeStride + row * grid.rowStride + column;
     }
 
-    /** The offsets are by axis, of which the program has given the last {@code dimensions}. */
-    int indexIn(Grid grid, int dimensions, int planes, int rows, int columns) {
-        int centre = indexIn(grid);
-        if (isIn3d != (dimensions == 3)) {
-            throw broken("gives " + dimensions + " offsets for a " + grid);
+    @SuppressWarnings("ReferenceEquality")
+    int indexIn(Grid grid, int di, int dj) {
+        if (grid.halosFor != this
+                || isIn3d
+                || Math.max(Math.abs((long) di), Math.abs((long) dj)) > grid.haloWidth
+                || ((di + dj) & 1) < colourBit) {
+            checkRead(grid, 2, 0, di, dj);
         }
-        if ((planes | rows | columns) != 0) {
-            int halo = grid.layout.halo(2);
-            if (!hasHalosOf(grid) || !isWithin(planes, halo) || !isWithin(rows, halo) || !isWithin(columns, halo)) {
-                throw cannotRead(grid, planes, rows, columns);
-            }
-            if (coloured && ((planes + rows + columns) & 1) == 0) {
-                noteUse(grid, PointUse.READ_AT_OWN_COLOUR);
-            }
-        }
-        return centre + planes * grid.layout.stride(0) + rows * grid.layout.stride(1) + columns;
+        return grid.origin + row * grid.rowStride + column + di * grid.rowStride + dj;
     }
 
+    @SuppressWarnings("ReferenceEquality")
+    int indexIn(Grid grid, int di, int dj, int dk) {
+        if (grid.halosFor != this
+                || !isIn3d
+                || Math.max(Math.max(Math.abs((long) di), Math.abs((long) dj)), Math.abs((long) dk)) > grid.haloWidth
+                || ((di + dj + dk) & 1) < colourBit) {
+            checkRead(grid, 3, di, dj, dk);
+        }
+        int centre = grid.origin + plane * grid.planeStride + row * grid.rowStride + column;
+        return centre + di * grid.planeStride + dj * grid.rowStride + dk;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
     int indexToSet(Grid grid) {
         int index = indexIn(grid);
-        if (hasHalosOf(grid)) {
+        if (grid.halosFor == this) {
             if (!maySetWithHalos(grid)) {
                 throw cannotSet(grid);
             }
@@ -112,13 +121,30 @@ public final class GridPoint {
         return index;
     }
 
+    /** The offsets are by axis, of which the program has given the last {@code dimensions}. */
+    private void checkRead(Grid grid, int dimensions, int planes, int rows, int columns) {
+        if (!suits(grid)) {
+            throw unsuitable(grid);
+        }
+        if (isIn3d != (dimensions == 3)) {
+            throw broken("gives " + dimensions + " offsets for a " + grid);
+        }
+        if ((planes | rows | columns) != 0) {
+            int halo = grid.haloWidth;
+            if (!hasHalosOf(grid) || !isWithin(planes, halo) || !isWithin(rows, halo) || !isWithin(columns, halo)) {
+                throw cannotRead(grid, planes, rows, columns);
+            }
+            noteUse(grid, PointUse.READ_AT_OWN_COLOUR);
+        }
+    }
+
     @SuppressWarnings("ReferenceEquality")
     boolean hasHalosOf(Grid grid) {
         return grid.halosFor == this;
     }
 
     boolean maySetWithHalos(Grid grid) {
-        return coloured && !grid.layout.hasOddPeriod;
+        return colourBit > 0 && !grid.layout.hasOddPeriod;
     }
 
     private void noteUse(Grid grid, int use) {
@@ -156,7 +182,7 @@ public final class GridPoint {
 
     private IllegalStateException cannotSet(Grid grid) {
         return broken("sets " + grid.describe() + ", which is in withHalos, "
-                + (coloured
+                + (colourBit > 0
                         ? "and has a periodic dimension of odd size, across which points of one colour are neighbours."
                                 + " Make that size even, or set another grid"
                         : "so the result would depend on the order of the points. Set another grid and add"

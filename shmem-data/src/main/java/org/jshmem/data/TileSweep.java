@@ -217,17 +217,17 @@ final class TileSweep implements LoopRun {
 
     @Override
     public int origin(Object grid) {
-        return ((Grid) grid).layout.index(0, 0, 0);
+        return ((Grid) grid).origin;
     }
 
     @Override
     public int planeStride(Object grid) {
-        return ((Grid) grid).layout.stride(0);
+        return ((Grid) grid).planeStride;
     }
 
     @Override
     public int rowStride(Object grid) {
-        return ((Grid) grid).layout.stride(1);
+        return ((Grid) grid).rowStride;
     }
 
     @Override
