@@ -44,6 +44,8 @@ final class StageWarmUp {
         }
         long fast = FAST_NANOS_PER_CALL
                 + FAST_NANOS_PER_OPERATION * Schedule.operationsIn(members) * ROWS * VECTORS_PER_ROW;
+        // This loads the API's classes, which would otherwise undo the first compilation.
+        stage.run(frame, 1, 1);
         long start = System.nanoTime();
         for (int tries = 1; System.nanoTime() - start < PATIENCE_NANOS; tries++) {
             for (int n = 0; n < EMPTY_CALLS_PER_TRY; n++) {

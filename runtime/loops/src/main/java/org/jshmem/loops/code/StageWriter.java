@@ -226,6 +226,10 @@ final class StageWriter {
                 vectors.combineMasks(value.operator);
             }
             maskTypes.put(value, fits);
+        } else if (value.operator == Operator.MAX && isMagnitude(first) && isMagnitude(value.input(1))) {
+            // Numbers with no sign bit, NaN included, compare as their bits do, which takes one instruction for six.
+            push(first);
+            vectors.maxOfBits(value.type, () -> push(value.input(1)));
         } else {
             push(first);
             if (value.operator == Operator.CONVERT) {
@@ -235,6 +239,10 @@ final class StageWriter {
             }
             maskTypes.put(value, first.type);
         }
+    }
+
+    private static boolean isMagnitude(Expr value) {
+        return value.type.isFloatingPoint() && value.operator == Operator.ABS;
     }
 
     /** Keeps the vector on the stack as this value. A condition comes as ones and zeros, as it is stored. */

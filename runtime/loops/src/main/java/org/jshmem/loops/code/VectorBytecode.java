@@ -71,6 +71,17 @@ final class VectorBytecode {
         }
     }
 
+    /** The greater of two floating-point vectors, when their lanes are read as integers. */
+    void maxOfBits(ExprType type, Runnable pushOther) {
+        ExprType bits = type.isWide() ? ExprType.LONG : ExprType.INT;
+        call(type, "viewAsIntegralLanes", vector(bits));
+        apply(Operator.MAX, bits, () -> {
+            pushOther.run();
+            call(type, "viewAsIntegralLanes", vector(bits));
+        });
+        call(bits, "viewAsFloatingLanes", vector(type));
+    }
+
     void convert(ExprType from, ExprType to) {
         ClassDesc token = pushToken(from.name().charAt(0) + "2" + to.name().charAt(0), "Conversion");
         pushSpecies(to);

@@ -7,10 +7,7 @@ package org.jshmem.loops.reader;
  * @param after the same, or for a jump back the last instruction of its loop
  */
 record CodePosition(int instruction, int after, boolean isBackJump) implements Comparable<CodePosition> {
-    static final CodePosition RETURN = of(Integer.MAX_VALUE - 1);
-
-    /** Holds the points that are halfway through a branch. */
-    static final CodePosition FORKING = of(Integer.MAX_VALUE);
+    static final CodePosition RETURN = of(Integer.MAX_VALUE);
 
     static CodePosition of(int instruction) {
         return new CodePosition(instruction, instruction, false);

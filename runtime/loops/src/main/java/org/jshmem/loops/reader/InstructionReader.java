@@ -138,11 +138,13 @@ final class InstructionReader {
     private void checkType(MethodState state, TypeCheckInstruction check) {
         Expr object = state.pop();
         Expr isInstance = objects.isInstance(object, type(check.type()));
+        isInstance = isInstance.isFixedInRun() ? reading.fix(isInstance) : isInstance;
         if (check.opcode() == Opcode.INSTANCEOF) {
             state.push(reading.math.asInt(isInstance));
         } else {
             reading.failIf(state.path, graph.not(graph.or(isInstance, objects.isSame(object, graph.nullReference))));
-            state.push(object);
+            // If it is not of that class, it is null or the cast has thrown.
+            state.push(isInstance.is(0) ? graph.nullReference : object);
         }
     }
 

@@ -12,12 +12,10 @@ import java.lang.classfile.instruction.SwitchCase;
 import java.lang.classfile.instruction.TableSwitchInstruction;
 import java.lang.constant.ConstantDescs;
 import java.lang.reflect.Executable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jshmem.loops.graph.Expr;
 import org.jshmem.loops.graph.ExprGraph;
 import org.jshmem.loops.graph.Operator;
@@ -47,13 +45,14 @@ final class MethodReader {
     private final ExprGraph graph;
     private final MethodCode code;
     private final InstructionReader instructions;
-    private final NavigableMap<CodePosition, MethodState> waiting = new TreeMap<>();
+    private final WaitingPoints waiting;
     private final Map<Integer, Unrolling> unrolling = new HashMap<>();
 
     MethodReader(Reading reading, MethodCode code) {
         this.reading = reading;
         this.graph = reading.graph;
         this.code = code;
+        this.waiting = new WaitingPoints(graph);
         this.instructions = new InstructionReader(reading, code);
     }
 
@@ -79,33 +78,26 @@ final class MethodReader {
         }
         jump(entry, -1, 0);
         readUpTo(CodePosition.RETURN);
-        return waiting.isEmpty() ? null : waiting.firstEntry().getValue().pop();
+        return waiting.first() == null
+                ? null
+                : waiting.take(CodePosition.RETURN).pop();
     }
 
     /** Reads one round of the loop that starts there, and returns where its points then wait. */
     NavigableMap<CodePosition, MethodState> readRound(MethodState state, int first) {
         readOne(state, first);
         readUpTo(CodePosition.backTo(code, first));
-        return waiting;
-    }
-
-    void waitAt(CodePosition position, MethodState state) {
-        MethodState earlier = waiting.remove(position);
-        if (earlier != null) {
-            PathCondition common = earlier.path.commonAncestor(state.path);
-            state.merge(graph, earlier, waiting.values().stream().noneMatch(other -> other.path.isWithin(common)));
-        }
-        waiting.put(position, state);
+        return waiting.mergedByPosition();
     }
 
     private void readUpTo(CodePosition end) {
-        while (!waiting.isEmpty() && waiting.firstKey().compareTo(end) < 0) {
-            Map.Entry<CodePosition, MethodState> next = waiting.pollFirstEntry();
-            int at = next.getKey().instruction();
-            if (code.loopEnd(at) >= 0 && rolls(next.getValue(), next.getKey())) {
-                new RolledLoopReader(reading, code, at).read(next.getValue()).forEach(this::waitAt);
+        for (CodePosition next = waiting.first(); next != null && next.compareTo(end) < 0; next = waiting.first()) {
+            MethodState state = waiting.take(next);
+            int at = next.instruction();
+            if (code.loopEnd(at) >= 0 && rolls(state, next)) {
+                new RolledLoopReader(reading, code, at).read(state).forEach(waiting::add);
             } else {
-                readOne(next.getValue(), at);
+                readOne(state, at);
             }
         }
     }
@@ -154,7 +146,7 @@ final class MethodReader {
             choose(state, at, lookup.cases(), lookup.defaultTarget());
         } else if (instruction instanceof ReturnInstruction end) {
             Expr result = end.typeKind() == TypeKind.VOID ? graph.integer(0) : state.pop();
-            waitAt(CodePosition.RETURN, new MethodState(List.of(result), state.path));
+            waiting.add(CodePosition.RETURN, new MethodState(List.of(result), state.path));
         } else if (instruction instanceof InvokeInstruction invoke) {
             invoke(state, at, invoke);
         } else {
@@ -226,12 +218,8 @@ final class MethodReader {
         } else if (taken.isConstant()) {
             jump(state, at, taken.is(1) ? target : at + 1);
         } else {
-            MethodState other = new MethodState(state.slots, state.path.and(taken));
+            jump(new MethodState(state.slots, state.path.and(taken)), at, target);
             state.path = state.path.and(graph.not(taken));
-            // Both sides must be waiting before either merges with a third.
-            waiting.put(CodePosition.FORKING, state);
-            jump(other, at, target);
-            waiting.remove(CodePosition.FORKING);
             jump(state, at, at + 1);
         }
     }
@@ -253,28 +241,25 @@ final class MethodReader {
 
     private void choose(MethodState state, int at, List<SwitchCase> cases, Label otherwise) {
         Expr value = state.pop();
-        Expr matched = graph.never;
-        List<Map.Entry<Expr, Label>> sides = new ArrayList<>();
+        PathCondition rest = state.path;
         for (SwitchCase one : cases) {
-            sides.add(Map.entry(graph.compare(Operator.EQ, value, graph.integer(one.caseValue())), one.target()));
-            matched = graph.or(matched, sides.getLast().getKey());
-        }
-        sides.add(Map.entry(graph.not(matched), otherwise));
-        sides.removeIf(side -> side.getKey().is(0));
-        waiting.put(CodePosition.FORKING, state);
-        for (Map.Entry<Expr, Label> side : sides) {
-            if (side.equals(sides.getLast())) {
-                waiting.remove(CodePosition.FORKING);
+            Expr matches = graph.compare(Operator.EQ, value, graph.integer(one.caseValue()));
+            if (!matches.is(0)) {
+                jump(new MethodState(state.slots, rest.and(matches)), at, code.target(one.target()));
+                rest = rest.and(graph.not(matches));
             }
-            jump(new MethodState(state.slots, state.path.and(side.getKey())), at, code.target(side.getValue()));
+            if (matches.is(1)) {
+                return;
+            }
         }
+        jump(new MethodState(state.slots, rest), at, code.target(otherwise));
     }
 
     private void jump(MethodState state, int from, int to) {
         if (code.onlyThrowsFrom(to)) {
             reading.failIf(state.path, graph.always);
         } else {
-            waitAt(to <= from ? CodePosition.backTo(code, to) : CodePosition.of(to), state);
+            waiting.add(to <= from ? CodePosition.backTo(code, to) : CodePosition.of(to), state);
         }
     }
 }

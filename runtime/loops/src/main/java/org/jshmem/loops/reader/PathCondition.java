@@ -16,6 +16,8 @@ final class PathCondition {
     /** The conjunction of those terms that are the same in all lanes. It holds wherever the exact one does. */
     final Expr uniform;
 
+    final int depth;
+
     /** Whether some of its points have merged with points from outside it. */
     private boolean leaked;
 
@@ -23,6 +25,7 @@ final class PathCondition {
     PathCondition(ExprGraph graph) {
         this.graph = graph;
         this.parent = null;
+        this.depth = 0;
         this.term = graph.always;
         this.exact = graph.always;
         this.uniform = graph.always;
@@ -31,6 +34,7 @@ final class PathCondition {
     private PathCondition(PathCondition parent, Expr term) {
         this.graph = parent.graph;
         this.parent = parent;
+        this.depth = parent.depth + 1;
         this.term = term;
         this.exact = graph.and(parent.exact, term);
         this.uniform = term.varies() ? parent.uniform : graph.and(parent.uniform, term);
@@ -41,11 +45,14 @@ final class PathCondition {
     }
 
     boolean isWithin(PathCondition outer) {
-        return equals(outer) || (parent != null && parent.isWithin(outer));
+        return depth > outer.depth && parent != null ? parent.isWithin(outer) : equals(outer);
     }
 
     PathCondition commonAncestor(PathCondition other) {
-        return other.isWithin(this) || parent == null ? this : parent.commonAncestor(other);
+        if (other.depth > depth) {
+            return other.commonAncestor(this);
+        }
+        return equals(other) || parent == null ? this : parent.commonAncestor(other);
     }
 
     /** Which of another path's points are on this one. */
