@@ -5,6 +5,7 @@ module org.jshmem.benchmarks {
     requires org.jshmem;
     requires org.jshmem.collectives;
     requires org.jshmem.data;
+    requires org.jshmem.solvers;
 
     opens org.jshmem.benchmarks to
             info.picocli;

@@ -2,4 +2,5 @@
 module org.jshmem.samples {
     requires org.jshmem;
     requires org.jshmem.data;
+    requires org.jshmem.solvers;
 }

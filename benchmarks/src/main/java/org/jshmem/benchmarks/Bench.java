@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             ProgramsCommand.class,
             SimulationsCommand.class,
+            SolversCommand.class,
             TaskBenchmarks.class,
             SizeSweep.class,
             CollectiveSweep.class,

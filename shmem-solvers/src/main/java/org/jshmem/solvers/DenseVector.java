@@ -87,7 +87,7 @@ public final class DenseVector implements DistributedVector<DenseVector>, Checkp
         double[][] values = {NO_VALUES};
         call.onEveryPe(
                 "make a vector of " + layout.length() + " elements",
-                HeapSteps.explained(() -> values[0] = new double[layout.size()], () -> {}));
+                HeapSteps.explained(() -> values[0] = layout.zeros(), () -> {}));
         return new DenseVector(layout, values[0]);
     }
 

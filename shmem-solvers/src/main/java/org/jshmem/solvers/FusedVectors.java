@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * vectors while that is in the cache, and takes all its sums in one reduction.
  */
 final class FusedVectors extends SolverVectors<DenseVector> {
-    private static final int PIECE = Integer.getInteger("piece", 2048);
+    private static final int PIECE = 2048;
 
     private final ExactSumBatch sums;
 
@@ -29,6 +29,13 @@ final class FusedVectors extends SolverVectors<DenseVector> {
                         && jacobi.diagonal.layout.hasRangesOf(model.layout)
                 ? jacobi.diagonal
                 : null;
+    }
+
+    @Override
+    void release(DenseVector vector) {
+        double[] values = vector.values;
+        vector.free();
+        vector.layout.keepForReuse(values);
     }
 
     @Override
@@ -86,7 +93,20 @@ final class FusedVectors extends SolverVectors<DenseVector> {
         sums.start(1);
         for (int from = 0; from < w.values.length; from += PIECE) {
             int to = Math.min(from + PIECE, w.values.length);
-            for (int i = 0; i < count; i++) {
+            int i = 0;
+            for (; i + 4 <= count; i += 4) {
+                RangeKernels.subtractFour(
+                        factors,
+                        i,
+                        basis.get(i).values,
+                        basis.get(i + 1).values,
+                        basis.get(i + 2).values,
+                        basis.get(i + 3).values,
+                        w.values,
+                        from,
+                        to);
+            }
+            for (; i < count; i++) {
                 RangeKernels.axpy(-factors[i], basis.get(i).values, w.values, from, to);
             }
             sums.addProducts(0, w.values, w.values, from, to);

@@ -46,7 +46,11 @@ class SolverVectors<V extends DistributedVector<V>> {
 
     /** Collective, so it must not follow an exception that only some PEs may have met. */
     final void free() {
-        created.forEach(V::free);
+        created.forEach(this::release);
+    }
+
+    void release(V vector) {
+        vector.free();
     }
 
     /** The Euclidean norm at any scale. If that is zero, so is the scratch vector afterwards. */

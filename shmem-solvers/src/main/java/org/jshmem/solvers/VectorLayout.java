@@ -1,5 +1,7 @@
 package org.jshmem.solvers;
 
+import java.lang.ref.SoftReference;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -19,6 +21,7 @@ final class VectorLayout {
     private final long[] starts;
 
     private final Map<VectorLayout, ElementMove> moves = new WeakHashMap<>();
+    private final ArrayDeque<SoftReference<double[]>> reusable = new ArrayDeque<>();
     private double @Nullable [] scratch;
 
     VectorLayout(Team team, long[] starts) {
@@ -92,6 +95,23 @@ final class VectorLayout {
             moves.put(source, move);
         }
         return move;
+    }
+
+    /** An array for this PE's range. */
+    double[] zeros() {
+        while (!reusable.isEmpty()) {
+            double[] values = reusable.pop().get();
+            if (values != null) {
+                Arrays.fill(values, 0);
+                return values;
+            }
+        }
+        return new double[size()];
+    }
+
+    /** Spares the next solve the collection and the page faults that new work vectors cost, while the heap has room. */
+    void keepForReuse(double[] values) {
+        reusable.push(new SoftReference<>(values));
     }
 
     /** Room for a vector that has been moved to these ranges, for the length of one call. */

@@ -46,7 +46,7 @@ class SamplesTest {
     }
 
     static Stream<String> withArguments() {
-        return names().filter(name -> !name.equals("hello"));
+        return names().filter(name -> !name.equals("hello") && !name.equals("solve"));
     }
 
     @ParameterizedTest
@@ -55,9 +55,9 @@ class SamplesTest {
         // Sizes that no PE count from 2 to 5 divides.
         List<String> args =
                 switch (name) {
-                    case "hello" -> List.of();
+                    case "hello", "solve" -> List.of();
                     case "ring", "pi", "hash-table" -> List.of("23");
-                    case "bfs", "word-count" -> List.of("7");
+                    case "bfs", "word-count", "pagerank" -> List.of("7");
                     case "poisson" -> List.of("11");
                     case "heat" -> List.of("67", "5", folder.resolve("heat").toString());
                     case "cg", "monte-carlo" -> List.of("7", folder.toString());
@@ -111,6 +111,19 @@ class SamplesTest {
     @MethodSource("shapes")
     void recordsPassesInEveryShape(int pes, String spml) {
         recordsPasses(pes, spml);
+    }
+
+    @Test
+    void solveAndPagerankReadMatrixMarketFiles() throws Throwable {
+        String text = "%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 2\n1 2 2\n2 2 4\n";
+        String file = Files.writeString(folder.resolve("a.mtx"), text).toString();
+        assertThat(InProcessJob.run(3, "shm", Sample.named("solve").mainClass(), List.of(file))
+                        .getFirst())
+                .contains("correct, 0.500000 is the sum of x");
+        // Page 1 keeps half of its own rank, so that is 0.075 / (1 - 0.85 / 2).
+        assertThat(InProcessJob.run(3, "shm", Sample.named("pagerank").mainClass(), List.of("2", file))
+                        .getFirst())
+                .contains("correct, 0.86956521", "for page 2, 0.13043478");
     }
 
     @Test
