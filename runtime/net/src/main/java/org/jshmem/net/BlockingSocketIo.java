@@ -9,13 +9,13 @@ public record BlockingSocketIo(Socket socket) implements SocketIo {
     @Override
     public int read(SocketRange into) throws IOException {
         ByteBuffer bytes = into.buffer();
-        return socket.getInputStream().read(bytes.array(), bytes.position(), bytes.remaining());
+        return socket.getInputStream().read(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
     }
 
     @Override
     public int write(SocketRange from, boolean more) throws IOException {
         ByteBuffer bytes = from.buffer();
-        socket.getOutputStream().write(bytes.array(), bytes.position(), bytes.remaining());
+        socket.getOutputStream().write(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
         return bytes.remaining();
     }
 }

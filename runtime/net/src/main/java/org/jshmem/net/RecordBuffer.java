@@ -18,7 +18,8 @@ final class RecordBuffer {
     /** The large arrays that no connection of this JVM is using. Guarded by itself. */
     private static final Deque<RecordArray> SPARES = new ArrayDeque<>();
 
-    private record RecordArray(byte[] bytes, SocketRange range) {
+    private record RecordArray(
+            @SuppressWarnings("ArrayRecordComponent") byte[] bytes, SocketRange range) {
         static RecordArray allocate(int length) {
             byte[] bytes = new byte[length];
             return new RecordArray(bytes, SocketRange.of(bytes));
