@@ -59,7 +59,9 @@ class SamplesTest {
                     case "ring", "pi", "hash-table" -> List.of("23");
                     case "bfs", "word-count", "pagerank" -> List.of("7");
                     case "poisson" -> List.of("11");
-                    case "heat" -> List.of("67", "5", folder.resolve("heat").toString());
+                    case "heat", "shallow-water", "wave" ->
+                        List.of("67", "5", folder.resolve(name).toString());
+                    case "multigrid" -> List.of("23", folder.resolve(name).toString());
                     case "cg", "monte-carlo" -> List.of("7", folder.toString());
                     case "sort", "random-access", "index-gather" -> List.of("1001", "7");
                     default -> List.of("67", "5");
@@ -153,6 +155,31 @@ class SamplesTest {
                         .replace("2 PEs", "1 PEs"))
                 .isEqualTo(InProcessJob.run(1, "shm", Sample.named("poisson").mainClass(), List.of("150"))
                         .getFirst());
+    }
+
+    @Test
+    void multigridConvergesForEverySize() throws Throwable {
+        for (int size : new int[] {1, 2, 3, 4, 6, 16, 17, 50, 64, 96}) {
+            List<String> args = List.of("" + size, folder.resolve("picture").toString());
+            expectCorrect(
+                    "multigrid",
+                    3,
+                    InProcessJob.run(3, "shm", Sample.named("multigrid").mainClass(), args));
+        }
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({"shallow-water, 90 60", "wave, 150 120", "multigrid, 100"})
+    void pointLoopsGiveTheSameBitsCompiledAndPlain(String name, String sizes) {
+        String sample = " --sample " + name + " " + sizes;
+        Result plain = launch(("-n 1 -Dloops_compile=never" + sample).split(" "));
+        Result compiled = launchWithFullJit(("-n 3 -Dloops_compile=always -Dloops_verbose=1" + sample).split(" "));
+        assertThat(compiled.outLines().getFirst().replace("3 PEs", "1 PEs"))
+                .isEqualTo(plain.outLines().getFirst());
+        assertThat(compiled.err())
+                .containsPattern("the loop at \\w+.java:\\d+ was compiled")
+                .doesNotContain("not compiled");
     }
 
     @Test

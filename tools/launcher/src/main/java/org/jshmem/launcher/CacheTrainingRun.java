@@ -43,6 +43,7 @@ final class CacheTrainingRun {
     private static int runPes(List<String> jvmFlags, boolean vector) {
         List<String> words = new ArrayList<>(List.of("run", "-n", "3", "-Dspml_shm_group_size=2"));
         words.add("-Djvm_vector=" + vector);
+        words.add("-Dloops_compile=" + (vector ? "always" : "never"));
         jvmFlags.forEach(flag -> words.add("-J" + flag));
         words.addAll(List.of("-cp", "" + Installation.launcher(), TrainingPe.class.getName()));
         return Jshmem.execute(words.toArray(String[]::new));

@@ -10,6 +10,7 @@ import org.jshmem.SymmetricDoubleArray;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
 import org.jshmem.data.DoubleGrid;
+import org.jshmem.data.FloatGrid;
 import org.jshmem.data.Stencil;
 
 /** The PE of a {@link CacheTrainingRun}. It makes each common call once, so that its classes are cached. */
@@ -77,5 +78,18 @@ final class TrainingPe {
         grid.fill((i, j) -> i + j);
         grid.apply(Stencil.of(new double[][] {{0, .25, 0}, {.25, 0, .25}, {0, .25, 0}}), next);
         grid.axpy(next.dot(grid), next);
+
+        // Reading a body, and the first vector loop, load hundreds of classes.
+        FloatGrid floats = FloatGrid.builder(shmem, 64, 64).build();
+        double[] weights = {1, 2};
+        grid.points().withHalos(grid).swapping(grid, next).repeat(2, p -> {
+            double sum = 0;
+            for (double weight : weights) {
+                sum += weight * Math.max(Math.abs(grid.at(p, 0, 1)), grid.at(p, 1, 0));
+            }
+            next.set(p, sum > 1 && p.j() > 0 ? Math.sqrt(sum) : Math.exp(sum));
+        });
+        floats.points().colour(0).forEach(p -> floats.set(p, floats.at(p) < 1 ? floats.at(p) + 1 : 0));
+        var _ = grid.points().max(p -> grid.at(p) / floats.at(p));
     }
 }

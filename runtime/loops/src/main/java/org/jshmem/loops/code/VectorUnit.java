@@ -6,7 +6,7 @@ import org.jshmem.mca.jvm.VectorApi;
 public final class VectorUnit {
     private static final double NANOS_TO_LOAD_API = 100e6;
     private static final double NANOS_PER_LOOP = 30e6;
-    private static final double NANOS_PER_OPERATION = 1.5e6;
+    private static final double NANOS_PER_OPERATION = 0.8e6;
     private static final double SAVED_NANOS_PER_OPERATION = 0.08;
 
     /** The slack of arrays and buffers is made for vectors up to this. */
