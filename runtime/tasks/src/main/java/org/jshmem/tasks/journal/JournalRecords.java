@@ -40,7 +40,7 @@ public final class JournalRecords {
         head.putInt(checksum(head.array(), HEAD_CHECKSUM));
         out.write(head.array());
         out.write(bytes);
-        return HEAD_BYTES + bytes.length;
+        return (long) HEAD_BYTES + bytes.length;
     }
 
     /**
@@ -68,7 +68,7 @@ public final class JournalRecords {
         ByteBuffer head = ByteBuffer.wrap(window).order(LITTLE_ENDIAN);
         boolean damaged = false;
         for (int kept = 0; in.readNBytes(window, kept, HEAD_BYTES - kept) == HEAD_BYTES - kept; ) {
-            if (head.getLong(0) != tag || !isSound(head, header.count())) {
+            if (head.getLong(0) != tag || !isSound(window, header.count())) {
                 // The next record may start at any byte.
                 kept = HEAD_BYTES - 1;
                 System.arraycopy(window, 1, window, 0, kept);
@@ -89,8 +89,9 @@ public final class JournalRecords {
         return damaged;
     }
 
-    private static boolean isSound(ByteBuffer head, long count) {
-        return head.getInt(HEAD_CHECKSUM) == checksum(head.array(), HEAD_CHECKSUM)
+    private static boolean isSound(byte[] window, long count) {
+        ByteBuffer head = ByteBuffer.wrap(window).order(LITTLE_ENDIAN);
+        return head.getInt(HEAD_CHECKSUM) == checksum(window, HEAD_CHECKSUM)
                 && 0 <= head.getLong(FROM)
                 && head.getLong(FROM) < head.getLong(TO)
                 && head.getLong(TO) <= count
