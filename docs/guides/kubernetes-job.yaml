@@ -37,7 +37,12 @@ spec:
         - name: pe
           # It holds JDK 25, the release archive's contents in /opt/jshmem, and your program.
           image: your-image
-          command: ["java", "-cp", "/opt/jshmem/lib/*:/opt/app.jar", "Main"]
+          command:
+            - sh
+            - -ec
+            - |
+              /opt/jshmem/bin/jshmem jvm-options --pes-per-host 1 -cp /opt/app.jar > /tmp/pe.options
+              exec java @/tmp/pe.options Main
           env:
             - name: JSHMEM_BOOTSTRAP_RENDEZVOUS_SIZE
               value: "3"

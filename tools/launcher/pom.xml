@@ -12,7 +12,7 @@
   <description>The jshmem command</description>
 
   <properties>
-    <test.jvm.flags>-XX:TieredStopAtLevel=1 --add-modules=jdk.incubator.vector</test.jvm.flags>
+    <test.jvm.flags>-XX:TieredStopAtLevel=1</test.jvm.flags>
   </properties>
 
   <dependencies>

@@ -25,7 +25,11 @@ enum ClusterStarter {
 
     /** Starts plain JVMs on the three hosts. */
     Command java(Cluster cluster, int perHost, String... args) {
+        return start(cluster, perHost, Command.java(args));
+    }
+
+    Command start(Cluster cluster, int perHost, Command program) {
         String[] words = command.formatted(perHost, 3 * perHost).split(" ");
-        return cluster.on("head", Command.java(args).under(words));
+        return cluster.on("head", program.under(words));
     }
 }

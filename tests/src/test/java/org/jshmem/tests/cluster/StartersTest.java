@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.launcher.program.Sample;
+import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
 import org.jshmem.tests.harness.Running;
@@ -32,6 +33,21 @@ class StartersTest {
                 .expectSuccess();
         assertThat(result.out()).contains("on 3 PEs, correct");
         assertThat(result.err()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SRUN_PMI2", "HYDRA"})
+    void theFileOfJvmOptionsServesEveryHost(ClusterStarter starter, Cluster cluster) {
+        Command options = Command.jshmem("jvm-options", "--pes-per-host", "1", "-cp", Checkout.classPath());
+        cluster.on("head", options.under("sh", "-c", "\"$@\" >pe.options", "sh"))
+                .run()
+                .expectSuccess();
+        Command java = Command.of(
+                "" + Checkout.JAVA, "@pe.options", Sample.named("stencil").mainClass(), "100", "20");
+
+        Result result = starter.start(cluster, 1, java).run().expectSuccess();
+        assertThat(result.out()).contains("on 3 PEs, correct");
+        assertThat(result.errLines()).containsOnly("WARNING: Using incubator modules: jdk.incubator.vector");
     }
 
     @ParameterizedTest

@@ -45,6 +45,7 @@ public final class Jshmem {
             Map.entry("report", ReportCommand.class),
             Map.entry("bench", BenchCommand.class),
             Map.entry("classpath", ClasspathCommand.class),
+            Map.entry("jvm-options", JvmOptionsCommand.class),
             Map.entry("prepare", PrepareCommand.class),
             Map.entry("helper", HelperCommand.class));
 

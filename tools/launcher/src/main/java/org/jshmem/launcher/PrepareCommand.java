@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jshmem.launcher.node.PeCommand;
+import org.jshmem.launcher.node.PeJvmFlags;
 import org.jshmem.launcher.node.StartupCache;
 import org.jshmem.launcher.node.Workspace;
 import org.jshmem.launcher.program.Installation;
@@ -47,7 +47,7 @@ final class PrepareCommand implements Callable<Integer> {
                             "" + scratch),
                     log);
 
-            List<String> pe = new ArrayList<>(PeCommand.ACCESS);
+            List<String> pe = new ArrayList<>(PeJvmFlags.ACCESS);
             List<String> vectorPe = new ArrayList<>(pe);
             vectorPe.addAll(VectorModule.flags());
             // A dumped cache insists on its whole class path, and a recorded one only on the part that was used.

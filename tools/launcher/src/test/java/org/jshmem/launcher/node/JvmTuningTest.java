@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,37 +59,23 @@ class JvmTuningTest {
                 .isEmpty();
     }
 
-    @Test
-    void aJobUsesTcpOnSeveralHostsOrWhenToldTo() {
-        assertThat(TcpCompilerFlags.usesTcp(4, 2, Map.of())).isTrue();
-        assertThat(TcpCompilerFlags.usesTcp(4, 4, Map.of("spml_shm_group_size", "2")))
-                .isTrue();
-        assertThat(List.of("", "shm", "shm,tcp", "^tcp", "tcp", "^shm"))
-                .filteredOn(spml -> TcpCompilerFlags.usesTcp(4, 4, Map.of("spml", spml)))
-                .containsExactly("tcp", "^shm");
-    }
-
     /** A JVM silently ignores a pattern that a renaming has left behind. */
     @Test
-    void everyPatternNamesCodeThatExists() throws ClassNotFoundException {
-        List<String> patterns = Stream.of(
-                        TcpCompilerFlags.flags(user()), JvmTuning.vectorFlags(user()), JvmTuning.waitFlags(user()))
-                .flatMap(List::stream)
+    void everyPatternNamesOurOwnCodeAndCodeThatExists() throws ClassNotFoundException {
+        List<String> patterns = TcpCompilerFlags.flags(user()).stream()
                 .filter(flag -> flag.contains("::"))
                 .map(flag -> flag.split(",")[1])
                 .toList();
-        assertThat(patterns).isNotEmpty();
+        assertThat(patterns).isNotEmpty().allMatch(pattern -> pattern.startsWith("org.jshmem."));
         ClassLoader loader = getClass().getClassLoader();
         for (String pattern : patterns) {
             String[] parts = pattern.split("::");
             if (!parts[0].endsWith(".*")) {
-                // A star after a class's name stands for its hidden copies.
-                assertThat(Class.forName(parts[0].replace("*", ""), false, loader)
-                                .getDeclaredMethods())
+                assertThat(Class.forName(parts[0], false, loader).getDeclaredMethods())
                         .as(pattern)
                         .extracting(Method::getName)
                         .anyMatch(name -> name.matches(parts[1].replace("*", ".*")));
-            } else if (pattern.startsWith("org.jshmem")) {
+            } else {
                 assertThat(loader.getResource(parts[0].replace(".*", "").replace('.', '/')))
                         .as(pattern)
                         .isNotNull();

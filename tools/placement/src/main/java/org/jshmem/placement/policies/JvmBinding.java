@@ -13,16 +13,9 @@ import org.jshmem.topology.TopologySettings;
  * @param jvmFlags flags and {@code -D} settings
  */
 public record JvmBinding(List<String> prefix, List<String> jvmFlags) {
-    /**
-     * A JVM with one CPU, or with under 2 GiB, picks the serial collector. Its counted loops have no safepoints, and
-     * would stall the TCP agent for seconds. G1 has these values anyway, so every PE gets them.
-     */
-    private static final List<String> LOOP_SAFEPOINTS =
-            List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
-
     public static JvmBinding of(Placement placement) {
         List<String> prefix = List.of();
-        List<String> flags = new ArrayList<>(LOOP_SAFEPOINTS);
+        List<String> flags = new ArrayList<>();
         if (placement.cpus().isPresent()) {
             CpuSet cpus = placement.cpus().get();
             // The PE compares this with what the kernel reports, and binds itself if they differ.
