@@ -15,7 +15,7 @@ class BuffersTest {
     void viewsWorkUnderTheLauncherWithNoWarning() {
         Result result = Command.jshmem("run", "-n", "3", "-Dspml_shm_group_size=2")
                 .args("-Dshmem_symmetric_size=64m", "-Dmemheap_pool_size=64m")
-                .program(Views.class)
+                .program(ViewsProgram.class)
                 .run()
                 .expectSuccess();
         assertThat(result.outLines()).containsExactly("ok", "ok", "ok");
@@ -27,13 +27,13 @@ class BuffersTest {
     @CsvSource({"agrona,false", "chronicle,false", "agrona,true", "chronicle,true"})
     void theFlagsThatARefusalNamesAreEnough(String kind, boolean asModules) {
         Result refusal =
-                java(asModules).args(OneView.class.getName(), kind).run().expectSuccess();
+                java(asModules).args(OneViewProgram.class.getName(), kind).run().expectSuccess();
         assertThat(refusal.out()).contains("Buffers." + kind, "--add-opens java.base/");
         assertThat(refusal.err()).isEmpty();
 
         Result mended = java(asModules)
                 .args(refusal.outLines().getLast().split(" "))
-                .args("-verbose:class", OneView.class.getName(), kind)
+                .args("-verbose:class", OneViewProgram.class.getName(), kind)
                 .run()
                 .expectSuccess();
         assertThat(mended.outLines()).contains("42");

@@ -3,6 +3,7 @@ package org.jshmem.tests.checkpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.jshmem.benchmarks.checkpoint.SaveSpeed;
 import org.jshmem.tests.harness.Command;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -46,7 +46,7 @@ class LivenessTest {
     @Test
     void aStoppedPeIsNotDead(Cluster cluster) {
         try (Running job = ClusterStarter.SRUN_PMI2
-                .java(cluster, 1, IMPATIENT, Mishap.class.getName(), "wait", "1")
+                .java(cluster, 1, IMPATIENT, MishapProgram.class.getName(), "wait", "1")
                 .start()) {
             job.awaitLines("running", 3);
             // PE 0 holds the hub, and PE 2 does not.
@@ -73,7 +73,7 @@ class LivenessTest {
     @ValueSource(strings = {"TERM", "KILL"})
     void noPeOnAnyHostOutlivesTheLauncher(String signal, Cluster cluster) {
         Command launcher = Command.jshmem("run", "--host", "n1,n2,n3")
-                .program(Mishap.class, "wait", "0")
+                .program(MishapProgram.class, "wait", "0")
                 .under("sh", "-c", "echo launcher $$; exec \"$@\"", "sh");
         try (Running job = cluster.on("n1", launcher).start()) {
             job.awaitLines("running", 3);
@@ -89,7 +89,7 @@ class LivenessTest {
         // No other time limit may end the job first.
         return cluster.on("n1", Command.jshmem("run", "--host", "n1,n2,n3", IMPATIENT, "-Dplm_timeout=0"))
                 .args(options)
-                .program(Mishap.class, "wait", "0");
+                .program(MishapProgram.class, "wait", "0");
     }
 
     /** A process id inside the cluster. */

@@ -17,7 +17,7 @@ class NetworksTest {
     void aListenerAtTheWrongHostIsNotTakenForThePeer(Cluster cluster) {
         Command command = Command.jshmem("run", "--host", "n1,n2,n3", "-Dspml_tcp_port_range=7100")
                 .args("-Dspml_tcp_if_include=pod0,10.77.0.0/24")
-                .program(Survey.class);
+                .program(SurveyProgram.class);
         assertThat(cluster.on("head", command).run().expectSuccess().outLines())
                 .containsExactlyInAnyOrder("0 n1 self tcp tcp", "1 n2 tcp self tcp", "2 n3 tcp tcp self");
     }
@@ -25,16 +25,17 @@ class NetworksTest {
     @Test
     void onePortRangeGetsAJobThroughAFirewallOverIpv6(Cluster cluster) throws Exception {
         try (var _ = firewall(cluster, "meta nfproto ipv6 tcp dport 7200-7202 accept")) {
-            Survey.assertTwoPerHost(cluster.launch("-Dspml_tcp_port_range=7200-7202", "-Dspml_tcp_if_include=fd77::/64")
-                    .program(Survey.class)
-                    .run());
+            SurveyProgram.assertTwoPerHost(
+                    cluster.launch("-Dspml_tcp_port_range=7200-7202", "-Dspml_tcp_if_include=fd77::/64")
+                            .program(SurveyProgram.class)
+                            .run());
         }
     }
 
     @Test
     void aFullPortRangeIsAClearError(Cluster cluster) {
         Result result = cluster.on("head", Command.jshmem("run", "--host", "n1:2,n2", "-Dspml_tcp_port_range=7300"))
-                .program(Survey.class)
+                .program(SurveyProgram.class)
                 .run()
                 .expectFailure();
         assertThat(result.err()).containsOnlyOnce("No port of spml_tcp_port_range=7300-7300 is free on n1");
@@ -45,7 +46,7 @@ class NetworksTest {
         try (var _ = firewall(cluster, "")) {
             Command command = Command.jshmem("run", "--host", "n1,n2", "-Dspml_tcp_connect_timeout=5s")
                     .args("-Dspml_tcp_if_exclude=pod0,wan0")
-                    .program(Survey.class);
+                    .program(SurveyProgram.class);
             Result result = cluster.on("head", command).run().expectFailure();
             assertThat(result.err()).containsPattern("10\\.77\\.0\\.[12]").contains("fd77:");
             assertThat(StartersTest.reports(result)).hasSize(1);
@@ -55,8 +56,8 @@ class NetworksTest {
     @Test
     void dataSurvivesALinkWithDelayAndLoss(Cluster cluster) {
         long before = bytesOverBadWire(cluster);
-        Survey.assertTwoPerHost(cluster.launch("-Dspml_tcp_if_include=wan0")
-                .program(Survey.class)
+        SurveyProgram.assertTwoPerHost(cluster.launch("-Dspml_tcp_if_include=wan0")
+                .program(SurveyProgram.class)
                 .run());
         // Four PEs sent 64 KiB to each of n3's two.
         assertThat(bytesOverBadWire(cluster) - before).isGreaterThan(8 * 65_536);

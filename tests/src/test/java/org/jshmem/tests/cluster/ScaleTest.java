@@ -48,7 +48,7 @@ class ScaleTest {
         int pes = 1024;
         var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         assumeThat(system.getMaxFileDescriptorCount()).isGreaterThan(16_000);
-        List<String> lines = Command.java("-Dshmem_pes=" + pes, "-Dspml=" + spml, RingAndSum.class.getName())
+        List<String> lines = Command.java("-Dshmem_pes=" + pes, "-Dspml=" + spml, RingAndSumProgram.class.getName())
                 .run()
                 .expectSuccess()
                 .outLines();
@@ -82,11 +82,11 @@ class ScaleTest {
     }
 
     private static PerPe processes(int pes) {
-        return measure(pes, Command.jshmem("run", "-n", "" + pes, "-Dspml=tcp").program(Footprint.class));
+        return measure(pes, Command.jshmem("run", "-n", "" + pes, "-Dspml=tcp").program(FootprintProgram.class));
     }
 
     private static PerPe threads(int pes, String spml) {
-        return measure(pes, Command.java("-Dshmem_pes=" + pes, "-Dspml=" + spml, Footprint.class.getName()));
+        return measure(pes, Command.java("-Dshmem_pes=" + pes, "-Dspml=" + spml, FootprintProgram.class.getName()));
     }
 
     private static PerPe measure(int pes, Command command) {

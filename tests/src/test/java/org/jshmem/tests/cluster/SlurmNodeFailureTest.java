@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Running;
-import org.jshmem.tests.launcher.Shrinking;
+import org.jshmem.tests.launcher.ShrinkingProgram;
 import org.junit.jupiter.api.Test;
 
 /** {@code --min-pes} in an allocation that outlives its nodes. */
@@ -14,7 +14,7 @@ class SlurmNodeFailureTest {
     void aJobGoesOnWithoutTheNodesThatSlurmTakesDown(Cluster cluster) {
         // n3 gets no PEs, so its failure is seen only at the restart.
         Command command = Command.jshmem("run", "-n", "4", "--max-restarts", "1", "--min-pes", "2")
-                .program(Shrinking.class, "2")
+                .program(ShrinkingProgram.class, "2")
                 .under("salloc", "--quiet", "--no-kill", "--nodes=3", "--ntasks-per-node=2");
         try (Running job = cluster.on("head", command).start()) {
             job.awaitLines(" of 4", 4);

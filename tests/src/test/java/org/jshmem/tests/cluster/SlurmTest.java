@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnCluster
 class SlurmTest {
     /** Prints its arguments, its rank, the job's size and some variables of its step. */
-    public static final class Step {
+    public static final class StepProgram {
         public static void main(String[] args) {
             Shmem.run(shmem -> System.out.println(String.join(" ", args) + " " + shmem.myPe() + "/" + shmem.nPes()
                     + " cpus=" + System.getenv("SLURM_CPUS_ON_NODE") + " each=" + System.getenv("SRUN_CPUS_PER_TASK")));
@@ -22,7 +22,7 @@ class SlurmTest {
     @Test
     void aHelperGetsItsWholeNodeUnderAnyOfItsNames(Cluster cluster) {
         Command command = Command.jshmem("run", "--host", "n2.example.org")
-                .program(Step.class, "pe")
+                .program(StepProgram.class, "pe")
                 .under("salloc", "--quiet", "--nodes=3", "--ntasks-per-node=2", "--cpus-per-task=1")
                 .env("SRUN_CPUS_PER_TASK", "1");
         assertThat(cluster.on("head", command).run().expectSuccess().outLines())
@@ -56,8 +56,9 @@ class SlurmTest {
                 { echo '#!/bin/bash'; declare -p JSHMEM_CLASSPATH 2>/dev/null; printf '%q ' "$@"; } >batch.sh
                 sbatch --quiet --wait --export=NONE --nodes=2 --ntasks-per-node=1 --output=batch.out batch.sh
                 cat batch.out""";
-        Command command =
-                Command.jshmemOnClassPath("run").program(Step.class, "pe").under("bash", "-c", submit, "bash");
+        Command command = Command.jshmemOnClassPath("run")
+                .program(StepProgram.class, "pe")
+                .under("bash", "-c", submit, "bash");
         assertThat(cluster.on("head", command).run().out()).contains("pe 0/2", "pe 1/2");
     }
 
@@ -70,7 +71,7 @@ class SlurmTest {
                   SHELL=/bin/bash script -qec "srun --mpi=$mpi -n2 --pty bash --norc" /dev/null <typed.sh
                 done
                 script -qec "srun -n2 --pty bash pe.sh task" /dev/null </dev/null""";
-        Command command = Command.java("-Dbootstrap_join_timeout=20s", Step.class.getName())
+        Command command = Command.java("-Dbootstrap_join_timeout=20s", StepProgram.class.getName())
                 .under("bash", "-c", session, "bash");
         assertThat(cluster.on("head", command).run().out())
                 .contains("typed-none 0/1", "typed-pmi2 0/1", "inner-none 1/2", "inner-pmi2 1/2", "task 0/2");

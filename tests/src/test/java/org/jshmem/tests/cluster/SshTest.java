@@ -48,8 +48,8 @@ class SshTest {
     @Test
     void aHostfilesPesShareMemoryWithinAHostAndUseTcpBetween(Cluster cluster) {
         cluster.shell("head", "printf 'n%d slots=2\\n' 1 2 3 >hosts");
-        Survey.assertTwoPerHost(cluster.on("head", Command.jshmem("run", "--hostfile", "hosts"))
-                .program(Survey.class)
+        SurveyProgram.assertTwoPerHost(cluster.on("head", Command.jshmem("run", "--hostfile", "hosts"))
+                .program(SurveyProgram.class)
                 .run());
         cluster.awaitNothingLeft();
     }
@@ -64,7 +64,7 @@ class SshTest {
                 """);
         Command command = Command.jshmem("run", "--host", "n1:1,n3:auto", "-Dplm_rsh_agent=sh one-cpu");
         assertThat(cluster.on("n1", command)
-                        .program(Survey.class)
+                        .program(SurveyProgram.class)
                         .run()
                         .expectSuccess()
                         .outLines())
@@ -74,7 +74,7 @@ class SshTest {
     @Test
     void sharedMemoryAloneIsRefusedAcrossHosts(Cluster cluster) {
         Result result = cluster.on("n1", Command.jshmem("run", "--host", "n1,n2", "-Dspml=shm"))
-                .program(Survey.class)
+                .program(SurveyProgram.class)
                 .run()
                 .expectFailure();
         assertThat(result.err()).contains("(n1)", "(n2)", "shm", "spml").doesNotContain("\tat ");

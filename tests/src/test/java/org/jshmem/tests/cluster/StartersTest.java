@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Plain JVMs under Slurm, Hydra and Open MPI, with no launcher of ours. */
 @OnCluster
 class StartersTest {
-    private static final String MISHAP = Mishap.class.getName();
+    private static final String MISHAP = MishapProgram.class.getName();
 
     @ParameterizedTest
     @EnumSource
@@ -53,7 +53,8 @@ class StartersTest {
     @ParameterizedTest
     @EnumSource(names = {"SRUN_PMI2", "MPIRUN"})
     void hostsShareMemoryWithinAndUseTcpBetween(ClusterStarter starter, Cluster cluster) {
-        Survey.assertTwoPerHost(starter.java(cluster, 2, Survey.class.getName()).run());
+        SurveyProgram.assertTwoPerHost(
+                starter.java(cluster, 2, SurveyProgram.class.getName()).run());
     }
 
     @ParameterizedTest
@@ -87,7 +88,7 @@ class StartersTest {
 
     @Test
     void aTaskThatNeverJoinsIsNoHang(Cluster cluster) {
-        Command tasks = Command.java("-Dbootstrap_join_timeout=1s", Survey.class.getName())
+        Command tasks = Command.java("-Dbootstrap_join_timeout=1s", SurveyProgram.class.getName())
                 .under("sh", "-c", "[ $PMI_RANK = 1 ] || exec \"$@\"", "sh")
                 .under("srun", "--mpi=pmi2", "--ntasks=2");
         assertThat(cluster.on("head", tasks).run().expectFailure().err()).contains("Not all PEs joined within 1 s");
@@ -96,7 +97,7 @@ class StartersTest {
     @Test
     void aPeZeroThatCannotListenLeavesNobodyWaiting(Cluster cluster) {
         Result result = ClusterStarter.SRUN_PMI2
-                .java(cluster, 1, "-Dspml_tcp_if_include=eth9", Survey.class.getName())
+                .java(cluster, 1, "-Dspml_tcp_if_include=eth9", SurveyProgram.class.getName())
                 .run()
                 .expectStatus(1);
         assertThat(result.err()).containsOnlyOnce("leaves no address on n1").contains("PE 0 cannot listen");
@@ -108,7 +109,7 @@ class StartersTest {
         List<Running> pods = new ArrayList<>();
         try {
             for (int index = 2; index >= 0; index--) {
-                Command pod = Command.java(Survey.class.getName())
+                Command pod = Command.java(SurveyProgram.class.getName())
                         .env("JOB_COMPLETION_INDEX", Integer.toString(index))
                         .env("JSHMEM_BOOTSTRAP_RENDEZVOUS_SIZE", "3")
                         .env("JSHMEM_BOOTSTRAP_RENDEZVOUS_ADDRESS", "n1:7000")
@@ -129,9 +130,9 @@ class StartersTest {
         cluster.shell("head", "mv /run/cluster/user-key /run/cluster/user-key.away");
         try {
             Command command = Command.jshmem("run")
-                    .program(Survey.class)
+                    .program(SurveyProgram.class)
                     .under("salloc", "--quiet", "--nodes=3", "--ntasks-per-node=2");
-            Survey.assertTwoPerHost(cluster.on("head", command).run());
+            SurveyProgram.assertTwoPerHost(cluster.on("head", command).run());
         } finally {
             cluster.shell("head", "mv /run/cluster/user-key.away /run/cluster/user-key");
         }

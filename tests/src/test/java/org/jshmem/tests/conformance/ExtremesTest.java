@@ -29,7 +29,7 @@ class ExtremesTest {
 
     @Test
     void aSmallDevShmRefusesALargeArrayAndTakesASmallerOne() {
-        expectOk(SmallDisk.at(Path.of("/dev/shm"), "64m", job("shm").program(Extremes.class, "smallShm"))
+        expectOk(SmallDisk.at(Path.of("/dev/shm"), "64m", job("shm").program(ExtremesProgram.class, "smallShm"))
                 .run());
     }
 
@@ -46,7 +46,7 @@ class ExtremesTest {
                 "this needs 10 GiB of free memory");
         expectOk(job(spml)
                 .env("SHMEM_SYMMETRIC_SIZE", "4.1G")
-                .program(Extremes.class, "huge")
+                .program(ExtremesProgram.class, "huge")
                 .limit(LONG_ENOUGH)
                 .run());
     }
@@ -56,14 +56,14 @@ class ExtremesTest {
     void manyThreadsSendLargeArraysWithLittleDirectMemory() {
         expectOk(job("tcp")
                 .args("-J-XX:MaxDirectMemorySize=64m")
-                .program(Extremes.class, "threads")
+                .program(ExtremesProgram.class, "threads")
                 .run());
     }
 
     @Tag("slow")
     @Test
     void aContextThatIsStuckHoldsUpNoOther() {
-        Command job = Command.jshmem("run", "-n", "3", "-Dspml=tcp").program(Extremes.class, "independent");
+        Command job = Command.jshmem("run", "-n", "3", "-Dspml=tcp").program(ExtremesProgram.class, "independent");
         assertThat(job.run().expectSuccess().outLines()).containsExactly("ok", "ok", "ok");
     }
 
@@ -72,7 +72,7 @@ class ExtremesTest {
     @ValueSource(strings = {"shm", "tcp"})
     void operationsAllocateNothing(String spml) {
         List<String> lines =
-                job(spml).program(Garbage.class).run().expectSuccess().outLines();
+                job(spml).program(GarbageProgram.class).run().expectSuccess().outLines();
         assertThat(lines.getFirst()).startsWith("control ").isNotEqualTo("control 0");
         assertThat(lines.subList(1, lines.size())).isNotEmpty().allMatch(line -> line.endsWith(" 0"));
     }
@@ -86,12 +86,12 @@ class ExtremesTest {
                 "PEs 0,2 have not arrived",
                 "PE 2",
                 "not waiting",
-                "Extremes.stall(Extremes.java:");
+                "ExtremesProgram.stall(ExtremesProgram.java:");
         try (Running job = Command.java(
                         "-Dshmem_pes=3",
                         "-Dspml_shm_group_size=2",
                         "-Dshmem_stall_timeout=1s",
-                        Extremes.class.getName(),
+                        ExtremesProgram.class.getName(),
                         "stall",
                         release.toString())
                 .start()) {
@@ -107,7 +107,7 @@ class ExtremesTest {
     @ValueSource(strings = {"shm", "tcp"})
     void arraysTeamsAndContextsComeAndGoWithFlatMemoryAndDescriptors(String spml) {
         expectOk(job(spml)
-                .program(Extremes.class, "soak", "100000")
+                .program(ExtremesProgram.class, "soak", "100000")
                 .limit(LONG_ENOUGH)
                 .run());
     }

@@ -15,12 +15,12 @@ class ProcessesTest {
     @CsvSource({"3,spml_shm_group_size=2"})
     void allCasesPass(int pes, String setting) {
         Result result = Command.jshmem("run", "-n", "" + pes, "-D" + setting)
-                .program(AllCases.class)
+                .program(AllCasesProgram.class)
                 .run()
                 .expectSuccess();
         assertThat(result.outLines())
                 .hasSizeGreaterThan(25)
-                .isEqualTo(AllCases.cases(AllCases.CLASSES).stream()
+                .isEqualTo(AllCasesProgram.cases(AllCasesProgram.CLASSES).stream()
                         .map(Method::getName)
                         .toList());
         assertThat(result.err()).isEmpty();

@@ -21,7 +21,7 @@ class SurfaceTest {
     @ShmemTest(pes = 1, spml = "shm")
     void theCasesCallEveryMethodOfEveryType(Shmem shmem) throws ReflectiveOperationException {
         Typed.CALLED.clear();
-        AllCases.run(
+        AllCasesProgram.run(
                 shmem,
                 List.of(
                         RemoteAccessTest.class,

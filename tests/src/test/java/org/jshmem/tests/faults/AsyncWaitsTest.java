@@ -16,8 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** How stall reports and profiles show asynchronous collectives. */
 class AsyncWaitsTest {
     /** PE 1 stays away from the second reduction until the given file exists. */
-    static final class LateToReduceAsync {
-        private LateToReduceAsync() {}
+    static final class LateToReduceAsyncProgram {
+        private LateToReduceAsyncProgram() {}
 
         public static void main(String[] args) {
             Shmem.run(shmem -> {
@@ -39,7 +39,7 @@ class AsyncWaitsTest {
         try (Running job = Command.java("-Dshmem_pes=2", "-Dshmem_stall_timeout=1s", "-Dmonitoring_enable=1")
                 .args(
                         "-Dmonitoring_filename=" + folder.resolve("run"),
-                        LateToReduceAsync.class.getName(),
+                        LateToReduceAsyncProgram.class.getName(),
                         release.toString())
                 .start()) {
             job.awaitUntil("a report", () -> job.err().contains("where PE 1 has not arrived"));

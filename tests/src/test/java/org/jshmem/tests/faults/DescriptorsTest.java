@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.jshmem.tests.cluster.Survey;
+import org.jshmem.tests.cluster.SurveyProgram;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
@@ -23,7 +23,7 @@ class DescriptorsTest {
         assumeTrue(Checkout.isPackaged(), "needs jars, since loading a class from a folder takes a descriptor");
         Path heaps = new Scene(folder).scratch();
         Result result = Command.java("-Dshmem_pes=24", "-Dspml=tcp", "-Dspml_tcp_connect_timeout=1s")
-                .args("-Dmemheap_dir=" + heaps, Survey.class.getName())
+                .args("-Dmemheap_dir=" + heaps, SurveyProgram.class.getName())
                 .under("sh", "-c", "ulimit -n " + limit + " && exec \"$@\"", "sh")
                 .env("LC_ALL", "C")
                 .run();

@@ -25,8 +25,8 @@ class FirstCauseTest {
 
     @ParameterizedTest(name = "{0} over {1}")
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            throw     | shm | 1  | PE 1 .*the culprit's own words.*Faulty.misbehave
-            exit      | tcp | 42 | PE 1 .*System.exit at .*Faulty.java
+            throw     | shm | 1  | PE 1 .*the culprit's own words.*FaultyProgram.misbehave
+            exit      | tcp | 42 | PE 1 .*System.exit at .*FaultyProgram.java
             halt      | tcp | 3  | PE 1 .*status 3
             hoard     | shm | 1  | PE 1 .*OutOfMemoryError
             no-finish | shm | 1  | PE 1 .*without calling finish
@@ -36,7 +36,7 @@ class FirstCauseTest {
             """)
     void oneReportNamesTheCause(String fault, String transport, int status, String report) throws IOException {
         Result result = run("-Dspml=" + transport, "-J-Xmx48m")
-                .program(Faulty.class, fault)
+                .program(FaultyProgram.class, fault)
                 .run()
                 .expectStatus(status);
 
@@ -51,7 +51,7 @@ class FirstCauseTest {
 
     @Test
     void globalExitZeroEndsWaitingPesQuietly() throws IOException {
-        Result result = run().program(Faulty.class, "global-exit", "0").run();
+        Result result = run().program(FaultyProgram.class, "global-exit", "0").run();
 
         assertThat(result.expectSuccess().err()).isEmpty();
     }
@@ -60,7 +60,7 @@ class FirstCauseTest {
     @Tag("slow")
     void globalExitIsNoFailureToRestart() throws IOException {
         Result result = run("--max-restarts", "2")
-                .program(Faulty.class, "global-exit", "5")
+                .program(FaultyProgram.class, "global-exit", "5")
                 .run();
 
         assertThat(result.expectStatus(5).errLines()).containsExactly("jshmem: PE 0 called globalExit(5)");
@@ -70,7 +70,7 @@ class FirstCauseTest {
     @Tag("slow")
     void aFailureAfterFinishSetsTheStatusAndSparesTheOthers() throws IOException {
         Result result = run("--max-restarts", "2")
-                .program(Faulty.class, "exit-after-finish")
+                .program(FaultyProgram.class, "exit-after-finish")
                 .run()
                 .expectStatus(42);
 
@@ -84,7 +84,7 @@ class FirstCauseTest {
     @Tag("slow")
     void pesThatExitBehindASlowOneAreNotSaidToHaveFinished() throws IOException {
         Result result = run("--max-restarts", "1")
-                .program(Faulty.class, "all-exit")
+                .program(FaultyProgram.class, "all-exit")
                 .run()
                 .expectStatus(3);
 
@@ -98,7 +98,7 @@ class FirstCauseTest {
     void aFailedJobIsRestartedNoMoreOftenThanAllowed() throws IOException {
         Path marks = Files.writeString(folder.resolve("marks"), "");
         Result tooFew = run("--max-restarts", "1")
-                .program(Faulty.class, "fail-twice", marks.toString())
+                .program(FaultyProgram.class, "fail-twice", marks.toString())
                 .run();
         assertThat(tooFew.expectStatus(3).err()).containsOnlyOnce("starting the job again");
         assertThat(marks).hasContent("xx");
@@ -108,7 +108,7 @@ class FirstCauseTest {
     void aFailedJobIsRestartedUntilItSucceeds() throws IOException {
         Path marks = Files.writeString(folder.resolve("marks"), "x");
         Result enough = run("--max-restarts", "5")
-                .program(Faulty.class, "fail-twice", marks.toString())
+                .program(FaultyProgram.class, "fail-twice", marks.toString())
                 .run();
         assertThat(enough.expectSuccess().err()).contains("PE 1", "restart 1 of 5");
         assertThat(marks).hasContent("xxx");
@@ -118,22 +118,27 @@ class FirstCauseTest {
     @Test
     void aTimeoutSaysWhereEachPeIs() throws IOException {
         // A loaded machine may need longer to get that far.
-        Result result =
-                run("--timeout", "3").program(Faulty.class, "sleep").run().expectStatus(124);
-        if (!result.err().contains("Faulty.misbehave") || !result.err().contains("Faulty.within")) {
-            result = run("--timeout", "30").program(Faulty.class, "sleep").run().expectStatus(124);
+        Result result = run("--timeout", "3")
+                .program(FaultyProgram.class, "sleep")
+                .run()
+                .expectStatus(124);
+        if (!result.err().contains("FaultyProgram.misbehave") || !result.err().contains("FaultyProgram.within")) {
+            result = run("--timeout", "30")
+                    .program(FaultyProgram.class, "sleep")
+                    .run()
+                    .expectStatus(124);
         }
 
         assertThat(result.err())
                 .contains("--timeout of 3")
-                .containsPattern("PE 1: .*Faulty.misbehave")
-                .containsPattern("(?i)barrier.*Faulty.java:\\d+");
+                .containsPattern("PE 1: .*FaultyProgram.misbehave")
+                .containsPattern("(?i)barrier.*FaultyProgram.java:\\d+");
     }
 
     @Test
     void aPeThatIsLateToJoinIsNamedAndTheJobCarriesOn() throws IOException {
         try (Running job = run("-Dshmem_stall_timeout=100ms")
-                .program(Faulty.class, "late", "go")
+                .program(FaultyProgram.class, "late", "go")
                 .start()) {
             job.awaitUntil("a stall report", () -> job.err().contains("not joined yet"));
             Files.createFile(folder.resolve("go"));

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
-import org.jshmem.tests.faults.Victim.Moment;
+import org.jshmem.tests.faults.VictimProgram.Moment;
 import org.jshmem.tests.harness.Processes;
 import org.jshmem.tests.harness.Result;
 import org.jshmem.tests.harness.Running;
@@ -69,14 +69,15 @@ class KillCampaignTest {
                 throw new AssertionError(round + ": " + e.getMessage(), e);
             }
         }
-        Result last = scene.run().program(Victim.class, "FINISH", "checkpoint").run();
+        Result last =
+                scene.run().program(VictimProgram.class, "FINISH", "checkpoint").run();
         assertThat(steps(last.expectSuccess(), "restored ", 1)).hasSize(Scene.PES);
         checkCheckpoints(last, Scene.PES);
     }
 
     private void play(Scene scene, Round round) throws IOException {
         try (Running job = scene.run(round.pes, "-Dspml=" + round.transport)
-                .program(Victim.class, round.moment.name(), "checkpoint")
+                .program(VictimProgram.class, round.moment.name(), "checkpoint")
                 .withFullJit()
                 .start()) {
             ProcessHandle target = find(job, round.pes, round.target);

@@ -30,7 +30,7 @@ class SignalsTest {
     private Command onTwoHosts(String mode) throws IOException {
         return scene.run("--host", "localhost,far:2")
                 .args(FakeHosts.options(scene.folder(), ""))
-                .program(Faulty.class, mode, "go");
+                .program(FaultyProgram.class, mode, "go");
     }
 
     private static Running ready(Command command) {
@@ -44,7 +44,7 @@ class SignalsTest {
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void aKilledPeEndsTheJobAndIsNamed(String transport) throws IOException {
-        try (Running job = ready(scene.run("-Dspml=" + transport).program(Faulty.class, "until-file", "go"))) {
+        try (Running job = ready(scene.run("-Dspml=" + transport).program(FaultyProgram.class, "until-file", "go"))) {
             Processes.signal("KILL", Scene.pidOf(job, 2));
 
             assertThat(job.await().expectStatus(137).err())
@@ -92,8 +92,8 @@ class SignalsTest {
     @Tag("slow")
     @Test
     void killingEverythingLeavesNoHeapFile() throws IOException {
-        try (Running job =
-                ready(scene.run().program(Faulty.class, "until-file", "go").under("setsid"))) {
+        try (Running job = ready(
+                scene.run().program(FaultyProgram.class, "until-file", "go").under("setsid"))) {
             Processes.signal("KILL", -job.pid());
 
             job.await();
@@ -120,7 +120,8 @@ class SignalsTest {
     @Test
     void aPeThatIsStoppedForThirtySecondsIsNotDead() throws IOException {
         // PE 1 has a peer on each transport.
-        try (Running job = ready(scene.run("-Dspml_shm_group_size=2").program(Faulty.class, "until-file", "go"))) {
+        try (Running job =
+                ready(scene.run("-Dspml_shm_group_size=2").program(FaultyProgram.class, "until-file", "go"))) {
             Processes.signal("STOP", Scene.pidOf(job, 1));
             Processes.pause(Duration.ofSeconds(30));
             Processes.signal("CONT", Scene.pidOf(job, 1));

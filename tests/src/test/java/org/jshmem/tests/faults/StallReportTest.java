@@ -20,7 +20,7 @@ class StallReportTest {
         int pes = 31;
         Path release = folder.resolve("release");
         try (Running job = Command.java("-Dshmem_pes=" + pes, "-Dspml=tcp", "-Dshmem_stall_timeout=2s")
-                .args(LateToBarrier.class.getName(), release.toString())
+                .args(LateToBarrierProgram.class.getName(), release.toString())
                 .start()) {
             job.awaitUntil("a report", () -> job.err().contains("team of all 31 PEs, where PE 1 has not arrived"));
             try (Stream<Path> descriptors =
@@ -42,7 +42,7 @@ class StallReportTest {
         Path release = folder.resolve("release");
         try (Running job = Command.jshmem("run", "-n", "3", "--oversubscribe", "-Dspml=tcp", "-Dshmem_stall_timeout=3s")
                 .args("-Dcoll_tuned_use_dynamic_rules=1", "-Dcoll_tuned_barrier_algorithm=linear")
-                .program(LateToBarrier.class, release.toString())
+                .program(LateToBarrierProgram.class, release.toString())
                 .start()) {
             job.awaitUntil("PE 1's process id", () -> job.out().endsWith("\n"));
             String pid = job.out().strip();

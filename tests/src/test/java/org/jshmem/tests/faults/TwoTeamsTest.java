@@ -30,7 +30,7 @@ class TwoTeamsTest {
 
     private static Command job(String who, String pes) {
         return pes.equals("threads")
-                ? Command.java("-Dshmem_pes=3", "-Dspml_shm_group_size=2", TwoTeams.class.getName(), who)
-                : Command.jshmem("run", "-n", "3", "--oversubscribe").program(TwoTeams.class, who);
+                ? Command.java("-Dshmem_pes=3", "-Dspml_shm_group_size=2", TwoTeamsProgram.class.getName(), who)
+                : Command.jshmem("run", "-n", "3", "--oversubscribe").program(TwoTeamsProgram.class, who);
     }
 }

@@ -18,7 +18,7 @@ class ArgumentsTest {
     @Test
     void aJarGetsAllWordsAfterItWhateverCollectorTheUserHasChosen(@TempDir Path folder) throws IOException {
         Result result = Command.jshmemOnClassPath(
-                        "run", "-n", "1", "-jar", "" + Jars.of(Echo.class, folder.resolve("app.jar")))
+                        "run", "-n", "1", "-jar", "" + Jars.of(EchoProgram.class, folder.resolve("app.jar")))
                 .args(AWKWARD)
                 .env("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC")
                 .run();
@@ -30,7 +30,7 @@ class ArgumentsTest {
     void everyPeGetsTheArgumentsPropertiesAndVariablesUnchanged() {
         Result result = Command.jshmem("run", "-np", "3", "-J-Dcolour=weak", "-Dcolour=deep $red", "-x", "COLOUR=a=b")
                 .args("--tag-output")
-                .program(Echo.class, AWKWARD)
+                .program(EchoProgram.class, AWKWARD)
                 .run()
                 .expectSuccess();
 

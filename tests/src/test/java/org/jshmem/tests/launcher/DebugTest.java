@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DebugTest {
-    public static final class Debugged {
+    public static final class DebuggedProgram {
         public static void main(String[] args) {
             Shmem.run(shmem -> System.out.println("sum " + shmem.world().reduce(ReduceOp.SUM, share(shmem.myPe()))));
         }
@@ -35,13 +35,13 @@ class DebugTest {
         Command command = Command.jshmem("run", "--host", "localhost:2,far", "--debug", "2:0", "--timeout", "1")
                 .args("-Dspml=tcp", "-Dshmem_stall_timeout=100ms", "-Dspml_tcp_connect_timeout=100ms")
                 .args(FakeHosts.options(folder, ""))
-                .program(Debugged.class);
+                .program(DebuggedProgram.class);
         try (Running job = command.start()) {
             job.awaitUntil("the instructions", () -> job.err().contains("jdb -attach"));
             String address = job.err().replaceAll("(?s).*jdb -attach ", "").strip();
             try (Running jdb = Command.of(Checkout.JAVA.resolveSibling("jdb").toString(), "-attach", address)
                     .start()) {
-                type(jdb, "VM Started", "stop in " + Debugged.class.getName() + ".share");
+                type(jdb, "VM Started", "stop in " + DebuggedProgram.class.getName() + ".share");
                 type(jdb, "Deferring breakpoint", "cont");
                 type(jdb, "Breakpoint hit", "set rank = rank + 38");
                 Processes.pause(Duration.ofSeconds(1));

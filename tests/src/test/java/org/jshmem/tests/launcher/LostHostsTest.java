@@ -25,7 +25,7 @@ class LostHostsTest {
         return Command.jshmem("run", "--host", hosts, "--max-restarts", "" + restarts, "--min-pes", "" + minPes);
     }
 
-    /** The process of a PE of {@link Shrinking}, once all PEs of that attempt run. */
+    /** The process of a PE of {@link ShrinkingProgram}, once all PEs of that attempt run. */
     private static ProcessHandle pe(Running job, int rank, int size) {
         job.awaitLines(" of " + size, size);
         job.offspring();
@@ -41,7 +41,7 @@ class LostHostsTest {
     void thePretendHostOfPe0IsKilledAndTheOthersGoOn() {
         try (Running job = run("a:1,b:2", 1, 2)
                 .args("-Dplm=local")
-                .program(Shrinking.class, "2")
+                .program(ShrinkingProgram.class, "2")
                 .start()) {
             ProcessHandle helper = helper(job, 0, 3);
             helper.destroyForcibly();
@@ -63,7 +63,7 @@ class LostHostsTest {
     void aSilentHostIsDroppedThoughThePesDeathIsReportedFirstAndThenTooFewAreLeft() {
         try (Running job = run("a,b,c", 5, 2)
                 .args("-Dplm=local", "-Dplm_timeout=0")
-                .program(Shrinking.class, "0")
+                .program(ShrinkingProgram.class, "0")
                 .start()) {
             Processes.signal("STOP", helper(job, 1, 3).pid());
             pe(job, 1, 3).destroyForcibly();
@@ -87,7 +87,7 @@ class LostHostsTest {
 
         Result result = run("a,b,c", 1, 1)
                 .args(FakeHosts.options(folder, login))
-                .program(FailsWithThree.class)
+                .program(FailsWithThreeProgram.class)
                 .run()
                 .expectSuccess();
 
@@ -113,7 +113,7 @@ class LostHostsTest {
                 .map(line -> line.replaceAll("^(\\d+)\t(\\w+).*", "$1 $2"))
                 .containsExactly("0 a", "1 b", "2 a");
 
-        Result none = run("down", 1, 1).args(options).program(Echo.class).run();
+        Result none = run("down", 1, 1).args(options).program(EchoProgram.class).run();
         assertThat(none.expectStatus(1).err()).contains("without down it has 0 PEs");
     }
 
@@ -128,7 +128,7 @@ class LostHostsTest {
         run("h[1-12]", 0, 1)
                 .args(FakeHosts.options(folder, login))
                 .args("--mca", "plm_rsh_num_concurrent", "3")
-                .program(Echo.class)
+                .program(EchoProgram.class)
                 .run()
                 .expectStatus(1);
 
@@ -143,7 +143,7 @@ class LostHostsTest {
     void aWindowOfOneReachesEveryHostInTurn() throws IOException {
         Result result = Command.jshmem("run", "--host", "a,localhost,b", "-Dplm_rsh_num_concurrent=1")
                 .args(FakeHosts.options(folder, "echo hello"))
-                .program(Echo.class)
+                .program(EchoProgram.class)
                 .run();
 
         assertThat(result.expectSuccess().errLines())
@@ -151,7 +151,7 @@ class LostHostsTest {
                 .contains("rank=0", "rank=1", "rank=2");
     }
 
-    public static final class FailsWithThree {
+    public static final class FailsWithThreeProgram {
         public static void main(String[] args) {
             Shmem.run(shmem -> {
                 if (shmem.myPe() == 2) {

@@ -31,7 +31,7 @@ class RemoteHostsTest {
                 .args(FakeHosts.options(folder, "echo \"welcome to $host\""))
                 .args("-Dcolour=it's \"$red\"", "-x", "COLOUR")
                 .env("COLOUR", "sea $green")
-                .program(Echo.class, ArgumentsTest.AWKWARD)
+                .program(EchoProgram.class, ArgumentsTest.AWKWARD)
                 .in(folder)
                 .run()
                 .expectSuccess();
@@ -71,7 +71,7 @@ class RemoteHostsTest {
 
     @Test
     void aJarIsCarriedToAHostThatLacksIt() throws IOException {
-        Jars.of(ClassOrigin.class, folder.resolve("my app.jar"));
+        Jars.of(ClassOriginProgram.class, folder.resolve("my app.jar"));
 
         Result result =
                 run("a", "").args("-jar", ONLY_HERE + "/my app.jar").in(folder).run();
@@ -117,7 +117,7 @@ class RemoteHostsTest {
     @Test
     void anUnreachableHostIsNamedWithItsAgentsWordsBeforeAnyPeStarts() throws IOException {
         Result result = run("localhost,down", "echo 'No route to host' >&2; exit 255")
-                .program(Echo.class)
+                .program(EchoProgram.class)
                 .run()
                 .expectStatus(1);
 
@@ -131,7 +131,7 @@ class RemoteHostsTest {
     void aSilentHostIsGivenUp() throws IOException {
         Result result = run("mute", "exec sleep 100")
                 .args("-Dplm_timeout=1")
-                .program(Echo.class)
+                .program(EchoProgram.class)
                 .run()
                 .expectStatus(1);
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** SIGUSR1 on its way through the launcher and the helpers. */
 class SaveRequestTest {
     /** Each PE prints its parent, and then each of its first two signals. */
-    public static final class SignalCounter {
+    public static final class SignalCounterProgram {
         public static void main(String[] args) {
             Shmem.run(shmem -> {
                 System.out.println("parent of " + shmem.myPe() + " "
@@ -34,7 +34,7 @@ class SaveRequestTest {
     @Test
     void aHelperPassesItToItsOwnPesAndTheLauncherToAll(@TempDir Path folder) throws IOException {
         Command command = Command.jshmem("run", "--host", "localhost,far:2").args(FakeHosts.options(folder, ""));
-        try (Running job = command.program(SignalCounter.class).start()) {
+        try (Running job = command.program(SignalCounterProgram.class).start()) {
             job.awaitLines("parent", 3);
             String helper = job.awaitLines("parent of 2", 1).getFirst().replaceAll(".* ", "");
 

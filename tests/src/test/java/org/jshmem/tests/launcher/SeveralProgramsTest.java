@@ -23,9 +23,9 @@ class SeveralProgramsTest {
 
     @Test
     void eachProgramGetsItsRanksWordsAndOptionsOnAnyHost() throws IOException {
-        Jars.of(ClassOrigin.class, folder.resolve("app.jar"));
+        Jars.of(ClassOriginProgram.class, folder.resolve("app.jar"));
         Files.writeString(folder.resolve("Source.java"), "void main(String[] args) { IO.print(List.of(args)); }");
-        String echo = Echo.class.getName();
+        String echo = EchoProgram.class.getName();
 
         Result result = Command.jshmem("run", "--host", "localhost:1,far:4", "--output-filename", "logs")
                 .args(FakeHosts.options(folder, ""))

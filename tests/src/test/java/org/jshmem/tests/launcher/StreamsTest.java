@@ -32,17 +32,17 @@ class StreamsTest {
     void linesFromHereAndElsewhereNeverMix() throws IOException {
         List<String> lines = Command.jshmem("run", "--host", "localhost:2,far:1")
                 .args(FakeHosts.options(folder, ""))
-                .program(Streams.class, "dribble")
+                .program(StreamsProgram.class, "dribble")
                 .run()
                 .expectSuccess()
                 .outLines();
 
         for (String rank : List.of("0", "1", "2")) {
             assertThat(lines)
-                    .filteredOn(rank.repeat(10 * Streams.WORDS)::equals)
-                    .hasSize(Streams.LINES);
+                    .filteredOn(rank.repeat(10 * StreamsProgram.WORDS)::equals)
+                    .hasSize(StreamsProgram.LINES);
         }
-        assertThat(lines).hasSize(3 * Streams.LINES);
+        assertThat(lines).hasSize(3 * StreamsProgram.LINES);
     }
 
     @Tag("slow")
@@ -54,7 +54,7 @@ class StreamsTest {
 
         Result result = Command.jshmem("run", "--host", hosts)
                 .args(FakeHosts.options(folder, ""))
-                .program(Streams.class, "digest")
+                .program(StreamsProgram.class, "digest")
                 .under("sh", "-c", "cat | \"$@\"", "sh")
                 .stdin(Files.write(folder.resolve("input"), bytes))
                 .run()
@@ -76,7 +76,7 @@ class StreamsTest {
 
         Result result = Command.jshmem("run", "--host", host + ":1", "--max-restarts", "1")
                 .args(FakeHosts.options(folder, ""))
-                .program(Streams.class, "digest-after-a-failure", folder + "/failed")
+                .program(StreamsProgram.class, "digest-after-a-failure", folder + "/failed")
                 .under("sh", "-c", "read -r _; " + way + " \"$@\"", "sh")
                 .stdin(input)
                 .run();
@@ -86,7 +86,7 @@ class StreamsTest {
 
     @Test
     void aPromptArrivesBeforeItsAnswerIsDue() throws IOException {
-        answer(Command.jshmem("run", "-n", "1").program(Streams.class, "prompt"));
+        answer(Command.jshmem("run", "-n", "1").program(StreamsProgram.class, "prompt"));
     }
 
     @Tag("slow")
@@ -96,7 +96,7 @@ class StreamsTest {
         answer(Command.jshmem("run", "--host", host, "--max-restarts", "1")
                 .args(FakeHosts.options(folder, ""))
                 .program(
-                        Streams.class,
+                        StreamsProgram.class,
                         "prompt-after-a-failure",
                         folder.resolve("failed").toString()));
     }
@@ -118,7 +118,7 @@ class StreamsTest {
         Result result = Command.jshmem("run", "-n", "2")
                 .env("LC_ALL", "C.UTF-8")
                 .env("LANGUAGE", language)
-                .program(Streams.class, "flood")
+                .program(StreamsProgram.class, "flood")
                 .under("bash", "-c", "set -o pipefail; \"$@\" | head -n 1", "bash")
                 .run()
                 .expectStatus(141);
@@ -130,7 +130,7 @@ class StreamsTest {
     @Test
     void outputThatCannotBeWrittenIsAFailure() {
         Result result = Command.jshmem("run", "-n", "1")
-                .program(Echo.class)
+                .program(EchoProgram.class)
                 .under("sh", "-c", "\"$@\" >/dev/full", "sh")
                 .run()
                 .expectStatus(1);
@@ -142,7 +142,7 @@ class StreamsTest {
     @Test
     void aChildThatKeepsAPesOutputOpenDoesNotKeepTheJobAlive() {
         Result result = Command.jshmem("run", "-n", "1")
-                .program(Streams.class, "daemon")
+                .program(StreamsProgram.class, "daemon")
                 .run();
 
         long child = Long.parseLong(result.expectSuccess().out().substring("left ".length()));

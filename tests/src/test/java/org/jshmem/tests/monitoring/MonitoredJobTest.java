@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MonitoredJobTest {
-    private static final String PROGRAM = Watched.class.getName();
+    private static final String PROGRAM = WatchedProgram.class.getName();
 
     @TempDir
     Path folder;
@@ -31,7 +31,7 @@ class MonitoredJobTest {
         Path out = folder.resolve("new/my run");
 
         Result run = Command.jshmem("run", "-n", "3", "--profile", "new/my run")
-                .program(Watched.class, "finish")
+                .program(WatchedProgram.class, "finish")
                 .in(folder)
                 .run()
                 .expectSuccess();
@@ -58,7 +58,7 @@ class MonitoredJobTest {
         Path file = Files.createFile(folder.resolve("file"));
 
         Result run = Command.jshmem("run", "--profile", file + "/out")
-                .program(Watched.class, "finish")
+                .program(WatchedProgram.class, "finish")
                 .run()
                 .expectStatus(2);
 
@@ -122,7 +122,7 @@ class MonitoredJobTest {
     void theSummaryOfAHungJobSaysWhereEachPeStood() throws IOException {
         Path cue = folder.resolve("cue");
         try (Running job = Command.jshmem("run", "-n", "3", "-Dplm_sigkill_timeout=60s", "--profile", "out")
-                .program(Watched.class, "fail on cue", cue.toString())
+                .program(WatchedProgram.class, "fail on cue", cue.toString())
                 .in(folder)
                 .start()) {
             job.awaitUntil(
@@ -158,7 +158,7 @@ class MonitoredJobTest {
 
         Result run = Command.jshmem("run", "--host", "a:2,b:1", "-Dspml=tcp", "--profile", out.toString())
                 .args(FakeHosts.options(folder, ""))
-                .program(Watched.class, "throw")
+                .program(WatchedProgram.class, "throw")
                 .run()
                 .expectFailure();
 

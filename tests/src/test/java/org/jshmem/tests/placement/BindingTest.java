@@ -36,7 +36,7 @@ class BindingTest {
                 folder.resolve("ranks"), "rank 0=localhost slot=1\nrank 1=localhost slot=1\nrank 2=localhost slot=0");
         Result result = Command.jshmem("run", "--rankfile", ranks.toString(), "--use-hwthread-cpus")
                 .args("--report-bindings", "--mca", "spml", "tcp")
-                .program(BindingReport.class)
+                .program(BindingReportProgram.class)
                 .run()
                 .expectSuccess();
         assertThat(result.outLines())
@@ -48,7 +48,7 @@ class BindingTest {
     @Test
     void byDefaultPesMayRunAnywhere() {
         Result result = Command.jshmem("run", "-n", "2")
-                .program(BindingReport.class)
+                .program(BindingReportProgram.class)
                 .run()
                 .expectSuccess();
         for (String line : result.outLines()) {
@@ -64,7 +64,7 @@ class BindingTest {
     void bindingStaysWithinTheLaunchersOwnAffinity() {
         CpuSet allowed = threads.getLast();
         Result result = Command.jshmem("run", "-n", "3", "--bind-to", "core", "--oversubscribe")
-                .program(BindingReport.class)
+                .program(BindingReportProgram.class)
                 .under("taskset", "-c", allowed.toString())
                 .run()
                 .expectSuccess();
@@ -76,7 +76,7 @@ class BindingTest {
     @Tag("slow")
     void anotherLaunchersBindingShowsInLocality() {
         CpuSet cpu = threads.getFirst();
-        Result result = Command.java("-Dshmem_pes=2", BindingReport.class.getName())
+        Result result = Command.java("-Dshmem_pes=2", BindingReportProgram.class.getName())
                 .under("taskset", "-c", cpu.toString())
                 .run()
                 .expectSuccess();
@@ -89,7 +89,7 @@ class BindingTest {
     void aFaultyHostfileStartsNoPe(@TempDir Path folder) throws IOException {
         Path hosts = Files.writeString(folder.resolve("hosts"), "# mine\nlocalhost slost=2\n");
         Result result = Command.jshmem("run", "--hostfile", hosts.toString())
-                .program(BindingReport.class)
+                .program(BindingReportProgram.class)
                 .run()
                 .expectStatus(2);
         assertThat(result.out()).isEmpty();

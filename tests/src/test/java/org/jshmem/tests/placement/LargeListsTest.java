@@ -22,7 +22,7 @@ class LargeListsTest {
     private Path folder;
 
     /** Reads each file as the kind that its name starts with. */
-    public static final class ListReader {
+    public static final class ListReaderProgram {
         public static void main(String[] args) {
             for (String name : args) {
                 Optional<Path> file = Optional.of(Path.of(name));
@@ -43,7 +43,7 @@ class LargeListsTest {
 
     @Test
     void eachIsReadOrClearlyRefused() throws IOException {
-        Command command = Command.java("-Xmx32m", ListReader.class.getName())
+        Command command = Command.java("-Xmx32m", ListReaderProgram.class.getName())
                 .args(write("host-short", 4 << 20, _ -> "a"))
                 .args(write("host-blank", 8_000_000, i -> i == 0 ? "a" : ""))
                 .args(write("host-repeats", 262_144, _ -> "a"))

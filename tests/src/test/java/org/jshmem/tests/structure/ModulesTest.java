@@ -111,8 +111,9 @@ class ModulesTest {
                         .forEach(name -> names.add(name.substring(name.lastIndexOf('$') + 1)));
             }
         }
-        // Users know a builder by its outer class.
-        assertThat(names.removeIf("Builder.class"::equals)).isTrue();
+        // Users know these public classes by their outer class. One of the two Grids is Team.Grid.
+        names.removeAll(List.of("Builder.class", "Function.class", "Function2d.class", "Function3d.class"));
+        names.remove("Grid.class");
         assertThat(names).contains("Team.class").doesNotHaveDuplicates();
     }
 

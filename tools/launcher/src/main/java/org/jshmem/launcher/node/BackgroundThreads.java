@@ -4,14 +4,14 @@ package org.jshmem.launcher.node;
 public final class BackgroundThreads {
     /** Work that waits. */
     @FunctionalInterface
-    public interface Task {
+    public interface BackgroundWork {
         void run() throws InterruptedException;
     }
 
     private BackgroundThreads() {}
 
     /** Starts a daemon thread, which an interrupt ends. */
-    public static Thread start(String name, Task task) {
+    public static Thread start(String name, BackgroundWork task) {
         return Thread.ofPlatform().name(name).daemon().start(() -> {
             try {
                 task.run();

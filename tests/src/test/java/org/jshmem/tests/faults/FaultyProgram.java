@@ -10,8 +10,8 @@ import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 
 /** A program that goes wrong in the way that its first argument names. PE 1 is the culprit. */
-public final class Faulty {
-    private Faulty() {}
+public final class FaultyProgram {
+    private FaultyProgram() {}
 
     public static void main(String[] args) throws Exception {
         switch (args[0]) {

@@ -6,8 +6,8 @@ import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
 
 /** Each PE puts its number to the next. PE 0 prints the sum of what arrived, and how many descriptors its JVM has. */
-public final class RingAndSum {
-    private RingAndSum() {}
+public final class RingAndSumProgram {
+    private RingAndSumProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

@@ -13,7 +13,7 @@ import org.jshmem.tests.checkpoint.ElasticState;
  * The kill campaign's program. It restores and checks its checkpoints, saves the next step, and then repeats one kind of
  * work until it is killed.
  */
-public final class Victim {
+public final class VictimProgram {
     /** What the job is doing when the kill comes. */
     enum Moment {
         START_UP,
@@ -35,7 +35,7 @@ public final class Victim {
     private long step;
     private long elasticStep;
 
-    private Victim(Shmem shmem, Path folder) {
+    private VictimProgram(Shmem shmem, Path folder) {
         this.shmem = shmem;
         state = shmem.mallocLong(LENGTH);
         scratch = shmem.mallocLong(LENGTH);
@@ -46,13 +46,13 @@ public final class Victim {
     }
 
     public static void main(String[] args) {
-        Shmem.run(shmem -> new Victim(shmem, Path.of(args[1])).run(Moment.valueOf(args[0])));
+        Shmem.run(shmem -> new VictimProgram(shmem, Path.of(args[1])).run(Moment.valueOf(args[0])));
     }
 
     private void run(Moment moment) {
         restore();
         save();
-        Faulty.announce(shmem.myPe());
+        FaultyProgram.announce(shmem.myPe());
         int next = (shmem.myPe() + 1) % shmem.nPes();
         while (moment != Moment.FINISH) {
             switch (moment) {

@@ -14,12 +14,12 @@ import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
 
 /** For 2 PEs: prints the whole bytes that each operation allocates per call, on the worse PE, once it is warm. */
-public final class Garbage {
+public final class GarbageProgram {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int CALLS = 1000;
     private static final int MAX_BATCHES = 60;
 
-    private Garbage() {}
+    private GarbageProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> operations(shmem).forEach((name, operation) -> {

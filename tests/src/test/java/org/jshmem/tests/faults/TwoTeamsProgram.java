@@ -16,8 +16,8 @@ import org.jshmem.Shmem;
 import org.jshmem.Team;
 
 /** PEs 0 and 2 share two teams, and each starts on a different one. The argument says who makes the missing call. */
-final class TwoTeams {
-    private TwoTeams() {}
+final class TwoTeamsProgram {
+    private TwoTeamsProgram() {}
 
     public static void main(String[] args) {
         Executor other = executor(args[0]);

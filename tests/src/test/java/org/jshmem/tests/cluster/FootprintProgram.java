@@ -16,8 +16,8 @@ import org.jshmem.SymmetricLongArray;
  * Passes a value round a ring, and prints what this JVM holds by then: bytes allocated by all its threads, resident
  * KiB, and sockets.
  */
-public final class Footprint {
-    private Footprint() {}
+public final class FootprintProgram {
+    private FootprintProgram() {}
 
     public static void main(String[] args) {
         boolean threads = System.getProperty("shmem_pes") != null;

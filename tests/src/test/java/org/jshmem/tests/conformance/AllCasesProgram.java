@@ -8,7 +8,7 @@ import org.jshmem.Shmem;
 import org.jshmem.tests.mailbox.MailboxTest;
 
 /** A program that runs every {@link Everywhere} case in one job, and prints each one's name when it has passed. */
-public final class AllCases {
+public final class AllCasesProgram {
     static final List<Class<?>> CLASSES = List.of(
             RemoteAccessTest.class,
             IndexedAccessTest.class,
@@ -27,7 +27,7 @@ public final class AllCases {
             LifecycleTest.class,
             ContextsTest.class);
 
-    private AllCases() {}
+    private AllCasesProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

@@ -4,8 +4,8 @@ import org.jshmem.Shmem;
 import org.jshmem.buffers.Buffers;
 
 /** Writes through the kind of view that its argument names, and prints what arrived or why it was refused. */
-public final class OneView {
-    private OneView() {}
+public final class OneViewProgram {
+    private OneViewProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

@@ -7,11 +7,11 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** A program that never joins the job, and works its standard streams in the way that its argument names. */
-public final class Streams {
+public final class StreamsProgram {
     static final int LINES = 300;
     static final int WORDS = 40;
 
-    private Streams() {}
+    private StreamsProgram() {}
 
     public static void main(String[] args) throws Exception {
         String rank = System.getenv("JSHMEM_JOB_RANK");

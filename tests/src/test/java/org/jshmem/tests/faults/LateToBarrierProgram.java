@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import org.jshmem.Shmem;
 
 /** PE 1 prints its process id, and stays away from a barrier until the given file exists. */
-final class LateToBarrier {
-    private LateToBarrier() {}
+final class LateToBarrierProgram {
+    private LateToBarrierProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

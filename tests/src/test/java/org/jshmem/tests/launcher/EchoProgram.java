@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A program that never joins the job, and prints what the launcher gave it. */
-public final class Echo {
-    private Echo() {}
+public final class EchoProgram {
+    private EchoProgram() {}
 
     public static void main(String[] args) {
         List<String> bracketed = Stream.of(args).map(word -> "<" + word + ">").toList();

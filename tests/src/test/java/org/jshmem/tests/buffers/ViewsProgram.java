@@ -23,8 +23,8 @@ import org.jshmem.Team;
 import org.jshmem.buffers.Buffers;
 
 /** Uses both kinds of view on PEs of which 0 and 1 share memory and 2 does not. It needs JVM flags. */
-public final class Views {
-    private Views() {}
+public final class ViewsProgram {
+    private ViewsProgram() {}
 
     public static void main(String[] args) {
         Shmem shmem = Shmem.init();

@@ -6,8 +6,8 @@ import org.jshmem.Locality;
 import org.jshmem.Shmem;
 
 /** Prints its rank, the CPUs that the kernel gives it, and what it shares with the next PE. */
-final class BindingReport {
-    private BindingReport() {}
+final class BindingReportProgram {
+    private BindingReportProgram() {}
 
     static void main() {
         Shmem.run(shmem -> {

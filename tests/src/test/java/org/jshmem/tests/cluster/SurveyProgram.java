@@ -11,10 +11,10 @@ import org.jshmem.SymmetricLongArray;
 import org.jshmem.tests.harness.Result;
 
 /** Sends a block from every PE to every PE and checks it, then prints the PE's host and its transport to each peer. */
-public final class Survey {
+public final class SurveyProgram {
     private static final int BLOCK = 8192;
 
-    private Survey() {}
+    private SurveyProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

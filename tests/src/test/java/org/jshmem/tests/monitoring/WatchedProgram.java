@@ -11,8 +11,8 @@ import org.jshmem.ShmemTimeoutException;
 import org.jshmem.SymmetricLongArray;
 
 /** The program of the monitoring tests. Each PE puts 100 longs to the next, and then does what its argument says. */
-public final class Watched {
-    private Watched() {}
+public final class WatchedProgram {
+    private WatchedProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

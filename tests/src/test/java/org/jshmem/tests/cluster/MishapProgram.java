@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import org.jshmem.Shmem;
 
 /** One PE does what the first argument says while the others wait in a barrier. The second argument is its rank. */
-public final class Mishap {
-    private Mishap() {}
+public final class MishapProgram {
+    private MishapProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

@@ -1,4 +1,4 @@
-package org.jshmem.tests.checkpoint;
+package org.jshmem.benchmarks.checkpoint;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;

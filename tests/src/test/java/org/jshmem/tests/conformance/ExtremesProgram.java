@@ -22,10 +22,10 @@ import org.jshmem.buffers.Buffers;
 import org.jshmem.tests.harness.Processes;
 
 /** The programs of {@link ExtremesTest}. Each needs a JVM or a machine of a special kind, and prints "ok" per PE. */
-public final class Extremes {
+public final class ExtremesProgram {
     private static final long GIB = 1L << 30;
 
-    private Extremes() {}
+    private ExtremesProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

@@ -3,8 +3,8 @@ package org.jshmem.tests.launcher;
 import org.jshmem.Shmem;
 
 /** A job that runs until it is started on at most as many PEs as its argument says. Each PE first prints its process. */
-public final class Shrinking {
-    private Shrinking() {}
+public final class ShrinkingProgram {
+    private ShrinkingProgram() {}
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {

@@ -20,7 +20,7 @@ import org.jshmem.SymmetricLongArray;
  *
  * @param <V> the Java array of the element type
  */
-abstract class Accumulator<V> {
+abstract class AddExchange<V> {
     /** How many adds of two longs are prefetched at a time. */
     private static final int RUN = 512;
 
@@ -72,7 +72,7 @@ abstract class Accumulator<V> {
     }
 
     /** Collective. */
-    Accumulator(Shmem shmem, BlockDistribution blocks, boolean ordered) {
+    AddExchange(Shmem shmem, BlockDistribution blocks, boolean ordered) {
         int pes = shmem.nPes();
         this.shmem = shmem;
         this.blocks = blocks;

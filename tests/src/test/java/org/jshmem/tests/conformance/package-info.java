@@ -1,0 +1,2 @@
+/** The OpenSHMEM routines and their extensions, at several PE counts and over each transport. */
+package org.jshmem.tests.conformance;

@@ -1,0 +1,2 @@
+/** Farms of tasks and their journals, random streams, and the global sort. */
+package org.jshmem.tests.tasks;
