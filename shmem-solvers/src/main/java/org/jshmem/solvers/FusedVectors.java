@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * vectors while that is in the cache, and takes all its sums in one reduction.
  */
 final class FusedVectors extends SolverVectors<DenseVector> {
-    private static final int PIECE = 2048;
+    /** Long enough for the CPU to fetch ahead, and short enough that six pieces fit its second cache. */
+    private static final int PIECE = 16_384;
 
     private final ExactSumBatch sums;
 

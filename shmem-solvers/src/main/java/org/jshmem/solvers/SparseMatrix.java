@@ -1,6 +1,7 @@
 package org.jshmem.solvers;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -240,11 +241,14 @@ public final class SparseMatrix implements LinearOperator<DenseVector> {
      * @throws ShmemException on every PE, if any fails
      */
     public void writeMatrixMarket(Path path) {
-        Stream<String> header =
-                Stream.of("%%MatrixMarket matrix coordinate real general", rows() + " " + columns() + " " + nonZeros);
-        Stream<String> entries =
-                ownRows().entries().map(entry -> (entry.row() + 1) + " " + (entry.column() + 1) + " " + entry.value());
-        Iterable<String> lines = (team.myPe() == 0 ? Stream.concat(header, entries) : entries)::iterator;
+        LocalRows own = ownRows();
+        List<String> header =
+                List.of("%%MatrixMarket matrix coordinate real general", rows() + " " + columns() + " " + nonZeros);
+        Iterable<String> lines = () -> Stream.concat(
+                        header.stream().filter(_ -> team.myPe() == 0),
+                        own.entries()
+                                .map(entry -> (entry.row() + 1) + " " + (entry.column() + 1) + " " + entry.value()))
+                .iterator();
         try (CompoundCall call =
                 SharedPaths.openCall(team, "SparseMatrix.writeMatrixMarket", path, toString(), number)) {
             call.awaitAllPes();

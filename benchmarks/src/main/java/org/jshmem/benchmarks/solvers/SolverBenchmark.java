@@ -1,8 +1,5 @@
 package org.jshmem.benchmarks.solvers;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.Function;
@@ -85,15 +82,8 @@ public enum SolverBenchmark {
         Team team = a.team();
         Path file = Path.of("jshmem-bench-" + team.broadcastLong(System.nanoTime(), 0) + ".mtx");
         a.writeMatrixMarket(file);
-        try {
-            return making(timer, a, () -> SparseMatrix.readMatrixMarket(team, file));
-        } finally {
-            try {
-                Files.deleteIfExists(file);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
+        file.toFile().deleteOnExit();
+        return making(timer, a, () -> SparseMatrix.readMatrixMarket(team, file));
     }
 
     private Measurement making(LoopTimer timer, SparseMatrix a, Supplier<SparseMatrix> maker) {
@@ -132,6 +122,6 @@ public enum SolverBenchmark {
 
     private static long scramble(long n) {
         n = (n + 1) * 0x9e3779b97f4a7c15L;
-        return (n ^ n >>> 32) * 0x9e3779b97f4a7c15L >>> 33;
+        return ((n ^ (n >>> 32)) * 0x9e3779b97f4a7c15L) >>> 33;
     }
 }
