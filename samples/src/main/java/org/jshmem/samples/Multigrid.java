@@ -18,22 +18,22 @@ public final class Multigrid {
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            ProgramArguments arguments = new ProgramArguments(args, "multigrid [SIZE [NAME [FOLDER]]]");
+            ProgramArguments arguments = new ProgramArguments(args, "multigrid [SIZE [NAME]]");
             int size = arguments.getInt(0, 511, 1, 20_000);
-            String name = arguments.getString(1, "multigrid"), folder = arguments.getString(2, "");
+            String name = arguments.getString(1, "multigrid");
 
             DoubleGrid u = DoubleGrid.builder(shmem, size, size).build(), f = u.like();
             f.fill((i, j) -> Math.hypot(i - size / 3.0, j - size / 3.0) < size / 5.0 ? 1 : -0.1);
             Solver<DoubleGrid> solver = Solver.cg((DoubleGrid x, DoubleGrid y) -> x.apply(LAPLACIAN, y))
                     .preconditioner(cycle(u));
 
-            Checkpoint saved = shmem.checkpoint(Path.of(folder)).add("u", u);
-            long steps = folder.isEmpty() ? 0 : saved.restore().orElse(0);
+            Checkpoint saved = shmem.checkpoint(Path.of(name + "-checkpoint")).add("u", u);
+            long steps = saved.restore().orElse(0);
             for (double residual = 1; !(residual < 1e-7); steps += 10) {
                 if (steps > 1000) {
                     throw new IllegalStateException("wrong answer: the residual is still " + residual);
                 }
-                if (!folder.isEmpty() && saved.due(Duration.ofSeconds(1))) {
+                if (saved.due(Duration.ofSeconds(1))) {
                     saved.save(steps);
                 }
                 residual = solver.iterate(f, u, 10).residual();
@@ -42,11 +42,9 @@ public final class Multigrid {
             double peak = u.points().max(p -> Math.abs(u.at(p))) / (size + 1) / (size + 1);
             if (shmem.myPe() == 0) {
                 IO.println("multigrid: " + steps + " cycles on " + shmem.nPes() + " PEs, correct, " + peak
-                        + " at the peak; see " + name + ".png");
+                        + " at the peak");
             }
-            if (!folder.isEmpty()) {
-                saved.delete();
-            }
+            saved.delete();
         });
     }
 

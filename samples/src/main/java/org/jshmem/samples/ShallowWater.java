@@ -13,9 +13,9 @@ public final class ShallowWater {
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            ProgramArguments arguments = new ProgramArguments(args, "shallow-water [SIZE [STEPS [NAME [FOLDER]]]]");
+            ProgramArguments arguments = new ProgramArguments(args, "shallow-water [SIZE [STEPS [NAME]]]");
             int size = arguments.getInt(0, 400, 1, 40_000), steps = arguments.getInt(1, 1000, 1, Integer.MAX_VALUE);
-            String name = arguments.getString(2, "shallow-water"), folder = arguments.getString(3, "");
+            String name = arguments.getString(2, "shallow-water");
 
             // The depth, and the flows down and across. A flow into a wall comes back.
             DoubleGrid h = DoubleGrid.builder(shmem, size, size).build();
@@ -32,10 +32,12 @@ public final class ShallowWater {
                     .swapping(hu, hu2)
                     .swapping(hv, hv2);
 
-            Checkpoint saved =
-                    shmem.checkpoint(Path.of(folder)).add("h", h).add("hu", hu).add("hv", hv);
-            for (long step = folder.isEmpty() ? 0 : saved.restore().orElse(0); step < steps; step++) {
-                if (!folder.isEmpty() && saved.due(Duration.ofSeconds(1))) {
+            Checkpoint saved = shmem.checkpoint(Path.of(name + "-checkpoint"))
+                    .add("h", h)
+                    .add("hu", hu)
+                    .add("hv", hv);
+            for (long step = saved.restore().orElse(0); step < steps; step++) {
+                if (saved.due(Duration.ofSeconds(1))) {
                     saved.save(step);
                 }
                 double r = .225
@@ -55,11 +57,9 @@ public final class ShallowWater {
             }
             if (shmem.myPe() == 0) {
                 IO.println("shallow-water: " + steps + " steps on " + shmem.nPes() + " PEs, correct, " + deepest
-                        + " at the deepest; see " + name + ".png");
+                        + " at the deepest");
             }
-            if (!folder.isEmpty()) {
-                saved.delete();
-            }
+            saved.delete();
         });
     }
 

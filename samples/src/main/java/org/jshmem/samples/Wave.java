@@ -13,9 +13,9 @@ public final class Wave {
 
     public static void main(String[] args) {
         Shmem.run(shmem -> {
-            ProgramArguments arguments = new ProgramArguments(args, "wave [SIZE [STEPS [NAME [FOLDER]]]]");
+            ProgramArguments arguments = new ProgramArguments(args, "wave [SIZE [STEPS [NAME]]]");
             int size = arguments.getInt(0, 600, 1, 40_000), steps = arguments.getInt(1, 800, 1, Integer.MAX_VALUE);
-            String name = arguments.getString(2, "wave"), folder = arguments.getString(3, "");
+            String name = arguments.getString(2, "wave");
 
             FloatGrid now = FloatGrid.builder(shmem, size, size).halo(2).build();
             FloatGrid before = now.like(), speed = now.like();
@@ -23,9 +23,11 @@ public final class Wave {
             before.copyFrom(now);
             speed.fill((i, j) -> Math.hypot(i - size / 2.0, j - size / 2.0) < size / 7.0 ? 0.3 : 0.5);
 
-            Checkpoint saved = shmem.checkpoint(Path.of(folder)).add("now", now).add("before", before);
-            for (long step = folder.isEmpty() ? 0 : saved.restore().orElse(0); step < steps; step += 100) {
-                if (!folder.isEmpty() && saved.due(Duration.ofSeconds(1))) {
+            Checkpoint saved = shmem.checkpoint(Path.of(name + "-checkpoint"))
+                    .add("now", now)
+                    .add("before", before);
+            for (long step = saved.restore().orElse(0); step < steps; step += 100) {
+                if (saved.due(Duration.ofSeconds(1))) {
                     saved.save(step);
                 }
                 now.points().withHalos(now).swapping(now, before).repeat(Math.min(100, steps - step), p -> {
@@ -44,11 +46,9 @@ public final class Wave {
             }
             if (shmem.myPe() == 0) {
                 IO.println("wave: " + steps + " steps on " + shmem.nPes() + " PEs, correct, " + loudest
-                        + " at the loudest; see " + name + ".png");
+                        + " at the loudest");
             }
-            if (!folder.isEmpty()) {
-                saved.delete();
-            }
+            saved.delete();
         });
     }
 }

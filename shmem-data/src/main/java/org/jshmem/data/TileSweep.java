@@ -16,7 +16,7 @@ final class TileSweep implements LoopRun {
     /** A band of rows in three dimensions is swept through all planes, and its neighbours should stay in the cache. */
     private static final int BAND_POINTS_3D = 8192;
 
-    private static final int BAND_POINTS_2D = 32_768;
+    static final int BAND_POINTS_2D = 32_768;
 
     /** Fewer points than this are done before compiled code has been given its values. */
     private static final int FEW_POINTS = 256;

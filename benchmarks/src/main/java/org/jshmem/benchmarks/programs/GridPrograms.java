@@ -4,6 +4,7 @@ import java.util.stream.IntStream;
 import org.jshmem.benchmarks.LoopTimer;
 import org.jshmem.data.DoubleGrid;
 import org.jshmem.data.Grid;
+import org.jshmem.data.PointLoop;
 import org.jshmem.data.Stencil;
 
 /** The twins of heat and cg in kernels.c, and of stencil.c, on a {@link DoubleGrid}. The figures are per step. */
@@ -36,13 +37,14 @@ final class GridPrograms {
         free(u, v);
     }
 
-    /** Conjugate gradients on the Laplacian, with exact sums. */
+    /** Conjugate gradients on the Laplacian. Each exact sum is fused with the update before it. */
     static void cg(LoopTimer timer) {
         DoubleGrid x = DoubleGrid.builder(timer.shmem(), SIDE, SIDE).build();
         DoubleGrid r = x.like();
         DoubleGrid u = x.like();
         DoubleGrid v = x.like();
         Stencil laplacian = fivePoints(4, -1);
+        PointLoop aroundU = u.points().withHalos(u);
 
         timer.report("cg", 0, timer.measure(timer.scaled(STEPS), steps -> {
             x.fill((_, _) -> 0);
@@ -50,12 +52,17 @@ final class GridPrograms {
             u.copyFrom(r);
             double rho = r.dot(r);
             for (long step = 0; step < steps; step++) {
-                u.apply(laplacian, v);
-                double alpha = rho / u.dot(v);
                 double before = rho;
-                x.axpy(alpha, u);
-                r.axpy(-alpha, v);
-                rho = r.dot(r);
+                double alpha = rho
+                        / aroundU.sum(p -> {
+                            v.set(p, 4 * u.at(p) - u.at(p, -1, 0) - u.at(p, 1, 0) - u.at(p, 0, -1) - u.at(p, 0, 1));
+                            return u.at(p) * v.at(p);
+                        });
+                rho = r.points().sum(p -> {
+                    x.set(p, x.at(p) + alpha * u.at(p));
+                    r.set(p, r.at(p) - alpha * v.at(p));
+                    return r.at(p) * r.at(p);
+                });
                 u.axpby(1, r, rho / before);
             }
             x.apply(laplacian, v);

@@ -53,9 +53,8 @@ public final class LoopSite {
     private volatile @Nullable String whyPlain;
     private volatile int timings;
 
-    // Guarded by this. The first two count from the latest compilation.
+    // Guarded by this. The first counts from the latest compilation.
     private long plainPoints;
-    private long plainNanos;
     private long allPlainPoints;
     private double bestPlainNanosPerPoint = Double.POSITIVE_INFINITY;
     private double bestCompiledNanosPerPoint = Double.POSITIVE_INFINITY;
@@ -101,11 +100,8 @@ public final class LoopSite {
 
     public synchronized void notePlainRun(long points, long nanos) {
         plainPoints += points;
-        plainNanos += nanos;
         allPlainPoints += points;
-        if (points >= TIMED_POINTS) {
-            bestPlainNanosPerPoint = Math.min(bestPlainNanosPerPoint, (double) nanos / points);
-        }
+        bestPlainNanosPerPoint = Math.min(bestPlainNanosPerPoint, (double) nanos / points);
     }
 
     /** How many points the body has run as it is. */
@@ -175,7 +171,7 @@ public final class LoopSite {
         // With a CPU to spare, the program loses little by a compilation that turns out to be in vain.
         double eagerness = options.hasSpareCpu() ? 4 : 1;
         double points = eagerness * (plainPoints + pointsToCome);
-        if (points < READ_AFTER_POINTS && eagerness * plainNanos < READ_AFTER_NANOS) {
+        if (points < READ_AFTER_POINTS && eagerness * plainNanos() < READ_AFTER_NANOS) {
             return null;
         }
         if (Debugger.isAttached()) {
@@ -193,7 +189,6 @@ public final class LoopSite {
             return null;
         }
         plainPoints = 0;
-        plainNanos = 0;
         Runnable finish = () -> {
             writeAll();
             if (!version.warmUp()) {
@@ -208,10 +203,16 @@ public final class LoopSite {
         return version.isFast() ? version.bind(run) : null;
     }
 
+    /** At the best speed so far, since the first runs, and those on a busy machine, say little about later ones. */
+    private double plainNanos() {
+        return plainPoints == 0 ? 0 : plainPoints * bestPlainNanosPerPoint;
+    }
+
     private boolean isWorthIt(CompiledLoop version, double points, double eagerness) {
         double cost = VectorUnit.compileNanos(version.operations());
         // The count misses the rounds of a long loop within the body, and a machine that is slower than most.
-        return points * VectorUnit.savedNanosPerPoint(version.operations()) > cost || eagerness * plainNanos > 2 * cost;
+        return points * VectorUnit.savedNanosPerPoint(version.operations()) > cost
+                || eagerness * plainNanos() > 2 * cost;
     }
 
     /** The version whose guards hold, which is made if need be. Null if the body cannot be compiled. */
