@@ -300,7 +300,7 @@
               </goals>
               <configuration>
                 <sources>
-                  <source>${project.basedir}/../spml/src/contract/java</source>
+                  <source>${maven.multiModuleProjectDirectory}/spml/src/contract/java</source>
                 </sources>
               </configuration>
             </execution>
