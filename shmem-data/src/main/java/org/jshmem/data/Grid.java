@@ -98,7 +98,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     }
 
     /** Releases the grid's memory. Collective. Later calls throw IllegalStateException. */
-    public final void free() {
+    public void free() {
         checkLive();
         try (CompoundCall call = calls.open("free")) {
             call.awaitAllPes();
@@ -109,23 +109,23 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     }
 
     /** {@return the team that shares this grid} */
-    public final Team team() {
+    public Team team() {
         checkLive();
         return team;
     }
 
     /** {@return a loop over all points, which runs the program's own formula} */
-    public final PointLoop points() {
+    public PointLoop points() {
         return points;
     }
 
     /** {@return 2 or 3} */
-    public final int dimensions() {
+    public int dimensions() {
         return tiling.dimensions();
     }
 
     /** {@return the halo's width} */
-    public final int halo() {
+    public int halo() {
         return layout.halo(2);
     }
 
@@ -134,7 +134,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      *
      * @param dim a dimension, from 0
      */
-    public final int size(int dim) {
+    public int size(int dim) {
         return tiling.size(tiling.axis(dim));
     }
 
@@ -143,7 +143,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      *
      * @param dim a dimension, from 0
      */
-    public final int start(int dim) {
+    public int start(int dim) {
         return layout.tile.from(tiling.axis(dim));
     }
 
@@ -152,7 +152,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      *
      * @param dim a dimension, from 0
      */
-    public final int end(int dim) {
+    public int end(int dim) {
         return layout.hasPoints ? layout.tile.to(tiling.axis(dim)) : start(dim);
     }
 
@@ -162,7 +162,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param i its first coordinate
      * @param j its second coordinate
      */
-    public final int owner(int i, int j) {
+    public int owner(int i, int j) {
         requireDimensions(2);
         return tiling.nearestOwner(0, Objects.checkIndex(i, size(0)), Objects.checkIndex(j, size(1)));
     }
@@ -174,7 +174,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param j its second coordinate
      * @param k its third coordinate
      */
-    public final int owner(int i, int j, int k) {
+    public int owner(int i, int j, int k) {
         requireDimensions(3);
         return tiling.nearestOwner(
                 Objects.checkIndex(i, size(0)), Objects.checkIndex(j, size(1)), Objects.checkIndex(k, size(2)));
@@ -186,7 +186,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param i its first coordinate
      * @param j its second coordinate
      */
-    public final boolean owns(int i, int j) {
+    public boolean owns(int i, int j) {
         requireDimensions(2);
         return layout.owns(0, i, j);
     }
@@ -198,7 +198,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param j its second coordinate
      * @param k its third coordinate
      */
-    public final boolean owns(int i, int j, int k) {
+    public boolean owns(int i, int j, int k) {
         requireDimensions(3);
         return layout.owns(i, j, k);
     }
@@ -210,7 +210,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param j its second coordinate
      * @param value its new value
      */
-    public final void setLocal(int i, int j, double value) {
+    public void setLocal(int i, int j, double value) {
         write(2, 0, i, j, value);
     }
 
@@ -222,7 +222,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param k its third coordinate
      * @param value its new value
      */
-    public final void setLocal(int i, int j, int k, double value) {
+    public void setLocal(int i, int j, int k, double value) {
         write(3, i, j, k, value);
     }
 
@@ -233,7 +233,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param j its second coordinate
      * @throws IndexOutOfBoundsException if it is outside this PE's tile and halo
      */
-    public final int index(int i, int j) {
+    public int index(int i, int j) {
         requireDimensions(2);
         return layout.checkedIndex(0, i, j);
     }
@@ -246,7 +246,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param k its third coordinate
      * @throws IndexOutOfBoundsException if it is outside this PE's tile and halo
      */
-    public final int index(int i, int j, int k) {
+    public int index(int i, int j, int k) {
         requireDimensions(3);
         return layout.checkedIndex(i, j, k);
     }
@@ -256,7 +256,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      *
      * @param dim a dimension, from 0
      */
-    public final int stride(int dim) {
+    public int stride(int dim) {
         return layout.stride(tiling.axis(dim));
     }
 
@@ -267,7 +267,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param dim a dimension that is not periodic, from 0
      * @param wall the wall at both ends
      */
-    public final void setWall(int dim, Wall wall) {
+    public void setWall(int dim, Wall wall) {
         setWall(dim, Objects.requireNonNull(wall, "wall"), wall);
     }
 
@@ -278,7 +278,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param low the wall before coordinate 0
      * @param high the wall after the last coordinate
      */
-    public final void setWall(int dim, Wall low, Wall high) {
+    public void setWall(int dim, Wall low, Wall high) {
         checkAccess("setWall");
         if (layout.isPeriodic(tiling.axis(dim))) {
             throw new IllegalArgumentException(
@@ -298,7 +298,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      *
      * @param a the number
      */
-    public final void addScalar(double a) {
+    public void addScalar(double a) {
         checkAccess("addScalar");
         pointsWritten();
         values.addScalar(a);
@@ -309,7 +309,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      *
      * @param a the number
      */
-    public final void scale(double a) {
+    public void scale(double a) {
         checkAccess("scale");
         pointsWritten();
         values.scale(a);
@@ -319,7 +319,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * Fills the halo, corners included, from the PEs that own its points and through the walls. Collective; it waits only
      * for neighbours.
      */
-    public final void exchangeHalos() {
+    public void exchangeHalos() {
         checkLive();
         try (HaloExchange halos = calls.startExchange(HaloMethod.EXCHANGE_HALOS, null, null)) {
             halos.finish();
@@ -327,7 +327,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     }
 
     /** {@return the exact sum of all points, rounded once} Collective. */
-    public final double sum() {
+    public double sum() {
         checkLive();
         try (CompoundCall _ = calls.open("sum")) {
             ExactSum sum = layout.clearedSum();
@@ -337,7 +337,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     }
 
     /** {@return the least value of all points, as {@link Math#min} finds it} Collective. */
-    public final double min() {
+    public double min() {
         checkLive();
         try (CompoundCall _ = calls.open("min")) {
             return team.reduce(ReduceOp.MIN, values.min());
@@ -345,7 +345,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     }
 
     /** {@return the greatest value of all points, as {@link Math#max} finds it} Collective. */
-    public final double max() {
+    public double max() {
         checkLive();
         try (CompoundCall _ = calls.open("max")) {
             return team.reduce(ReduceOp.MAX, values.max());
@@ -359,7 +359,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @return their values, in the same order
      * @throws IndexOutOfBoundsException if a point is outside the grid
      */
-    public final double[] valuesAt(int[]... points) {
+    public double[] valuesAt(int[]... points) {
         checkLive();
         long[] bits = new long[points.length];
         long identity = 0;
@@ -389,7 +389,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param path a file that all PEs see
      * @throws ShmemException on every PE, if any fails
      */
-    public final void writeNpy(Path path) {
+    public void writeNpy(Path path) {
         NpyFile.write(team(), path, this, describe(), number);
     }
 
@@ -401,7 +401,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param path a file that all PEs see
      * @throws ShmemException on every PE, if any fails
      */
-    public final void writePng(Path path) {
+    public void writePng(Path path) {
         GridPicture.write(this, path);
     }
 
@@ -411,44 +411,44 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
      * @param path a file that all PEs see
      * @throws ShmemException on every PE, if any cannot read it or it has another shape or type
      */
-    public final void readNpy(Path path) {
+    public void readNpy(Path path) {
         NpyFile.read(team(), path, this, describe(), number);
         pointsWritten();
     }
 
     @Override
-    public final long[] shape() {
+    public long[] shape() {
         return byDimension(this::size);
     }
 
     @Override
-    public final long[] boxStart() {
+    public long[] boxStart() {
         return byDimension(this::start);
     }
 
     @Override
-    public final long[] boxEnd() {
+    public long[] boxEnd() {
         return byDimension(this::end);
     }
 
     @Override
-    public final void copyRunTo(long[] first, MemorySegment dest) {
+    public void copyRunTo(long[] first, MemorySegment dest) {
         values.copyTo(runStart(first, dest), dest);
     }
 
     @Override
-    public final void copyRunFrom(long[] first, MemorySegment source) {
+    public void copyRunFrom(long[] first, MemorySegment source) {
         values.copyFrom(runStart(first, source), source);
         pointsWritten();
     }
 
     @Override
-    public final boolean isFreed() {
+    public boolean isFreed() {
         return freed;
     }
 
     @Override
-    public final String toString() {
+    public String toString() {
         return tiling.toString();
     }
 
