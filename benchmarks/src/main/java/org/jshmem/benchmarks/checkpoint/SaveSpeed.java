@@ -25,7 +25,7 @@ public final class SaveSpeed {
     private static final long MIB = 1 << 20;
     private static final int PES = 2;
 
-    private record Body(long id, double x, double y, double z) {}
+    private record SavedParticle(long id, double x, double y, double z) {}
 
     private final Path folder;
     private final long bytes;
@@ -61,11 +61,11 @@ public final class SaveSpeed {
             case "cube" ->
                 checkpoint.add(kind, DoubleGrid.builder(shmem, edge, edge, edge).build());
             case "list" -> {
-                List<Body> bodies = new ArrayList<>();
+                List<SavedParticle> bodies = new ArrayList<>();
                 for (long id = shmem.myPe(); id < doubles / 4; id += shmem.nPes()) {
-                    bodies.add(new Body(id, id / 3.0, id / 5.0, id / 7.0));
+                    bodies.add(new SavedParticle(id, id / 3.0, id / 5.0, id / 7.0));
                 }
-                yield checkpoint.addList(kind, Body.class, bodies, body -> (int) (body.id() % shmem.nPes()));
+                yield checkpoint.addList(kind, SavedParticle.class, bodies, body -> (int) (body.id() % shmem.nPes()));
             }
             default -> throw new IllegalArgumentException("KIND is symmetric, array, grid, cube or list, not " + kind);
         };

@@ -27,15 +27,19 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary.Failure;
 
-/** Every Java block of the manual is a whole source file: a program that runs on 3 PEs, or a test that passes. */
+/**
+ * Every Java block of the manual is a whole source file: a program that runs on 3 PEs, or a test that passes. If the next
+ * paragraph begins with "It prints `...`", the program must print that line.
+ */
 @Tag("slow")
 class DocumentationTest {
     private static final Pattern BLOCK =
             Pattern.compile("^ *```java\\R(.*?)^ *```", Pattern.MULTILINE | Pattern.DOTALL);
+    private static final Pattern PRINTS = Pattern.compile("\\s*It prints\\s+`([^`]+)`");
     private static final Pattern CLASS = Pattern.compile("^ *(?:public |final )*class (\\w+)", Pattern.MULTILINE);
     private static final Pattern PACKAGE = Pattern.compile("^ *package ([\\w.]+);", Pattern.MULTILINE);
 
-    record CodeBlock(Path page, long line, String source) {
+    record CodeBlock(Path page, long line, String source, String textAfter) {
         @Override
         public String toString() {
             return page + ":" + line;
@@ -56,7 +60,8 @@ class DocumentationTest {
                 String text = Files.readString(page);
                 for (Matcher m = BLOCK.matcher(text); m.find(); ) {
                     long line = text.substring(0, m.start()).lines().count() + 1;
-                    blocks.add(new CodeBlock(Checkout.ROOT.relativize(page), line, m.group(1)));
+                    blocks.add(
+                            new CodeBlock(Checkout.ROOT.relativize(page), line, m.group(1), text.substring(m.end())));
                 }
             }
         }
@@ -69,19 +74,29 @@ class DocumentationTest {
         if (block.source().contains("org.jshmem.junit") || block.source().contains("org.junit")) {
             runAsTest(block.source());
         } else {
-            runAsProgram(block.source());
+            List<String> printed = runAsProgram(block.source());
+            Matcher promise = PRINTS.matcher(block.textAfter());
+            if (promise.lookingAt()) {
+                assertThat(printed).contains(promise.group(1).replace('\n', ' '));
+            } else {
+                assertThat(block.textAfter().stripLeading())
+                        .as("output that is not given as: It prints `a line`")
+                        .doesNotStartWith("It prints")
+                        .doesNotStartWith("```\n");
+            }
         }
     }
 
     /** Compiles as the launcher does, but in this JVM, whose compiler is warm. */
-    private void runAsProgram(String source) throws IOException {
+    private List<String> runAsProgram(String source) throws IOException {
         Path file = Files.writeString(folder.resolve("Example.java"), source);
         Path classes = folder.resolve("classes");
         UserProgram program = new SourceCompiler(file, List.of()).compile(classes, false, List.of());
-        Command.jshmem("run", "-n", "3", "-cp", classes.toString(), program.mainClass())
+        return Command.jshmem("run", "-n", "3", "-cp", classes.toString(), program.mainClass())
                 .in(folder)
                 .run()
-                .expectSuccess();
+                .expectSuccess()
+                .outLines();
     }
 
     private void runAsTest(String source) throws Exception {

@@ -15,9 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The manual's links lead somewhere, and the README leads to every page. */
+/** The manual's links lead somewhere, and the README or the overview of the code leads to every page. */
 class DocumentationLinksTest {
     private static final Path README = Checkout.ROOT.resolve("README.md");
+    private static final Path INTERNALS = Checkout.ROOT.resolve("docs/internals");
     private static final Pattern RELATIVE_LINK = Pattern.compile("]\\((?![a-z]+:)([^)\\s]+)\\)");
     private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)$");
 
@@ -63,8 +64,22 @@ class DocumentationLinksTest {
     }
 
     @Test
-    void theReadmeLinksEveryPage() throws IOException {
-        assertThat(find(RELATIVE_LINK, README).map(link -> README.resolveSibling(link.split("#", 2)[0])))
-                .containsAll(docs());
+    void theReadmeLinksEveryPageForUsers() throws IOException {
+        assertThat(linkedFrom(README))
+                .containsAll(docs().stream()
+                        .filter(page -> !page.startsWith(INTERNALS))
+                        .toList());
+    }
+
+    @Test
+    void theOverviewLinksEveryPageOfInternals() throws IOException {
+        assertThat(linkedFrom(Checkout.ROOT.resolve("docs/architecture.md")))
+                .containsAll(docs().stream()
+                        .filter(page -> page.startsWith(INTERNALS))
+                        .toList());
+    }
+
+    private static Stream<Path> linkedFrom(Path page) throws IOException {
+        return find(RELATIVE_LINK, page).map(link -> page.resolveSibling(link.split("#", 2)[0]));
     }
 }
