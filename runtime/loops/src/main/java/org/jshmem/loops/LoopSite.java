@@ -53,6 +53,9 @@ public final class LoopSite {
     private volatile @Nullable String whyPlain;
     private volatile int timings;
 
+    /** Any thread PE may find that the body cannot be compiled, but only one of them tells the user. */
+    private volatile @Nullable String warningToGive;
+
     // Guarded by this. The first counts from the latest compilation.
     private long plainPoints;
     private long allPlainPoints;
@@ -86,6 +89,7 @@ public final class LoopSite {
      */
     public @Nullable BoundLoop bind(LoopRun run, CompileOptions options, long pointsToCome) {
         boolean always = options.mode() == CompileMode.ALWAYS;
+        giveWarning(options);
         if (!always && (options.mode() == CompileMode.NEVER || whyPlain != null || !VectorApi.IN_USE)) {
             return null;
         }
@@ -180,19 +184,22 @@ public final class LoopSite {
         }
         CompiledLoop version = versionFor(run, options);
         if (refusal != null && whyPlain == null) {
+            warningToGive = cannotCompile(run, refusal) + " It runs as plain Java, with the same results.";
             whyPlain = refusal.getMessage();
-            if (options.warns()) {
-                Log.warn(cannotCompile(run, refusal) + " It runs as plain Java, with the same results.");
-            }
         }
+        giveWarning(options);
         if (version == null || !isWorthIt(version, points, eagerness) || !version.claimWarmUp()) {
             return null;
         }
         plainPoints = 0;
         Runnable finish = () -> {
-            writeAll();
-            if (!version.warmUp()) {
-                whyPlain = "the JIT did not turn its vector loop into vector instructions";
+            try {
+                writeAll();
+                if (!version.warmUp()) {
+                    whyPlain = "the JIT did not turn its vector loop into vector instructions";
+                }
+            } catch (RuntimeException | LinkageError | StackOverflowError e) {
+                whyPlain = NotCompilableException.ofCompiler(e).getMessage();
             }
         };
         if (options.hasSpareCpu()) {
@@ -238,7 +245,21 @@ public final class LoopSite {
             return made.getFirst();
         } catch (NotCompilableException e) {
             refusal = e;
-            return null;
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            refusal = NotCompilableException.ofCompiler(e);
+        }
+        return null;
+    }
+
+    private void giveWarning(CompileOptions options) {
+        if (warningToGive != null && options.warns()) {
+            synchronized (this) {
+                String warning = warningToGive;
+                warningToGive = null;
+                if (warning != null) {
+                    Log.warn(warning);
+                }
+            }
         }
     }
 

@@ -3,8 +3,9 @@ package org.jshmem.loops.code;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jshmem.loops.LoopRun;
 import org.jshmem.loops.graph.Arithmetic;
 import org.jshmem.loops.graph.Expr;
@@ -36,7 +37,7 @@ public final class ScalarEvaluator extends LoopStep {
     /** Computes each value when the reader first asks for it. */
     public static CurrentValues currentValues(LoopFrame frame) {
         return new CurrentValues() {
-            private final BitSet known = new BitSet();
+            private final Set<Expr> known = new HashSet<>();
 
             @Override
             public long bits(Expr number) {
@@ -50,13 +51,10 @@ public final class ScalarEvaluator extends LoopStep {
                 return frame.objectSlots[reference.id];
             }
 
-            private void compute(Expr value) {
-                if (!known.get(value.id)) {
-                    known.set(value.id);
-                    value.inputs.forEach(this::compute);
-                    frame.makeSlots(value.id + 1);
-                    new ScalarEvaluator(List.of(value)).run(frame, 1, 1);
-                }
+            private void compute(Expr wanted) {
+                frame.makeSlots(wanted.id + 1);
+                wanted.addInOrder(
+                        known, value -> value.inputs, value -> new ScalarEvaluator(List.of(value)).run(frame, 1, 1));
             }
         };
     }
@@ -118,6 +116,7 @@ public final class ScalarEvaluator extends LoopStep {
 
     private static @Nullable Object computeObject(LoopFrame frame, Expr value) {
         return switch (value.operator) {
+            case LITERAL -> value.detail(Object.class);
             case BODY -> frame.run().body();
             case SELECT -> object(frame, value, number(frame, value, 0) != 0 ? 1 : 2);
             case FIELD -> objectField(value.detail(Field.class), object(frame, value, 0));

@@ -90,24 +90,23 @@ public final class Schedule {
 
     /** Whether the body may throw although all checks before a run have passed. */
     boolean mayFailInRun() {
-        return live.stream()
-                .anyMatch(value -> !value.isFixedInRun()
-                        && switch (value.operator) {
-                            case FAIL_IF, ELEMENT_AT_COLUMN -> true;
-                            case CALL -> !PureMethods.neverThrows(value.detail(Member.class));
-                            default -> false;
-                        });
+        return live.stream().anyMatch(value -> !value.isFixedInRun() && mayFail(value));
+    }
+
+    private static boolean mayFail(Expr value) {
+        return switch (value.operator) {
+            case FAIL_IF, ELEMENT_AT_COLUMN -> true;
+            case CALL -> !PureMethods.neverThrows(value.detail(Member.class));
+            default -> false;
+        };
     }
 
     /** Adds an expression after its inputs. */
     private void markLive(Expr value) {
-        if (live.contains(value)) {
-            return;
-        }
-        value.inputs.forEach(this::markLive);
-        if (!live.add(value)) {
-            return;
-        }
+        value.addInOrder(live, next -> next.inputs, this::markRoundsLive);
+    }
+
+    private void markRoundsLive(Expr value) {
         if (value.operator == Operator.LOOP) {
             RolledLoop loop = value.detail(RolledLoop.class);
             loop.effects.forEach(this::markLive);
@@ -153,12 +152,7 @@ public final class Schedule {
 
     /** Adds an expression after all that it needs. Of those from outside the scope it adds only the first ones met. */
     private void order(@Nullable RolledLoop scope, Expr value, Set<Expr> seen) {
-        if (!seen.contains(value)) {
-            if (Objects.equals(value.loop, scope)) {
-                needs(value).forEach(needed -> order(scope, needed, seen));
-            }
-            seen.add(value);
-        }
+        value.addInOrder(seen, next -> Objects.equals(next.loop, scope) ? needs(next) : List.of(), _ -> {});
     }
 
     /** An expression's inputs. Those of a loop are all that its rounds use from outside it. */
@@ -178,12 +172,19 @@ public final class Schedule {
     private List<List<Expr>> phases(List<Expr> order) {
         Map<Expr, Integer> phaseOf = new HashMap<>();
         int last = 0;
+        int lastCheck = 0;
         for (Expr value : order) {
             int phase = 0;
             for (Expr needed : needs(value)) {
                 Integer before = phaseOf.get(needed);
                 phase = Math.max(phase, before == null ? 0 : endsPhase(needed) ? before + 1 : before);
             }
+            // A loop or a method might never end at a point that has thrown before it.
+            if (value.operator == Operator.LOOP
+                    || (value.operator == Operator.CALL && PureMethods.mayNeverReturn(value.detail(Member.class)))) {
+                phase = Math.max(phase, lastCheck);
+            }
+            lastCheck = mayFail(value) || value.operator == Operator.LOOP ? Math.max(lastCheck, phase) : lastCheck;
             phaseOf.put(value, phase);
             last = Math.max(last, endsPhase(value) ? phase + 1 : phase);
         }

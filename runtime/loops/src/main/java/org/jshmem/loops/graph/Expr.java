@@ -1,8 +1,14 @@
 package org.jshmem.loops.graph;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A node of an {@link ExprGraph}, which makes each only once, so equal expressions are the same object. */
@@ -70,6 +76,31 @@ public final class Expr {
     /** Whether its value is known before a run starts. */
     public boolean isFixedInRun() {
         return variation.compareTo(Variation.RUN) <= 0;
+    }
+
+    /**
+     * Adds it to a set after all that it needs, and reports each that is new. It does not recurse, since an unrolled
+     * loop makes a chain of thousands.
+     */
+    public void addInOrder(Set<Expr> done, Function<Expr, List<Expr>> needs, Consumer<Expr> added) {
+        Deque<Expr> open = new ArrayDeque<>();
+        Deque<Iterator<Expr>> needed = new ArrayDeque<>();
+        needed.push(List.of(this).iterator());
+        while (needed.element().hasNext() || !open.isEmpty()) {
+            if (needed.element().hasNext()) {
+                Expr next = needed.element().next();
+                if (!done.contains(next)) {
+                    open.push(next);
+                    needed.push(needs.apply(next).iterator());
+                }
+            } else {
+                needed.pop();
+                Expr finished = open.pop();
+                if (done.add(finished)) {
+                    added.accept(finished);
+                }
+            }
+        }
     }
 
     @Override

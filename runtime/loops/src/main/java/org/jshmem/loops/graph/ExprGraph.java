@@ -37,6 +37,10 @@ public final class ExprGraph {
         return constant(type, Arithmetic.toBits(type, value));
     }
 
+    public Expr literal(Object value) {
+        return node(Operator.LITERAL, REFERENCE, Variation.RUN, value);
+    }
+
     /** An expression that varies as much as its inputs, and at least as much as is given. */
     public Expr node(Operator operator, ExprType type, Variation least, @Nullable Object detail, Expr... inputs) {
         Variation variation = least;

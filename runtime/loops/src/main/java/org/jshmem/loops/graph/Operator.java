@@ -32,6 +32,8 @@ public enum Operator {
 
     /** Its bits. The one constant reference is null. */
     CONSTANT,
+    /** No inputs; a string or a class that the code names. */
+    LITERAL,
     /** The lambda or other object that is the loop's body. */
     BODY,
     /** The axis: 0 for the plane, 1 for the row and 2 for the column. */

@@ -35,7 +35,9 @@ public final class BodyReader {
             } catch (ReadingPlan.ReadAgain _) {
                 // The plan has grown.
             } catch (LinkageError | TypeNotPresentException e) {
-                throw new NotCompilableException("names a class that cannot be loaded: " + e, "Add it to the program");
+                throw new NotCompilableException(
+                        "names a class that cannot be loaded or initialised: " + e,
+                        "Add that class to the program, or mend it");
             }
         }
         throw new NotCompilableException("has too many long loops", "Split it into several loops");
@@ -49,7 +51,7 @@ public final class BodyReader {
                     ? LambdaTarget.of(body).method()
                     : ProgramClasses.method(type, called.getName(), ProgramClasses.descriptor(called));
             return new ProgramClasses().code(method).sourceLine(0);
-        } catch (NotCompilableException _) {
+        } catch (NotCompilableException | LinkageError | TypeNotPresentException _) {
             return type.getNestHost().getName();
         }
     }

@@ -50,14 +50,25 @@ final class CallReader {
         });
     }
 
+    /** Calls a constructor, or a method through {@code super}. */
     @Nullable
-    Expr call(PathCondition path, Executable method, List<Expr> arguments) {
+    Expr callWithoutDispatch(PathCondition path, Executable method, List<Expr> arguments) {
+        if (reading.plan.called.contains(method) && PureMethods.mayBeOverridden(method)) {
+            // A call for each point would reach the method that overrides it.
+            throw new NotCompilableException(
+                    "calls " + ProgramClasses.describe(method) + " through super", "Move its code to a static method");
+        }
+        return call(path, method, arguments);
+    }
+
+    private @Nullable Expr call(PathCondition path, Executable method, List<Expr> arguments) {
         Class<?> owner = method.getDeclaringClass();
         if (!Modifier.isStatic(method.getModifiers())) {
             reading.failIf(path, reading.objects.isSame(arguments.getFirst(), graph().nullReference));
         }
         if (owner == reading.form.method().getParameterTypes()[0]
                 && method.getName().matches("[ijk]")) {
+            requireOwnPoint(arguments.getFirst());
             return reading.grids.coordinate(path, method.getName().charAt(0) - 'i');
         }
         if (isOfGrid(method)) {
@@ -90,7 +101,8 @@ final class CallReader {
                 !reading.plan.called.contains(member) && arguments.stream().noneMatch(Expr::varies);
         inputs.add(graph().buffered(mayCallOnce ? path.uniform : path.exact));
         for (Expr argument : arguments) {
-            boolean isMadeByBody = argument.operator == Operator.VIRTUAL || ObjectReader.isChoice(argument);
+            boolean isMadeByBody =
+                    argument.operator == Operator.VIRTUAL || (ObjectReader.isChoice(argument) && argument.varies());
             if (argument.type == ExprType.REFERENCE && isMadeByBody) {
                 throw new NotCompilableException(
                         "gives " + ProgramClasses.describe(member) + " an object that it has made or chosen",
@@ -127,6 +139,9 @@ final class CallReader {
         if (READ_ONLY_LISTS.contains(type) && declared.getName().matches("get|size")) {
             return perPoint(path, declared, resultType(declared), arguments);
         }
+        if (READ_ONLY_LISTS.contains(type) && declared.getName().equals("iterator")) {
+            return inline(path, ListCursor.OVER, arguments);
+        }
         if (object == null || !type.isHidden() || !Modifier.isAbstract(declared.getModifiers())) {
             return call(
                     path,
@@ -146,7 +161,7 @@ final class CallReader {
         }
         Expr result = target.dispatched()
                 ? dispatch(path, target.method(), arguments)
-                : call(path, target.method(), arguments);
+                : callWithoutDispatch(path, target.method(), arguments);
         Class<?> wanted = ((Method) declared).getReturnType();
         return result == null ? null : wanted == void.class ? graph().integer(0) : adapt(result, wanted);
     }
@@ -188,7 +203,7 @@ final class CallReader {
             throw new NotCompilableException(
                     "calls " + ProgramClasses.describe(method), "A body reaches grids only through at and set");
         }
-        reading.failIf(path, reading.objects.isSame(arguments.get(1), graph().nullReference));
+        requireOwnPoint(arguments.get(1));
         if (method.getName().equals("at")) {
             return reading.grids.at(path, grid, resultType(method), arguments.subList(2, arguments.size()));
         }
@@ -209,6 +224,16 @@ final class CallReader {
             reading.failIf(path, reading.objects.isSame(arguments.getFirst(), graph().nullReference));
             return arguments.getFirst();
         }
+        if (owner == Enum.class && method.getName().equals("equals")) {
+            return reading.math.asInt(reading.objects.isSame(arguments.getFirst(), arguments.getLast()));
+        }
+        if (owner == Enum.class && method.getName().equals("ordinal")) {
+            return reading.objects.forEachChoice(
+                    path,
+                    arguments.getFirst(),
+                    ExprType.INT,
+                    (on, one) -> perPoint(on, method, ExprType.INT, List.of(one)));
+        }
         if (!(method instanceof Method function) || !PureMethods.isPureInJdk(function)) {
             throw new NotCompilableException(
                     "calls " + ProgramClasses.describe(method) + ", which may depend on the order of the points",
@@ -216,6 +241,13 @@ final class CallReader {
         }
         Expr vectorised = Modifier.isStatic(method.getModifiers()) ? reading.math.function(function, arguments) : null;
         return vectorised != null ? vectorised : perPoint(path, function, resultType(method), arguments);
+    }
+
+    /** A body cannot make a point, so any that is no {@link VirtualObject} has been kept from another loop. */
+    private static void requireOwnPoint(Expr point) {
+        if (VirtualObject.of(point) == null) {
+            throw new NotCompilableException("uses a point other than its own", "Use only the body's parameter");
+        }
     }
 
     private boolean isOfGrid(Executable method) {

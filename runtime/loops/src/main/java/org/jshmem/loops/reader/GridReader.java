@@ -3,6 +3,7 @@ package org.jshmem.loops.reader;
 import static org.jshmem.loops.graph.ExprType.CONDITION;
 import static org.jshmem.loops.graph.ExprType.INT;
 
+import java.lang.reflect.Executable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class GridReader {
     /** A constant offset along the row, up to this, becomes part of the load instruction. It must fit the slack. */
     private static final int MAX_SHIFT = 8;
+
+    private static final int MAX_COMPUTED_OFFSET = 4;
 
     private final Reading reading;
 
@@ -113,9 +116,7 @@ final class GridReader {
         Expr offset = offsets.get(axis);
         Expr condition = firstChoice(offset);
         if (condition == null) {
-            throw new NotCompilableException(
-                    "reads a grid at an offset that it computes from the point",
-                    "Read the neighbours at fixed offsets, and choose among their values");
+            return atComputedOffset(path, grid, type, offsets, axis);
         }
         Expr[] values = new Expr[2];
         for (int side = 0; side < 2; side++) {
@@ -125,6 +126,30 @@ final class GridReader {
             values[side] = read(path.and(side == 0 ? condition : graph().not(condition)), grid, type, chosen);
         }
         return graph().select(condition, values[0], values[1]);
+    }
+
+    /** Any other offset, such as {@code (int) Math.signum(v)}, reads all that the halo allows, and chooses. */
+    private Expr atComputedOffset(PathCondition path, Expr grid, ExprType type, List<Expr> offsets, int axis) {
+        Executable width = ProgramClasses.method(reading.form.gridClass(), "halo", "()I");
+        long halo = reading.fix(reading.calls.perPoint(new PathCondition(graph()), width, INT, List.of(grid)))
+                .bits();
+        if (halo > MAX_COMPUTED_OFFSET) {
+            throw new NotCompilableException(
+                    "reads a grid whose halo is wider than " + MAX_COMPUTED_OFFSET
+                            + " at an offset that it computes from the point",
+                    "Read the neighbours at fixed offsets, and choose among their values");
+        }
+        Expr value = graph().constant(type, 0);
+        Expr isInHalo = graph().never;
+        for (int offset = (int) -halo; offset <= halo; offset++) {
+            Expr matches = graph().compare(Operator.EQ, offsets.get(axis), graph().integer(offset));
+            List<Expr> chosen = new ArrayList<>(offsets);
+            chosen.set(axis, graph().integer(offset));
+            value = graph().select(matches, read(path.and(matches), grid, type, chosen), value);
+            isInHalo = graph().or(isInHalo, matches);
+        }
+        reading.failIf(path, graph().not(isInHalo));
+        return value;
     }
 
     private static @Nullable Expr firstChoice(Expr offset) {

@@ -91,8 +91,8 @@ final class InstructionReader {
         if (value instanceof Number real) {
             return graph.real(value instanceof Float ? ExprType.FLOAT : ExprType.DOUBLE, real.doubleValue());
         }
-        if (value instanceof String) {
-            return objects.opaque(String.class);
+        if (value instanceof String text) {
+            return graph.literal(text.intern());
         }
         if (!value.equals(ConstantDescs.NULL)) {
             throw new NotCompilableException("uses a class as a value", "Do that outside the loop");

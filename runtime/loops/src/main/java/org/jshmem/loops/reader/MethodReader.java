@@ -159,9 +159,15 @@ final class MethodReader {
         int receivers = invoke.opcode() == Opcode.INVOKESTATIC ? 0 : 1;
         List<Expr> arguments = state.pop(receivers + invoke.typeSymbol().parameterCount());
         Executable method = declaredMethod(code, invoke);
-        Expr result = invoke.opcode() == Opcode.INVOKESPECIAL
-                ? reading.calls.call(state.path, method, arguments)
-                : reading.calls.dispatch(state.path, method, arguments);
+        Expr result;
+        if (invoke.owner().asSymbol().isArray() && method.getName().equals("clone")) {
+            Class<?> type = ProgramClasses.load(invoke.owner().asSymbol(), code.owner());
+            result = reading.objects.copyOfArray(state.path, arguments.getFirst(), type, List.of(code, at));
+        } else if (invoke.opcode() == Opcode.INVOKESPECIAL) {
+            result = reading.calls.callWithoutDispatch(state.path, method, arguments);
+        } else {
+            result = reading.calls.dispatch(state.path, method, arguments);
+        }
         if (result != null) {
             if (!invoke.typeSymbol().returnType().equals(ConstantDescs.CD_void)) {
                 state.push(result);

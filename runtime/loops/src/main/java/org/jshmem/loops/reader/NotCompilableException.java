@@ -15,6 +15,14 @@ public final class NotCompilableException extends RuntimeException {
         this.advice = advice;
     }
 
+    /** For whatever else the compiler throws. That must not end a program, whose body can always run as it is. */
+    public static NotCompilableException ofCompiler(Throwable cause) {
+        NotCompilableException refusal = new NotCompilableException(
+                "is too much for the compiler, which threw " + cause, "Split it into several loops");
+        refusal.initCause(cause);
+        return refusal;
+    }
+
     /** Notes the source line, unless an inner method has. */
     NotCompilableException at(String sourceLine) {
         if (line == null) {

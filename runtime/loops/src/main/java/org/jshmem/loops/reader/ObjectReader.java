@@ -65,6 +65,16 @@ final class ObjectReader {
         return reference(array);
     }
 
+    /** A clone, such as an enum's {@code values()} makes. */
+    Expr copyOfArray(PathCondition path, Expr original, Class<?> type, Object site) {
+        Expr copy = newArray(path, type, List.of(length(path, original)), site);
+        List<MemoryCell> cells = copy.detail(VirtualObject.class).cells;
+        for (int n = 0; n < cells.size(); n++) {
+            cells.get(n).value = getElement(path, original, graph().integer(n), type.componentType());
+        }
+        return copy;
+    }
+
     /** The owner of a static field is the null reference. */
     Expr getField(PathCondition path, Expr owner, Field field) {
         ExprType type = ExprType.of(field.getType());
@@ -73,7 +83,11 @@ final class ObjectReader {
                     "reads the volatile field " + field.getName(), "Copy it to a variable before the loop");
         }
         if (Modifier.isStatic(field.getModifiers())) {
-            return graph().node(Operator.FIELD, type, Variation.RUN, ProgramClasses.accessible(field), owner);
+            Expr value = graph().node(Operator.FIELD, type, Variation.RUN, ProgramClasses.accessible(field), owner);
+            // This initialises the field's class. If that fails, it must be now, and not in a run that has no use for
+            // it.
+            reading.current.bits(value);
+            return value;
         }
         return forEachChoice(path, owner, type, (on, object) -> {
             VirtualObject made = VirtualObject.of(object);
@@ -149,6 +163,7 @@ final class ObjectReader {
     }
 
     Expr isInstance(Expr reference, Class<?> type) {
+        reading.countInstruction();
         VirtualObject made = VirtualObject.of(reference);
         if (made != null || reference.isConstant()) {
             return made != null && type.isAssignableFrom(made.type) ? graph().always : graph().never;
@@ -159,26 +174,34 @@ final class ObjectReader {
                             isInstance(reference.input(1), type),
                             isInstance(reference.input(2), type));
         }
-        return graph().node(Operator.INSTANCE_OF, CONDITION, Variation.RUN, type, sameInAllLanes(reference));
+        return reference.varies()
+                ? holdsAtPoint("isInstance", reference, graph().literal(type))
+                : graph().node(Operator.INSTANCE_OF, CONDITION, Variation.RUN, type, reference);
     }
 
     Expr isSame(Expr a, Expr b) {
+        reading.countInstruction();
         if (isChoice(a)) {
             return graph().select(a.input(0), isSame(a.input(1), b), isSame(a.input(2), b));
         }
-        if (b.isConstant() && a.operator == Operator.VIRTUAL) {
-            return graph().never;
+        if (isChoice(b)) {
+            return isSame(b, a);
         }
-        if (b.isConstant() && a.varies()) {
-            Expr isNull = reading.calls.routine(new PathCondition(graph()), "isNull", List.of(a));
-            return isIndex(isNull, 1);
+        if (a.operator == Operator.VIRTUAL && b.operator == Operator.VIRTUAL && !a.equals(b)) {
+            // A rolled loop hands on copies of its records.
+            throw new NotCompilableException("compares objects that it has made", "Compare their numbers instead");
         }
-        return graph().compare(Operator.EQ, sameInAllLanes(a), sameInAllLanes(b));
+        if (a.operator == Operator.VIRTUAL || b.operator == Operator.VIRTUAL) {
+            return a.equals(b) ? graph().always : graph().never;
+        }
+        return a.varies() || b.varies() ? holdsAtPoint("isSame", a, b) : graph().compare(Operator.EQ, a, b);
     }
 
     /** Uses each object that a reference may stand for, on the path of the points for which it does. Null fails. */
     Expr forEachChoice(PathCondition path, Expr reference, ExprType type, BiFunction<PathCondition, Expr, Expr> use) {
         if (isChoice(reference)) {
+            // Choices among choices can double in number with each branch.
+            reading.countInstruction();
             Expr condition = reference.input(0);
             return graph().select(
                             condition,
@@ -192,7 +215,7 @@ final class ObjectReader {
     }
 
     static boolean isChoice(Expr reference) {
-        return reference.operator == Operator.SELECT && reference.varies();
+        return reference.operator == Operator.SELECT && !reference.isFixedInRun();
     }
 
     Expr reference(VirtualObject object) {
@@ -245,12 +268,9 @@ final class ObjectReader {
                 "Set a grid instead, or get a total from sum, min or max");
     }
 
-    private static Expr sameInAllLanes(Expr reference) {
-        if (reference.varies()) {
-            throw new NotCompilableException(
-                    "compares or casts objects that differ from point to point", "Work on numbers instead");
-        }
-        return reference;
+    /** Asks one of the {@link ScalarRoutines}, which cannot throw, at every point. */
+    private Expr holdsAtPoint(String routine, Expr a, Expr b) {
+        return isIndex(reading.calls.routine(new PathCondition(graph()), routine, List.of(a, b)), 1);
     }
 
     private Expr isIndex(Expr index, int value) {

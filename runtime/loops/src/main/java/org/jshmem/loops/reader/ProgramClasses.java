@@ -131,13 +131,13 @@ final class ProgramClasses {
     /** A build during a long job would otherwise give the vector loop another formula than the plain one. */
     private static void requireUnchanged(Class<?> type, @Nullable URL file) throws IOException {
         if (file == null
-                || !file.getProtocol().equals("file")
+                || !file.toString().matches("(jar:)?file:.*")
                 || !ClassLoader.getSystemClassLoader().equals(type.getClassLoader())) {
             return;
         }
         long written = file.openConnection().getLastModified();
         if (written > ManagementFactory.getRuntimeMXBean().getStartTime() && written <= System.currentTimeMillis()) {
-            throw new IOException("its class file has been written since the job started");
+            throw new IOException("its class file or jar has been written since the job started");
         }
     }
 

@@ -46,6 +46,9 @@ public final class PureMethods {
         if (method.getDeclaringClass() == Enum.class) {
             return method.getName().equals("ordinal");
         }
+        if (method.getDeclaringClass() == String.class) {
+            return method.getName().matches("equals|equalsIgnoreCase|hashCode|length|charAt");
+        }
         return NUMBER_CLASSES.contains(method.getDeclaringClass())
                 && takesAndGivesNumbers(method)
                 && !method.getName().equals("random");
@@ -57,6 +60,11 @@ public final class PureMethods {
                 && method.getParameterCount() > 0
                 && method.getParameterTypes()[0] == double.class
                 && !method.getName().equals("clamp");
+    }
+
+    public static boolean mayNeverReturn(Member member) {
+        Class<?> owner = member.getDeclaringClass();
+        return member instanceof Method && owner != ScalarRoutines.class && !ProgramClasses.isOfJdk(owner);
     }
 
     boolean isFunctionOfNumbers(Executable method) {

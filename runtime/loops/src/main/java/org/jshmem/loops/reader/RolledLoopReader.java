@@ -73,7 +73,8 @@ final class RolledLoopReader {
             throw new ReadingPlan.ReadAgain();
         }
         active.setNext(goesOn);
-        loop.continueWhile(graph.and(entry.path.uniform, goesOn));
+        // A loop that no point of a block enters might never end.
+        loop.continueWhile(graph.and(entry.path.exact, goesOn));
 
         reading.loop = loop.outer;
         reading.addEffect(loop.node);
@@ -188,6 +189,7 @@ final class RolledLoopReader {
         }
         List<Expr> numbers = new ArrayList<>();
         if (ObjectReader.isChoice(value)) {
+            reading.countInstruction();
             List<Expr> then = numbersOf(value.input(1));
             List<Expr> otherwise = numbersOf(value.input(2));
             if (then == null || otherwise == null || !haveSameForm(value.input(1), value.input(2))) {

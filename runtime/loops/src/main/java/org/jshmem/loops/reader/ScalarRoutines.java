@@ -39,8 +39,13 @@ public final class ScalarRoutines {
         return (double) value;
     }
 
-    static boolean isNull(@Nullable Object reference) {
-        return reference == null;
+    @SuppressWarnings("ReferenceEquality")
+    static boolean isSame(@Nullable Object a, @Nullable Object b) {
+        return a == b;
+    }
+
+    static boolean isInstance(@Nullable Object object, Class<?> type) {
+        return type.isInstance(object);
     }
 
     static int length(Object array) {

@@ -1,0 +1,231 @@
+package org.jshmem.data;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.lang.ref.WeakReference;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.tools.ToolProvider;
+import org.jshmem.Shmem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Bodies at the edge of what the compiler can do still mean what they mean in plain Java. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class LoopCompilerLimitsTest {
+    private static final int[] SHAPE = {2, 5};
+
+    /** Under auto, a repeat of so many steps has its body read at once. */
+    private static final long MANY_STEPS = 1L << 40;
+
+    @TempDir
+    Path folder;
+
+    /** Its method cannot be inlined, since the Vector API has no such numbers. */
+    static class DecimalRounding {
+        double round(double value) {
+            return BigDecimal.valueOf(value).round(MathContext.DECIMAL32).doubleValue();
+        }
+    }
+
+    static final class NoRounding extends DecimalRounding {
+        @Override
+        double round(double value) {
+            return value;
+        }
+
+        double rounded(GridPoint p) {
+            return super.round(p.j() / 3.0);
+        }
+    }
+
+    static final class UnloadableTable {
+        static final double FIRST = Double.parseDouble("no number");
+
+        private UnloadableTable() {}
+    }
+
+    /** Runs a body under auto until it has been read, and then some more. Returns what the job has printed. */
+    private static String runUnderAuto(int pes, Function<DoubleGrid, PointLoop.Body> bodyOf) {
+        PrintStream err = System.err;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(printed, true, StandardCharsets.UTF_8));
+        try {
+            Shmem.builder().pes(pes).run(shmem -> {
+                DoubleGrid u = DoubleGrid.builder(shmem, 64, 64).build();
+                u.fill((i, j) -> 1);
+                PointLoop.Body body = bodyOf.apply(u);
+                // The last PE is the first to find that the body cannot be compiled.
+                for (int turn = pes - 1; turn >= 0; turn--) {
+                    if (turn == shmem.myPe()) {
+                        assertThatThrownBy(() -> u.points().repeat(MANY_STEPS, body))
+                                .isInstanceOf(ArithmeticException.class);
+                    }
+                    shmem.barrierAll();
+                }
+            });
+        } finally {
+            System.setErr(err);
+        }
+        return printed.toString(StandardCharsets.UTF_8);
+    }
+
+    /** Throws in the fourth step. */
+    private static void countSteps(DoubleGrid u, GridPoint p) {
+        int step = (int) u.at(p);
+        u.set(p, step + 1 + 0 / (step - 4));
+    }
+
+    private URLClassLoader compile(String source) throws Exception {
+        String file = Files.writeString(folder.resolve("Model.java"), "import org.jshmem.data.*;\n" + source)
+                .toString();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-Xlint:none", file))
+                .isZero();
+        return new URLClassLoader(new URL[] {folder.toUri().toURL()});
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static <T> T model(ClassLoader loader) throws ReflectiveOperationException {
+        return (T) loader.loadClass("Model").getConstructor().newInstance();
+    }
+
+    @Test
+    void aChainOfThousandsOfOperationsIsCompiled() {
+        LoopOracle.check("a chain", 1, SHAPE, s -> p -> {
+            double v = s.number;
+            for (int n = 0; n < 30; n++) {
+                for (int m = 0; m < 30; m++) {
+                    v = -Math.abs(-(-Math.abs(-v) * 0.99));
+                }
+            }
+            return v * p.j();
+        });
+    }
+
+    @Test
+    void aLoopThatNoPointEntersNeedNotEnd() {
+        LoopOracle.check("an endless loop", 1, SHAPE, s -> p -> {
+            double v = p.j();
+            if (v > 100) {
+                for (double time = 0; time < 1; time += s.number) {
+                    v /= 2;
+                }
+            }
+            return v;
+        });
+    }
+
+    @Test
+    void aCheckComesBeforeTheLoopThatItKeepsFromHanging() {
+        int threw = LoopOracle.check("a checked loop", 1, SHAPE, s -> p -> {
+            double v = p.j();
+            if (Math.log(v) < -1) {
+                throw new IllegalArgumentException();
+            }
+            while (v < 100) {
+                v *= 2;
+            }
+            return v;
+        });
+        assertThat(threw).isEqualTo(3);
+    }
+
+    @Test
+    void aCallThroughSuperNeverReachesTheOverridingMethod() {
+        NoRounding rounding = new NoRounding();
+        Shmem.builder().pes(1).set("loops_compile", "always").run(shmem -> {
+            PointLoop loop = DoubleGrid.builder(shmem, SHAPE).build().points();
+            assertThatThrownBy(() -> loop.max(rounding::rounded))
+                    .hasMessageContaining("DecimalRounding.round through super");
+        });
+    }
+
+    @Test
+    void threadPesWarnOnceWhicheverReadsTheBodyFirst() {
+        assertThat(runUnderAuto(3, u -> p -> {
+                    countSteps(u, p);
+                    u.set(p, u.at(p) + 0 * Math.random());
+                }))
+                .containsOnlyOnce("cannot be compiled")
+                .contains("Math.random");
+    }
+
+    @Test
+    void aClassThatNoPointUsesNeedNotInitialise() {
+        assertThat(runUnderAuto(1, u -> p -> {
+                    countSteps(u, p);
+                    if (u.at(p) < 0) {
+                        u.set(p, UnloadableTable.FIRST);
+                    }
+                }))
+                .contains("cannot be loaded or initialised");
+    }
+
+    @Test
+    void aClassMayNameALibraryThatIsAbsent() throws Exception {
+        try (URLClassLoader loader = compile("""
+                class Plot {}
+                public class Model implements java.util.function.Function<DoubleGrid, PointLoop.Body> {
+                    private void show(Plot plot) {}
+                    public PointLoop.Body apply(DoubleGrid u) { return p -> u.set(p, 1 / (int) u.at(p) - 1); }
+                }""")) {
+            Files.delete(folder.resolve("Plot.class"));
+            assertThat(runUnderAuto(1, model(loader))).contains("Plot");
+        }
+    }
+
+    @Test
+    void whatTheCompilerThrowsStaysWithinIt() throws Exception {
+        try (URLClassLoader loader = compile("""
+                public class Model implements java.util.function.Function<DoubleGrid, PointLoop.Body> {
+                    public PointLoop.Body apply(DoubleGrid u) {
+                        return p -> {
+                            int offset = u.at(p) >= 0 ? 0 : 1, zero = u.halo() - 1;
+                            %s
+                            u.set(p, 1 / (int) u.at(p, offset, 0) - 1);
+                        };
+                    }
+                }""".formatted("offset ^= zero;".repeat(12_000)))) {
+            assertThat(runUnderAuto(1, model(loader))).contains("StackOverflowError");
+        }
+    }
+
+    @Test
+    void aCompiledLoopIsUnloadedWithItsClassWhileTheJobGoesOn() throws Exception {
+        compile("""
+                public class Model implements java.util.function.Consumer<DoubleGrid> {
+                    static int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+                    public void accept(DoubleGrid u) { u.points().withHalos(u).sum(p -> u.at(p, 1, 0) * factorial(p.j())); }
+                }""").close();
+        Shmem.builder().pes(1).set("loops_compile", "always").run(shmem -> {
+            DoubleGrid u = DoubleGrid.builder(shmem, SHAPE).build();
+            WeakReference<ClassLoader> loader = runModel(u);
+            for (int tries = 0; tries < 50 && loader.get() != null; tries++) {
+                System.gc();
+                Thread.sleep(20);
+            }
+            assertThat(loader.get()).isNull();
+            assertThat(u.points().sum(p -> 1)).isEqualTo(10);
+        });
+    }
+
+    private WeakReference<ClassLoader> runModel(DoubleGrid u) throws Exception {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            Consumer<DoubleGrid> model = model(loader);
+            model.accept(u);
+            return new WeakReference<>(loader);
+        }
+    }
+}
