@@ -47,10 +47,6 @@ public final class ValueType<T> {
         return (ValueType<T>) KNOWN.get(type);
     }
 
-    public Class<T> javaClass() {
-        return type;
-    }
-
     /** What messages call the type. */
     public String name() {
         return type.getSimpleName();
