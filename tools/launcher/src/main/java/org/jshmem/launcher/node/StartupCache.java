@@ -21,7 +21,7 @@ public final class StartupCache {
     public static final String VECTOR_PE = "pe.aot";
 
     /**
-     * A cache holds classes only. A training run's profiles do not shorten the JIT's work, and cached machine code
+     * A cache holds classes only. The JDK keeps no profiles beside the Vector API, and cached machine code
      * would crash a host with an older processor that shares the installation.
      */
     private static final List<String> CLASSES_ONLY = List.of(
