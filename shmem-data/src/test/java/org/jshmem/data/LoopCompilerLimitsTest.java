@@ -114,6 +114,27 @@ class LoopCompilerLimitsTest {
     }
 
     @Test
+    void manyGridsAreAllReadBeforeAnyIsSet() {
+        Shmem.builder().pes(1).set("loops_compile", "always").run(shmem -> {
+            DoubleGrid[] ring = new DoubleGrid[23];
+            for (int n = 0; n < ring.length; n++) {
+                int number = n;
+                ring[n] = DoubleGrid.builder(shmem, SHAPE).build();
+                ring[n].fill((i, j) -> number);
+            }
+            ring[0].points().forEach(p -> {
+                double first = ring[0].at(p);
+                for (int n = 0; n < ring.length; n++) {
+                    ring[n].set(p, n + 1 < ring.length ? ring[n + 1].at(p) : first);
+                }
+            });
+            for (int n = 0; n < ring.length; n++) {
+                assertThat(ring[n].sum()).isEqualTo(10 * ((n + 1) % ring.length));
+            }
+        });
+    }
+
+    @Test
     void aLoopThatNoPointEntersNeedNotEnd() {
         LoopOracle.check("an endless loop", 1, SHAPE, s -> p -> {
             double v = p.j();

@@ -8,11 +8,17 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
+import org.jshmem.loops.CompileOptions;
+import org.jshmem.loops.LoopSettings.CompileMode;
 import org.jshmem.loops.LoopSite;
+import org.jshmem.loops.code.BoundLoop;
 
 /** Holds a compiled formula to the plain one on one PE, bit for bit, over several rounds of captured values. */
 final class LoopOracle {
     private static final int ROUNDS = 3;
+
+    /** Whether a formula runs only once the optimising JIT has its stages. Grids this small never get that far. */
+    static volatile boolean waitsForJit;
 
     private LoopOracle() {}
 
@@ -52,6 +58,9 @@ final class LoopOracle {
                 PointLoop.Formula formula = formulaOf.apply(fields);
                 LoopSite site = LoopSite.of(
                         formula, PeLoops.form(PointReduction.SUM, shape.length, loop.colour != PointLoop.NO_COLOUR));
+                if (waitsForJit && mode.equals("always")) {
+                    optimise(site, loop, formula);
+                }
                 shmem.barrierAll();
                 long plainBefore = site.plainPoints();
                 shmem.barrierAll();
@@ -67,6 +76,20 @@ final class LoopOracle {
             }
         });
         return lines;
+    }
+
+    private static void optimise(LoopSite site, PointLoop loop, PointLoop.Formula formula) {
+        TileSweep sweep = new TileSweep(loop.domain);
+        sweep.begin(loop, PointReduction.SUM, formula);
+        BoundLoop warmed = site.bind(sweep, new CompileOptions(CompileMode.ALWAYS, false, false, false), 1L << 32);
+        if (warmed != null) {
+            warmed.release();
+            // Under auto, only code that has become fast is bound.
+            assertThat(site.bind(sweep, new CompileOptions(CompileMode.AUTO, false, false, false), 0))
+                    .as("code whose stages have all become fast")
+                    .isNotNull();
+        }
+        sweep.end();
     }
 
     private static List<String> runRound(LoopFields fields, PointLoop loop, PointLoop.Formula formula, int round) {

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * The order in which a graph's expressions are computed.
  *
  * <p>What is fixed in a run is computed once. The rest falls into phases, each of which has single values, then vector
- * stages, and then the steps that no vector loop can hold: calls, checks and rolled loops. All stores are in the last
- * stage, so a block that fails a check has changed nothing.
+ * stages, and then the steps that no vector loop can hold: calls, checks and rolled loops. All stores come
+ * last, so a block that fails a check has changed nothing.
  */
 public final class Schedule {
     /** The JIT's time for a method grows faster than its length, and it gives up at some hundreds of operations. */
@@ -215,10 +215,16 @@ public final class Schedule {
                 addStage(stage, planned);
             }
         }
-        if (operationsIn(stage) + STORE_OPERATIONS * stores.size() > 1.5 * STAGE_OPERATIONS) {
+        if (stores.size() > BodyGraph.STORES_PER_STAGE
+                || operationsIn(stage) + STORE_OPERATIONS * stores.size() > 1.5 * STAGE_OPERATIONS) {
             addStage(stage, planned);
         }
-        stage.addAll(stores);
+        for (int n = 0; n < stores.size(); n++) {
+            if (n > 0 && n % BodyGraph.STORES_PER_STAGE == 0) {
+                addStage(stage, planned);
+            }
+            stage.add(stores.get(n));
+        }
         addStage(stage, planned);
     }
 

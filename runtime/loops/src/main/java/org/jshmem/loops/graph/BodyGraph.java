@@ -18,4 +18,10 @@ public record BodyGraph(
         List<Expr> effects,
         List<Expr> stores,
         @Nullable Expr result,
-        boolean guardsNumbers) {}
+        boolean guardsNumbers) {
+    /**
+     * The JIT gives up on a stage with many more. Where a body has more, no store's value is a bare load, which an
+     * earlier stage of stores might overwrite.
+     */
+    public static final int STORES_PER_STAGE = 10;
+}

@@ -71,6 +71,10 @@ final class CallReader {
             requireOwnPoint(arguments.getFirst());
             return reading.grids.coordinate(path, method.getName().charAt(0) - 'i');
         }
+        if (owner.getName().equals("REPL.$Cancel$")) {
+            // JShell puts this check for Ctrl-C into every method that it runs in its own JVM.
+            return graph().integer(0);
+        }
         if (isOfGrid(method)) {
             return onGrid(path, method, arguments);
         }

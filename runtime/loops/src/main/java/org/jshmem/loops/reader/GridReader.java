@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jshmem.loops.graph.BodyGraph;
 import org.jshmem.loops.graph.Expr;
 import org.jshmem.loops.graph.ExprGraph;
 import org.jshmem.loops.graph.ExprType;
@@ -81,7 +82,9 @@ final class GridReader {
         List<Expr> stores = new ArrayList<>();
         for (MemoryCell cell : setGrids.values()) {
             Expr[] inputs = ((Expr) cell.key).inputs.toArray(new Expr[0]);
-            inputs[inputs.length - 1] = cell.value;
+            boolean mayBeOverwritten =
+                    setGrids.size() > BodyGraph.STORES_PER_STAGE && cell.value.operator == Operator.LOAD;
+            inputs[inputs.length - 1] = mayBeOverwritten ? graph().buffered(cell.value) : cell.value;
             stores.add(graph().node(Operator.STORE, cell.value.type, Variation.POINT, null, inputs));
         }
         return stores;

@@ -13,7 +13,11 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.net.JarURLConnection;
+import java.net.URI;
 import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -135,7 +139,10 @@ final class ProgramClasses {
                 || !ClassLoader.getSystemClassLoader().equals(type.getClassLoader())) {
             return;
         }
-        long written = file.openConnection().getLastModified();
+        // A URL's own time is rounded down to seconds.
+        URL onDisk = file.openConnection() instanceof JarURLConnection jar ? jar.getJarFileURL() : file;
+        long written = Files.getLastModifiedTime(Path.of(URI.create(onDisk.toString())))
+                .toMillis();
         if (written > ManagementFactory.getRuntimeMXBean().getStartTime() && written <= System.currentTimeMillis()) {
             throw new IOException("its class file or jar has been written since the job started");
         }
