@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoopSite {
     /** Reading a body takes some tens of milliseconds in a cold JVM. */
-    private static final long READ_AFTER_POINTS = 16_000_000;
+    private static final long READ_AFTER_POINTS = 12_000_000;
 
     private static final long READ_AFTER_NANOS = 100_000_000;
 

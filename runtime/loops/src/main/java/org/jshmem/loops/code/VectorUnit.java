@@ -4,10 +4,10 @@ import org.jshmem.mca.jvm.VectorApi;
 
 /** How wide this CPU's vectors are, and roughly what compiling for them costs and gains. */
 public final class VectorUnit {
-    private static final double NANOS_TO_LOAD_API = 100e6;
+    private static final double NANOS_TO_LOAD_API = 150e6;
     private static final double NANOS_PER_LOOP = 30e6;
     private static final double NANOS_PER_OPERATION = 0.8e6;
-    private static final double SAVED_NANOS_PER_OPERATION = 0.08;
+    private static final double SAVED_NANOS_PER_OPERATION = 0.15;
 
     /** The slack of arrays and buffers is made for vectors up to this. */
     private static final int MAX_BITS = 512;
