@@ -231,6 +231,11 @@ final class TileSweep implements LoopRun {
     }
 
     @Override
+    public int indexOnCacheLine(Object grid) {
+        return ((Grid) grid).tileValues().indexOnCacheLine();
+    }
+
+    @Override
     public int halo(Object grid) {
         return ((Grid) grid).halo();
     }

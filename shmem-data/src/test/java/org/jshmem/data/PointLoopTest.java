@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.jshmem.CollectiveMismatchException;
 import org.jshmem.Shmem;
@@ -137,6 +138,32 @@ class PointLoopTest {
                 assertThat(expected.dot(expected)).isPositive();
                 found.axpy(-1, expected);
                 assertThat(found.dot(found)).isZero();
+            }
+        });
+    }
+
+    /** Rows this long start at a cache line, and so each box starts somewhere else within a vector. */
+    @Test
+    void aCompiledLoopTouchesNothingBesideItsBox() {
+        run(1, "always", shmem -> {
+            FloatGrid in = FloatGrid.builder(shmem, 3, 700).build();
+            FloatGrid narrow = in.like();
+            DoubleGrid wide = DoubleGrid.builder(shmem, 3, 700).build();
+            in.fill((_, j) -> j);
+            for (int from = 0; from < 17; from++) {
+                narrow.fill((_, _) -> -1);
+                wide.fill((_, _) -> -1);
+                PointLoop box = in.points().within(new int[] {0, from}, new int[] {3, 690 - 2 * from});
+                box.forEach(p -> narrow.set(p, narrow.at(p) + in.at(p) + 1));
+                double total = box.sum(p -> {
+                    wide.set(p, wide.at(p) + in.at(p) + 1);
+                    return p.j();
+                });
+                double expected = 3 * IntStream.range(from, 690 - 2 * from).sum();
+                assertThat(List.of(total, narrow.sum(), wide.sum()))
+                        .containsExactly(expected, expected - 3 * (10 + 3 * from), expected - 3 * (10 + 3 * from));
+                assertThat(List.of((double) narrow.getLocal(1, -1), wide.getLocal(1, -1)))
+                        .containsOnly(0.0);
             }
         });
     }

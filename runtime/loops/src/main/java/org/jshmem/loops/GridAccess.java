@@ -23,6 +23,9 @@ public interface GridAccess {
 
     int rowStride(Object grid);
 
+    /** An index that probably starts a cache line. It may affect only speed. */
+    int indexOnCacheLine(Object grid);
+
     int halo(Object grid);
 
     /** Whether a body surely breaks no rule by reading at this offset. */

@@ -42,7 +42,8 @@ class SshTest {
                 .run()
                 .expectSuccess();
         assertThat(result.out()).isNotBlank();
-        assertThat(result.err()).isEmpty();
+        // The sample solve shows its progress there.
+        assertThat(result.err().lines()).allMatch(line -> line.startsWith("iteration "));
     }
 
     @Test

@@ -5,6 +5,9 @@ import org.jshmem.loops.graph.Expr;
 
 /** Compiled code with the values of one run, for one thread, until it is released. */
 public final class BoundLoop {
+    /** A shorter row gains less from aligned loads than it loses by one more vector. */
+    private static final int LONG_ROW = 128;
+
     final LoopFrame frame;
     private final CompiledLoop loop;
     private LoopStep[] steps = {};
@@ -34,6 +37,8 @@ public final class BoundLoop {
         int blocks = Math.ceilDiv(columns, loop.blockPoints);
         int width = blocks == 1 ? columns : (Math.ceilDiv(columns, blocks) + 15) & -16;
         int height = loop.dependsOnRow ? 1 : loop.blockPoints / width;
+        // In a buffer, a row that started early would overwrite the end of the one before.
+        frame.alignmentMask = width >= LONG_ROW && (height == 1 || loop.blockPoints == Integer.MAX_VALUE) ? -1 : 0;
         for (int row = 0, high; row < rows; row += high) {
             high = Math.min(height, rows - row);
             for (int column = 0, wide; column < columns; column += wide) {
@@ -52,9 +57,11 @@ public final class BoundLoop {
     boolean start(LoopStep[] steps) {
         this.steps = steps;
         for (Expr array : loop.schedule.gridArrays) {
-            if (frame.objectSlots[array.id] == null) {
+            Object grid = frame.objectSlots[array.input(0).id];
+            if (grid == null || frame.objectSlots[array.id] == null) {
                 return false;
             }
+            frame.numberSlots[array.id] = frame.run().indexOnCacheLine(grid);
         }
         return true;
     }

@@ -29,11 +29,14 @@ final class BufferLayout {
 
     /** Only once all buffers have been added. */
     int offset(Expr value) {
-        return Objects.requireNonNull(positions.get(holder(value))) * (blockPoints() + GridAccess.SLACK);
+        return GridAccess.SLACK
+                + Objects.requireNonNull(positions.get(holder(value))) * (blockPoints() + GridAccess.SLACK);
     }
 
     int length(Class<?> elementType) {
-        return counts.containsKey(elementType) ? counts.get(elementType) * (blockPoints() + GridAccess.SLACK) : 0;
+        return counts.containsKey(elementType)
+                ? GridAccess.SLACK + counts.get(elementType) * (blockPoints() + GridAccess.SLACK)
+                : 0;
     }
 
     int blockPoints() {

@@ -57,6 +57,7 @@ final class CallWriter {
         code.iload(StepBytecode.ROWS).iload(StepBytecode.COLUMNS).imul();
         int points = bytecode.keep(TypeKind.INT);
         Label start = code.newBoundLabel();
+        code.iconst_0();
         bytecode.count(point, points, 1, () -> {
             Label next = code.newLabel();
             push(call.input(0));

@@ -33,6 +33,12 @@ public final class LoopFrame {
     int row;
     int column;
 
+    /**
+     * All ones if a stage may start each row early, at a cache line, and otherwise 0. The number slot of a grid's array
+     * has an index that starts a line.
+     */
+    int alignmentMask;
+
     private @Nullable LoopRun run;
 
     /** A frame for single values alone. */

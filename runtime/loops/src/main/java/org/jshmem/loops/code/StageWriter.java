@@ -1,6 +1,7 @@
 package org.jshmem.loops.code;
 
 import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
 import static org.jshmem.loops.code.StepBytecode.COLUMNS;
 import static org.jshmem.loops.code.StepBytecode.ROWS;
 import static org.jshmem.loops.graph.ExprType.CONDITION;
@@ -9,6 +10,7 @@ import static org.jshmem.loops.graph.ExprType.INT;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,15 +28,17 @@ import org.jshmem.loops.graph.Operator;
  * <pre>
  * broadcast the single values
  * for each row
- *     held = the vector just before the row
- *     for each vector, the last of which may reach past the row's end
+ *     save the vector just before the row
+ *     for each vector, of which the first may start before the row, and the last may reach past its end
  *         load, compute, and write the buffers
  *         store held, and hold the new result
- *     store held, but only the lanes within the row
+ *     store held, but only the lanes before the row's end
+ *     put the saved vector back
  * </pre>
  *
  * It has no branch on data and no second loop for the rest of a row, so the JIT compiles it once, and quickly. A result
  * is stored one vector late, since a load that overlaps the latest store, or only seems to, has to wait for it.
+ * Vectors start on cache lines of the grid that is read most, since loads across two lines cost a third more time.
  */
 final class StageWriter {
     /** The variables for one grid. The start is the index of the row's first point. */
@@ -88,11 +92,14 @@ final class StageWriter {
         code.iload(ROWS).ifeq(end);
 
         prepareInputs();
-        code.iload(COLUMNS).iconst_1().isub().loadConstant(-vectors.lanes).iand();
+        int firstVector = firstVector();
+        code.iload(COLUMNS).iload(firstVector).isub().iconst_1().isub();
+        code.loadConstant(-vectors.lanes).iand().iload(firstVector).iadd();
         int lastVector = bytecode.keep(TypeKind.INT);
         int inRow = stores.isEmpty() ? -1 : lanesWithinRow(lastVector);
         code.iconst_0().istore(bufferRow);
-        bytecode.count(code.allocateLocal(TypeKind.INT), ROWS, 1, () -> writeRow(lastVector, inRow));
+        code.iconst_0();
+        bytecode.count(code.allocateLocal(TypeKind.INT), ROWS, 1, () -> writeRow(firstVector, lastVector, inRow));
         code.labelBinding(end).iconst_1().ireturn();
     }
 
@@ -131,6 +138,27 @@ final class StageWriter {
         });
     }
 
+    /** A variable with the column at which each row's first vector starts: 0, or a little less. */
+    private int firstVector() {
+        Map<Expr, Integer> loads = new LinkedHashMap<>();
+        members.stream()
+                .flatMap(member -> member.inputs.stream())
+                .filter(operand -> operand.operator == Operator.LOAD)
+                .forEach(load -> loads.merge(load.input(0), 1, Integer::sum));
+        if (loads.isEmpty()) {
+            code.iconst_0();
+        } else {
+            Expr array = Collections.max(loads.entrySet(), Map.Entry.comparingByValue())
+                    .getKey();
+            code.iload(Objects.requireNonNull(grids.get(array)).start);
+            bytecode.pushField("numberSlots", CD_long.arrayType());
+            code.loadConstant(array.id).laload().l2i().isub();
+            bytecode.pushField("alignmentMask", CD_int);
+            code.iand().loadConstant(vectors.lanes - 1).iand().ineg();
+        }
+        return bytecode.keep(TypeKind.INT);
+    }
+
     private int lanesWithinRow(int lastVector) {
         pushLaneNumbers();
         vectors.apply(Operator.LT, INT, () -> {
@@ -141,12 +169,17 @@ final class StageWriter {
         return bytecode.keep(TypeKind.REFERENCE);
     }
 
-    private void writeRow(int lastVector, int inRow) {
-        code.iconst_0().istore(column);
+    private void writeRow(int firstVector, int lastVector, int inRow) {
+        code.iconst_0();
+        int rowStart = bytecode.keep(TypeKind.INT);
+        Map<Expr, Integer> saved = new HashMap<>();
         for (Expr store : stores) {
-            loadFromGrid(store, column, -vectors.lanes);
+            loadFromGrid(store, rowStart, -vectors.lanes);
+            saved.put(store, bytecode.keep(TypeKind.REFERENCE));
+            loadFromGrid(store, firstVector, -vectors.lanes);
             held.put(store, bytecode.keep(TypeKind.REFERENCE));
         }
+        code.iload(firstVector);
         bytecode.count(column, COLUMNS, vectors.lanes, this::writeVector);
         for (Expr store : stores) {
             loadFromGrid(store, lastVector, 0);
@@ -155,6 +188,9 @@ final class StageWriter {
             vectors.castMask(INT, store.type);
             vectors.blend(store.type);
             pushGridPlace(store, lastVector, 0);
+            vectors.store(store.type);
+            vectors.pushCarried(store.type, variable(saved, store));
+            pushGridPlace(store, rowStart, -vectors.lanes);
             vectors.store(store.type);
         }
         for (GridVariables grid : grids.values()) {

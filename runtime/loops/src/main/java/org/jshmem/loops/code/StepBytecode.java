@@ -131,10 +131,10 @@ final class StepBytecode {
         code.arrayStore(type == ExprType.REFERENCE ? TypeKind.REFERENCE : TypeKind.LONG);
     }
 
-    /** Writes a loop that counts a variable from 0 up to another. */
+    /** Writes a loop that counts a variable from the top of the stack up to another. */
     void count(int counter, int limit, int step, Runnable body) {
         Label end = code.newLabel();
-        Label test = code.iconst_0().istore(counter).newBoundLabel();
+        Label test = code.istore(counter).newBoundLabel();
         code.iload(counter).iload(limit).if_icmpge(end);
         body.run();
         code.iinc(counter, step).goto_(test).labelBinding(end);
