@@ -61,10 +61,10 @@ final class ComparisonTables {
         return text.toString();
     }
 
-    /** Three significant digits, which is more than the runs agree on. */
+    /** Two significant digits, which is as many as the runs agree on. */
     static String number(double value) {
         return BigDecimal.valueOf(value)
-                .round(new MathContext(3))
+                .round(new MathContext(2))
                 .stripTrailingZeros()
                 .toPlainString();
     }
