@@ -117,6 +117,7 @@ final class FarmTimes {
         }
     }
 
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation would need a library.
     private static String format(String text, Object... values) {
         return String.format(Locale.ROOT, text, values);
     }
