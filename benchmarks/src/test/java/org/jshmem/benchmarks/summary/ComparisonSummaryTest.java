@@ -52,8 +52,12 @@ class ComparisonSummaryTest {
 
     @Test
     void aTableNamesItsRivalWithoutAVersion() throws IOException {
-        String runs = "a,tcp,JSHMEM,get8,2,ms\na,tcp,Open MPI 5.0.8,get8,4,ms\n"
-                + "encryption,tcp,JSHMEM,get8,5,ms\nencryption,tcp,unencrypted,get8,4,ms\n";
+        String runs = """
+                a,tcp,JSHMEM,get8,2,ms
+                a,tcp,Open MPI 5.0.8,get8,4,ms
+                encryption,tcp,JSHMEM,get8,5,ms
+                encryption,tcp,unencrypted,get8,4,ms
+                """;
         assertThat(ComparisonTables.markdown(rows(runs)))
                 .containsSubsequence("TCP: JSHMEM | Open MPI |", "TCP: JSHMEM | unencrypted |", "| 5 | 4 | 0.8x |");
     }
