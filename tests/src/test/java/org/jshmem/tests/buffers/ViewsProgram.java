@@ -55,6 +55,7 @@ public final class ViewsProgram {
     /** The symmetric heap has 64 MiB, and so has the memory for teams. */
     private static void keepAFreedPlaceOnlyWhileTheyAreHeld(Shmem shmem) {
         SymmetricByteArray large = shmem.mallocByte(40 << 20);
+        @SuppressWarnings("ModifiedButNotUsed") // The list only keeps the views reachable.
         List<AtomicBuffer> held = new ArrayList<>();
         if (shmem.myPe() == 0) {
             held.add(Buffers.agrona(large, 1));
