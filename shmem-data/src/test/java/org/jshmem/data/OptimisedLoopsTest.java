@@ -2,6 +2,8 @@ package org.jshmem.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import org.jshmem.Shmem;
@@ -31,6 +33,58 @@ class OptimisedLoopsTest {
     @AfterAll
     static void stopWaiting() {
         LoopOracle.waitsForJit = false;
+    }
+
+    @Test
+    void aWarmRunAllocatesNothingWhateverItsCapturedValuesBecome() {
+        Shmem.builder().pes(1).set("loops_compile", "always").run(shmem -> {
+            DoubleGrid u = DoubleGrid.builder(shmem, 400, 400).build();
+            DoubleGrid next = u.like();
+            double[] rate = {0};
+            PointLoop loop = u.points().withHalos(u).swapping(u, next);
+            PointLoop.Body body = p -> next.set(p, Math.max(u.at(p, 1, 0), u.at(p, 0, -1)) * rate[0] + p.j());
+            loop.repeat(200, body);
+
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            long before = threads.getCurrentThreadAllocatedBytes();
+            int runs = 1000;
+            for (int run = 0; run < runs; run++) {
+                rate[0] = 1.0 / (run + 2);
+                loop.forEach(body);
+            }
+            // No object is as small as this.
+            assertThat((threads.getCurrentThreadAllocatedBytes() - before) / runs)
+                    .isLessThan(16);
+        });
+    }
+
+    @Test
+    void threadPesKeepTheirBitsWhileTheyChangeToCompiledCode() {
+        assertThat(simulate(5, "auto")).isEqualTo(simulate(1, "never"));
+    }
+
+    private static double simulate(int pes, String mode) {
+        double[] sum = {0};
+        Shmem.builder().pes(pes).set("loops_compile", mode).run(shmem -> {
+            DoubleGrid u = DoubleGrid.builder(shmem, 301, 517).build();
+            DoubleGrid next = u.like();
+            u.fill((i, j) -> (i * 31 + j * 17) % 101);
+            for (int phase = 0; phase < 3; phase++) {
+                int rounds = 2 + phase % 2;
+                u.points().withHalos(u).swapping(u, next).repeat(1000, p -> {
+                    double v = u.at(p);
+                    for (int n = 0; n < rounds; n++) {
+                        v += 0.05 * (u.at(p, -1, 0) + u.at(p, 1, 0) + u.at(p, 0, -1) + u.at(p, 0, 1) - 4 * v);
+                    }
+                    next.set(p, v);
+                });
+            }
+            double total = u.sum();
+            if (shmem.myPe() == 0) {
+                sum[0] = total;
+            }
+        });
+        return sum[0];
     }
 
     /** A lattice Boltzmann method sets up to 27. */

@@ -120,10 +120,15 @@ final class RandomBodySource {
         };
     }
 
-    /** Now and then it has no guard, so that some bodies throw. */
+    /**
+     * Now and then it has no guard, so that some bodies throw. Its divisor then depends on the point, since a zero that
+     * is the same in a whole row sends that row to the plain body even if no point divides by it.
+     */
     private String guardedDivision(String a, String b) {
-        String quotient = a + pick(" / ", " % ") + b;
-        return random.nextInt(12) == 0 ? "(" + quotient + ")" : "(" + b + " == 0 ? 1 : " + quotient + ")";
+        String dividing = a + pick(" / ", " % ");
+        return random.nextInt(12) == 0
+                ? "(" + dividing + "(" + b + " + 0 * p.j()))"
+                : "(" + b + " == 0 ? 1 : " + dividing + b + ")";
     }
 
     private String leaf(String type) {

@@ -45,7 +45,7 @@ final class PathCondition {
     }
 
     boolean isWithin(PathCondition outer) {
-        return depth > outer.depth && parent != null ? parent.isWithin(outer) : equals(outer);
+        return (depth > outer.depth && parent != null) ? parent.isWithin(outer) : equals(outer);
     }
 
     PathCondition commonAncestor(PathCondition other) {
