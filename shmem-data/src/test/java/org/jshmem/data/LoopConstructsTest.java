@@ -115,7 +115,9 @@ class LoopConstructsTest {
             s.g.set(p, -h / 4);
             s.y.set(p, (double) (m * 31 / 7 + m % 5 + (m >>> n) + (m << 3) - (m >> 60) + (~m ^ 12) + (long) h));
             return keep(
-                    s, p, n / 7 + n % -3 + n / -1 + (n >>> 3) + (n << n) + (byte) n + (char) n + (short) -n + (int) m);
+                    s,
+                    p,
+                    n / 7 + n % -3 + n / -1 + (n >>> 3) + (n << p.j()) + (byte) n + (char) n + (short) -n + (int) m);
         });
     }
 
@@ -341,7 +343,7 @@ class LoopConstructsTest {
     void bothPathsThrowWhereAPointThrows() {
         List<Function<LoopFields, PointLoop.Formula>> throwing = List.of(
                 s -> p -> {
-                    int unused = 1 / (p.j() - 17);
+                    int _ = 1 / (p.j() - 17);
                     return 0;
                 },
                 s -> p -> s.doubles[p.j() - 1],
@@ -365,7 +367,8 @@ class LoopConstructsTest {
                 LoopFields::loop,
                 s -> p -> {
                     try {
-                        return keep(s, p, 100 / (p.j() - 4));
+                        int quotient = 100 / (p.j() - 4);
+                        return keep(s, p, quotient);
                     } catch (ArithmeticException e) {
                         return keep(s, p, -1);
                     }

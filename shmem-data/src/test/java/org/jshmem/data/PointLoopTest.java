@@ -232,7 +232,7 @@ class PointLoopTest {
             PointLoop loop = u.points().withHalos(u).swapping(u, v);
             double before = u.sum();
             int line = new Throwable().getStackTrace()[0].getLineNumber() + 1;
-            PointLoop.Formula dividing = p -> u.at(p, 1, 0) + 1 / (p.i() == 8 ? 0 : 1);
+            PointLoop.Formula dividing = p -> u.at(p, 1, 0) + 1 % (p.i() == 8 ? 0 : 2);
             AbstractThrowableAssert<?, ?> thrown = assertThatThrownBy(() -> loop.max(dividing));
             if (u.owns(8, 0)) {
                 thrown.isInstanceOf(ArithmeticException.class)
