@@ -108,6 +108,7 @@ class ValueCollectivesTest {
     }
 
     /** Its constructor refuses to run on the thread that it names, once it has been made. */
+    @SuppressWarnings("ArrayRecordComponent") // These records are never compared.
     private record Fussy(long[] refusedThread) {
         Fussy {
             if (refusedThread[0] == Thread.currentThread().threadId()) {
@@ -168,6 +169,7 @@ class ValueCollectivesTest {
             }
         };
         for (List<Integer> fussy : List.of(List.<Integer>of(), Arrays.asList(7), withoutZero)) {
+            @SuppressWarnings("JdkObsolete") // Programs may give any kind of list.
             List<Integer> items = me == 1 ? fussy : new LinkedList<>(List.of(5, me));
             List<Integer> before = List.copyOf(items);
             expectFailure(me, 1, () -> world.redistribute(Integer.class, items, _ -> 1), "items cannot be");
