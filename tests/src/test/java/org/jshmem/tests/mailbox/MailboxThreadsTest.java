@@ -22,6 +22,7 @@ class MailboxThreadsTest {
         private static final ThreadLocal<Runnable> HOOK = ThreadLocal.withInitial(() -> () -> {});
 
         @Override
+        @SuppressWarnings("UnusedMethod") // The codec calls it.
         public int n() {
             HOOK.get().run();
             return n;
