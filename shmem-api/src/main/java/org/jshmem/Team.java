@@ -579,10 +579,11 @@ public final class Team {
     }
 
     /**
-     * Throws if this thread is in a mailbox's handler, or the team is destroyed. It is for a program's own collectives
-     * that are made of puts and waits, as a grid's halo exchange is. OpenSHMEM has no counterpart. Not collective.
+     * Throws where no collective call may be made. It is for a program's own collectives that are made of puts and
+     * waits. OpenSHMEM has no counterpart. Not collective.
      *
-     * @throws IllegalStateException in a mailbox's handler, or if the team has been destroyed
+     * @throws IllegalStateException in a mailbox's handler, a task or a point loop's body, or if the team has been
+     *     destroyed
      */
     public void checkCollectiveAllowed() {
         checkUsable();

@@ -35,11 +35,6 @@ public final class LoopSite {
     /** After so many versions, array lengths no longer get one each. After twice as many, nothing does. */
     private static final int MANY_VERSIONS = 12;
 
-    /** How many timings show whether the vector loop is faster, and how many points make a timing. */
-    private static final int TIMINGS = 32;
-
-    private static final int TIMED_POINTS = 1024;
-
     /** A class holds its own value, so its sites and their code are unloaded with it. */
     private static final ClassValue<List<LoopSite>> SITES = new ClassValue<>() {
         @Override
@@ -51,16 +46,15 @@ public final class LoopSite {
     private final LoopForm form;
     private volatile CompiledLoop[] versions = {};
     private volatile @Nullable String whyPlain;
-    private volatile int timings;
+    private volatile boolean compared;
 
     /** Any thread PE may find that the body cannot be compiled, but only one of them tells the user. */
     private volatile @Nullable String warningToGive;
 
     // Guarded by this. The first counts from the latest compilation.
     private long plainPoints;
-    private long allPlainPoints;
-    private double bestPlainNanosPerPoint = Double.POSITIVE_INFINITY;
-    private double bestCompiledNanosPerPoint = Double.POSITIVE_INFINITY;
+    private final RunTimes plainTimes = new RunTimes();
+    private final RunTimes compiledTimes = new RunTimes();
     private @Nullable NotCompilableException refusal;
 
     private LoopSite(LoopForm form) {
@@ -104,27 +98,25 @@ public final class LoopSite {
 
     public synchronized void notePlainRun(long points, long nanos) {
         plainPoints += points;
-        allPlainPoints += points;
-        bestPlainNanosPerPoint = Math.min(bestPlainNanosPerPoint, (double) nanos / points);
+        plainTimes.add(points, nanos);
     }
 
     /** How many points the body has run as it is. */
     public synchronized long plainPoints() {
-        return allPlainPoints;
+        return plainTimes.points;
     }
 
     /** Whether {@link #noteCompiledRun} still wants timings. */
     public boolean wantsTimings() {
-        return timings < TIMINGS;
+        return !compared;
     }
 
     /** Vector code computes both sides of a branch, so it loses where a costly side is seldom taken. */
     public synchronized void noteCompiledRun(long points, long nanos) {
-        if (points >= TIMED_POINTS) {
-            bestCompiledNanosPerPoint = Math.min(bestCompiledNanosPerPoint, (double) nanos / points);
-            int taken = timings + 1;
-            timings = taken;
-            if (taken == TIMINGS && bestCompiledNanosPerPoint > 1.25 * bestPlainNanosPerPoint) {
+        compiledTimes.add(points, nanos);
+        if (!compared && compiledTimes.points > plainTimes.points) {
+            compared = true;
+            if (compiledTimes.isClearlySlowerThan(plainTimes)) {
                 whyPlain = "its vector loop was slower than the plain one";
             }
         }
@@ -210,9 +202,8 @@ public final class LoopSite {
         return version.isFast() ? version.bind(run) : null;
     }
 
-    /** At the best speed so far, since the first runs, and those on a busy machine, say little about later ones. */
     private double plainNanos() {
-        return plainPoints == 0 ? 0 : plainPoints * bestPlainNanosPerPoint;
+        return plainPoints * plainTimes.likelyNanosPerPoint();
     }
 
     private boolean isWorthIt(CompiledLoop version, double points, double eagerness) {

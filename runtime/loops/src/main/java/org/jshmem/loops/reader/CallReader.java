@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class CallReader {
     private static final int MAX_DEPTH = 40;
     private static final int MAX_RECURSION = 8;
+    private static final Set<String> COORDINATES = Set.of("i", "j", "k");
+    private static final Set<String> GRID_ACCESSORS = Set.of("at", "set");
     private static final Set<String> GRID_PROPERTIES = Set.of("size", "start", "end", "halo", "dimensions");
     private static final Set<Class<?>> READ_ONLY_LISTS = Set.of(
             ArrayList.class,
@@ -66,8 +68,7 @@ final class CallReader {
         if (!Modifier.isStatic(method.getModifiers())) {
             reading.failIf(path, reading.objects.isSame(arguments.getFirst(), graph().nullReference));
         }
-        if (owner == reading.form.method().getParameterTypes()[0]
-                && method.getName().matches("[ijk]")) {
+        if (owner == reading.form.method().getParameterTypes()[0] && COORDINATES.contains(method.getName())) {
             requireOwnPoint(arguments.getFirst());
             return reading.grids.coordinate(path, method.getName().charAt(0) - 'i');
         }
@@ -203,7 +204,7 @@ final class CallReader {
             Expr property = perPoint(path, method, ExprType.INT, arguments);
             return method.getName().equals("dimensions") && property.isFixedInRun() ? reading.fix(property) : property;
         }
-        if (!method.getName().matches("at|set")) {
+        if (!GRID_ACCESSORS.contains(method.getName())) {
             throw new NotCompilableException(
                     "calls " + ProgramClasses.describe(method), "A body reaches grids only through at and set");
         }

@@ -8,6 +8,7 @@ import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.LabelTarget;
 import java.lang.classfile.instruction.LineNumber;
 import java.lang.classfile.instruction.LookupSwitchInstruction;
@@ -34,6 +35,8 @@ final class MethodCode {
     private final String file;
     private final List<Integer> lines = new ArrayList<>();
     private final Map<Label, Integer> targets = new HashMap<>();
+
+    private final Map<Integer, Executable> callees = new HashMap<>();
 
     /** Each loop's last instruction, by its first. */
     private final NavigableMap<Integer, Integer> loopEnds = new TreeMap<>();
@@ -71,6 +74,16 @@ final class MethodCode {
     String sourceLine(int at) {
         int line = lines.get(Math.min(at, lines.size() - 1));
         return line == 0 ? file : file + ":" + line;
+    }
+
+    /** The method that a call names. A body names the same few again and again, and finding one is slow. */
+    Executable declaredMethod(InvokeInstruction invoke) {
+        return callees.computeIfAbsent(
+                invoke.method().index(),
+                _ -> ProgramClasses.method(
+                        ProgramClasses.load(invoke.owner().asSymbol(), owner()),
+                        invoke.name().stringValue(),
+                        invoke.type().stringValue()));
     }
 
     int target(Label label) {

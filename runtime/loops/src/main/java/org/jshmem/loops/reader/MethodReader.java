@@ -56,13 +56,6 @@ final class MethodReader {
         this.instructions = new InstructionReader(reading, code);
     }
 
-    static Executable declaredMethod(MethodCode caller, InvokeInstruction invoke) {
-        return ProgramClasses.method(
-                ProgramClasses.load(invoke.owner().asSymbol(), caller.owner()),
-                invoke.name().stringValue(),
-                invoke.type().stringValue());
-    }
-
     /** The method's result, or null if it only throws. */
     @Nullable
     Expr read(PathCondition path, List<Expr> arguments) {
@@ -158,7 +151,7 @@ final class MethodReader {
     private void invoke(MethodState state, int at, InvokeInstruction invoke) {
         int receivers = invoke.opcode() == Opcode.INVOKESTATIC ? 0 : 1;
         List<Expr> arguments = state.pop(receivers + invoke.typeSymbol().parameterCount());
-        Executable method = declaredMethod(code, invoke);
+        Executable method = code.declaredMethod(invoke);
         Expr result;
         if (invoke.owner().asSymbol().isArray() && method.getName().equals("clone")) {
             Class<?> type = ProgramClasses.load(invoke.owner().asSymbol(), code.owner());

@@ -115,7 +115,7 @@ public final class PureMethods {
             return access.opcode() != Opcode.PUTSTATIC && !Modifier.isVolatile(field.getModifiers());
         }
         if (instruction instanceof InvokeInstruction invoke) {
-            Executable callee = MethodReader.declaredMethod(code, invoke);
+            Executable callee = code.declaredMethod(invoke);
             boolean isKnown = invoke.opcode() == Opcode.INVOKESPECIAL
                     || !mayBeOverridden(callee)
                     || ProgramClasses.isOfJdk(callee.getDeclaringClass());
