@@ -23,7 +23,7 @@ public final class MonteCarlo {
                 throw new IllegalStateException("wrong answer: " + mean);
             }
             if (shmem.myPe() == 0) {
-                IO.println("monte-carlo: " + walks + " walks on " + shmem.nPes() + " PEs, correct, mean " + mean);
+                IO.println("monte-carlo: " + walks + " walks on " + shmem.nPes() + " PEs, correct, " + mean + " steps");
             }
         });
     }
