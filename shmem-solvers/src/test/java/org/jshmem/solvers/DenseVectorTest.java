@@ -38,11 +38,8 @@ class DenseVectorTest {
             assertHolds(x, i -> 3 * i + 1);
             assertHolds(y, i -> 4 * i + 2);
             assertThat(x.start()).isEqualTo(start);
-            assertThat(x.dot(y))
-                    .isEqualTo(y.dot(x))
-                    .isEqualTo(LongStream.range(0, 23)
-                            .map(i -> (3 * i + 1) * (4 * i + 2))
-                            .sum());
+            assertThat(x.dot(y)).isEqualTo(y.dot(x)).isEqualTo((double)
+                    LongStream.range(0, 23).map(i -> (3 * i + 1) * (4 * i + 2)).sum());
             assertThat(List.of(x.min(), x.max())).containsExactly(1.0, 67.0);
             assertThat(filled(x, i -> i == 0 ? 1e300 : i == 22 ? -1e300 : 1).sum())
                     .isEqualTo(21);

@@ -52,6 +52,7 @@ class SolverTest {
     }
 
     @ShmemTest(pes = 3)
+    @SuppressWarnings("UnnecessaryMethodReference") // It hides that the operator is a matrix.
     void theResidualIsTheTrueOneAndFusedStepsChangeNoBit(Shmem shmem) {
         SparseMatrix a = matrix(shmem.world(), 7000, 7000, springs(7000, 0));
         LinearOperator<DenseVector> jacobi = a.jacobi();

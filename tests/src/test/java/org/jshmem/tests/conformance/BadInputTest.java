@@ -99,7 +99,7 @@ class BadInputTest {
                         .toArray();
                 arguments[position] = null;
                 String expected = buffers.length == 1
-                        ? "values"
+                        ? method.getName().equals("sum") ? "sums" : "values"
                         : position == buffers[0] ? "dest" : position == buffers[1] ? "source" : "counts";
                 assertThatThrownBy(() -> method.invoke(shmem.world(), arguments), "%s", method)
                         .cause()

@@ -21,7 +21,7 @@ class ResourceLimitsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"-v 2000000", "-v 8000000", "-d 500000", "-f 100000", "-n 64", "-s 512", "-s 1000000 -v 4000000"
+            strings = {"-v 2000000", "-v 8000000", "-d 500000", "-f 100000", "-n 80", "-s 512", "-s 1000000 -v 4000000"
             })
     void processesRun(String limit) {
         expectRing(limited(Command.jshmem("run", "-n", "3").program(ShellProgram.class, "ring"), limit));

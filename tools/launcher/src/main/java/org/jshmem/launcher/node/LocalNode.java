@@ -135,7 +135,10 @@ public final class LocalNode implements Node {
             workspace.register(process.toHandle(), launch.settings());
             return process;
         } catch (IOException e) {
-            throw new Fault(Fault.FaultKind.SYSTEM, "Cannot start PE " + pe.rank() + ": " + e.getMessage(), e);
+            throw new Fault(
+                    Fault.FaultKind.SYSTEM,
+                    "Cannot start PE " + pe.rank() + ". Check 'ulimit -n' and 'ulimit -u'. " + e.getMessage(),
+                    e);
         }
     }
 
