@@ -3,8 +3,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -40,6 +42,8 @@ public final class ExpandTemplates {
 
     public static void main(String[] args) throws IOException {
         Path from = Path.of(args[0]);
+        Path to = Files.createDirectories(Path.of(args[1]));
+        Set<Path> written = new HashSet<>();
         try (Stream<Path> files = Files.walk(from)) {
             for (Path template :
                     files.filter(f -> f.toString().endsWith(SUFFIX)).toList()) {
@@ -47,8 +51,18 @@ public final class ExpandTemplates {
                 List<String> first = List.of(Files.readAllLines(template).get(0).split(" +"));
                 for (Type type : TYPES) {
                     if (!first.get(0).equals("//#only") || first.contains(type.fill("$type$"))) {
-                        writeIfChanged(Path.of(args[1], type.fill(name)), expand(template, type));
+                        Path file = to.resolve(type.fill(name));
+                        writeIfChanged(file, expand(template, type));
+                        written.add(file);
                     }
+                }
+            }
+        }
+        // What came from a template that has gone would break the build of a checkout that has been updated.
+        try (Stream<Path> files = Files.walk(to)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                if (!written.contains(file)) {
+                    Files.delete(file);
                 }
             }
         }
