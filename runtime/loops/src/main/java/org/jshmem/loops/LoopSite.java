@@ -134,6 +134,9 @@ public final class LoopSite {
 
     /** Says whether the body was compiled, or why not. */
     public String outcome(CompileOptions options) {
+        if (versions.length == 0 && plainPoints() == 0) {
+            return "given none of this PE's points";
+        }
         if (options.mode() == CompileMode.NEVER) {
             return "not compiled: loops_compile is never";
         }
