@@ -287,7 +287,12 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         GridWalls changed =
                 walls.with(tiling.axis(dim), Objects.requireNonNull(low, "low"), Objects.requireNonNull(high, "high"));
         if (!changed.equals(walls)) {
+            int fixedBefore = fixedRowEnds();
             walls = changed;
+            if ((fixedRowEnds() & ~fixedBefore) != 0) {
+                // The copies that lie there become the boundary.
+                freshness.rowEndSet();
+            }
             haloPlan = null;
             freshness.wallsChanged(walls);
         }
@@ -527,6 +532,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     final void fillBoundaryPoints(int coordinates, PointFunction function) {
         requireDimensions(coordinates);
         guard.check("fillBoundary");
+        freshness.rowEndSet();
         fill.boundary(function);
         if (!walls.equals(GridWalls.ALL_FIXED)) {
             // The next exchange replaces what has been set beyond the other walls.
@@ -547,8 +553,20 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
 
     final void swapPoints(Grid other) {
         requireSwappable(other);
-        values.swapTiles(other.values);
+        // Each row's end is a cache miss. Zeros need no swapping, and nor do copies, which are stale from here on.
+        boolean rowEndsMatter = layout.tile.length(2) < tiling.size(2)
+                || freshness.mayHaveSetRowEnds()
+                || other.freshness.mayHaveSetRowEnds()
+                || fixedRowEnds() != other.fixedRowEnds();
+        values.swapTiles(other.values, rowEndsMatter);
         freshness.swappedWith(other.freshness);
+    }
+
+    /** One bit for each end of the rows that lies beside a fixed wall. */
+    private int fixedRowEnds() {
+        return layout.isPeriodic(2)
+                ? 0
+                : (walls.beside(2, -1) == Wall.FIXED ? 1 : 0) | (walls.beside(2, 0) == Wall.FIXED ? 2 : 0);
     }
 
     final void copyPoints(Grid x) {
@@ -645,6 +663,9 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
     private void write(int coordinates, int plane, int row, int column, double value) {
         if (!isPlainAccess(coordinates, freshness.neverStale(), plane, row, column)) {
             checkWrite(coordinates, plane, row, column);
+        }
+        if (column < layout.tile.from(2) || column >= layout.tile.to(2)) {
+            freshness.rowEndSet();
         }
         values.set(layout.index(plane, row, column), value);
     }

@@ -9,6 +9,7 @@ final class HaloFreshness {
     private final TileLayout layout;
     private IndexBox neverStale;
     private boolean stale;
+    private boolean rowEndsSet;
 
     /** A program that has the array may fill the halo in ways that cannot be seen. */
     private boolean arrayTaken;
@@ -44,6 +45,15 @@ final class HaloFreshness {
 
     void copySet(int index) {
         setByProgram.set(index);
+    }
+
+    void rowEndSet() {
+        rowEndsSet = true;
+    }
+
+    /** Whether the halo beside the rows may hold anything but zeros, or copies that an exchange has made. */
+    boolean mayHaveSetRowEnds() {
+        return rowEndsSet || arrayTaken;
     }
 
     void arrayTaken() {

@@ -36,8 +36,8 @@ abstract sealed class TileValues permits DoubleTileValues, FloatTileValues {
     /** Takes the start and the length of each run. */
     abstract void negateRuns(int[] runs);
 
-    /** Swaps the arrays, and then swaps their halos back. The other has the same halo width. */
-    abstract void swapTiles(TileValues other);
+    /** Swaps the arrays, and then their halos back, if need be without what lies between rows. The other has the same halo width. */
+    abstract void swapTiles(TileValues other, boolean withRowEnds);
 
     /** Swaps the arrays with their halos. */
     abstract void swapArrays(TileValues other);

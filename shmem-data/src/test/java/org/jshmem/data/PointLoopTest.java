@@ -98,6 +98,37 @@ class PointLoopTest {
         assertThat(List.of(a.sum(), b.sum(), c.sum())).containsExactly(909.0, 9.0, 0.0);
     }
 
+    @ShmemTest(
+            pes = {1, 2},
+            spml = "shm")
+    void aSwapLeavesEachGridTheEndsOfItsRowsHoweverTheyWereSet(Shmem shmem) {
+        List<Consumer<DoubleGrid>> ways = List.of(
+                grid -> grid.fillBoundary((_, _) -> 7),
+                grid -> grid.setLocal(grid.start(0) + 2, -1, 7),
+                grid -> grid.values()[grid.index(grid.start(0) + 2, -1)] = 7,
+                grid -> {
+                    grid.setWall(1, Wall.NEAREST);
+                    grid.exchangeHalos();
+                    grid.setWall(1, Wall.FIXED);
+                });
+        for (Consumer<DoubleGrid> way : ways) {
+            DoubleGrid a = DoubleGrid.builder(shmem, 12, 3).build();
+            DoubleGrid b = a.like();
+            DoubleGrid mirrored = a.like();
+            a.addScalar(7);
+            way.accept(a);
+            b.swapWith(a);
+            mirrored.setWall(1, Wall.MIRROR);
+            mirrored.addScalar(5);
+            mirrored.exchangeHalos();
+            DoubleGrid plain = DoubleGrid.builder(shmem, 12, 3).build();
+            plain.swapWith(mirrored);
+            int row = a.start(0) + 2;
+            assertThat(List.of(a.getLocal(row, -1), b.getLocal(row, -1), plain.getLocal(row, -1)))
+                    .containsExactly(7.0, 0.0, 0.0);
+        }
+    }
+
     /** The tiles are large enough for several steps to be done at once. */
     @ParameterizedTest
     @CsvSource({"1, 700 330", "2, 420 1100", "3, 200 60 50"})

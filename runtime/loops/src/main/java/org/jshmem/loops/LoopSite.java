@@ -173,6 +173,13 @@ public final class LoopSite {
         if (points < READ_AFTER_POINTS && eagerness * plainNanos() < READ_AFTER_NANOS) {
             return null;
         }
+        boolean anyIsWorthIt = versions.length == 0;
+        for (CompiledLoop version : versions) {
+            anyIsWorthIt |= isWorthIt(version, points, eagerness);
+        }
+        if (!anyIsWorthIt) {
+            return null;
+        }
         if (Debugger.isAttached()) {
             whyPlain = "a debugger is attached";
             return null;
