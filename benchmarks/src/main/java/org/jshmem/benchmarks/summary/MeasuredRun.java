@@ -14,7 +14,7 @@ record MeasuredRun(String section, String transport, String system, String name,
 
     /** No field can hold anything that means something in Markdown or SVG. */
     private static final Pattern LINE = Pattern.compile(
-            "([a-z][a-z-]*)\t(shm|tcp)\t([\\w. -]+)\t(\\w[\\w-]*(?:/[1-9]\\d{0,11})?)\t(\\d{1,15}(?:\\.\\d+)?)\t([\\w/]+)");
+            "([a-z][a-z\\d-]*)\t(shm|tcp)\t([\\w. -]+)\t(\\w[\\w-]*(?:/[1-9]\\d{0,11})?)\t(\\d{1,15}(?:\\.\\d+)?)\t([\\w/]+)");
 
     static List<MeasuredRun> readAll(Path file) throws IOException {
         if (Files.size(file) > MAX_BYTES) {
