@@ -23,6 +23,7 @@ module org.jshmem.mca {
             org.jshmem.report,
             org.jshmem.launcher;
     exports org.jshmem.mca.errors to
+            org.jshmem.data,
             org.jshmem.loops,
             org.jshmem.topology,
             org.jshmem.memheap,

@@ -105,18 +105,9 @@ final class GridTiling {
         return (int) ((finestEnd * parts[axis] - 1) / finestSize[axis]);
     }
 
-    /** Whether two PEs have the same tile in the finest grids of their tilings. */
-    boolean hasSameFinestTile(int pe, GridTiling other, int otherPe) {
-        return dimensions == other.dimensions
-                && Arrays.equals(finestSize, other.finestSize)
-                && Arrays.equals(parts, other.parts)
-                && (pe == otherPe || !(hasTile(pe) || hasTile(otherPe)));
-    }
-
-    /** Words that are equal for two PEs of two tilings just if those have the same tile. */
+    /** Words that are equal for two PEs of two tilings just if those have the same tile before any coarsening. */
     String describeFinestTile(int pe) {
-        return dimensions + Arrays.toString(finestSize) + Arrays.toString(parts) + level + "@"
-                + (hasTile(pe) ? pe : -1);
+        return dimensions + Arrays.toString(finestSize) + Arrays.toString(parts) + "@" + (hasTile(pe) ? pe : -1);
     }
 
     /** Such as {@code 40 x 30}. */

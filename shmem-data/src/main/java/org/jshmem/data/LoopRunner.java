@@ -9,6 +9,7 @@ import org.jshmem.Team;
 import org.jshmem.box.IndexBox;
 import org.jshmem.internal.CompoundCall;
 import org.jshmem.internal.NeighbourExchange;
+import org.jshmem.mca.errors.Throwables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,11 +180,9 @@ final class LoopRunner {
         return text + ")." + reduction.method + "(...)";
     }
 
-    /** Throws it as it is, even if it is checked, as another JVM language's may be. */
-    @SuppressWarnings("unchecked")
-    private static <E extends Throwable> void rethrow(@Nullable Throwable thrown) throws E {
+    private static void rethrow(@Nullable Throwable thrown) {
         if (thrown != null) {
-            throw (E) thrown;
+            throw Throwables.rethrow(thrown);
         }
     }
 }

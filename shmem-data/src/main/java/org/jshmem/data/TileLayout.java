@@ -50,6 +50,7 @@ final class TileLayout {
 
     final boolean hasOddPeriod;
 
+    private final String finestTile;
     private final int haloWidth;
     private final boolean[] periodicDimensions;
     private final int planeStride;
@@ -77,7 +78,8 @@ final class TileLayout {
         int lead = Math.floorMod(-ARRAY_HEADER_BYTES / elementBytes - haloWidth, LINE_BYTES / elementBytes);
         lead += GridAccess.SLACK;
         length = lead + planeStride * outer.length(0) + GridAccess.SLACK;
-        tiles = tiling.describeFinestTile(pe).intern();
+        finestTile = tiling.describeFinestTile(pe).intern();
+        tiles = (finestTile + "/" + tiling.level()).intern();
         hasOddPeriod = IntStream.range(0, AXES).anyMatch(axis -> isPeriodic(axis) && tiling.size(axis) % 2 == 1);
         // This may overflow, and then so does index(), back into range.
         origin = lead - outer.from(0) * planeStride - outer.from(1) * rowStride - outer.from(2);
@@ -197,7 +199,7 @@ final class TileLayout {
 
     /** Whether this has the tile that coarsening the other gives. */
     boolean liesOver(TileLayout fine) {
-        return tiling.level() == fine.tiling.level() + 1 && tiling.hasSameFinestTile(pe, fine.tiling, fine.pe);
+        return tiling.level() == fine.tiling.level() + 1 && finestTile.equals(fine.finestTile);
     }
 
     /** A point as the program would write it. */
