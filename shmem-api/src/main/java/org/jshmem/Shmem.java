@@ -474,14 +474,26 @@ public final class Shmem {
     }
 
     /**
-     * {@return the name of the transport that reaches a PE: {@code self}, {@code shm} or {@code tcp}} OpenSHMEM has no
-     * counterpart.
+     * {@return the name of the transport that reaches a PE, such as {@code self}, {@code shm} or {@code tcp}}
+     * OpenSHMEM has no counterpart. To choose how to communicate, ask {@link #sharesMemoryWith} instead.
      *
      * @param pe the other PE
      */
     public String transport(int pe) {
         port.check(pe);
         return this.pe.spml.transport(pe);
+    }
+
+    /**
+     * {@return whether this PE reaches another with plain loads and stores, and not through a network} A PE shares
+     * memory with itself, and both PEs of a pair get the same answer. It tells whether {@code shmem_ptr} would succeed,
+     * and is not collective.
+     *
+     * @param pe the other PE
+     */
+    public boolean sharesMemoryWith(int pe) {
+        port.check(pe);
+        return this.pe.spml.mapping(pe).isPresent();
     }
 
     /**

@@ -132,7 +132,7 @@ public abstract sealed class SymmetricArray {
      * @param pe the target
      */
     public final void putNbi(long i, MemorySegment source, int pe) {
-        put(i, source, pe);
+        Transfers.putNbi(range, i, Transfers.source(range, i, source, pe), 0, elements(source), pe);
     }
 
     /**
@@ -180,7 +180,8 @@ public abstract sealed class SymmetricArray {
             long value,
             SignalOp op,
             int pe) {
-        putSignal(i, source, signals, signalIndex, value, op, pe);
+        MemorySegment local = Transfers.source(range, i, source, pe);
+        Transfers.putSignalNbi(range, i, local, 0, elements(source), signal(signals, signalIndex, pe), value, op, pe);
     }
 
     /**

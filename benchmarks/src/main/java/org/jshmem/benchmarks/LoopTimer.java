@@ -15,7 +15,7 @@ public final class LoopTimer {
     /** The time of one operation, and the Java heap that it allocated on the PE that allocated most. */
     public record Measurement(double nanos, double allocatedBytes) {}
 
-    private static final int TCP_SCALE = 100;
+    private static final int NETWORK_SCALE = 100;
     private static final long WARMUP_SLICE_NANOS = 50_000_000;
     private static final int RESTFUL_SLICES = 4;
 
@@ -30,8 +30,8 @@ public final class LoopTimer {
     LoopTimer(Shmem shmem, MeasurementOptions method) {
         this.shmem = shmem;
         this.method = method;
-        peerIsRemote = anyPe(shmem.myPe() == 0 && shmem.transport(method.peer).equals("tcp"));
-        anyIsRemote = anyPe(shmem.transport(0).equals("tcp"));
+        peerIsRemote = anyPe(shmem.myPe() == 0 && !shmem.sharesMemoryWith(method.peer));
+        anyIsRemote = anyPe(!shmem.sharesMemoryWith(0));
     }
 
     /** Fails the job if a result is wrong. */
@@ -136,7 +136,7 @@ public final class LoopTimer {
         if (method.scale > 0) {
             return method.scale;
         }
-        return remote ? TCP_SCALE : 1;
+        return remote ? NETWORK_SCALE : 1;
     }
 
     private static double median(double[] values) {

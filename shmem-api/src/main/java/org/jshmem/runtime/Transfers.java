@@ -47,6 +47,12 @@ public final class Transfers {
         array.port.put(pe, offset, local, at, count * array.width());
     }
 
+    public static void putNbi(ArrayRange array, long i, Object local, long at, long count, int pe) {
+        array.block.checkWritable();
+        long offset = remote(array, i, local, at, count, pe);
+        array.port.putNbi(pe, offset, local, at, count * array.width());
+    }
+
     public static void get(ArrayRange array, long i, Object local, long at, long count, int pe) {
         long offset = remote(array, i, local, at, count, pe);
         array.port.get(pe, offset, local, at, count * array.width());
@@ -59,14 +65,28 @@ public final class Transfers {
 
     public static void putSignal(
             ArrayRange array, long i, Object local, long at, long count, long signal, long value, SignalOp op, int pe) {
+        long offset = remoteBesideSignal(array, i, local, at, count, signal, pe);
+        array.port.putSignal(pe, offset, local, at, count * array.width(), signal, atomicOp(op), value);
+    }
+
+    public static void putSignalNbi(
+            ArrayRange array, long i, Object local, long at, long count, long signal, long value, SignalOp op, int pe) {
+        long offset = remoteBesideSignal(array, i, local, at, count, signal, pe);
+        array.port.putSignalNbi(pe, offset, local, at, count * array.width(), signal, atomicOp(op), value);
+    }
+
+    private static long remoteBesideSignal(
+            ArrayRange array, long i, Object local, long at, long count, long signal, int pe) {
         array.block.checkWritable();
         long offset = remote(array, i, local, at, count, pe);
-        long bytes = count * array.width();
-        if (Checks.overlap(offset, bytes, signal, Long.BYTES)) {
+        if (Checks.overlap(offset, count * array.width(), signal, Long.BYTES)) {
             throw new IllegalArgumentException("the signal lies within the " + count + " elements that are put");
         }
-        AtomicOp update = Checks.notNull("op", op) == SignalOp.SET ? AtomicOp.SET : AtomicOp.ADD;
-        array.port.putSignal(pe, offset, local, at, bytes, signal, update, value);
+        return offset;
+    }
+
+    private static AtomicOp atomicOp(SignalOp op) {
+        return Checks.notNull("op", op) == SignalOp.SET ? AtomicOp.SET : AtomicOp.ADD;
     }
 
     public static void putStrided(
@@ -117,8 +137,7 @@ public final class Transfers {
             } else if (b < blocks - 1) {
                 port.getNbi(pe, from, local, to, blockSize * width);
             } else {
-                // Gets complete in order, so the last one's round trip serves for all.
-                port.get(pe, from, local, to, blockSize * width);
+                port.getAndCompleteEarlierGets(pe, from, local, to, blockSize * width);
             }
         }
     }

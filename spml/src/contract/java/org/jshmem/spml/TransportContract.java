@@ -185,6 +185,7 @@ public abstract class TransportContract {
                 sums[(int) indices[i]] += indices[i - 1];
             }
             port.updateIndexed(next, longs, 8, AtomicOp.ADD, indices, 1, indices.length - 1, indices, 0);
+            port.fence(next);
             long[] wide = new long[indices.length];
             short[] narrow = new short[indices.length + 1];
             port.getIndexedNbi(next, longs, 8, indices, 0, indices.length, wide, 0);
@@ -265,12 +266,19 @@ public abstract class TransportContract {
             long ack = allocate(spml, 8);
             for (int round = 1; round <= 300; round++) {
                 Arrays.fill(data, round);
-                if (round % 2 == 0) {
-                    port.putSignal(next, block, data, 0, 8L * data.length, flag, AtomicOp.ADD, 1);
-                } else {
-                    port.put(next, block, data, 0, 8L * data.length);
-                    port.fence();
-                    port.store(next, flag, 8, round);
+                switch (round % 4) {
+                    case 0 -> port.putSignal(next, block, data, 0, 8L * data.length, flag, AtomicOp.ADD, 1);
+                    case 1 -> port.putSignalNbi(next, block, data, 0, 8L * data.length, flag, AtomicOp.ADD, 1);
+                    case 2 -> {
+                        port.put(next, block, data, 0, 8L * data.length);
+                        port.fence();
+                        port.store(next, flag, 8, round);
+                    }
+                    default -> {
+                        port.putNbi(next, block, data, 0, 8L * data.length);
+                        port.fence(next);
+                        port.store(next, flag, 8, round);
+                    }
                 }
                 awaitAtLeast(spml, flag, round);
                 assertThat(Arrays.mismatch(
@@ -278,7 +286,47 @@ public abstract class TransportContract {
                         .isEqualTo(-1);
                 port.store(previous, ack, 8, round);
                 awaitAtLeast(spml, ack, round);
+                if (round % 2 == 1) {
+                    port.quiet();
+                }
             }
+        });
+    }
+
+    @Test
+    void theSourceOfANonBlockingPutIsFreeAfterAQuiet() {
+        onRing((spml, port, next, _) -> {
+            try (Arena confined = Arena.ofConfined()) {
+                for (int bytes : new int[] {8, 5003, 1_200_001}) {
+                    long target = allocate(spml, bytes);
+                    MemorySegment data = MemorySegment.ofArray(noise(bytes, next));
+                    for (MemorySegment source : List.of(
+                            MemorySegment.ofArray(new byte[bytes]),
+                            confined.allocate(bytes),
+                            heap(spml).asSlice(allocate(spml, bytes), bytes))) {
+                        data.set(JAVA_BYTE, 0, (byte) (data.get(JAVA_BYTE, 0) + 1));
+                        port.putNbi(next, target, source.copyFrom(data), 0, bytes);
+                        port.quiet();
+                        port.get(next, target, source.fill((byte) 0), 0, bytes);
+                        assertThat(source.mismatch(data)).isEqualTo(-1);
+                    }
+                }
+            }
+        });
+    }
+
+    @Test
+    void oneGetCanCompleteTheEarlierOnes() {
+        onRing((spml, port, next, _) -> {
+            long[] sent = LongStream.rangeClosed(1, 20_000).toArray();
+            long table = allocate(spml, 8L * sent.length);
+            port.put(next, table, sent, 0, 8L * sent.length);
+            port.fence(next);
+            long[] read = new long[sent.length];
+            long last = 8L * (sent.length - 1);
+            port.getNbi(next, table, read, 0, last);
+            port.getAndCompleteEarlierGets(next, table + last, read, last, 8);
+            assertThat(Arrays.mismatch(read, sent)).isEqualTo(-1);
         });
     }
 

@@ -4,9 +4,8 @@ package org.jshmem.spml;
  * One context's way to the peers of one transport. Thread-safe. PEs are world ranks, offsets count bytes in the
  * target's heap, and a local side is as {@link LocalBuffers} describes. Callers have checked all of them.
  *
- * <p>Puts, stores and updates to one PE take effect in the order of their calls once a release fence lies between
- * them, so an endpoint has no fence of its own. They may be held back for about a millisecond, or until a flush. Gets
- * from one PE complete in order.
+ * <p>Operations may take effect in any order, even on one word, unless a fence or a quiet lies between them. They may
+ * be held back for about a millisecond, or until a flush. The default methods are right for any transport.
  */
 public interface Endpoint {
     /** Writes one aligned word of 1, 2, 4 or 8 bytes, whole. */
@@ -18,8 +17,19 @@ public interface Endpoint {
     /** Returns when the local side may be reused. */
     void put(int pe, long offset, Object local, long at, long bytes);
 
+    /** A put that may read the local side at any time until a quiet. */
+    default void putNbi(int pe, long offset, Object local, long at, long bytes) {
+        put(pe, offset, local, at, bytes);
+    }
+
     /** A put, then a SET or ADD on the 8-byte signal, which nobody sees before the data. */
     void putSignal(int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value);
+
+    /** A {@link #putSignal} that may read the local side at any time until a quiet. */
+    default void putSignalNbi(
+            int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+        putSignal(pe, offset, local, at, bytes, signal, op, value);
+    }
 
     /** Returns with the data in place. */
     void get(int pe, long offset, Object local, long at, long bytes);
@@ -65,6 +75,19 @@ public interface Endpoint {
     /** Sends what is held back for one PE, without waiting. */
     void flush(int pe);
 
+    /**
+     * Makes earlier puts, stores and atomics on one PE take effect before any later operation on it. It need not
+     * complete them, and it orders no earlier get.
+     */
+    default void fence(int pe) {
+        quiet(pe);
+    }
+
+    /** A {@link #fence(int)} for each PE. */
+    default void fence() {
+        quiet();
+    }
+
     /** Completes all earlier operations on one PE. */
     void quiet(int pe);
 
@@ -74,6 +97,14 @@ public interface Endpoint {
     /** Whether every operation is done on return, so that a quiet need not call this endpoint. */
     default boolean isImmediate() {
         return false;
+    }
+
+    /**
+     * Whether all operations on one PE, gets included, take effect and complete in the order of their calls, so that a
+     * fence need not call this endpoint. The answer never changes.
+     */
+    default boolean keepsOrder() {
+        return isImmediate();
     }
 
     /** Releases this endpoint, after a quiet. */

@@ -20,6 +20,9 @@ public final class Port {
     /** The endpoints whose quiet does anything: none when all peers are mapped. */
     private final Endpoint[] queued;
 
+    /** The endpoints whose fence does anything, or null if there is none, which is the cheapest thing to test. */
+    private final Endpoint @Nullable [] unordered;
+
     private volatile @Nullable String closedBecause;
 
     /** With a counter, the heaps are reached only through this class. */
@@ -35,6 +38,8 @@ public final class Port {
         this.routes = routes;
         this.owned = owned;
         this.queued = owned.stream().filter(e -> !e.isImmediate()).toArray(Endpoint[]::new);
+        Endpoint[] needFences = owned.stream().filter(e -> !e.keepsOrder()).toArray(Endpoint[]::new);
+        this.unordered = needFences.length == 0 ? null : needFences;
     }
 
     /**
@@ -94,6 +99,15 @@ public final class Port {
         route(pe).put(worldPes[pe], offset, local, at, bytes);
     }
 
+    public void putNbi(int pe, long offset, Object local, long at, long bytes) {
+        route(pe).putNbi(worldPes[pe], offset, local, at, bytes);
+    }
+
+    public void putSignalNbi(
+            int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+        route(pe).putSignalNbi(worldPes[pe], offset, local, at, bytes, signal, op, value);
+    }
+
     public void putSignal(
             int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
         route(pe).putSignal(worldPes[pe], offset, local, at, bytes, signal, op, value);
@@ -105,6 +119,16 @@ public final class Port {
 
     public void getNbi(int pe, long offset, Object local, long at, long bytes) {
         route(pe).getNbi(worldPes[pe], offset, local, at, bytes);
+    }
+
+    /** A get that also completes the earlier gets from that PE, in one round trip where the transport allows. */
+    public void getAndCompleteEarlierGets(int pe, long offset, Object local, long at, long bytes) {
+        if (route(pe).keepsOrder()) {
+            get(pe, offset, local, at, bytes);
+        } else {
+            getNbi(pe, offset, local, at, bytes);
+            quiet(pe);
+        }
     }
 
     public void update(int pe, long offset, int width, AtomicOp op, long operand) {
@@ -159,10 +183,24 @@ public final class Port {
         route(pe).flush(worldPes[pe]);
     }
 
-    /** Orders earlier puts, stores and updates before later ones to the same PE. */
+    /** Orders earlier puts, stores and atomics before later operations on the same PE. */
     public void fence() {
         checkOpen();
         VarHandle.releaseFence();
+        if (unordered != null) {
+            for (Endpoint endpoint : unordered) {
+                endpoint.fence();
+            }
+        }
+    }
+
+    /** The same for one PE, so that a transport whose fence waits need not wait for the others. */
+    public void fence(int pe) {
+        checkOpen();
+        VarHandle.releaseFence();
+        if (unordered != null && !route(pe).keepsOrder()) {
+            routes[pe].fence(worldPes[pe]);
+        }
     }
 
     public void quiet() {

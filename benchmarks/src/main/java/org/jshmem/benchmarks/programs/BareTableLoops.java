@@ -23,7 +23,7 @@ final class BareTableLoops {
 
     static void run(LoopTimer timer) {
         Shmem shmem = timer.shmem();
-        if (shmem.world().reduce(ReduceOp.MAX, shmem.transport(0).equals("tcp") ? 1L : 0L) != 0) {
+        if (shmem.world().reduce(ReduceOp.MAX, shmem.sharesMemoryWith(0) ? 0L : 1L) != 0) {
             return;
         }
         // Only PE 0's array is used. It is as long as the whole table of two PEs, whatever their number.

@@ -37,7 +37,7 @@ final class Doorbells {
         VarHandle.fullFence();
         if (mapped == null || (WordAccess.load(mapped, theirs + ownWord, Long.BYTES) & ownBit) == 0) {
             port.update(pe, theirs + ownWord, Long.BYTES, AtomicOp.OR, ownBit);
-            port.fence();
+            port.fence(pe);
             port.update(pe, theirs + MailboxLayout.SUMMARY, Long.BYTES, AtomicOp.OR, ownSummaryBit);
             port.flush(pe);
         }

@@ -27,7 +27,7 @@ record MailboxMemory(MailboxLayout layout, Port port, MemorySegment heap, HeapRe
 
     /** Writes a word of a member's block, after all that this PE has read, and sends it at once. */
     void writeTo(int pe, long word, long value) {
-        port.fence();
+        port.fence(pe);
         port.store(pe, blocks[pe] + word, Long.BYTES, value);
         port.flush(pe);
     }

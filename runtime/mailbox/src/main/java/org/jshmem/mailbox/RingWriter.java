@@ -66,9 +66,9 @@ final class RingWriter extends BatchWriter {
         if (mapped == null) {
             port.put(receiver, at + HEADER_BYTES, bytes, from, length);
             port.store(receiver, nextHeader, Long.BYTES, 0);
-            port.fence();
+            port.fence(receiver);
             port.store(receiver, at, Long.BYTES, header);
-            port.fence();
+            port.fence(receiver);
         } else {
             MemorySegment.copy(bytes, from, mapped, ValueLayout.JAVA_BYTE, at + HEADER_BYTES, length);
             WordAccess.store(mapped, nextHeader, Long.BYTES, 0);

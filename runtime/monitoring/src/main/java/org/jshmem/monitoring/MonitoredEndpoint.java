@@ -58,6 +58,21 @@ final class MonitoredEndpoint implements Endpoint {
     }
 
     @Override
+    public void putNbi(int pe, long offset, Object local, long at, long bytes) {
+        long start = begin();
+        inner.putNbi(pe, offset, local, at, bytes);
+        end(start, PUT, pe, bytes);
+    }
+
+    @Override
+    public void putSignalNbi(
+            int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
+        long start = begin();
+        inner.putSignalNbi(pe, offset, local, at, bytes, signal, op, value);
+        end(start, PUT_SIGNAL, pe, bytes);
+    }
+
+    @Override
     public void putSignal(
             int pe, long offset, Object local, long at, long bytes, long signal, AtomicOp op, long value) {
         long start = begin();
@@ -124,6 +139,16 @@ final class MonitoredEndpoint implements Endpoint {
     }
 
     @Override
+    public void fence(int pe) {
+        inner.fence(pe);
+    }
+
+    @Override
+    public void fence() {
+        inner.fence();
+    }
+
+    @Override
     public void quiet(int pe) {
         inner.quiet(pe);
     }
@@ -136,6 +161,11 @@ final class MonitoredEndpoint implements Endpoint {
     @Override
     public boolean isImmediate() {
         return inner.isImmediate();
+    }
+
+    @Override
+    public boolean keepsOrder() {
+        return inner.keepsOrder();
     }
 
     @Override

@@ -73,7 +73,7 @@ final class FarmMemory {
 
     /** Sends an update at once, after all earlier ones to that PE, and does not wait for it. */
     void post(int pe, long word, AtomicOp op, long operand) {
-        port.fence();
+        port.fence(pe);
         port.update(pe, blocks[pe] + word, Long.BYTES, op, operand);
         port.flush(pe);
     }

@@ -237,6 +237,7 @@ class BadInputTest {
         refused(ARGUMENT, "pe 2", () -> shmem.peQuiet(2));
         refused(ARGUMENT, "pe 2", () -> shmem.peQuiet(0, 2));
         refused(ARGUMENT, "pe -1", () -> shmem.transport(-1));
+        refused(ARGUMENT, "pe -1", () -> shmem.sharesMemoryWith(-1));
         refused(ARGUMENT, "pe 2", () -> shmem.locality(2));
         shmem.barrierAll();
         assertThat(new Typed(TestedType.LONG, array).local()).containsOnly(0);

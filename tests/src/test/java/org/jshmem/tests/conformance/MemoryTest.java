@@ -68,7 +68,8 @@ class MemoryTest {
             Optional<MemorySegment> segment = array.slice(1, 1).segment(pe);
             segment.ifPresent(memory -> assertThat(memory.toArray(JAVA_LONG)).containsExactly(expected));
             assertThat(segment.isPresent())
-                    .isEqualTo(!shmem.transport(pe).equals("tcp"))
+                    .isEqualTo(shmem.sharesMemoryWith(pe))
+                    .isEqualTo(shmem.transport(pe).matches("self|shm"))
                     .isEqualTo(shmem.world().translatePe(pe, shmem.shared()) >= 0);
             assertThat(shmem.locality(pe).shares(Locality.Level.HOST)).isTrue();
             sharers += segment.isPresent() ? 1 : 0;

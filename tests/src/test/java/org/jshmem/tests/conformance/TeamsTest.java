@@ -90,10 +90,7 @@ class TeamsTest {
                 shmem,
                 Optional.of(world.split(Integer.MIN_VALUE, 1 - me)),
                 ranks(world).map(pe -> n - 1 - pe));
-        expect(
-                shmem,
-                Optional.of(shmem.shared().split(0, 0)),
-                ranks(world).filter(pe -> !shmem.transport(pe).equals("tcp")));
+        expect(shmem, Optional.of(shmem.shared().split(0, 0)), ranks(world).filter(shmem::sharesMemoryWith));
     }
 
     @Everywhere

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PeerTraffic;
 import org.jshmem.monitoring.profile.PhaseProfile;
@@ -26,6 +28,11 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
         /** Whether these are the program's own operations, on another PE. */
         boolean isRemote() {
             return operation.isOneSided() && from != to;
+        }
+
+        /** Whether they went through a network, as they do over every transport but those that map the peer's heap. */
+        boolean usesNetwork() {
+            return !transport.equals("shm") && !transport.equals("self");
         }
     }
 
@@ -62,6 +69,16 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
             }
         }
         return new PhaseView(run, parts, links);
+    }
+
+    /** The transports that carried the traffic through a network, as a sentence names them: "TCP". */
+    String networkNames() {
+        return links.stream()
+                .filter(PairTraffic::usesNetwork)
+                .map(link -> link.transport().toUpperCase(Locale.ROOT))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(" and "));
     }
 
     List<Finding> findings() {

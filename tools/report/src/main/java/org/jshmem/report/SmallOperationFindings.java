@@ -22,10 +22,11 @@ final class SmallOperationFindings {
     /**
      * What to say of one kind of operation.
      *
-     * @param enoughOverTcp how many small ones it takes
-     * @param cost what each costs over TCP, after "each"
+     * @param enoughOverNetwork how many small ones it takes
+     * @param cost what each costs over a network, after "each"
      */
-    private record SmallKind(OperationKind operation, long enoughOverTcp, String remedy, String cost, String advice) {}
+    private record SmallKind(
+            OperationKind operation, long enoughOverNetwork, String remedy, String cost, String advice) {}
 
     private static final List<SmallKind> KINDS = List.of(
             new SmallKind(
@@ -57,22 +58,24 @@ final class SmallOperationFindings {
                 .toList();
     }
 
-    private static PowerOfTwoHistogram over(String transport, PhaseView view, OperationKind operation) {
-        return view.sizes(link -> link.operation() == operation
-                && link.isRemote()
-                && link.transport().equals(transport));
+    private static PowerOfTwoHistogram sizes(boolean network, PhaseView view, OperationKind operation) {
+        return view.sizes(link -> link.operation() == operation && link.isRemote() && link.usesNetwork() == network);
     }
 
     /** A run on one host is often a trial of one on several, so it is told what those would cost. */
     private static Optional<Finding> small(PhaseView view, SmallKind kind) {
-        Optional<Finding> overTcp = finding(
-                kind, over("tcp", view, kind.operation), kind.enoughOverTcp, "over TCP", "Each " + kind.cost + ".");
-        if (overTcp.isPresent() || view.run().distinctHosts().size() > 1) {
-            return overTcp;
+        Optional<Finding> overNetwork = finding(
+                kind,
+                sizes(true, view, kind.operation),
+                kind.enoughOverNetwork,
+                "over " + view.networkNames(),
+                "Each " + kind.cost + ".");
+        if (overNetwork.isPresent() || view.run().distinctHosts().size() > 1) {
+            return overNetwork;
         }
         return finding(
                 kind,
-                over("shm", view, kind.operation),
+                sizes(false, view, kind.operation),
                 MIN_CHEAP_OPERATIONS,
                 "to other PEs",
                 "They are cheap on one host, but between hosts each " + kind.cost + ".");
@@ -102,11 +105,12 @@ final class SmallOperationFindings {
     }
 
     private static Optional<Finding> fetchingAtomics(PhaseView view) {
-        long count = over("tcp", view, OperationKind.FETCHING_ATOMIC).count();
+        long count = sizes(true, view, OperationKind.FETCHING_ATOMIC).count();
         return count < MIN_ROUND_TRIPS * Math.max(1, view.parts().size())
                 ? Optional.empty()
                 : Optional.of(new Finding(
-                        Phrases.number(count) + " fetching atomics over TCP each wait for a round trip",
+                        Phrases.number(count) + " fetching atomics over " + view.networkNames()
+                                + " each wait for a round trip",
                         "Where the result is not needed, use the form without 'Fetch'. Where it can wait, use the Nbi"
                                 + " form. Where it decides what happens next, let the owner decide, in a mailbox's"
                                 + " handler."));

@@ -26,7 +26,7 @@ final class TrafficFindings {
                         hotTarget(view, PowerOfTwoHistogram::count, MIN_OPERATIONS, "operations")
                                 .or(() -> hotTarget(view, PowerOfTwoHistogram::sum, MIN_BYTES, "bytes")),
                         betweenHosts(view),
-                        tcpWithinHost(view))
+                        networkWithinHost(view))
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -74,13 +74,13 @@ final class TrafficFindings {
                         + " Keep those that talk on one host, with --map-by or a rankfile."));
     }
 
-    private static Optional<Finding> tcpWithinHost(PhaseView view) {
-        long count = view.sizes(link -> link.isRemote() && link.transport().equals("tcp") && !view.crossesHosts(link))
+    private static Optional<Finding> networkWithinHost(PhaseView view) {
+        long count = view.sizes(link -> link.isRemote() && link.usesNetwork() && !view.crossesHosts(link))
                 .count();
         return count < MIN_OPERATIONS
                 ? Optional.empty()
                 : Optional.of(new Finding(
-                        "PEs of one host talk over TCP",
+                        "PEs of one host talk over " + view.networkNames(),
                         Phrases.counted(count, "operation") + " did, where shared memory is much faster. Check the spml"
                                 + " setting; spml_base_verbose=1 explains each choice."));
     }

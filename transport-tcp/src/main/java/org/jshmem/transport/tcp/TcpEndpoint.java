@@ -158,6 +158,11 @@ final class TcpEndpoint implements Endpoint {
     }
 
     @Override
+    public boolean keepsOrder() {
+        return true;
+    }
+
+    @Override
     public void close() {
         onClose.run();
     }

@@ -199,7 +199,7 @@ public final class GroupMessenger {
         MemorySegment direct = counters.direct;
         if (direct == null) {
             hold(counters.peer);
-            port.fence();
+            port.fence(counters.peer);
             port.store(counters.peer, counters.outbox + word, Long.BYTES, value);
         } else {
             LONG.setRelease(direct, counters.outbox + word, value);

@@ -103,7 +103,7 @@ public final class NeighbourLink {
         long outbox = outboxes[bank].address;
         if (bytesOut > offeredCapacity) {
             write(call, heap, outbox);
-            port.fence();
+            port.fence(peer);
             long address = word(slotThere, GroupBlockLayout.OUTBOX_ADDRESSES);
             port.putSignal(peer, address, new long[] {outbox}, 0, Long.BYTES, signal, AtomicOp.SET, tagOut);
         } else if (direct != null) {
@@ -112,7 +112,7 @@ public final class NeighbourLink {
         } else {
             write(call, heap, outbox);
             // The signal must not overtake an earlier one in the same word.
-            port.fence();
+            port.fence(peer);
             port.putSignal(peer, offeredAddress, heap, outbox, bytesOut, signal, AtomicOp.SET, tagOut);
         }
         if (direct == null) {
