@@ -2,6 +2,7 @@ package org.jshmem.memheap;
 
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.ValueFormats;
+import org.jspecify.annotations.Nullable;
 
 /** A part of this PE's heap that hands out zeroed, committed blocks. Thread-safe. */
 public final class HeapRegion {
@@ -26,6 +27,7 @@ public final class HeapRegion {
     private final Purpose purpose;
     private volatile long committed;
     private long everUsed;
+    private @Nullable HeapListener listener;
 
     HeapRegion(PageCommitter committer, long start, long limit, Purpose purpose) {
         this.committer = committer;
@@ -62,6 +64,9 @@ public final class HeapRegion {
         long needed = OffsetAllocator.alignUp(allocator.top(), COMMIT_STEP);
         if (needed > committed) {
             String refusal = committer.commit(committed, needed);
+            if (refusal == null && listener != null) {
+                refusal = listener.grown(committed, needed);
+            }
             if (refusal != null) {
                 allocator.free(offset);
                 giveBack(committed);
@@ -80,9 +85,22 @@ public final class HeapRegion {
     public synchronized void free(long offset) {
         allocator.free(offset);
         long needed = OffsetAllocator.alignUp(allocator.top(), COMMIT_STEP);
-        if (committed - needed >= TRIM_THRESHOLD) {
-            giveBack(needed);
+        if (listener != null && committer.isEnd(limit)) {
+            listener.unusedFrom(needed);
         }
+        if (committed - needed >= TRIM_THRESHOLD && committer.canTruncate(limit)) {
+            long kept = listener == null ? needed : listener.release(needed);
+            if (kept < committed) {
+                giveBack(kept);
+            }
+        }
+    }
+
+    synchronized void listen(HeapListener only) {
+        if (listener != null || committed > start) {
+            throw new IllegalStateException("a heap takes one listener, before its first allocation");
+        }
+        listener = only;
     }
 
     /** Whether the range lies within this region's committed pages. */

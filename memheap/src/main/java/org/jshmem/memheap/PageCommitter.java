@@ -79,9 +79,13 @@ final class PageCommitter {
         memory.asSlice(offset, bytes).fill((byte) 0);
     }
 
+    boolean isEnd(long offset) {
+        return offset == memory.byteSize();
+    }
+
     /** Whether a region with this end can give pages back. Reserved ones might not be had again. */
     boolean canTruncate(long end) {
-        return end == memory.byteSize() && !pages.reserved();
+        return isEnd(end) && !pages.reserved();
     }
 
     /** Turns everything from this offset on into a hole again. */

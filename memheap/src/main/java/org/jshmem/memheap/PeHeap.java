@@ -157,6 +157,12 @@ public final class PeHeap {
         return symmetric;
     }
 
+    /** Tells a transport of all pages from here on. A heap takes one listener, before its first allocation. */
+    public void listen(HeapListener listener) {
+        pool.listen(listener);
+        symmetric.listen(listener);
+    }
+
     /** Whether a range that a peer named may be touched. */
     public boolean isCommitted(long offset, long bytes) {
         return symmetric.holds(offset, bytes) || pool.holds(offset, bytes);

@@ -11,6 +11,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
@@ -68,6 +70,50 @@ class PeHeapTest {
         heap.symmetric().free(large);
         assertThat(heap.isCommitted(large, MIB)).isFalse();
         assertThat(heap.isCommitted(small, 100)).isTrue();
+    }
+
+    /** Notes what it hears in MiB from the symmetric region's start, refuses more than 48, and keeps the first 4. */
+    private final class NotingListener implements HeapListener {
+        final List<String> heard = new ArrayList<>();
+
+        @Override
+        public String grown(long from, long to) {
+            heard.add("grown " + mebibytes(from) + " " + mebibytes(to));
+            return to - from > 48 * MIB ? "too much to pin" : null;
+        }
+
+        @Override
+        public void unusedFrom(long offset) {
+            heard.add("unused " + mebibytes(offset));
+        }
+
+        @Override
+        public long release(long from) {
+            heard.add("release " + mebibytes(from) + (heap.isCommitted(from, MIB) ? "" : " too late"));
+            return Math.max(from, PeHeap.MAX_ALIGNMENT + 4 * MIB);
+        }
+
+        private static long mebibytes(long offset) {
+            return (offset - PeHeap.MAX_ALIGNMENT) / MIB;
+        }
+    }
+
+    @Test
+    void aListenerHearsOfPagesBeforeTheyAreUsedAndBeforeTheyGo() {
+        NotingListener listener = new NotingListener();
+        heap.listen(listener);
+        heap.symmetric().allocate(MIB, 64);
+        long large = heap.symmetric().allocate(32 * MIB, 64);
+        heap.memory().set(JAVA_LONG, large, 7);
+        heap.symmetric().free(large);
+        assertThat(heap.isCommitted(large, 3 * MIB)).isTrue();
+        assertThat(heap.isCommitted(large, 3 * MIB + 1)).isFalse();
+
+        assertThatThrownBy(() -> heap.symmetric().allocate(60 * MIB, 64)).hasMessageEndingWith("too much to pin");
+        assertThat(heap.symmetric().allocate(8 * MIB, 64)).isEqualTo(large);
+        assertThat(heap.memory().get(JAVA_LONG, large)).isZero();
+        assertThat(listener.heard)
+                .containsExactly("grown 0 1", "grown 1 33", "unused 1", "release 1", "grown 4 61", "grown 4 9");
     }
 
     @Test
