@@ -4,8 +4,9 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.jshmem</groupId>
   <artifactId>jshmem-parent</artifactId>
-  <version>1.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
+  <name>JSHMEM</name>
   <description>OpenSHMEM for the JVM, in pure Java</description>
 
   <licenses>
@@ -46,6 +47,8 @@
   </modules>
 
   <properties>
+    <!-- The version of every module. It is that of the latest release, whose public API later changes must keep. -->
+    <revision>1.1.0</revision>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
@@ -54,8 +57,8 @@
     <!-- A module whose tests need no optimised code keeps their JVM to the quick compiler here. -->
     <test.jvm.flags/>
     <surefire.timeout>1200</surefire.timeout>
-    <!-- The latest release, whose public API later changes must keep. -->
-    <released.version>1.1.0</released.version>
+    <!-- Where 'mvn deploy' writes, unless the command names another repository. -->
+    <altDeploymentRepository>folder::file:${maven.multiModuleProjectDirectory}/target/repository</altDeploymentRepository>
     <!-- In the archive, each module's Javadoc stands beside that of shmem-api. -->
     <javadoc.flags>-linkoffline ../shmem-api '${project.basedir}/../shmem-api/target/reports/apidocs'</javadoc.flags>
   </properties>
@@ -310,6 +313,77 @@
     </pluginManagement>
     <plugins>
       <plugin>
+        <!-- A published pom stands alone: it has its own version and licence, and nothing of how we build. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <updatePomFile>true</updatePomFile>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <!-- On the class path, since Maven on an older Java cannot read our module descriptors. -->
+          <legacyMode>true</legacyMode>
+          <sourceFileExcludes>
+            <sourceFileExclude>module-info.java</sourceFileExclude>
+          </sourceFileExcludes>
+          <additionalJOptions>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            <additionalJOption>-J-XX:+UseSerialGC</additionalJOption>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- Only a repository wants the Javadoc of an internal module. The profile public-api overrides this. -->
+            <id>javadoc</id>
+            <phase>deploy</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <doclint>none</doclint>
+              <additionalOptions>--no-fonts --add-modules jdk.incubator.vector</additionalOptions>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <version>3.1.4</version>
+        <configuration>
+          <!-- A build that fails publishes nothing. -->
+          <deployAtEnd>true</deployAtEnd>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- The default execution would run before the Javadoc is made. -->
+            <id>default-deploy</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>deploy-after-javadoc</id>
+            <goals>
+              <goal>deploy</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <version>3.4.0</version>
         <executions>
@@ -514,19 +588,13 @@
         <plugins>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
             <executions>
               <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
+                <id>javadoc</id>
+                <phase>package</phase>
                 <configuration>
                   <doclint>all</doclint>
                   <failOnWarnings>true</failOnWarnings>
-                  <quiet>true</quiet>
-                  <detectOfflineLinks>false</detectOfflineLinks>
-                  <!-- On the class path, since Maven on an older Java cannot read our module descriptors. -->
-                  <legacyMode>true</legacyMode>
                   <sourceFileExcludes>
                     <sourceFileExclude>module-info.java</sourceFileExclude>
                     <sourceFileExclude>org/jshmem/runtime/**</sourceFileExclude>
@@ -541,7 +609,6 @@
                     </additionalDependency>
                   </additionalDependencies>
                   <additionalOptions>--no-fonts ${javadoc.flags}</additionalOptions>
-                  <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
                 </configuration>
               </execution>
             </executions>
@@ -598,7 +665,7 @@
                 <configuration>
                   <oldVersion>
                     <file>
-                      <path>${project.basedir}/released/${released.version}.jar</path>
+                      <path>${project.basedir}/released/${revision}.jar</path>
                     </file>
                   </oldVersion>
                 </configuration>
@@ -681,9 +748,9 @@
                 </goals>
                 <configuration>
                   <target>
-                    <delete file="released/${released.version}.jar"/>
+                    <delete file="released/${revision}.jar"/>
                     <delete file="released/none-yet.txt"/>
-                    <zip destfile="released/${released.version}.jar" level="9" filesonly="true"
+                    <zip destfile="released/${revision}.jar" level="9" filesonly="true"
                          modificationtime="2026-01-01T12:00:00" basedir="${project.build.outputDirectory}"
                          includes="org/jshmem/*.class org/jshmem/buffers/ org/jshmem/data/*.class
                                    org/jshmem/junit/ org/jshmem/solvers/"/>

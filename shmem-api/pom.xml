@@ -5,9 +5,10 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>shmem-api</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>OpenSHMEM for the JVM: the one dependency that a program declares</description>
 
   <properties>

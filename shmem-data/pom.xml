@@ -5,9 +5,10 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>shmem-data</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Distributed arrays, grids, stencils and shared files</description>
 
   <properties>

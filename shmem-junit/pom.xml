@@ -5,9 +5,10 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>shmem-junit</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>A JUnit 5 extension that runs a test method on several PEs</description>
 
   <properties>

@@ -5,9 +5,10 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>shmem-solvers</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Sparse matrices, and solvers that give the same bits on any PE count</description>
 
   <properties>

@@ -5,9 +5,10 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>spml</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>The transport interface, selection per peer, waiting and progress</description>
 
   <dependencies>

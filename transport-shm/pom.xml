@@ -5,9 +5,10 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>transport-shm</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>The shared-memory transport</description>
 
   <dependencies>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>bootstrap</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>How a PE joins a job: rank, size, exchange, abort and liveness</description>
 
   <properties>

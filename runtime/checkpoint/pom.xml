@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>checkpoint</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Saves a job's state to a folder, and restores it on any number of PEs</description>
 
   <dependencies>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>mailbox</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Batched messages between PEs, their handlers, and drains</description>
 
   <dependencies>

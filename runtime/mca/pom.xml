@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>mca</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Typed settings, and selection of components by include list and priority</description>
 
   <properties>

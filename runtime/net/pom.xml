@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>net</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Sockets, interface lists, port ranges, the job's secret, the handshake and encryption</description>
 
   <properties>

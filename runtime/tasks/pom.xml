@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>tasks</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Farms of tasks, their journals, and the global sort</description>
 
   <dependencies>

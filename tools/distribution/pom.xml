@@ -5,12 +5,18 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>distribution</artifactId>
   <packaging>pom</packaging>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>The release archive, and the jars that bin/jshmem runs in a checkout</description>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>placement</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>Host lists, and the policies that map, rank and bind PEs; only the launcher uses it</description>
 
   <properties>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>report</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
   <description>The summary, page and exports of a monitored run; only the launcher uses it</description>
 
   <properties>
