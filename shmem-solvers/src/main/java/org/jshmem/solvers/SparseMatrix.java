@@ -161,8 +161,8 @@ public final class SparseMatrix implements LinearOperator<DenseVector> {
         return nonZeros;
     }
 
-    /** {@return how many of the entries this PE holds} */
-    public long localNonZeros() {
+    /** How many of the entries this PE holds. */
+    long localNonZeros() {
         return ownRows().size();
     }
 
