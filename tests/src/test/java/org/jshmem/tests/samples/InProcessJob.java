@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Properties;
 
@@ -21,8 +22,9 @@ final class InProcessJob {
             System.setProperty("shmem_pes", Integer.toString(pes));
             System.setProperty("spml", spml);
             System.setOut(new PrintStream(printed, true, UTF_8));
-            Class.forName(mainClass).getMethod("main", String[].class).invoke(null, (Object)
-                    args.toArray(String[]::new));
+            Method main = Class.forName(mainClass).getMethod("main", String[].class);
+            main.setAccessible(true);
+            main.invoke(null, (Object) args.toArray(String[]::new));
         } catch (InvocationTargetException e) {
             throw e.getCause();
         } finally {

@@ -2,10 +2,12 @@ package org.jshmem.tests.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -157,6 +159,22 @@ class SamplesTest {
                         .getFirst());
     }
 
+    /** The answers are NumPy's, from the textbook form of each scheme in doubles, and from a direct solve. */
+    @ParameterizedTest
+    @CsvSource({
+        "shallow-water, 37 60, 1.1042688252242772, 1e-12",
+        "wave, 37 105, 0.4906119079967254, 1e-4",
+        "multigrid, 23, 0.021946541172740777, 1e-8"
+    })
+    void gridSamplesFindTheRightAnswer(String name, String sizes, double expected, double error) throws Throwable {
+        List<String> args = new ArrayList<>(List.of(sizes.split(" ")));
+        args.add(folder.resolve(name).toString());
+        String line =
+                InProcessJob.run(3, "shm", Sample.named(name).mainClass(), args).getFirst();
+        assertThat(Double.parseDouble(line.replaceAll(".*, | at the .*", ""))).isCloseTo(expected, within(error));
+        assertThat(folder.resolve(name + ".png")).isNotEmptyFile();
+    }
+
     @Test
     void multigridConvergesForEverySize() throws Throwable {
         for (int size : new int[] {1, 2, 3, 4, 6, 16, 17, 50, 64, 96}) {
@@ -258,6 +276,8 @@ class SamplesTest {
     private static void expectCorrect(String name, int pes, List<String> lines) {
         if (name.equals("hello")) {
             assertThat(lines).hasSize(pes).doesNotHaveDuplicates().allMatch(line -> line.startsWith("Hello from PE "));
+        } else if (List.of("shallow-water", "wave", "multigrid").contains(name)) {
+            assertThat(lines).singleElement().asString().matches(name + ": .* " + pes + " PEs, -?\\d\\.\\d+ at the .+");
         } else {
             assertThat(lines)
                     .singleElement()
