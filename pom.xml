@@ -25,6 +25,7 @@
     <module>runtime/net</module>
     <module>runtime/bootstrap</module>
     <module>spml</module>
+    <module>runtime/frames</module>
     <module>transport-shm</module>
     <module>transport-tcp</module>
     <module>runtime/collectives</module>
@@ -113,6 +114,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>spml</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>frames</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

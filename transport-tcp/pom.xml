@@ -18,11 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
-      <artifactId>spml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.agrona</groupId>
-      <artifactId>agrona</artifactId>
+      <artifactId>frames</artifactId>
     </dependency>
   </dependencies>
 

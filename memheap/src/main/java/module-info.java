@@ -6,7 +6,9 @@ module org.jshmem.memheap {
     exports org.jshmem.memheap to
             org.jshmem.spml,
             org.jshmem.transport.shm,
+            org.jshmem.frames,
             org.jshmem.transport.tcp,
+            org.jshmem.transport.ofi,
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem.tasks,

@@ -6,7 +6,9 @@ module org.jshmem.spml {
 
     exports org.jshmem.spml to
             org.jshmem.transport.shm,
+            org.jshmem.frames,
             org.jshmem.transport.tcp,
+            org.jshmem.transport.ofi,
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem.checkpoint,

@@ -1,7 +1,6 @@
 /** The TCP transport. */
 module org.jshmem.transport.tcp {
-    requires org.agrona;
-    requires org.jshmem.spml;
+    requires org.jshmem.frames;
 
     provides org.jshmem.spml.TransportComponent with
             org.jshmem.transport.tcp.TcpComponent;

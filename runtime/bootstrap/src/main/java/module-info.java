@@ -6,7 +6,9 @@ module org.jshmem.bootstrap {
     exports org.jshmem.bootstrap.job to
             org.jshmem.spml,
             org.jshmem.transport.shm,
+            org.jshmem.frames,
             org.jshmem.transport.tcp,
+            org.jshmem.transport.ofi,
             org.jshmem.collectives,
             org.jshmem.monitoring,
             org.jshmem.checkpoint,

@@ -5,7 +5,9 @@ module org.jshmem.net {
 
     exports org.jshmem.net to
             org.jshmem.bootstrap,
+            org.jshmem.frames,
             org.jshmem.transport.tcp,
+            org.jshmem.transport.ofi,
             org.jshmem.monitoring,
             org.jshmem,
             org.jshmem.launcher;

@@ -76,6 +76,16 @@ public final class SocketRange {
         return start == 0 ? memory : memory.asSlice(start);
     }
 
+    /** Copies bytes out of the range, from so far into it. */
+    public void copyTo(int offset, MemorySegment to, long at, int bytes) {
+        MemorySegment.copy(memory, (long) start + offset, to, at, bytes);
+    }
+
+    /** Copies bytes into the range, from so far into it. */
+    public void copyFrom(MemorySegment from, long at, int offset, int bytes) {
+        MemorySegment.copy(from, at, memory, (long) start + offset, bytes);
+    }
+
     void copyTo(int offset, byte[] to, int at, int bytes) {
         MemorySegment.copy(memory, JAVA_BYTE, (long) start + offset, to, at, bytes);
     }

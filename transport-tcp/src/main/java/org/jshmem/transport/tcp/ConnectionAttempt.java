@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import org.jshmem.frames.PeerConnection;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.net.ChannelSocketIo;
 import org.jshmem.net.Handshake;

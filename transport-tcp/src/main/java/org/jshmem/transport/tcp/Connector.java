@@ -20,6 +20,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.frames.AgentPacing;
+import org.jshmem.frames.ContextConnections;
+import org.jshmem.frames.PeerConnection;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.net.Handshake;
 import org.jshmem.net.Handshake.PeerHello;
@@ -36,7 +39,7 @@ final class Connector {
     private static final int SPARE_UNAUTHENTICATED = 128;
 
     private final PeEnvironment me;
-    private final AgentSelector agentSelector;
+    private final AgentPacing pacing;
     private final Selector selector;
     private final ConnectionPoller connections;
     private final ServerSocketChannel listener;
@@ -51,14 +54,15 @@ final class Connector {
 
     Connector(
             PeEnvironment me,
-            AgentSelector agentSelector,
+            Selector selector,
+            AgentPacing pacing,
             ConnectionPoller connections,
             ServerSocketChannel listener,
             Duration timeout,
             IntFunction<List<InetSocketAddress>> addressesOf) {
         this.me = me;
-        this.agentSelector = agentSelector;
-        this.selector = agentSelector.selector;
+        this.pacing = pacing;
+        this.selector = selector;
         this.connections = connections;
         this.listener = listener;
         this.timeout = timeout;
@@ -69,7 +73,7 @@ final class Connector {
     ContextConnections newContext(int number) {
         return new ContextConnections(number, me.size(), connections, connection -> {
             requested.add(connection);
-            agentSelector.wakeAgent();
+            pacing.wakeAgent();
         });
     }
 

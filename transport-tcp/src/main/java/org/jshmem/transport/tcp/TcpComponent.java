@@ -2,6 +2,7 @@ package org.jshmem.transport.tcp;
 
 import java.io.IOException;
 import java.util.List;
+import org.jshmem.frames.BufferPool;
 import org.jshmem.mca.Setting;
 import org.jshmem.mca.SettingGroup;
 import org.jshmem.mca.Settings;

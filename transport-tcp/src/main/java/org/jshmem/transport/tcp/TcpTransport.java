@@ -5,18 +5,18 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import org.agrona.concurrent.AgentRunner;
-import org.agrona.concurrent.AgentTerminationException;
-import org.agrona.concurrent.NoOpIdleStrategy;
-import org.jshmem.bootstrap.job.JobEnding;
+import org.jshmem.frames.AgentPacing;
+import org.jshmem.frames.ContextConnections;
+import org.jshmem.frames.FrameEndpoint;
+import org.jshmem.frames.ProgressAgent;
 import org.jshmem.mca.errors.Quietly;
 import org.jshmem.net.JobNetwork;
 import org.jshmem.spml.Endpoint;
@@ -30,42 +30,38 @@ final class TcpTransport implements Transport {
     private final JobNetwork network;
     private final ServerSocketChannel listener;
     private final String[] cards;
-    private final AgentSelector agentSelector;
+    private final Selector selector;
     private final ConnectionPoller connections;
     private final Connector connector;
     private final ProgressAgent agent;
     private final int maxContexts;
 
-    /** Made early: with no descriptor left, no class could be loaded to report that. */
-    private final JobEnding agentFailure;
-
     private final List<ContextConnections> contexts = new ArrayList<>();
     private int contextsMade;
-    private CompletableFuture<Void> agentDone = CompletableFuture.completedFuture(null);
 
     TcpTransport(PeEnvironment me) throws IOException {
         this.me = me;
         this.network = JobNetwork.of(me.settings(), me.sites().stream().allMatch(me.site()::sameHost));
         this.cards = new String[me.size()];
+        AgentPacing pacing;
         List<Closeable> opened = new ArrayList<>();
         try {
             this.listener = network.listen();
             opened.add(listener);
-            this.agentSelector = new AgentSelector();
-            opened.add(agentSelector.selector);
-            listener.configureBlocking(false).register(agentSelector.selector, SelectionKey.OP_ACCEPT, listener);
-            this.connections = new ConnectionPoller(me, agentSelector);
+            this.selector = Selector.open();
+            opened.add(selector);
+            listener.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, listener);
+            pacing = new AgentPacing(selector::wakeup);
+            this.connections = new ConnectionPoller(me, pacing);
         } catch (IOException e) {
             // The JVM lives on if the PEs are its threads.
             opened.forEach(Quietly::close);
             throw e;
         }
         this.connector =
-                new Connector(me, agentSelector, connections, listener, network.connectTimeout(), this::addressesOf);
-        this.agent = new ProgressAgent(me, agentSelector, connections, connector, this::cleanUp);
+                new Connector(me, selector, pacing, connections, listener, network.connectTimeout(), this::addressesOf);
+        this.agent = new ProgressAgent("tcp", connections, new SelectorWork(selector, connector, this::cleanUp));
         this.maxContexts = me.settings().get(TcpComponent.MAX_CONTEXTS);
-        this.agentFailure = JobEnding.failure(
-                me.rank(), me.name(me.rank()) + " cannot serve its peers: ", "Check 'ulimit -n' and the Java heap.");
     }
 
     @Override
@@ -83,17 +79,13 @@ final class TcpTransport implements Transport {
 
     @Override
     public void start() {
-        AgentRunner runner = new AgentRunner(NoOpIdleStrategy.INSTANCE, this::onAgentError, null, agent);
-        agentDone = CompletableFuture.runAsync(
-                runner,
-                task -> Thread.ofPlatform().daemon().name(agent.roleName()).start(task));
-        me.waiter().addTransport(connections);
+        agent.start();
     }
 
     @Override
     public synchronized Endpoint endpoint(TrafficClass traffic) {
         if (traffic != TrafficClass.CONTEXT) {
-            return new TcpEndpoint(connector.shared, me.waiter(), traffic == TrafficClass.INTERNAL, () -> {});
+            return new FrameEndpoint(connector.shared, me.waiter(), traffic == TrafficClass.INTERNAL, () -> {});
         }
         // A closed context's connections stay for a second or two, in case another opens.
         ContextConnections context = contexts.stream()
@@ -102,7 +94,7 @@ final class TcpTransport implements Transport {
                 .orElseGet(this::addContext);
         context.users++;
         context.unused = false;
-        return new TcpEndpoint(context, me.waiter(), false, () -> release(context));
+        return new FrameEndpoint(context, me.waiter(), false, () -> release(context));
     }
 
     @Override
@@ -113,10 +105,9 @@ final class TcpTransport implements Transport {
     @Override
     public void close() {
         agent.stop();
-        agentDone.join();
         connector.close();
         Quietly.close(listener);
-        Quietly.close(agentSelector.selector);
+        Quietly.close(selector);
         connections.close();
     }
 
@@ -153,13 +144,5 @@ final class TcpTransport implements Transport {
                 .skip(1)
                 .map(word -> new InetSocketAddress(InetAddress.ofLiteral(word.split("%")[0]), port))
                 .toList();
-    }
-
-    private void onAgentError(Throwable error) {
-        if (!(error instanceof AgentTerminationException)) {
-            agent.stop();
-            String summary = agentFailure.summary().concat(error.toString());
-            me.job().end(new JobEnding(me.rank(), agentFailure.status(), false, summary, agentFailure.detail()));
-        }
     }
 }

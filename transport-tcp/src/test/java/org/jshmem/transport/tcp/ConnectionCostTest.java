@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jshmem.frames.BufferPool;
+import org.jshmem.frames.PeerConnection;
 import org.jshmem.spml.Port;
 import org.jshmem.spml.Spml;
 import org.jshmem.spml.SpmlJob;
@@ -113,7 +115,7 @@ class ConnectionCostTest {
         SpmlJob.run(3, Map.of("spml", "tcp"), spml -> {
             long block = SpmlJob.allocate(spml, BULK_BYTES);
             BufferPool pool = (BufferPool)
-                    Objects.requireNonNull(spml.environment().job().colocated().get(BufferPool.class));
+                    Objects.requireNonNull(spml.environment().job().colocated().get(List.of(BufferPool.class, "tcp")));
             List<Port> contexts = new ArrayList<>();
             for (int i = 0; i < 7; i++) {
                 contexts.add(spml.open(TrafficClass.CONTEXT));

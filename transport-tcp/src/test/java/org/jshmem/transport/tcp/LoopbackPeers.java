@@ -7,19 +7,23 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
+import org.jshmem.frames.AgentPacing;
+import org.jshmem.frames.BufferPool;
+import org.jshmem.frames.ContextConnections;
+import org.jshmem.frames.FrameEndpoint;
+import org.jshmem.frames.PeerConnection;
 import org.jshmem.net.Handshake;
 import org.jshmem.net.Handshake.PeerHello;
 import org.jshmem.spml.PeEnvironment;
 
 /** Connections to many peers that are all this PE. There is no agent, so the waiting thread does all work of both ends. */
 final class LoopbackPeers implements AutoCloseable {
-    private final AgentSelector agentSelector = new AgentSelector();
     private final List<PeerConnection> ends = new ArrayList<>();
     private final ConnectionPoller poller;
-    private final TcpEndpoint endpoint;
+    private final FrameEndpoint endpoint;
 
     LoopbackPeers(PeEnvironment me, int size) throws IOException {
-        poller = new ConnectionPoller(me, agentSelector);
+        poller = new ConnectionPoller(me, new AgentPacing(() -> {}));
         ContextConnections context = new ContextConnections(0, size, poller, _ -> {});
         try (ServerSocketChannel listener = ServerSocketChannel.open()) {
             listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
@@ -40,7 +44,7 @@ final class LoopbackPeers implements AutoCloseable {
             }
         }
         me.waiter().addTransport(poller);
-        endpoint = new TcpEndpoint(context, me.waiter(), false, () -> {});
+        endpoint = new FrameEndpoint(context, me.waiter(), false, () -> {});
     }
 
     int size() {
@@ -52,7 +56,7 @@ final class LoopbackPeers implements AutoCloseable {
         return ends;
     }
 
-    TcpEndpoint endpoint() {
+    FrameEndpoint endpoint() {
         return endpoint;
     }
 
@@ -61,9 +65,8 @@ final class LoopbackPeers implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         poller.close();
-        agentSelector.selector.close();
     }
 
     private static Handshake handshake(PeEnvironment me, SocketChannel socket) throws IOException {

@@ -1,30 +1,28 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.io.IOException;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the {@link ProgressAgent} waits for work, and how other threads wake it. While the program's threads poll the
- * sockets, the agent parks for a millisecond at a time and ignores them. If it slept in the selector, every message
- * would wake it, which costs the sender microseconds. When nobody polls, it does sleep in the selector.
+ * How the {@link ProgressAgent} waits for work, and how other threads wake it. While the program's threads poll, the
+ * agent parks for a millisecond at a time and ignores the network. If it slept on the network, every message would wake
+ * it, which costs the sender microseconds. When nobody polls, it does sleep on the network.
  */
-final class AgentSelector {
+public final class AgentPacing {
     private static final long PARK_NANOS = 1_000_000;
 
-    final Selector selector;
+    private final Runnable endSleep;
     private volatile boolean polled;
     private volatile boolean sleeping;
     private volatile @Nullable Thread parkedAgent;
 
-    AgentSelector() throws IOException {
-        this.selector = Selector.open();
+    /** The task ends the agent's sleep in {@link AgentWork#serveWithin}, or else its next one. */
+    public AgentPacing(Runnable endSleep) {
+        this.endSleep = endSleep;
     }
 
-    void notePoll() {
+    public void notePoll() {
         if (!polled) {
             polled = true;
         }
@@ -40,40 +38,39 @@ final class AgentSelector {
      * Called after a connection was listed as having something to send. That is a volatile write before this read of
      * {@code sleeping}, and {@link #rest} does the two in the other order, so at least one side sees the other.
      */
-    void noteUnsent() {
+    public void noteUnsent() {
         if (sleeping) {
             sleeping = false;
-            selector.wakeup();
+            endSleep.run();
         }
     }
 
-    void wakeAgent() {
-        selector.wakeup();
+    public void wakeAgent() {
+        endSleep.run();
         LockSupport.unpark(parkedAgent);
     }
 
     /**
-     * Rests for a while, and passes on the keys that are ready.
+     * Rests for a while, serves what has arrived, and returns whether there was anything.
      *
      * @param limitMillis the longest sleep, or 0 for no limit
      */
-    void rest(ConnectionPoller connections, long limitMillis, Consumer<SelectionKey> ready) throws IOException {
+    boolean rest(ConnectionSet connections, long limitMillis, AgentWork work) throws IOException {
         parkedAgent = Thread.currentThread();
         if (polled) {
             polled = false;
             LockSupport.parkNanos(PARK_NANOS);
             parkedAgent = null;
-            selector.selectNow(ready);
-            return;
+            return work.serveNow();
         }
         parkedAgent = null;
         sleeping = true;
         if (connections.anyUnsent()) {
             sleeping = false;
-            selector.select(ready, 1);
-        } else {
-            selector.select(ready, limitMillis);
-            sleeping = false;
+            return work.serveWithin(1);
         }
+        boolean moved = work.serveWithin(limitMillis);
+        sleeping = false;
+        return moved;
     }
 }

@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import org.jshmem.net.SocketRange;
 import org.jshmem.spml.PeEnvironment;
@@ -16,17 +17,18 @@ import org.jspecify.annotations.Nullable;
  * it moves bulk data. When the large ones are all lent, it goes on with its own. The memory is an arena's, and so does
  * not count as direct memory. Thread-safe.
  */
-final class BufferPool {
-    static final int SMALL_BYTES = 4096;
+public final class BufferPool {
+    public static final int SMALL_BYTES = 4096;
 
     /** One buffer, with a view for words and one for the socket. */
-    record PooledBuffer(MemorySegment memory, ByteBuffer words, SocketRange io) {}
+    public record PooledBuffer(MemorySegment memory, ByteBuffer words, SocketRange io) {}
 
     private final Arena arena = Arena.ofShared();
     private final Deque<PooledBuffer> small = new ArrayDeque<>();
     private final Deque<PooledBuffer> large = new ArrayDeque<>();
     private final int largeBytes;
     private long largeLeft;
+    private Object key = BufferPool.class;
     private int users;
     private long allocatedBytes;
 
@@ -36,22 +38,20 @@ final class BufferPool {
         this.largeLeft = limitBytes / largeBytes;
     }
 
-    /** The pool of this PE's job. Each call needs a {@link #leave}. */
-    static BufferPool join(PeEnvironment me) {
-        return (BufferPool) Objects.requireNonNull(me.job().colocated().compute(BufferPool.class, (_, known) -> {
-            BufferPool pool = known != null
-                    ? (BufferPool) known
-                    : new BufferPool(
-                            me.settings().get(TcpComponent.BUFFER_SIZE).intValue(),
-                            me.settings().get(TcpComponent.POOL_SIZE));
+    /** The pool that the PEs of this job share under a transport's name. Each call needs a {@link #leave}. */
+    public static BufferPool join(PeEnvironment me, String transport, int payloadBytes, long limitBytes) {
+        Object key = List.of(BufferPool.class, transport);
+        return (BufferPool) Objects.requireNonNull(me.job().colocated().compute(key, (_, known) -> {
+            BufferPool pool = known != null ? (BufferPool) known : new BufferPool(payloadBytes, limitBytes);
+            pool.key = key;
             pool.users++;
             return pool;
         }));
     }
 
     /** The last PE to leave frees the memory. */
-    void leave(PeEnvironment me) {
-        me.job().colocated().compute(BufferPool.class, (_, _) -> {
+    public void leave(PeEnvironment me) {
+        me.job().colocated().compute(key, (_, _) -> {
             if (--users > 0) {
                 return this;
             }
@@ -66,7 +66,7 @@ final class BufferPool {
     }
 
     /** The one that came back last, since a cache may still hold it; or null at the limit. */
-    synchronized @Nullable PooledBuffer tryTakeLarge() {
+    public synchronized @Nullable PooledBuffer tryTakeLarge() {
         PooledBuffer buffer = large.pollLast();
         if (buffer == null && largeLeft > 0) {
             largeLeft--;
@@ -75,17 +75,17 @@ final class BufferPool {
         return buffer;
     }
 
-    synchronized void giveBack(PooledBuffer buffer) {
+    public synchronized void giveBack(PooledBuffer buffer) {
         (buffer.memory.byteSize() == SMALL_BYTES ? small : large).addLast(buffer);
     }
 
     /** All that the pool has taken from the system, which it keeps until the job ends. */
-    synchronized long allocatedBytes() {
+    public synchronized long allocatedBytes() {
         return allocatedBytes;
     }
 
     /** The part of that which connections hold now. */
-    synchronized long lentBytes() {
+    public synchronized long lentBytes() {
         return allocatedBytes - (long) small.size() * SMALL_BYTES - (long) large.size() * largeBytes;
     }
 

@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;

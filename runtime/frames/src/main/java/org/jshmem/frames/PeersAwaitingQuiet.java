@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;

@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -73,8 +73,8 @@ class FrameReceiverTest {
                 .put(payload);
         stream.putLong(FrameLayout.head(FrameLayout.STORE, block + bytes, 8, AtomicOp.FETCH))
                 .putLong(42);
-        FrameReceiver receiver =
-                new FrameReceiver(heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}));
+        FrameReceiver receiver = new FrameReceiver(
+                heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}), new RegionDirectory() {});
         for (int done = 0; done < stream.position(); done += piece) {
             assertThat(heap.memory().get(JAVA_LONG, block + bytes)).isZero();
             feed(receiver, stream, done, Math.min(piece, stream.position() - done));
@@ -91,7 +91,8 @@ class FrameReceiverTest {
         stream.putLong(FrameLayout.head(FrameLayout.FETCH, base + 16, 8, AtomicOp.COMPARE_SWAP));
         stream.putLong(-1).putLong(0);
         ReplyQueue replies = new ReplyQueue(heap, () -> {});
-        FrameReceiver receiver = new FrameReceiver(heap, pool, new PendingRequests(() -> {}), replies);
+        FrameReceiver receiver =
+                new FrameReceiver(heap, pool, new PendingRequests(() -> {}), replies, new RegionDirectory() {});
         for (int i = 0; i < stream.position(); i++) {
             assertThat(replies.isEmpty()).isTrue();
             feed(receiver, stream, i, 1);
@@ -118,7 +119,7 @@ class FrameReceiverTest {
             PendingRequests requests = new PendingRequests(() -> {});
             requests.add(new long[3], 0, random.nextBoolean() ? 24 : -8, null);
             ReplyQueue replies = new ReplyQueue(heap, () -> {});
-            FrameReceiver receiver = new FrameReceiver(heap, pool, requests, replies);
+            FrameReceiver receiver = new FrameReceiver(heap, pool, requests, replies, new RegionDirectory() {});
             FrameSender sender = new FrameSender(heap, pool, false);
             try {
                 feed(receiver, stream, 0, stream.position());

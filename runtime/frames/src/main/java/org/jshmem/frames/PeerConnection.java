@@ -1,11 +1,9 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.nio.channels.SocketChannel;
-import java.util.function.UnaryOperator;
 import org.jshmem.mca.errors.Quietly;
-import org.jshmem.net.ChannelSocketIo;
 import org.jshmem.net.SocketIo;
 import org.jshmem.spml.SpinLock;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One connection to a peer, which carries requests and replies both ways. No method waits: a {@code try} method fails
  * when the buffer or the window is full. Frames may be queued before the socket is there.
  */
-final class PeerConnection {
+public final class PeerConnection {
     /** Returned instead of a ticket when there was no room for the request. */
     static final long NO_TICKET = -1;
 
@@ -27,11 +25,11 @@ final class PeerConnection {
     /** Bounds one thread's turn at a connection, so that a long stream does not starve the others. */
     private static final int MAX_WRITES = 4;
 
-    final int peer;
-    final int context;
+    public final int peer;
+    public final int context;
     final PendingRequests requests;
 
-    private final ConnectionPoller poller;
+    private final ConnectionSet owner;
     private final boolean servesOnly;
     private final SpinLock sendLock = new SpinLock();
     private final SpinLock receiveLock = new SpinLock();
@@ -39,14 +37,14 @@ final class PeerConnection {
     private final FrameReceiver receiver;
     private final ReplyQueue replies;
 
-    private volatile @Nullable SocketChannel channel;
+    private volatile @Nullable Closeable channel;
     private volatile @Nullable SocketIo io;
     private volatile boolean closed;
 
     // The send lock guards these three. The last two have a bit for each kind of traffic, the program's and the
     // library's, which is the mask of that kind's PeersAwaitingQuiet.
 
-    /** Whether this connection is in the poller's list of those that have something to send. */
+    /** Whether this connection is in its owner's list of those that have something to send. */
     private boolean listed;
 
     /**
@@ -63,32 +61,32 @@ final class PeerConnection {
      *
      * @param servesOnly whether it only answers one of the peer's contexts, which may close it at any time
      */
-    PeerConnection(ConnectionPoller poller, int peer, int context, boolean servesOnly) {
-        this.poller = poller;
+    public PeerConnection(ConnectionSet owner, int peer, int context, boolean servesOnly) {
+        this.owner = owner;
         this.peer = peer;
         this.context = context;
         this.servesOnly = servesOnly;
-        this.requests = new PendingRequests(poller::requestCleanup);
-        this.replies = new ReplyQueue(poller.heap(), poller::requestCleanup);
-        this.sender = new FrameSender(poller.heap(), poller.pool(), poller.usesNativeCalls());
-        this.receiver = new FrameReceiver(poller.heap(), poller.pool(), requests, replies);
+        this.requests = new PendingRequests(owner::requestCleanup);
+        this.replies = new ReplyQueue(owner.heap(), owner::requestCleanup);
+        this.sender = new FrameSender(owner.heap(), owner.pool(), owner.sendsArrays());
+        this.receiver = new FrameReceiver(owner.heap(), owner.pool(), requests, replies, owner);
     }
 
-    /** The protection is the handshake's, and may add encryption. */
-    void connect(SocketChannel socket, UnaryOperator<SocketIo> protection) throws IOException {
+    /** Gives it its stream, and what to close with it. */
+    public void connect(SocketIo stream, Closeable socket) {
         channel = socket;
-        io = protection.apply(poller.usesNativeCalls() ? new NativeSocketIo(socket) : new ChannelSocketIo(socket));
+        io = stream;
     }
 
     boolean isConnected() {
         return io != null;
     }
 
-    boolean isClosed() {
+    public boolean isClosed() {
         return closed;
     }
 
-    /** Closes the socket. The caller holds neither lock. The poller then calls {@link #release}. */
+    /** Closes the socket. The caller holds neither lock. The transport then calls {@link #release}. */
     void close() {
         io = null;
         closed = true;
@@ -97,14 +95,14 @@ final class PeerConnection {
         sendLock.unlock();
         receiveLock.lock();
         receiveLock.unlock();
-        SocketChannel socket = channel;
+        Closeable socket = channel;
         if (socket != null) {
             Quietly.close(socket);
         }
     }
 
     /** Closes it, and gives the buffers back. No thread uses the heap through this connection afterwards. */
-    void release() {
+    public void release() {
         close();
         receiveLock.lock();
         receiver.release();
@@ -237,6 +235,16 @@ final class PeerConnection {
         return tryRequest(FrameLayout.head(FrameLayout.FLUSH, 0), 0, 0, null, 0, 0, true, null, traffic);
     }
 
+    /** Whether all that this traffic has queued is known to be done. */
+    boolean isSettled(PeersAwaitingQuiet traffic) {
+        sendLock.lock();
+        try {
+            return (unacknowledged & traffic.mask) == 0 && requests.queue.size() == 0;
+        } finally {
+            sendLock.unlock();
+        }
+    }
+
     /** Takes this peer out of the set, unless more has been queued since the acknowledgement. */
     void markQuiet(PeersAwaitingQuiet traffic) {
         sendLock.lock();
@@ -251,7 +259,7 @@ final class PeerConnection {
     }
 
     /** Sends what the socket will take, and returns whether any byte went. */
-    boolean flush() {
+    public boolean flush() {
         sendLock.lock();
         try {
             return transmit();
@@ -261,12 +269,12 @@ final class PeerConnection {
     }
 
     /**
-     * As {@link #flush}, for the poller, which has just taken this connection off its list. If another thread is
+     * As {@link #flush}, for the owner, which has just taken this connection off its list. If another thread is
      * sending, it only puts the connection back on the list.
      */
     boolean flushListed() {
         if (!sendLock.tryLock()) {
-            poller.noteUnsent(this);
+            owner.noteUnsent(this);
             return false;
         }
         try {
@@ -278,7 +286,7 @@ final class PeerConnection {
     }
 
     /** Handles what has arrived, unless another thread is at it. Returns whether any byte came. */
-    boolean receive() {
+    public boolean receive() {
         if (!receiveLock.tryLock()) {
             return false;
         }
@@ -304,7 +312,7 @@ final class PeerConnection {
      * Frees what a burst of requests left behind once it is over, and sends the filler that follows encrypted traffic.
      * Returns whether to call again.
      */
-    boolean cleanUp() {
+    public boolean cleanUp() {
         boolean again;
         sendLock.lock();
         try {
@@ -349,7 +357,7 @@ final class PeerConnection {
     private void listAsUnsent() {
         if (!listed) {
             listed = true;
-            poller.noteUnsent(this);
+            owner.noteUnsent(this);
         }
     }
 
@@ -370,10 +378,10 @@ final class PeerConnection {
             return moved;
         }
         if (moved && socket.isEncrypted()) {
-            poller.requestCleanup();
+            owner.requestCleanup();
         }
         if (!sender.isEmpty() || !replies.isEmpty() || socket.hasBufferedOutput()) {
-            poller.noteBacklog();
+            owner.noteBacklog();
             listAsUnsent();
         }
         return moved;
@@ -382,10 +390,10 @@ final class PeerConnection {
     /** Called under a lock, so it leaves closing the socket to {@link #receive} or {@link #release}. */
     private void fail(IOException cause) {
         if (!closed && (!servesOnly || cause instanceof ProtocolException)) {
-            poller.lost(this, cause);
+            owner.lost(this, cause);
         }
         io = null;
         closed = true;
-        poller.requestCleanup();
+        owner.requestCleanup();
     }
 }

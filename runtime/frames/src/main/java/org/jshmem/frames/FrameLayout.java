@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import org.jshmem.spml.AtomicOp;
 
@@ -14,7 +14,7 @@ import org.jshmem.spml.AtomicOp;
  * </pre>
  *
  * Word 1 of an indexed frame is its number of indices. A target handles frames in order. It answers LOAD, FETCH and
- * FLUSH with one VALUE, and GET and GET_INDEXED with DATA frames that add up to their length, in the order of the
+ * FLUSH with one VALUE, and the three kinds of GET with DATA frames that add up to their length, in the order of the
  * requests. So any reply also proves that all earlier frames have taken effect.
  */
 final class FrameLayout {
@@ -42,6 +42,9 @@ final class FrameLayout {
 
     static final int GET_INDEXED = 11;
     static final int UPDATE_INDEXED = 12;
+
+    /** Asks the {@link RegionDirectory} about an offset. */
+    static final int GET_REGION = 13;
 
     private static final AtomicOp[] OPS = AtomicOp.values();
 

@@ -1,33 +1,19 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.Endpoint;
-import org.jshmem.spml.LocalBuffers;
 import org.jshmem.spml.WaitReason;
 import org.jshmem.spml.Waiter;
-import org.jspecify.annotations.Nullable;
 
 /** Turns operations into frames on a context's connections, and does the waiting that connections will not. */
-final class TcpEndpoint implements Endpoint {
-    private static final int BOUNCE_BYTES = 1 << 20;
-
+public final class FrameEndpoint implements Endpoint {
     /** Once more threads than this wait for replies, further ones sleep until theirs has come, instead of polling. */
     private static final int MAX_POLLING_THREADS = 4;
 
-    /** Never started: a segment that it may not access is confined to one thread. */
-    private static final Thread OTHER_THREAD = Thread.ofPlatform()
-            .inheritInheritableThreadLocals(false)
-            .name("jshmem-other")
-            .unstarted(() -> {});
-
     /** Where the value comes that a thread waits for. */
     private static final ThreadLocal<long[]> VALUE = ThreadLocal.withInitial(() -> new long[1]);
-
-    private static final WaitReason FOR_ROOM = new TcpWaitReason("room to send to");
-    private static final WaitReason FOR_REPLY = new TcpWaitReason("a reply from");
 
     private final ContextConnections context;
     private final PeersAwaitingQuiet traffic;
@@ -35,14 +21,18 @@ final class TcpEndpoint implements Endpoint {
     private final Waiter waiter;
     private final Runnable onClose;
     private final AtomicInteger awaiting = new AtomicInteger();
-    private final AtomicReference<byte @Nullable []> spareBounce = new AtomicReference<>();
+    private final ConfinedGets confinedGets = new ConfinedGets();
+    private final WaitReason forRoom;
+    private final WaitReason forReply;
 
-    TcpEndpoint(ContextConnections context, Waiter waiter, boolean internal, Runnable onClose) {
+    public FrameEndpoint(ContextConnections context, Waiter waiter, boolean internal, Runnable onClose) {
         this.context = context;
         this.traffic = internal ? context.internal : context.program;
         this.internal = internal;
         this.waiter = waiter;
         this.onClose = onClose;
+        this.forRoom = new NetworkWaitReason("room to send to", context.owner.network);
+        this.forReply = new NetworkWaitReason("a reply from", context.owner.network);
     }
 
     @Override
@@ -83,19 +73,19 @@ final class TcpEndpoint implements Endpoint {
 
     @Override
     public void get(int pe, long offset, Object local, long at, long bytes) {
-        if (isConfined(local)) {
-            getThroughBounce(pe, offset, (MemorySegment) local, at, bytes);
+        if (ConfinedGets.isConfined(local)) {
+            confinedGets.get(this, pe, offset, (MemorySegment) local, at, bytes);
         } else if (bytes > 0) {
             roundTrip(context.connection(pe), FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes);
             if (local instanceof MemorySegment segment && !segment.scope().isAlive()) {
-                context.connection(pe).requests.throwIfStoreFailed();
+                context.connection(pe).requests.destinations.throwIfStoreFailed();
             }
         }
     }
 
     @Override
     public void getNbi(int pe, long offset, Object local, long at, long bytes) {
-        if (isConfined(local)) {
+        if (ConfinedGets.isConfined(local)) {
             get(pe, offset, local, at, bytes);
         } else if (bytes > 0) {
             requestNbi(context.connection(pe), FrameLayout.head(FrameLayout.GET, offset), bytes, 0, local, at, bytes);
@@ -167,6 +157,20 @@ final class TcpEndpoint implements Endpoint {
         onClose.run();
     }
 
+    /** Whether all earlier operations on a PE are known to be complete. */
+    public boolean isSettled(int pe) {
+        PeerConnection connection = context.existing(pe);
+        return connection == null || connection.isSettled(traffic);
+    }
+
+    /** What a peer's {@link RegionDirectory} says of an offset. */
+    public long[] askForRegion(int pe, long offset) {
+        long[] words = new long[RegionDirectory.REGION_WORDS];
+        long head = FrameLayout.head(FrameLayout.GET_REGION, offset);
+        roundTrip(context.connection(pe), head, 0, 0, words, 0, (long) words.length * Long.BYTES);
+        return words;
+    }
+
     private void post(PeerConnection connection, long head, long value) {
         for (long state = Waiter.START; !connection.tryPost(head, value, traffic); ) {
             state = makeRoom(connection, state);
@@ -188,7 +192,7 @@ final class TcpEndpoint implements Endpoint {
 
     /** One step of a wait for room. It also reads, so that two PEs which flood each other both get on. */
     private long makeRoom(PeerConnection connection, long state) {
-        return waiter.idle(state, FOR_ROOM, connection.peer, 0);
+        return waiter.idle(state, forRoom, connection.peer, 0);
     }
 
     /** A put may go straight from its source, which the caller is free to change on return. */
@@ -239,7 +243,7 @@ final class TcpEndpoint implements Endpoint {
         boolean interrupted = Thread.interrupted();
         try {
             for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
-                state = waiter.sleep(state, threads, FOR_REPLY, connection.peer, connection.isConnected() ? 0 : 1);
+                state = waiter.sleep(state, threads, forReply, connection.peer, connection.isConnected() ? 0 : 1);
             }
         } finally {
             if (interrupted) {
@@ -264,7 +268,7 @@ final class TcpEndpoint implements Endpoint {
     private void endQuiet(PeerConnection connection) {
         connection.markQuiet(traffic);
         if (!internal) {
-            connection.requests.throwIfStoreFailed();
+            connection.requests.destinations.throwIfStoreFailed();
         }
     }
 
@@ -279,38 +283,7 @@ final class TcpEndpoint implements Endpoint {
 
     private void await(PeerConnection connection, long ticket) {
         for (long state = Waiter.START; !connection.requests.isComplete(ticket); ) {
-            state = waiter.idle(state, FOR_REPLY, connection.peer, connection.isConnected() ? 0 : 1);
-        }
-    }
-
-    private static boolean isConfined(Object local) {
-        return local instanceof MemorySegment segment && !segment.isAccessibleBy(OTHER_THREAD);
-    }
-
-    /** Any thread may read a reply, but only the caller may write to a confined segment. */
-    private void getThroughBounce(int pe, long offset, MemorySegment dest, long at, long bytes) {
-        byte[] bounce = spareBounce.getAndSet(null);
-        if (bounce == null || bounce.length < Math.min(bytes, BOUNCE_BYTES)) {
-            bounce = new byte[(int) Math.min(bytes, BOUNCE_BYTES)];
-        }
-        for (long done = 0; done < bytes; done += bounce.length) {
-            long piece = Math.min(bounce.length, bytes - done);
-            get(pe, offset + done, bounce, 0, piece);
-            LocalBuffers.read(bounce, 0, dest, at + done, piece);
-        }
-        spareBounce.set(bounce);
-    }
-
-    /** Takes the peer, and 1 while there is no connection. */
-    private record TcpWaitReason(String what) implements WaitReason {
-        @Override
-        public String describe(long pe, long unconnected) {
-            return what + " PE " + pe + " over TCP" + (unconnected == 0 ? "" : ", which is not connected");
-        }
-
-        @Override
-        public boolean endsByItself() {
-            return true;
+            state = waiter.idle(state, forReply, connection.peer, connection.isConnected() ? 0 : 1);
         }
     }
 }

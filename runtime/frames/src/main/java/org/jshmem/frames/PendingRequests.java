@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
@@ -18,12 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PendingRequests {
     final SlotQueue queue;
-
-    /**
-     * Set when a get's data could not be stored because the program had closed its destination. The thread that read
-     * the data may be any thread, so the exception is kept here until a requester asks for it.
-     */
-    private volatile @Nullable IllegalStateException storeFailure;
+    final GetDestinations destinations = new GetDestinations();
 
     PendingRequests(Runnable onGrowth) {
         this.queue = new SlotQueue(onGrowth);
@@ -69,11 +64,7 @@ final class PendingRequests {
     /** Copies the next bytes of the oldest get to its destination. */
     void onData(MemorySegment from, long offset, long bytes) {
         SlotQueue.Slot slot = queue.oldest();
-        try {
-            LocalBuffers.write(from, offset, Objects.requireNonNull(slot.local), slot.place, bytes);
-        } catch (IllegalStateException e) {
-            storeFailure = e;
-        }
+        destinations.write(from, offset, Objects.requireNonNull(slot.local), slot.place, bytes);
         onDataInPlace(bytes);
     }
 
@@ -84,14 +75,6 @@ final class PendingRequests {
         slot.size -= bytes;
         if (slot.size == 0) {
             complete(slot);
-        }
-    }
-
-    void throwIfStoreFailed() {
-        IllegalStateException cause = storeFailure;
-        if (cause != null) {
-            storeFailure = null;
-            throw new IllegalStateException("dest was closed before its get had completed: quiet first", cause);
         }
     }
 

@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -69,8 +69,8 @@ class FrameSenderTest {
         byte[] expected = new byte[BYTES];
         BufferPool pool = new BufferPool(8192, 1 << 20);
         FrameSender sender = new FrameSender(heap, pool, false);
-        FrameReceiver receiver =
-                new FrameReceiver(heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}));
+        FrameReceiver receiver = new FrameReceiver(
+                heap, pool, new PendingRequests(() -> {}), new ReplyQueue(heap, () -> {}), new RegionDirectory() {});
         ChoppySocket socket = new ChoppySocket(ByteBuffer.allocate(1 << 15), random);
         SocketIo io = new ChannelSocketIo(socket);
         for (int put = 0; put < 300; put++) {

@@ -1,4 +1,4 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -32,6 +32,7 @@ final class FrameReceiver {
     private final MemorySegment memory;
     private final PendingRequests requests;
     private final ReplyQueue replies;
+    private final RegionDirectory regions;
     private final HeapWindows windows;
     private final SocketBuffer in;
     private long[] indexedWords = {};
@@ -53,11 +54,12 @@ final class FrameReceiver {
     @SuppressWarnings("UnusedVariable")
     private long touched;
 
-    FrameReceiver(PeHeap heap, BufferPool pool, PendingRequests requests, ReplyQueue replies) {
+    FrameReceiver(PeHeap heap, BufferPool pool, PendingRequests requests, ReplyQueue replies, RegionDirectory regions) {
         this.heap = heap;
         this.memory = heap.memory();
         this.requests = requests;
         this.replies = replies;
+        this.regions = regions;
         this.windows = new HeapWindows(heap);
         this.in = new SocketBuffer(pool);
     }
@@ -174,6 +176,10 @@ final class FrameReceiver {
             case FrameLayout.DATA -> beginData(value);
             case FrameLayout.GET_INDEXED -> getIndexed(head, (int) value);
             case FrameLayout.UPDATE_INDEXED -> updateIndexed(head, (int) value);
+            case FrameLayout.GET_REGION -> {
+                regions.describeRegion(FrameLayout.offset(head), replies.values());
+                replies.addValues(Long.BYTES, RegionDirectory.REGION_WORDS);
+            }
             default -> throw new ProtocolException("a frame has the unknown type " + type);
         }
         in.head += bytes;
@@ -182,7 +188,7 @@ final class FrameReceiver {
 
     /** How many bytes must have come before a frame can be handled. */
     private static int frameBytes(int type, long count) throws ProtocolException {
-        if (type < FrameLayout.GET_INDEXED) {
+        if (type != FrameLayout.GET_INDEXED && type != FrameLayout.UPDATE_INDEXED) {
             return type == FrameLayout.FETCH ? FrameLayout.FETCH_BYTES : FrameLayout.HEADER;
         }
         int wordsEach = type == FrameLayout.GET_INDEXED ? 1 : 2;

@@ -1,11 +1,11 @@
-package org.jshmem.transport.tcp;
+package org.jshmem.frames;
 
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The connections that one context sends through, each made on first use. Number 0 is the default context's. */
-final class ContextConnections {
+public final class ContextConnections {
     /** The program's traffic. */
     final PeersAwaitingQuiet program;
 
@@ -13,26 +13,26 @@ final class ContextConnections {
     final PeersAwaitingQuiet internal;
 
     private final int number;
-    private final ConnectionPoller poller;
+    final ConnectionSet owner;
     private final Consumer<PeerConnection> connect;
     private final AtomicReferenceArray<@Nullable PeerConnection> byPeer;
 
     /** How many open contexts use these connections. Guarded by the transport. */
-    int users;
+    public int users;
 
     /** Whether none did when the agent last looked, or since. Guarded by the transport. */
-    boolean unused;
+    public boolean unused;
 
-    ContextConnections(int number, int size, ConnectionPoller poller, Consumer<PeerConnection> connect) {
+    public ContextConnections(int number, int size, ConnectionSet owner, Consumer<PeerConnection> connect) {
         this.number = number;
-        this.poller = poller;
+        this.owner = owner;
         this.connect = connect;
         this.byPeer = new AtomicReferenceArray<>(size);
         this.program = new PeersAwaitingQuiet(1, size);
         this.internal = new PeersAwaitingQuiet(2, size);
     }
 
-    PeerConnection connection(int pe) {
+    public PeerConnection connection(int pe) {
         PeerConnection connection = byPeer.getAcquire(pe);
         return connection != null ? connection : create(pe);
     }
@@ -42,7 +42,7 @@ final class ContextConnections {
         return byPeer.getAcquire(pe);
     }
 
-    synchronized void close() {
+    public synchronized void close() {
         for (int pe = 0; pe < byPeer.length(); pe++) {
             PeerConnection connection = byPeer.get(pe);
             if (connection != null) {
@@ -54,7 +54,7 @@ final class ContextConnections {
     private synchronized PeerConnection create(int pe) {
         PeerConnection connection = byPeer.get(pe);
         if (connection == null) {
-            connection = new PeerConnection(poller, pe, number, false);
+            connection = new PeerConnection(owner, pe, number, false);
             byPeer.set(pe, connection);
             connect.accept(connection);
         }
