@@ -41,15 +41,17 @@ public final class Counters {
          * member. A scan counts only later members, and a collective with a root counts only at the root.
          */
         COLLECTIVE,
-        /** What the library itself sends through the transports, to carry out collectives and locks. */
-        INTERNAL
+        /** What the library itself sends through the transports, to carry out collectives, mailboxes and locks. */
+        INTERNAL,
+        /** The halos of grids and sparse products: one for each neighbour in each exchange. */
+        HALO
     }
 
-    /** Where a PE waits. A later release may add constants. */
+    /** Where a PE waits. A handler that runs meanwhile is no part of the wait. A later release may add constants. */
     public enum Wait {
         /** In a barrier or a sync. */
         BARRIER,
-        /** In any other collective, allocation included. */
+        /** In any other collective, allocation included, or for halos. */
         COLLECTIVE,
         /** In a quiet, a barrier's included. A job that uses only shared memory has none that waits. */
         QUIET,

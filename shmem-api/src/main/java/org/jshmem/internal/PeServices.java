@@ -1,6 +1,7 @@
 package org.jshmem.internal;
 
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jshmem.Team;
 import org.jshmem.mca.Setting;
 import org.jshmem.runtime.PeRuntime;
@@ -32,6 +33,20 @@ public final class PeServices {
     /** This PE's one object of a class, which is made at first use. */
     public <T> T shared(Class<T> type, Function<PeServices, T> maker) {
         return type.cast(runtime.libraryState.computeIfAbsent(type, _ -> maker.apply(this)));
+    }
+
+    public boolean isMonitored() {
+        return runtime.observer.recorder() != null;
+    }
+
+    /**
+     * Tells monitoring that this thread begins a run of a point loop, and returns what ends it.
+     *
+     * @param name such as "the loop at Heat.java:12"
+     * @param outcome starts with "compiled", or else says why not; it is asked for when the counts are read
+     */
+    public Runnable timeLoop(String name, long points, Supplier<String> outcome) {
+        return runtime.observer.loop(name, points, outcome);
     }
 
     /** Runs an action when this PE has left its job in good order. */

@@ -72,7 +72,12 @@ public final class PeRuntime {
         this.blocks = new BlockAllocator(this);
         this.waits = new ElementWaits(this);
         this.tasks = new TaskFarms(environment, internalPort, new PeFarmListener(this));
-        this.mailboxes = new Mailboxes(spml, this::checkOpen, () -> observer.waiting(WaitKind.MAILBOX));
+        this.mailboxes = new Mailboxes(
+                spml,
+                this::checkOpen,
+                () -> observer.waiting(WaitKind.MAILBOX),
+                (parts, handler) ->
+                        observer.recorder() == null ? handler : new TimedDispatcher(observer, parts, handler));
         this.checkpoints = new CheckpointPe(environment, world, call -> mailboxes.requireDrained(world, call));
     }
 

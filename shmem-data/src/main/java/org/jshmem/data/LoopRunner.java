@@ -44,6 +44,7 @@ final class LoopRunner {
     void repeat(PointLoop loop, long steps, PointLoop.Body body) {
         begin(loop, PointReduction.NONE, body);
         try {
+            sweep.time(steps * pointsInRun());
             for (long left = steps; left > 0; ) {
                 sweep.expectRuns(left);
                 int blocked = left == steps ? 0 : blocking.runSome(loop, left);
@@ -62,6 +63,7 @@ final class LoopRunner {
         begin(loop, reduction, formula);
         try {
             team.checkCollectiveAllowed();
+            sweep.time(pointsInRun());
             double result = reduceAcrossPes(runOnce(formula, true));
             loop.swap();
             return result;
@@ -72,11 +74,13 @@ final class LoopRunner {
 
     /** Sends the halos, and returns at once. */
     HaloExchange startExchange() {
-        long identity = loop.colour;
+        long identity = NeighbourExchange.identity(loop.colour, reduction.ordinal());
         for (Grid swapped : loop.swaps) {
             identity = NeighbourExchange.identity(identity, domain.calls.numberOf(swapped));
         }
-        return exchange.start(loop.halos, reduction.callName, identity, description);
+        // A reduction counts as a call by itself.
+        String name = reduction == PointReduction.NONE ? reduction.callName : "PointLoop.withHalos";
+        return exchange.start(loop.halos, name, identity, description);
     }
 
     private void begin(PointLoop loop, PointReduction reduction, Object body) {
@@ -87,6 +91,10 @@ final class LoopRunner {
         this.loop = loop;
         this.reduction = reduction;
         sweep.begin(loop, reduction, body);
+    }
+
+    private long pointsInRun() {
+        return loop.colour == PointLoop.NO_COLOUR ? loop.box.size() : Math.ceilDiv(loop.box.size(), 2);
     }
 
     private void end() {

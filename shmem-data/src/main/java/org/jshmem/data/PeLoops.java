@@ -9,6 +9,7 @@ import org.jshmem.loops.LoopForm;
 import org.jshmem.loops.LoopSettings;
 import org.jshmem.loops.LoopSettings.CompileMode;
 import org.jshmem.loops.LoopSite;
+import org.jspecify.annotations.Nullable;
 
 /** What all point loops of one PE share: how they are compiled, and the list of them that a setting asks for. */
 final class PeLoops {
@@ -23,6 +24,10 @@ final class PeLoops {
     }
 
     final CompileOptions options;
+
+    /** Null when monitoring is off. */
+    final @Nullable LoopProfile profile;
+
     private final boolean lists;
 
     /** Where each loop's code is, in the order of their first runs. Guarded by this. */
@@ -32,6 +37,7 @@ final class PeLoops {
         int verbose = pe.isFirst() ? pe.setting(LoopSettings.VERBOSE) : 0;
         this.options =
                 new CompileOptions(pe.setting(LoopSettings.COMPILE), pe.hasSpareCpu(), pe.isFirst(), verbose > 1);
+        this.profile = pe.isMonitored() ? new LoopProfile(pe, options) : null;
         this.lists = verbose > 0;
         pe.atFinish(this::list);
     }

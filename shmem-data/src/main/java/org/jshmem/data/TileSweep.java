@@ -32,6 +32,7 @@ final class TileSweep implements LoopRun {
     private @Nullable LoopSite site;
     private @Nullable PlainRows plainRows;
     private long pointsToCome;
+    private @Nullable Runnable endTiming;
 
     private @Nullable ExactSum sum;
     private double extreme;
@@ -65,7 +66,18 @@ final class TileSweep implements LoopRun {
         }
     }
 
+    /** Times the run that has begun until {@link #end}, if monitoring is on. */
+    void time(long points) {
+        if (peLoops.profile != null) {
+            endTiming = peLoops.profile.begin(site(), body(), points);
+        }
+    }
+
     void end() {
+        if (endTiming != null) {
+            endTiming.run();
+            endTiming = null;
+        }
         for (Grid grid : loop.halos) {
             grid.halosFor = null;
         }
@@ -80,6 +92,7 @@ final class TileSweep implements LoopRun {
     void runAlone(WholeGridBody body, IndexBox part) {
         begin(domain.points(), PointReduction.NONE, body);
         try {
+            time(part.size());
             run(part);
         } finally {
             end();

@@ -22,4 +22,17 @@ public interface CallListener {
     default @Nullable CallScope beginStep(CollectiveCall call, long bytes, int root) {
         return null;
     }
+
+    /** The same for a part of a compound call in which the PE waits. The rest of that call is its own work. */
+    default @Nullable CallScope beginInnerStep() {
+        return null;
+    }
+
+    /** The same for the wait of a {@link NeighbourCall}. */
+    default @Nullable CallScope beginHaloWait() {
+        return null;
+    }
+
+    /** Hears that a call has sent one message to each of its neighbours. */
+    default void sentHalos(NeighbourCall call) {}
 }

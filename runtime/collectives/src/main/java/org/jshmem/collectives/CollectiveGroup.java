@@ -200,7 +200,11 @@ public final class CollectiveGroup {
                 syncAfterMismatch(call);
             }
             heardNeighbourCall = namedCalls.isEmpty() ? listener.beginNamed(call.name()) : null;
-            return neighbours.start(call);
+            boolean resumed = neighbours.start(call);
+            if (!resumed) {
+                listener.sentHalos(call);
+            }
+            return resumed;
         } catch (RuntimeException e) {
             closeNeighbourCall();
             throw translate(e);
@@ -214,7 +218,7 @@ public final class CollectiveGroup {
     public void finishNeighbourCall(boolean interruptible) {
         try {
             if (!neighbours.haveArrived()) {
-                try (CallScope _ = listener.beginStep(CollectiveCall.NAMED, 0, NO_ROOT)) {
+                try (CallScope _ = listener.beginHaloWait()) {
                     neighbours.await(interruptible && !allEntered);
                 }
             }
@@ -601,7 +605,7 @@ public final class CollectiveGroup {
             signature.within(enclosing);
         }
         boolean heard = enclosing == null ? depth > 1 : heardCompoundCall;
-        try (CallScope _ = heard ? null : tellListener(signature.call(), bytes, root)) {
+        try (CallScope _ = heard ? listener.beginInnerStep() : tellListener(signature.call(), bytes, root)) {
             boolean afterMismatch = detector.lastMismatch() != null;
             if (afterMismatch) {
                 neighbours.forgetCalls();

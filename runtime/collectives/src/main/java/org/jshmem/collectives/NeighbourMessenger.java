@@ -165,7 +165,7 @@ final class NeighbourMessenger {
 
     private NeighbourLink linkTo(int pe) {
         if (port == null) {
-            port = member.openProgramPort();
+            port = member.openHaloPort();
             links = new NeighbourLink[member.size()];
         }
         NeighbourLink link = links[pe];

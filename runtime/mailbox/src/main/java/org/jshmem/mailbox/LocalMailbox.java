@@ -112,7 +112,7 @@ public abstract class LocalMailbox implements WaitReason {
                 throw new IllegalStateException("the handler of " + this + " has run since the last drain, so chance"
                         + " would decide which messages a new one gets. Call drain() before onMessage.");
             }
-            inbox.dispatcher = dispatcher;
+            inbox.dispatcher = mailboxes.handlerTimer.apply(parts, dispatcher);
             hasHandler = true;
         } finally {
             lease.endCall();

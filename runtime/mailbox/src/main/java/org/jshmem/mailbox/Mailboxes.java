@@ -1,6 +1,7 @@
 package org.jshmem.mailbox;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -29,17 +30,24 @@ public final class Mailboxes implements MailboxProgress {
     private final Spml spml;
     private final Runnable peOpenCheck;
     private final Supplier<@Nullable CallScope> waitTimer;
+    final BiFunction<MailboxParts, MessageDispatcher, MessageDispatcher> handlerTimer;
     private volatile LocalMailbox[] open = {};
 
     /**
      * @param peOpenCheck throws if the PE has left its job
      * @param waitTimer tells monitoring that a send begins to wait for room
+     * @param handlerTimer wraps a handler for monitoring, or returns it as it is
      */
-    public Mailboxes(Spml spml, Runnable peOpenCheck, Supplier<@Nullable CallScope> waitTimer) {
+    public Mailboxes(
+            Spml spml,
+            Runnable peOpenCheck,
+            Supplier<@Nullable CallScope> waitTimer,
+            BiFunction<MailboxParts, MessageDispatcher, MessageDispatcher> handlerTimer) {
         this.spml = spml;
         this.waiter = spml.environment().waiter();
         this.peOpenCheck = peOpenCheck;
         this.waitTimer = waitTimer;
+        this.handlerTimer = handlerTimer;
     }
 
     /** Collective on the group. The number counts the group's mailboxes, from 1. */

@@ -1,16 +1,20 @@
 package org.jshmem.monitoring;
 
+import java.util.function.Supplier;
 import jdk.jfr.FlightRecorder;
 import org.jshmem.collectives.CallListener;
 import org.jshmem.collectives.CollectiveCall;
+import org.jshmem.collectives.NeighbourCall;
 import org.jshmem.monitoring.MonitoringSettings.JfrMode;
+import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.TaskTotal;
 import org.jshmem.monitoring.profile.WaitKind;
+import org.jshmem.monitoring.profile.WorkTotal;
 import org.jshmem.spml.Interposer;
 import org.jshmem.spml.Spml;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the recorder and Flight Recorder of one PE's collectives and waits. It exists even when neither listens. */
+/** Tells the recorder and Flight Recorder of one PE's calls, waits and work. It exists even when neither listens. */
 public final class CallObserver {
     /** A runtime that jlink has cut down may lack the module. */
     private static final boolean HAS_JFR =
@@ -33,6 +37,9 @@ public final class CallObserver {
         this.rank = spml.environment().rank();
         this.recorder = found;
         this.jfr = spml.environment().settings().get(MonitoringSettings.JFR);
+        if (found != null) {
+            found.watch(reusableTimedCall());
+        }
     }
 
     /** Null when monitoring is off. */
@@ -68,6 +75,27 @@ public final class CallObserver {
                         ? reusableTimedCall().step(team, call, bytes, root).begin(recorder, null)
                         : null;
             }
+
+            @Override
+            public @Nullable TimedCall beginInnerStep() {
+                TimedCall step = recorder == null ? null : reusableTimedCall().innerStep();
+                return step == null ? null : step.begin(recorder, null);
+            }
+
+            @Override
+            public @Nullable TimedCall beginHaloWait() {
+                return recorder == null ? null : reusableTimedCall().haloWait().begin(recorder, null);
+            }
+
+            @Override
+            public void sentHalos(NeighbourCall call) {
+                PhaseCounters counters = recorder == null ? null : recorder.counting();
+                if (counters != null) {
+                    for (int pe = call.nextNeighbour(0); pe >= 0; pe = call.nextNeighbour(pe + 1)) {
+                        counters.count(OperationKind.HALO.ordinal(), team.worldPes[pe], call.bytesTo(pe));
+                    }
+                }
+            }
         };
     }
 
@@ -85,6 +113,16 @@ public final class CallObserver {
                 : reusableTimedCall().of(kind).begin(recorder, mayUseJfr() ? FlightEvents.waiting(rank, kind) : null);
     }
 
+    /** Begins a run of a point loop, and returns what ends it. The arguments are {@link WorkTotal}'s. */
+    public Runnable loop(String name, long points, Supplier<String> outcome) {
+        return reusableTimedCall().loop(name, points, outcome).begin(recorder, null).closer;
+    }
+
+    /** Begins a run of a handler on one batch of messages. */
+    public TimedCall handler(String name) {
+        return reusableTimedCall().handler(name).begin(recorder, null);
+    }
+
     /** Counts this PE's part in a farm of tasks. */
     public void ranTasks(long count, long busyNanos, long idleNanos) {
         PhaseCounters counters = recorder == null ? null : recorder.counting();
@@ -96,7 +134,7 @@ public final class CallObserver {
     private TimedCall reusableTimedCall() {
         TimedCall timed = reusable.get();
         if (timed == null) {
-            timed = new TimedCall();
+            timed = new TimedCall(null);
             reusable.set(timed);
         }
         return timed.firstIdle();

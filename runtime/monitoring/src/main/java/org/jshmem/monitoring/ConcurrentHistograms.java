@@ -72,11 +72,22 @@ final class ConcurrentHistograms {
         if (stripe != null && stripe.owner == thread) {
             long[] cell = stripe.cells[slot];
             if (cell != null && at + PADDING < cell.length) {
-                addAsOwner(cell, at, excess);
+                addAsOwner(cell, at, 1, excess);
                 return;
             }
         }
-        addSlowly(thread, slot, at, excess);
+        addSlowly(thread, slot, at, 1, excess);
+    }
+
+    /** Adds one or more values of which only the sum is known. They all go to the bucket of their mean. */
+    void addSeveral(int slot, long count, long sum) {
+        long mean = sum / count;
+        addSlowly(
+                Thread.currentThread(),
+                slot,
+                2 * PowerOfTwoHistogram.bucketOf(mean),
+                count,
+                sum - count * Long.highestOneBit(mean));
     }
 
     /** The same for a value of 1, 2, 4 or 8. It is small enough to inline into a program's loop. */
@@ -129,22 +140,22 @@ final class ConcurrentHistograms {
         return stripe(OWNED_STRIPES + ((int) thread.threadId() & (COMMON_STRIPES - 1)));
     }
 
-    private static void addAsOwner(long[] cell, int at, long excess) {
-        WORDS.setOpaque(cell, at, cell[at] + 1);
+    private static void addAsOwner(long[] cell, int at, long count, long excess) {
+        WORDS.setOpaque(cell, at, cell[at] + count);
         if (excess != 0) {
             WORDS.setOpaque(cell, at + 1, cell[at + 1] + excess);
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void addSlowly(Thread thread, int slot, int at, long excess) {
+    private void addSlowly(Thread thread, int slot, int at, long count, long excess) {
         ThreadCounts stripe = stripe((int) thread.threadId() & (OWNED_STRIPES - 1));
         if (stripe.owner == thread || (stripe.isFree() && stripe.claim(thread))) {
-            addAsOwner(ownedCell(stripe, slot, at), at, excess);
+            addAsOwner(ownedCell(stripe, slot, at), at, count, excess);
             return;
         }
         long[] cell = commonCell(commonLane(thread), slot);
-        WORDS.getAndAdd(cell, at, 1L);
+        WORDS.getAndAdd(cell, at, count);
         if (excess != 0) {
             WORDS.getAndAdd(cell, at + 1, excess);
         }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.monitoring.profile.CollectivePattern;
 import org.jshmem.monitoring.profile.OperationKind;
@@ -17,6 +18,7 @@ import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.TaskTotal;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
+import org.jshmem.monitoring.profile.TimeSplit;
 import org.jshmem.monitoring.profile.WaitKind;
 
 /** The live counters of one phase. Thread-safe. */
@@ -30,6 +32,8 @@ final class PhaseCounters {
     private static final int TO_OTHERS = 2 * CALLS;
     private static final int TO_LATER = TO_OTHERS + 1;
 
+    final WorkCounters work = new WorkCounters();
+
     private final int pes;
     private final ConcurrentHistograms traffic;
     private final ConcurrentHistograms waits = new ConcurrentHistograms(WaitKind.values().length);
@@ -39,7 +43,21 @@ final class PhaseCounters {
 
     /** A collective's messages are counted once, here, and dealt out to the members only when they are read. */
     private record TeamCounters(
-            MonitoredTeam team, ConcurrentHistograms histograms, Map<String, ConcurrentHistograms> namedCallTimes) {}
+            MonitoredTeam team, ConcurrentHistograms histograms, Map<String, CallSums> splitCalls) {}
+
+    /** The calls of one routine that were not waiting from start to end. */
+    private static final class CallSums {
+        final AtomicLong calls = new AtomicLong();
+        final AtomicLong nanos = new AtomicLong();
+        final AtomicLong waitNanos = new AtomicLong();
+        final AtomicLong haloNanos = new AtomicLong();
+        final AtomicLong ownNanos = new AtomicLong();
+
+        TeamTotal read(TeamName team, String routine) {
+            TimeSplit split = new TimeSplit(waitNanos.get(), haloNanos.get(), ownNanos.get());
+            return new TeamTotal(team, routine, CollectivePattern.NONE, calls.get(), nanos.get(), 0, 0, split);
+        }
+    }
 
     PhaseCounters(int pes) {
         this.pes = pes;
@@ -56,17 +74,28 @@ final class PhaseCounters {
         traffic.addWidth(peer * OPERATIONS + operation, width);
     }
 
+    void handled(int sender, int messages, long bytes) {
+        if (messages > 0) {
+            traffic.addSeveral(sender * OPERATIONS + OperationKind.HANDLED_MESSAGE.ordinal(), messages, bytes);
+        }
+    }
+
     void waited(WaitKind wait, long nanos) {
         waits.add(wait.ordinal(), nanos);
     }
 
     /** Counts a collective as Open MPI does: one message per other member, and only at the root if it has one. */
-    void collective(MonitoredTeam team, CollectiveCall call, long bytes, int root, long nanos) {
+    void collective(
+            MonitoredTeam team, CollectiveCall call, long bytes, int root, long nanos, long waitNanos, long ownNanos) {
         if (!call.isAsync()) {
-            waited(CallNames.waitIn(call), nanos);
+            waited(CallNames.waitIn(call), waitNanos);
         }
         TeamCounters counters = countersOf(team);
-        counters.histograms.add(call.ordinal(), nanos);
+        if (call.isAsync() || waitNanos == nanos) {
+            counters.histograms.add(call.ordinal(), nanos);
+        } else {
+            call(team, CallNames.name(call), nanos, waitNanos, 0, ownNanos);
+        }
         if (sends(team, call, root)) {
             int first = CallNames.isScan(call) ? team.rank : 0;
             counters.histograms.add(CALLS + call.ordinal(), bytes * (team.worldPes.length - first - 1));
@@ -78,11 +107,14 @@ final class PhaseCounters {
         tasks = tasks.plus(more);
     }
 
-    void namedCall(MonitoredTeam team, String name, long nanos) {
-        countersOf(team)
-                .namedCallTimes
-                .computeIfAbsent(name, _ -> new ConcurrentHistograms(1))
-                .add(0, nanos);
+    /** Counts a call by its name. The last three arguments are {@link TimeSplit}'s. */
+    void call(MonitoredTeam team, String name, long nanos, long waitNanos, long haloNanos, long ownNanos) {
+        CallSums sums = countersOf(team).splitCalls.computeIfAbsent(name, _ -> new CallSums());
+        sums.calls.incrementAndGet();
+        sums.nanos.addAndGet(nanos);
+        sums.waitNanos.addAndGet(waitNanos);
+        sums.haloNanos.addAndGet(haloNanos);
+        sums.ownNanos.addAndGet(ownNanos);
     }
 
     /** Counts the wait and the messages of a collective that is a step of a named call. */
@@ -132,7 +164,8 @@ final class PhaseCounters {
         }
         times.values().removeIf(PowerOfTwoHistogram::isEmpty);
         // Summing joins the calls that share a name.
-        return PhaseProfile.sum(name, List.of(new PhaseProfile(name, nanos, flows, times, teamTotals(), tasks)));
+        return PhaseProfile.sum(
+                name, List.of(new PhaseProfile(name, nanos, flows, times, teamTotals(), work.read(), tasks)));
     }
 
     private TeamCounters countersOf(MonitoredTeam team) {
@@ -167,8 +200,8 @@ final class PhaseCounters {
             ConcurrentHistograms histograms = counters.histograms;
             for (CollectiveCall call : CollectiveCall.values()) {
                 PowerOfTwoHistogram times = histograms.read(call.ordinal());
-                if (!times.isEmpty()) {
-                    PowerOfTwoHistogram volumes = histograms.read(CALLS + call.ordinal());
+                PowerOfTwoHistogram volumes = histograms.read(CALLS + call.ordinal());
+                if (!times.isEmpty() || !volumes.isEmpty()) {
                     totals.add(new TeamTotal(
                             team,
                             CallNames.name(call),
@@ -176,13 +209,11 @@ final class PhaseCounters {
                             times.count(),
                             times.sum(),
                             volumes.count(),
-                            volumes.sum()));
+                            volumes.sum(),
+                            TimeSplit.allWaiting(call.isAsync() ? 0 : times.sum())));
                 }
             }
-            new TreeMap<>(counters.namedCallTimes).forEach((name, histogram) -> {
-                PowerOfTwoHistogram times = histogram.read(0);
-                totals.add(new TeamTotal(team, name, CollectivePattern.NONE, times.count(), times.sum(), 0, 0));
-            });
+            new TreeMap<>(counters.splitCalls).forEach((name, sums) -> totals.add(sums.read(team, name)));
         });
         totals.sort(
                 Comparator.comparing((TeamTotal total) -> !total.team().kind().equals(TeamName.WORLD))

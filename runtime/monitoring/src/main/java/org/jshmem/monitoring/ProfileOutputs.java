@@ -20,9 +20,11 @@ import org.jshmem.monitoring.profile.OpenMpiFormat;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.profile.ProfileWriter;
+import org.jshmem.monitoring.profile.RunConditions;
 import org.jshmem.monitoring.trace.TraceWriter;
 import org.jshmem.spml.PeEnvironment;
 import org.jshmem.topology.PeSite;
+import org.jshmem.topology.SystemFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +65,9 @@ record ProfileOutputs(
     /** Writes the results. A failure is only a warning, since the program's own work is done. */
     void close(List<PhaseProfile> phases, boolean finished, @Nullable EarlyEnd earlyEnd) {
         List<String> hosts = me.sites().stream().map(PeSite::hostName).toList();
-        Profile profile = new Profile(origin, hosts, transports, finished, earlyEnd, phases);
+        RunConditions conditions =
+                new RunConditions(true, me.waiter().crowded(), RdmaDevices.firstActive(SystemFiles.LIVE));
+        Profile profile = new Profile(origin, hosts, transports, conditions, finished, earlyEnd, phases);
         String text = OpenMpiFormat.format(profile);
         switch (me.settings().get(MonitoringSettings.OUTPUT)) {
             case STDOUT -> System.out.print(text);

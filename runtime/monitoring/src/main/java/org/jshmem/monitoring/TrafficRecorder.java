@@ -56,6 +56,7 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
     private boolean paused;
     private boolean closed;
     private @Nullable EarlyEnd longestCutShort;
+    private @Nullable TimedCall programsCalls;
 
     /** Null during a pause. */
     private volatile @Nullable PhaseCounters counting;
@@ -82,6 +83,10 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
 
     @Override
     public Endpoint wrap(Endpoint inner, TrafficClass traffic) {
+        if (traffic == TrafficClass.HALO) {
+            // The call counts its halos itself, since those over shared memory pass no endpoint.
+            return inner;
+        }
         boolean internal = traffic == TrafficClass.INTERNAL;
         return new MonitoredEndpoint(inner, this, internal, tracesOperations && !internal ? trace() : null);
     }
@@ -167,17 +172,25 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
         return me.job().ending() != null;
     }
 
-    /** Notes a wait or collective that was in progress when the job ended. */
-    synchronized void noteUnfinishedCall(String routine, String team, long nanos) {
-        if (longestCutShort == null || nanos > longestCutShort.nanos()) {
-            longestCutShort = earlyEndIn(routine, team, nanos);
+    /** Takes the outermost call of the program's own thread, which may be stuck in its work when the job ends. */
+    synchronized void watch(TimedCall outermost) {
+        programsCalls = outermost;
+    }
+
+    /** Notes the innermost call that a thread was in when the job ended. */
+    synchronized void noteUnfinished(TimedCall call) {
+        EarlyEnd end = earlyEndIn(call);
+        if (end != null && (longestCutShort == null || end.nanos() > longestCutShort.nanos())) {
+            longestCutShort = end;
         }
     }
 
     private synchronized void end(boolean finished) {
         if (!closed) {
             // During a pause, the PE may have been in a wait that nobody timed.
-            EarlyEnd earlyEnd = longestCutShort != null || paused ? longestCutShort : earlyEndIn("", "", 0);
+            EarlyEnd earlyEnd = longestCutShort != null || paused
+                    ? longestCutShort
+                    : earlyEndIn(programsCalls == null ? null : programsCalls.innermostOpen());
             closed = true;
             switchPhaseOrPause(name, true);
             outputs.close(phases(), finished, finished ? null : earlyEnd);
@@ -185,18 +198,15 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
     }
 
     /** Null if the job has not been ended: a signal stops a JVM without cutting its waits short. */
-    private @Nullable EarlyEnd earlyEndIn(String routine, String team, long nanos) {
+    private @Nullable EarlyEnd earlyEndIn(@Nullable TimedCall call) {
         JobEnding ending = me.job().ending();
         if (ending == null) {
             return null;
         }
-        String reason = ending.summary();
-        return new EarlyEnd(
-                reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)),
-                ending.rank() == me.rank(),
-                routine,
-                team,
-                nanos);
+        String summary = ending.summary();
+        String reason = summary.substring(0, Math.min(summary.length(), MAX_REASON_CHARS));
+        boolean causedHere = ending.rank() == me.rank();
+        return call == null ? new EarlyEnd(reason, causedHere, "", "", 0) : call.earlyEnd(reason, causedHere);
     }
 
     /** Books the time since the last change, and makes this one. */

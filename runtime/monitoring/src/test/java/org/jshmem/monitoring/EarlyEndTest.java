@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jshmem.bootstrap.job.JobEnding;
@@ -36,20 +37,20 @@ class EarlyEndTest {
     }
 
     @Test
-    void namesTheLongestCallThatWasCutShort() {
+    void namesTheInnermostCallThatWasCutShortAndThoseAroundIt() {
         EarlyEnd end = recordedBy((observer, endJob) -> {
             try (TimedCall _ = observer.collective(WORLD, CollectiveCall.DRAIN, 0, -1)) {
-                long start = System.nanoTime();
-                while (System.nanoTime() == start) {
-                    Thread.onSpinWait();
-                }
                 try (TimedCall _ = observer.waiting(WaitKind.MAILBOX)) {
+                    long start = System.nanoTime();
+                    while (System.nanoTime() == start) {
+                        Thread.onSpinWait();
+                    }
                     endJob.run();
                 }
             }
         });
 
-        assertThat(end).isEqualTo(new EarlyEnd(REASON, false, "drain", "world", end.nanos()));
+        assertThat(end).isEqualTo(new EarlyEnd(REASON, false, "send", "world", end.nanos(), false, List.of("drain")));
         assertThat(end.nanos()).isPositive();
     }
 

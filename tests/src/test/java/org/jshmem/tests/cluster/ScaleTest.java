@@ -71,7 +71,7 @@ class ScaleTest {
             for (Counters.Operation operation : Counters.Operation.values()) {
                 assertThat(counters.count(operation))
                         .as("%s", operation)
-                        .isEqualTo(operation == Counters.Operation.PUT_SIGNAL ? 8 : 0);
+                        .isEqualTo(operation == Counters.Operation.HALO ? 8 : 0);
             }
         });
     }

@@ -50,7 +50,7 @@ class MonitoredJobTest {
 
         assertThat(report.err()).contains("warning", "profile.1.jprof is cut short");
         assertThat(report.out()).containsPattern("puts +2 +1.6 KiB");
-        assertThat(folder.resolve("tables").toFile().list()).hasSize(5).contains("profile.traffic.csv");
+        assertThat(folder.resolve("tables").toFile().list()).hasSize(7).contains("profile.traffic.csv");
     }
 
     @Test

@@ -20,7 +20,9 @@ enum CsvTables {
     SIZES("operation,min_bytes,max_bytes,count,bytes"),
     WAITS("wait,count,nanos,phase_nanos"),
     COLLECTIVES("team,routine,calls,nanos,bytes"),
-    TASKS("tasks,busy_nanos,idle_nanos");
+    TASKS("tasks,busy_nanos,idle_nanos"),
+    TIME("state,place,nanos"),
+    WORK("kind,name,items,nanos,outcome");
 
     private final String columns;
 
@@ -56,6 +58,21 @@ enum CsvTables {
                     rows.add(List.of(tasks.count(), tasks.busyNanos(), tasks.idleNanos()));
                 }
             }
+            case TIME -> {
+                Stream.of(WaitCause.values())
+                        .forEach(cause -> rows.add(List.of("waiting", cause.label(), cause.in(phase))));
+                Stream.of(WorkPlace.values())
+                        .forEach(place -> rows.add(List.of("working", place.label(), place.in(phase))));
+                rows.removeIf(row -> row.getLast().equals(0L));
+            }
+            case WORK ->
+                phase.work()
+                        .forEach(work -> rows.add(List.of(
+                                ValueFormats.name(work.kind()),
+                                work.name(),
+                                work.items(),
+                                work.nanos(),
+                                work.outcome())));
             case COLLECTIVES ->
                 phase.teams()
                         .forEach(total -> rows.add(List.of(

@@ -18,6 +18,8 @@ import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.TaskTotal;
+import org.jshmem.monitoring.profile.WorkKind;
+import org.jshmem.monitoring.profile.WorkTotal;
 import org.jshmem.report.PhaseView.PairTraffic;
 import org.jshmem.report.PhaseView.PeShare;
 
@@ -32,9 +34,9 @@ final class HtmlPage {
             "map-input.js",
             "charts.js",
             "traffic.js",
-            "waits.js",
+            "time.js",
             "page.js");
-    private static final int MAX_COLLECTIVES = 200;
+    private static final int MAX_ROWS = 200;
 
     private final RecordedRun run;
     private final List<String> transports;
@@ -87,6 +89,9 @@ final class HtmlPage {
                 "operations",
                 Stream.of(OperationKind.values()).map(HtmlPage::operation).toList());
         data.put("waits", Stream.of(WaitCause.values()).map(WaitCause::label).toList());
+        data.put("work", Stream.of(WorkPlace.values()).map(WorkPlace::label).toList());
+        PhaseView whole = PhaseView.whole(run);
+        data.put("hidesHandlers", whole.hidesHandlers());
         UnfinishedJob job = run.unfinished();
         if (job != null) {
             data.put(
@@ -94,7 +99,7 @@ final class HtmlPage {
                     job.positions().stream().map(PePosition::describe).toList());
         }
         // The script joins the phases' links for the whole run, which halves the file.
-        data.put("whole", view(PhaseView.whole(run)));
+        data.put("whole", view(whole));
         data.put("phases", phases);
         return data;
     }
@@ -110,10 +115,18 @@ final class HtmlPage {
         json.put(
                 "collectives",
                 view.collectives().stream()
-                        .limit(MAX_COLLECTIVES)
+                        .limit(MAX_ROWS)
                         .map(c -> List.of(
-                                c.team().label(), c.routine(), c.calls(), c.bytes(), c.meanNanos(), c.mostNanos()))
+                                c.team().label(),
+                                c.routine(),
+                                c.calls(),
+                                c.bytes(),
+                                c.meanNanos(),
+                                c.waitNanos() / c.members(),
+                                c.mostNanos()))
                         .toList());
+        json.put("loops", work(view, WorkKind.LOOP));
+        json.put("handlers", work(view, WorkKind.HANDLER));
         json.put(
                 "findings",
                 view.findings().stream()
@@ -122,12 +135,38 @@ final class HtmlPage {
         return json;
     }
 
+    private static List<Map<String, Object>> work(PhaseView view, WorkKind kind) {
+        return WorkAcrossPes.in(view, kind).stream()
+                .limit(MAX_ROWS)
+                .map(work -> JsonWriter.object(
+                        "name",
+                        work.title(),
+                        "items",
+                        work.items(),
+                        "nanos",
+                        work.nanos(),
+                        "slowest",
+                        work.slowestPe(),
+                        "most",
+                        work.of(work.slowestPe(), WorkTotal::nanos),
+                        "compiled",
+                        work.compiled(),
+                        "whyPlain",
+                        work.whyPlain()))
+                .toList();
+    }
+
     private static Map<String, Object> pe(PeShare part) {
         long[] waits = Stream.of(WaitCause.values())
-                .mapToLong(cause -> cause.in(part.phase()).nanos())
+                .mapToLong(cause -> cause.in(part.phase()))
                 .toArray();
         Map<String, Object> json =
                 JsonWriter.object("rank", part.rank(), "nanos", part.phase().nanos(), "waits", waits);
+        json.put(
+                "work",
+                Stream.of(WorkPlace.values())
+                        .mapToLong(place -> place.in(part.phase()))
+                        .toArray());
         TaskTotal tasks = part.phase().tasks();
         if (!tasks.isEmpty()) {
             json.put("tasks", List.of(tasks.count(), tasks.busyNanos(), tasks.idleNanos()));

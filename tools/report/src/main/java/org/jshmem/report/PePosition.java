@@ -1,6 +1,7 @@
 package org.jshmem.report;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.monitoring.profile.EarlyEnd;
 import org.jshmem.monitoring.profile.Profile;
@@ -27,7 +28,7 @@ public record PePosition(int rank, String place, long nanos) {
         }
         EarlyEnd end = profile == null ? null : profile.earlyEnd();
         if (end != null) {
-            return new PePosition(rank, placeAt(end), end.nanos());
+            return new PePosition(rank, placeAt(end), end.working() ? 0 : end.nanos());
         }
         List<TraceEvent> events = trace == null ? List.of() : latestCalls(trace);
         if (events.isEmpty()) {
@@ -35,12 +36,13 @@ public record PePosition(int rank, String place, long nanos) {
         }
         List<TraceEvent> open = OpenCalls.in(events);
         if (!open.isEmpty()) {
-            return new PePosition(
-                    rank, "in " + call(open.getFirst().name(), open.getFirst().team()), 0);
+            return new PePosition(rank, placeIn(open), 0);
         }
         // A call that the job's end cut short is traced like one that returned.
         TraceEvent last = events.getLast();
-        long waited = last.category() == EventCategory.OPERATION ? 0 : last.duration();
+        boolean waits = last.category() == EventCategory.WAIT
+                || (last.category() == EventCategory.COLLECTIVE && !isOfLibrary(last.name()));
+        long waited = waits ? last.duration() : 0;
         return new PePosition(rank, "in or after " + call(last.name(), last.team()), waited);
     }
 
@@ -50,10 +52,49 @@ public record PePosition(int rank, String place, long nanos) {
 
     /** A PE that throws has left its call by the time that this ends the job. */
     private static String placeAt(EarlyEnd end) {
-        if (!end.routine().isEmpty()) {
-            return "in " + call(end.routine(), end.team());
+        if (end.routine().isEmpty() || (end.working() && end.causedHere())) {
+            return end.causedHere() ? "the one that ended the job" : "not in a wait or collective";
         }
-        return end.causedHere() ? "the one that ended the job" : "not in a wait or collective";
+        return place(
+                Stream.concat(Stream.of(end.routine()), end.within().stream()).toList(), end.team(), end.working());
+    }
+
+    /** Takes a trace's open calls, and describes those of the thread that has been in one for longest. */
+    private static String placeIn(List<TraceEvent> open) {
+        List<TraceEvent> calls = open.stream()
+                .filter(event -> event.thread() == open.getFirst().thread())
+                .toList()
+                .reversed();
+        TraceEvent innermost = calls.getFirst();
+        return place(
+                calls.stream().map(TraceEvent::name).toList(),
+                calls.stream()
+                        .map(TraceEvent::team)
+                        .filter(team -> !team.isEmpty())
+                        .findFirst()
+                        .orElse(""),
+                innermost.category() == EventCategory.WORK || isOfLibrary(innermost.name()));
+    }
+
+    /** The names start with the innermost. A call's nameless steps, and the calls that a loop makes, add nothing. */
+    private static String place(List<String> names, String team, boolean working) {
+        List<String> shown = names.stream()
+                .filter(name -> !name.equals("collective") && !name.startsWith("PointLoop."))
+                .toList();
+        String path = String.join(" in ", shown.isEmpty() ? names : shown);
+        String state = working
+                ? "working in "
+                : names.getFirst().equals(EarlyEnd.HALOS)
+                        ? "waiting for "
+                        : isOfLibrary(names.getFirst()) || names.getFirst().equals("collective")
+                                ? "waiting in "
+                                : "in ";
+        return state + call(path, team);
+    }
+
+    /** Such a call, as Solver.solve, has work of its own, and its waits are traced apart. */
+    private static boolean isOfLibrary(String name) {
+        return name.contains(".");
     }
 
     private static String call(String routine, String team) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -16,7 +17,6 @@ import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
-import org.jshmem.report.WaitCause.WaitTotal;
 
 /** One phase, or the whole run, across all PEs that left a profile. */
 record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) {
@@ -25,9 +25,9 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
 
     /** The operations of one kind that one PE aimed at another. */
     record PairTraffic(int from, int to, String transport, OperationKind operation, PowerOfTwoHistogram sizes) {
-        /** Whether these are the program's own operations, on another PE. */
+        /** Whether these are the program's own puts, gets, atomics, halos or messages, for another PE. */
         boolean isRemote() {
-            return operation.isOneSided() && from != to;
+            return operation != OperationKind.COLLECTIVE && operation != OperationKind.INTERNAL && from != to;
         }
 
         /** Whether they went through a network, as they do over every transport but those that map the peer's heap. */
@@ -41,9 +41,17 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
      *
      * @param calls of the member that made the most
      * @param nanos in all calls, of all members together
+     * @param waitNanos the part of that in which they waited
      */
     record CollectiveTotals(
-            TeamName team, String routine, int members, long calls, long bytes, long nanos, long mostNanos) {
+            TeamName team,
+            String routine,
+            int members,
+            long calls,
+            long bytes,
+            long nanos,
+            long waitNanos,
+            long mostNanos) {
         long meanNanos() {
             return nanos / members;
         }
@@ -65,7 +73,13 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
             parts.add(part);
             for (PeerTraffic flow : part.phase.flows()) {
                 String transport = profile.transports().get(flow.peer());
-                links.add(new PairTraffic(part.rank, flow.peer(), transport, flow.operation(), flow.sizes()));
+                boolean received = flow.operation() == OperationKind.HANDLED_MESSAGE;
+                links.add(new PairTraffic(
+                        received ? flow.peer() : part.rank,
+                        received ? part.rank : flow.peer(),
+                        transport,
+                        flow.operation(),
+                        flow.sizes()));
             }
         }
         return new PhaseView(run, parts, links);
@@ -88,17 +102,30 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
         if (job != null) {
             findings.add(job.finding());
         } else {
-            findings.addAll(LatePeFindings.in(this));
-            findings.addAll(WaitFindings.in(this));
+            Optional<SlowPeFinding> slow = SlowPeFinding.in(this);
+            slow.map(SlowPeFinding::finding).ifPresent(findings::add);
+            if (slow.filter(SlowPeFinding::explainsWaits).isEmpty()) {
+                findings.addAll(WaitFindings.in(this));
+            }
         }
+        findings.addAll(WorkFindings.in(this));
         findings.addAll(SmallOperationFindings.in(this));
         findings.addAll(TrafficFindings.in(this));
         return findings;
     }
 
     /** Of all PEs together. */
-    WaitTotal waited(WaitCause cause) {
-        return parts.stream().map(part -> cause.in(part.phase)).reduce(WaitTotal.NONE, WaitTotal::plus);
+    long waited(WaitCause cause) {
+        return parts.stream().mapToLong(part -> cause.in(part.phase)).sum();
+    }
+
+    boolean separatesWork() {
+        return run.profiles().stream().allMatch(profile -> profile.conditions().separatesWork());
+    }
+
+    /** Whether an earlier release recorded mailboxes here, so that waits include handlers, and messages are uncounted. */
+    boolean hidesHandlers() {
+        return !separatesWork() && (waited(WaitCause.DRAIN) > 0 || waited(WaitCause.MAILBOX) > 0);
     }
 
     /** How long it lasted on the PE where that was longest. */
@@ -127,7 +154,7 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
         Map<List<?>, List<TeamTotal>> byRoutine = new LinkedHashMap<>();
         for (PeShare part : parts) {
             for (TeamTotal total : part.phase.teams()) {
-                if (!WaitCause.isFinish(total)) {
+                if (WaitCause.of(total.routine()) != WaitCause.FINISH) {
                     byRoutine
                             .computeIfAbsent(List.of(total.team(), total.routine()), _ -> new ArrayList<>())
                             .add(total);
@@ -148,6 +175,7 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
                 members.stream().mapToLong(TeamTotal::calls).max().orElse(0),
                 members.stream().mapToLong(TeamTotal::bytes).sum(),
                 members.stream().mapToLong(TeamTotal::nanos).sum(),
+                members.stream().mapToLong(total -> total.split().waitNanos()).sum(),
                 members.stream().mapToLong(TeamTotal::nanos).max().orElse(0));
     }
 }

@@ -40,6 +40,11 @@ final class Phrases {
         return (sorted.length == 1 ? "PE " : "PEs ") + TextFile.excerpt(RankList.format(sorted));
     }
 
+    /** Ends text from a PE with one full stop. */
+    static String sentenceEnd(String text) {
+        return text.endsWith(".") ? text : text + ".";
+    }
+
     /** Text that cannot steer a terminal. */
     static String printable(String text) {
         return text.replaceAll("\\p{Cc}", " ");

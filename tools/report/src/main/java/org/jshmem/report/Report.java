@@ -4,8 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.monitoring.profile.AtomicFileWriter;
@@ -38,21 +42,86 @@ public record Report(String summary, List<Path> files, List<String> warnings) {
         List<Path> files = new ArrayList<>();
         List<String> warnings = new ArrayList<>(run.warnings());
         String name = run.name();
-        if (formats.contains(ReportFormat.HTML) && !run.profiles().isEmpty()) {
-            files.add(write(folder, name + ".html", out -> HtmlPage.write(run, out)));
-        }
-        if (formats.contains(ReportFormat.CSV) && !run.profiles().isEmpty()) {
+        Map<Path, AtomicFileWriter.Content> contents = new LinkedHashMap<>();
+        if (!run.profiles().isEmpty()) {
+            contents.put(pageOf(folder, name), out -> HtmlPage.write(run, out));
             for (CsvTables table : CsvTables.values()) {
-                files.add(write(folder, name + "." + ValueFormats.name(table) + ".csv", out -> table.write(run, out)));
+                contents.put(tableOf(folder, name, table), out -> table.write(run, out));
             }
         }
-        if (formats.contains(ReportFormat.PERFETTO) && !run.traces().isEmpty()) {
-            files.add(write(folder, name + ".perfetto.json", out -> PerfettoExport.write(run, out, warnings)));
+        if (!run.traces().isEmpty()) {
+            contents.put(timelineOf(folder, name), out -> PerfettoExport.write(run, out, warnings));
+        }
+        for (Path path : paths(folder, name, formats)) {
+            AtomicFileWriter.Content content = contents.get(path);
+            if (content != null) {
+                files.add(write(folder, path, content));
+            } else if (Files.exists(path)) {
+                warnings.add(path + " was not made now, since the run has no data for it. It may show an earlier run.");
+            }
         }
         return new Report(
                 formats.contains(ReportFormat.SUMMARY) ? TextSummary.of(run) : "",
                 files,
                 warnings.stream().map(Phrases::printable).toList());
+    }
+
+    /**
+     * Moves a run's files and reports from a folder to another, in place of the run that is there. It does nothing if
+     * there is none to move.
+     */
+    public static void moveRun(String name, Path from, Path to) {
+        List<Path> files = existingFiles(from, name);
+        if (files.isEmpty()) {
+            return;
+        }
+        prepare(to);
+        try {
+            for (Path replaced : existingFiles(to, name)) {
+                Files.delete(replaced);
+            }
+            for (Path file : files) {
+                Files.move(file, to.resolve(file.getFileName()));
+            }
+        } catch (IOException e) {
+            throw new Fault(
+                    Fault.FaultKind.BAD_INPUT,
+                    "Cannot move the earlier run from " + from + " to " + to + ": " + AtomicFileWriter.reason(e)
+                            + ". Name another folder.",
+                    e);
+        }
+    }
+
+    private static List<Path> existingFiles(Path folder, String name) {
+        return Stream.concat(
+                        paths(folder, name, EnumSet.allOf(ReportFormat.class)).stream()
+                                .filter(Files::isRegularFile),
+                        RunFiles.named(folder, name).files().stream().map(RunFiles.RankFile::path))
+                .toList();
+    }
+
+    private static List<Path> paths(Path folder, String name, Set<ReportFormat> formats) {
+        return formats.stream()
+                .sorted()
+                .flatMap(format -> switch (format) {
+                    case SUMMARY -> Stream.<Path>empty();
+                    case HTML -> Stream.of(pageOf(folder, name));
+                    case CSV -> Stream.of(CsvTables.values()).map(table -> tableOf(folder, name, table));
+                    case PERFETTO -> Stream.of(timelineOf(folder, name));
+                })
+                .toList();
+    }
+
+    private static Path pageOf(Path folder, String name) {
+        return folder.resolve(name + ".html");
+    }
+
+    private static Path tableOf(Path folder, String name, CsvTables table) {
+        return folder.resolve(name + "." + ValueFormats.name(table) + ".csv");
+    }
+
+    private static Path timelineOf(Path folder, String name) {
+        return folder.resolve(name + ".perfetto.json");
     }
 
     /** Creates a folder, and refuses one in which no file can be written. */
@@ -75,9 +144,8 @@ public record Report(String summary, List<Path> files, List<String> warnings) {
         }
     }
 
-    private static Path write(Path folder, String name, AtomicFileWriter.Content content) {
+    private static Path write(Path folder, Path path, AtomicFileWriter.Content content) {
         prepare(folder);
-        Path path = folder.resolve(name);
         try {
             AtomicFileWriter.write(path, content);
         } catch (IOException e) {

@@ -6,16 +6,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jshmem.mca.text.ValueFormats;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
+import org.jshmem.monitoring.profile.WorkKind;
+import org.jshmem.monitoring.profile.WorkTotal;
 import org.jshmem.report.PhaseView.PairTraffic;
 import org.jshmem.report.PhaseView.PeShare;
 
-/** A run in about twenty lines of text, however many PEs it has. */
+/** A run in about thirty lines of text, however many PEs it has. */
 final class TextSummary {
+    private static final int TITLE_WIDTH = 32;
     private static final int MAX_PAIRS = 3;
+    private static final int MAX_LOOPS = 5;
     private static final int MAX_PHASES = 8;
 
     private final StringBuilder text = new StringBuilder();
@@ -33,6 +38,8 @@ final class TextSummary {
         if (!run.profiles().isEmpty()) {
             summary.traffic();
             summary.waits();
+            summary.work();
+            summary.loops();
             summary.tasks();
             summary.pairs();
             summary.phases();
@@ -51,6 +58,9 @@ final class TextSummary {
     }
 
     private void traffic() {
+        if (view.links().isEmpty()) {
+            return;
+        }
         line("");
         row("Traffic", "operations", "bytes", "between hosts");
         for (OperationKind operation : OperationKind.values()) {
@@ -68,11 +78,48 @@ final class TextSummary {
 
     private void waits() {
         line("");
+        if (Stream.of(WaitCause.values()).allMatch(cause -> view.waited(cause) == 0)) {
+            line("No PE waited.");
+            return;
+        }
         row("Waiting, per PE", "mean", "least", "most");
         for (WaitCause cause : WaitCause.values()) {
-            waitRow(cause.label(), phase -> cause.in(phase).nanos());
+            timeRow(cause.label(), cause::in);
         }
-        waitRow("total", WaitCause::totalNanos);
+        timeRow("total", WaitCause::totalNanos);
+    }
+
+    private void work() {
+        if (view.separatesWork()) {
+            line("");
+            row("Working, per PE", "mean", "least", "most");
+            for (WorkPlace place : WorkPlace.values()) {
+                timeRow(place.label(), place::in);
+            }
+        }
+    }
+
+    private void loops() {
+        List<WorkAcrossPes> loops = WorkAcrossPes.in(view, WorkKind.LOOP);
+        if (!loops.isEmpty()) {
+            line("");
+            row("Point loops, per PE", "mean", "compiled", "most");
+        }
+        for (WorkAcrossPes loop : loops.subList(0, Math.min(loops.size(), MAX_LOOPS))) {
+            int slowest = loop.slowestPe();
+            row(
+                    "  " + loop.title().replaceFirst("^loop ", ""),
+                    meanAndShare(loop.nanos()),
+                    loop.compiled(),
+                    Phrases.time(loop.of(slowest, WorkTotal::nanos)) + " (PE " + slowest + ")");
+        }
+        if (loops.size() > MAX_LOOPS) {
+            line("  and " + (loops.size() - MAX_LOOPS) + " more");
+        }
+    }
+
+    private String meanAndShare(long nanos) {
+        return Phrases.time(nanos / view.parts().size()) + " (" + Phrases.percent(nanos, view.peNanos()) + ")";
     }
 
     private void tasks() {
@@ -87,8 +134,8 @@ final class TextSummary {
                     Phrases.number(total / sorted.size()),
                     tasksAndPe(sorted.getFirst()),
                     tasksAndPe(sorted.getLast()));
-            waitRow("busy", phase -> phase.tasks().busyNanos());
-            waitRow("idle", phase -> phase.tasks().idleNanos());
+            timeRow("busy", phase -> phase.tasks().busyNanos());
+            timeRow("idle", phase -> phase.tasks().idleNanos());
         }
     }
 
@@ -102,13 +149,13 @@ final class TextSummary {
                 .toList();
     }
 
-    private void waitRow(String label, ToLongFunction<PhaseProfile> nanos) {
+    private void timeRow(String label, ToLongFunction<PhaseProfile> nanos) {
         List<PeShare> sorted = sortedBy(nanos);
         long total = sorted.stream().map(PeShare::phase).mapToLong(nanos).sum();
         if (total > 0) {
             row(
                     "  " + label,
-                    Phrases.time(total / sorted.size()) + " (" + Phrases.percent(total, view.peNanos()) + ")",
+                    meanAndShare(total),
                     timeAndPe(sorted.getFirst(), nanos),
                     timeAndPe(sorted.getLast(), nanos));
         }
@@ -156,7 +203,12 @@ final class TextSummary {
     }
 
     private void row(String title, String first, String second, String third) {
-        line("%-32s %15s %17s %17s".formatted(title, first, second, third));
+        if (title.length() > TITLE_WIDTH) {
+            line(title);
+            row("", first, second, third);
+            return;
+        }
+        line(("%-" + TITLE_WIDTH + "s %15s %17s %17s").formatted(title, first, second, third));
     }
 
     private void line(String line) {

@@ -56,7 +56,7 @@ public record UnfinishedJob(String reason, List<PePosition> positions) {
                 .toList();
         List<String> details = new ArrayList<>();
         if (!reason.isEmpty()) {
-            details.add("The reason: " + reason + (reason.endsWith(".") ? "" : "."));
+            details.add("The reason: " + Phrases.sentenceEnd(reason));
         }
         groups.stream().limit(MAX_PLACES).map(UnfinishedJob::sentence).forEach(details::add);
         if (groups.size() > MAX_PLACES) {

@@ -23,8 +23,8 @@ class ColumnChart {
   }
 
   /**
-   * A column is {label, values, tip}, with a value for each of the series, which are {label, colour}. `roundUp` rounds
-   * the distance between grid lines.
+   * A column is {label, values, tip}, with a value for each of the series, which are {label, colour, group?}.
+   * `roundUp` rounds the distance between grid lines.
    */
   draw({height, series, columns, format, roundUp, labelWidth}) {
     const {LEFT, TOP} = ColumnChart, bottom = height - 22;
@@ -67,16 +67,19 @@ class ColumnChart {
   }
 
   drawLegend(series) {
-    this.legend?.replaceChildren(...series.map(({label, colour}) => {
+    this.legend?.replaceChildren(...series.map(({label, colour, group}, i) => {
       const swatch = element("i");
       swatch.style.background = colour;
-      return element("span", "", swatch, capital(label));
+      const heading = group && group !== series[i - 1]?.group ? [element("b", "", `${group}: `)] : [];
+      return element("span", "", ...heading, swatch, capital(label));
     }));
   }
 
   step(columns) {
     if (this.targets.length === 0) return;
     this.cursor = clamp(this.cursor + columns, 0, this.targets.length - 1);
+    const chart = this.box.getBoundingClientRect();
+    scrollToShow(chart.top, chart.bottom);
     const {left, width, top} = this.targets[this.cursor].node.getBoundingClientRect();
     this.describe(this.cursor, {x: left + width / 2, y: top});
   }

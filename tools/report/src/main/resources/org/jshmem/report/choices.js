@@ -38,8 +38,9 @@ class Choices {
   /** What tells whether a link or a histogram is of the chosen kind and transport. */
   filter() {
     const kind = this.value("kind"), transport = this.value("transport");
-    const kinds = data.operations.map(({id, oneSided}) =>
-      kind === id || (kind === "one-sided" && oneSided) || (kind === "program" && id !== "internal"));
+    // The library's transfers would count mailboxes twice, unless an earlier release has counted them only there.
+    const kinds = data.operations.map(({id, oneSided}) => kind === id || (kind === "one-sided" && oneSided)
+      || (kind === "all" && (id !== "internal" || data.hidesHandlers)));
     return item => kinds[item.operation] && (transport === "all" || transport === data.transports[item.transport]);
   }
 
@@ -77,16 +78,11 @@ class Choices {
     const operations = used(data.operations, "operation"), transports = used(data.transports, "transport");
     offer("phase", [["all", "Whole run"], ...data.phases.map((phase, i) => [i, phase.name])]);
     offer("kind", [
-      ["one-sided", "All one-sided"], ["program", "One-sided and collectives"],
+      ["all", "All traffic"], ...operations.some(({oneSided}) => oneSided) ? [["one-sided", "All one-sided"]] : [],
       ...operations.map(({id, label}) => [id, capital(label)])]);
     offer("transport", [
       ["all", "All transports"], ...transports.map(name => [name, name === "self" ? "To itself" : `Over ${name}`])]);
 
-    // The page opens on whatever carries the program's data.
-    if (!operations.some(operation => operation.oneSided)) {
-      const usesMailboxes = data.whole.collectives.some(([, routine]) => routine === "drain");
-      byId("kind").value = usesMailboxes && operations.some(({id}) => id === "internal") ? "internal" : "program";
-    }
     if (!data.whole.sizes.filter(this.filter()).some(sizes => sum(sizes.bytes) > 0)) byId("measure").value = "count";
     byId("phase").parentElement.hidden = data.phases.length < 2;
     byId("transport").parentElement.hidden = transports.length < 2;

@@ -1,7 +1,7 @@
 // Small DOM helpers. Text only ever enters the page as text nodes.
 const byId = id => document.getElementById(id);
 const style = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-const seriesColour = index => style("--series").split(" ").at(index % 9);
+const seriesColour = index => style("--series").split(" ").at(index % 12);
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -23,15 +23,21 @@ function showTip(point, lines) {
   tip.hidden = false;
   tip.replaceChildren(...lines.map(line => element("p", "", line)));
   tip.style.left = tip.style.top = "0";
-  const beside = (at, length, room) => at + 16 + length > room ? at - 12 - length : at + 16;
+  const beside = (at, length, room) => Math.max(0, at + 16 + length > room ? at - 12 - length : at + 16);
   const left = beside(point.x, tip.offsetWidth, document.documentElement.clientWidth);
   const top = beside(point.y, tip.offsetHeight, innerHeight);
-  tip.style.left = Math.max(0, left + scrollX) + "px";
-  tip.style.top = Math.max(0, top + scrollY) + "px";
+  tip.style.left = left + scrollX + "px";
+  tip.style.top = top + scrollY + "px";
 }
 
 function hideTip() {
   byId("tip").hidden = true;
+}
+
+/** Scrolls just far enough to show a band of the window, given by its top and bottom, below the sticky filters. */
+function scrollToShow(top, bottom) {
+  const above = top - 8 - (parseFloat(style("scroll-padding-top")) || 0), below = bottom + 8 - innerHeight;
+  scrollBy(0, above < 0 ? above : clamp(below, 0, above));
 }
 
 /** Runs the action that `actions` has for a key, and leaves the browser's own shortcuts alone. */
@@ -43,20 +49,17 @@ function handleKeys(node, actions) {
   };
 }
 
-/** The first `textColumns` columns are text. A row ends with the length of its bar, in any unit. */
-function fillTable(id, headings, textColumns, rows) {
+/** A heading that starts with "<" is that of a column of text. A row ends with the length of its bar, in any unit. */
+function fillTable(id, headings, rows) {
   const longest = largest(rows.map(row => row.at(-1)));
-  const cell = tag => (text, column) => {
-    const node = element(tag, column < textColumns ? "text" : "", text);
-    if (column < textColumns) node.title = text;
-    return node;
-  };
+  const cell = tag => (text, column) =>
+    headings[column]?.startsWith("<") ? element(tag, "text", element("span", "", text)) : element(tag, "", text);
   const body = rows.map(row => {
     const bar = element("i");
     bar.style.width = (longest > 0 ? 100 * row.at(-1) / longest : 0) + "%";
     return element("tr", "", ...row.slice(0, -1).map(cell("td")), element("td", "bar", bar));
   });
   byId(id).replaceChildren(...(rows.length > 0
-    ? [element("tr", "", ...[...headings, ""].map(cell("th"))), ...body]
+    ? [element("tr", "", ...[...headings, ""].map(text => text.replace("<", "")).map(cell("th"))), ...body]
     : [element("tr", "", element("td", "text quiet", "None"))]));
 }

@@ -104,6 +104,8 @@ class MapInput {
       const follow = axis => clamp(window[axis], this.cursor[axis] - window.span + 1, this.cursor[axis]);
       this.zoomTo({row: follow("row"), column: follow("column"), span: window.span});
     }
+    const {y} = this.map.centreOf(this.cursor);
+    scrollToShow(y - this.map.cell / 2, y + this.map.cell / 2);
     this.describe(this.cursor, this.map.centreOf(this.cursor));
   }
 

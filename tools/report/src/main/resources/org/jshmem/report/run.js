@@ -20,8 +20,10 @@ function* linksOf(view, admits) {
 /** The totals of those links, and their bytes by the rank that started them and by the rank of their target. */
 function trafficOf(view, admits) {
   const totals = {count: 0, bytes: 0, crossing: 0, bytesFrom: ranks.map(() => 0), bytesTo: ranks.map(() => 0)};
-  for (const {from, to, count, bytes} of linksOf(view, admits)) {
+  totals.countByKind = data.operations.map(() => 0);
+  for (const {from, to, operation, count, bytes} of linksOf(view, admits)) {
     totals.count += count;
+    totals.countByKind[operation] += count;
     totals.bytes += bytes;
     totals.bytesFrom[from] += bytes;
     totals.bytesTo[to] += bytes;

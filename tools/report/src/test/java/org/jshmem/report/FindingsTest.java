@@ -56,8 +56,8 @@ class FindingsTest {
 
     @Test
     void namesWhoIsLate() throws IOException {
-        assertThat(ofBarriers(200, 210, 190, 2)).containsExactly("PE 3 reaches barriers last");
-        assertThat(ofBarriers(4, 210, 190, 2)).containsExactly("PEs 0,3 reach barriers last");
+        assertThat(ofBarriers(200, 210, 190, 2)).containsExactly("PE 3 keeps the others waiting");
+        assertThat(ofBarriers(4, 210, 190, 2)).containsExactly("PEs 0,3 keep the others waiting");
     }
 
     @ParameterizedTest
@@ -69,12 +69,12 @@ class FindingsTest {
 
         assertThat(PhaseView.whole(run).findings())
                 .map(Finding::headline)
-                .containsExactly("PE 1 reaches collectives last");
+                .containsExactly("PE 1 keeps the others waiting");
     }
 
     @Test
     void saysWhereTheTimeGoes() throws IOException {
-        assertThat(ofBarriers(600, 600, 600, 600)).containsExactly("PEs spend 60% of their time in barriers");
+        assertThat(ofBarriers(600, 600, 600, 600)).containsExactly("PEs spend 60% of their time waiting in barriers");
     }
 
     @Test
@@ -86,7 +86,7 @@ class FindingsTest {
                 .containsPattern("total +660 ms \\(66%\\)")
                 .contains(
                         "PEs spend 66% of their time waiting.",
-                        "That is 23% in locks, 22% in barriers, 21% in waitUntil.",
+                        "That is 23% for locks, 22% in barriers, 21% in waitUntil.",
                         "Start with locks. Hold locks briefly");
     }
 
@@ -102,8 +102,8 @@ class FindingsTest {
 
         assertThat(summaryOf(run))
                 .contains(
-                        "PE 0 reaches finish() last",
-                        "PEs spend 60% of their time in finish()",
+                        "PE 0 keeps the others waiting",
+                        "above all in finish()",
                         "Busiest pairs: 1 -> 0 (8 bytes), 2 -> 0 (8 bytes)\n")
                 .doesNotContain("collective");
     }
@@ -111,11 +111,12 @@ class FindingsTest {
     /** Each phase has ten calls. */
     @ParameterizedTest
     @CsvSource({
-        "reduce,5,Join small collectives",
-        "reduce,1,Even out the work before it",
+        "reduce,5,Make fewer of these calls",
+        "reduce,1,All PEs wait about as long",
         "malloc,5,outside loops",
         "malloc,1,mostly start-up",
-        "drain,5,includes the handlers' work",
+        "drain,5,Send more between two drains",
+        "DoubleGrid.build,1,mostly start-up",
         "checkpointSave,1,Save less often"
     })
     void fitsItsAdviceToTheCollective(String routine, int phases, String advice) throws IOException {
@@ -124,7 +125,7 @@ class FindingsTest {
             run.phase("phase " + phase, _ -> List.of(), routine, CollectivePattern.NONE, _ -> 500);
         }
 
-        assertThat(summaryOf(run)).contains("50% of their time in collectives", "The longest is " + routine, advice);
+        assertThat(summaryOf(run)).contains("50% of their time waiting", "The longest is " + routine, advice);
     }
 
     @Test
@@ -164,6 +165,6 @@ class FindingsTest {
     @Test
     void findsAPoorPlacement() throws IOException {
         assertThat(ofTraffic(pe -> List.of(flow(pe ^ 2, PUT, 9, 1 << 20), flow(pe ^ 1, PUT, 1, 1 << 20))))
-                .containsExactly("90% of one-sided bytes travel between hosts");
+                .containsExactly("90% of the program's bytes travel between hosts");
     }
 }

@@ -22,9 +22,11 @@ import org.jshmem.monitoring.profile.PowerOfTwoHistogram;
 import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.profile.ProfileWriter;
 import org.jshmem.monitoring.profile.RankList;
+import org.jshmem.monitoring.profile.RunConditions;
 import org.jshmem.monitoring.profile.TaskTotal;
 import org.jshmem.monitoring.profile.TeamName;
 import org.jshmem.monitoring.profile.TeamTotal;
+import org.jshmem.monitoring.profile.TimeSplit;
 import org.jshmem.monitoring.profile.WaitKind;
 
 /** Writes the files of a run with chosen counts. Each phase lasts a second; PEs of one host use shm. */
@@ -34,6 +36,7 @@ final class MadeUpRun {
     private final List<String> hosts;
     private final List<IntFunction<PhaseProfile>> phases = new ArrayList<>();
     private IntFunction<EarlyEnd> earlyEnds;
+    private IntFunction<RunConditions> conditions = _ -> new RunConditions(true, false, "");
 
     MadeUpRun(int pes, IntFunction<String> host) {
         this.hosts = IntStream.range(0, pes).mapToObj(host).toList();
@@ -66,7 +69,8 @@ final class MadeUpRun {
                             .sorted(Comparator.comparingInt(PeerTraffic::peer))
                             .toList(),
                     Map.of(wait, PowerOfTwoHistogram.of(10, nanos / 10)),
-                    List.of(new TeamTotal(world, routine, shape, 10, nanos, 10, 0)),
+                    List.of(new TeamTotal(world, routine, shape, 10, nanos, 10, 0, TimeSplit.allWaiting(nanos))),
+                    List.of(),
                     TaskTotal.NONE);
         });
         return this;
@@ -76,7 +80,17 @@ final class MadeUpRun {
     MadeUpRun waits(String name, Map<WaitKind, Integer> millis) {
         Map<WaitKind, PowerOfTwoHistogram> waits = new EnumMap<>(WaitKind.class);
         millis.forEach((kind, time) -> waits.put(kind, PowerOfTwoHistogram.of(1, time * MILLIS)));
-        phases.add(_ -> new PhaseProfile(name, 1000 * MILLIS, List.of(), waits, List.of(), TaskTotal.NONE));
+        phases.add(_ -> new PhaseProfile(name, 1000 * MILLIS, List.of(), waits, List.of(), List.of(), TaskTotal.NONE));
+        return this;
+    }
+
+    MadeUpRun phase(String name, IntFunction<MadeUpPhase> phase) {
+        phases.add(pe -> phase.apply(pe).build(name, hosts.size()));
+        return this;
+    }
+
+    MadeUpRun under(IntFunction<RunConditions> conditions) {
+        this.conditions = conditions;
         return this;
     }
 
@@ -94,6 +108,7 @@ final class MadeUpRun {
                 new FileOrigin(job, pe, hosts.size(), 1_800_000_000_000_000L + job),
                 hosts,
                 transports,
+                conditions.apply(pe),
                 earlyEnds == null,
                 earlyEnds == null ? null : earlyEnds.apply(pe),
                 phases.stream().map(phase -> phase.apply(pe)).toList());

@@ -91,7 +91,7 @@ class PageTest {
         open(fourPes());
 
         assertThat(browser.text("main"))
-                .contains("4 PEs on 2 hosts", "PE 3 reaches barriers last", "use getAll or a mailbox", PHASE);
+                .contains("4 PEs on 2 hosts", "PE 3 keeps the others waiting", "use getAll or a mailbox", PHASE);
         assertCoolerInTurn("0, 1", "0, 3", "0, 0");
         browser.choose("measure", "Messages");
         assertCoolerInTurn("0, 3", "0, 1", "0, 0");
@@ -113,8 +113,8 @@ class PageTest {
         assertThat(browser.rows("pes"))
                 .hasSize(4)
                 .contains(
-                        "1 | node | 2,101,254 | 2,101,254 | 3 s | 600 ms | 20%",
-                        "3 | node | 2,101,254 | 2,101,254 | 3 s | 201 ms | 7%");
+                        "1 | node | 3 s | 600 ms | 20% | 2,101,254 | 2,101,254",
+                        "3 | node | 3 s | 201 ms | 7% | 2,101,254 | 2,101,254");
     }
 
     @Test
@@ -125,23 +125,23 @@ class PageTest {
         browser.choose("kind", "Gets");
         assertThat(browser.text("#tiles")).contains("MESSAGES 2,000 gets", "16,000 bytes", "HOSTS 100%");
         assertThat(browser.rows("phases"))
-                .containsExactly("main | 0 | 0 B | 30% | 1 s", PHASE + " | 2,000 | 16 KiB | <1% | 1 s");
+                .containsExactly("main | 1 s | 30% | 0 | 0 B", PHASE + " | 1 s | <1% | 2,000 | 16 KiB");
         assertThat(browser.rows("pairs")).hasSize(4).contains("0 → 3 | tcp | 4,000");
         assertThat(browser.text("#size-legend")).isEqualTo("Gets");
         assertThat(browser.tipAt(browser.cell(0, 1))).contains("No traffic");
 
         browser.choose("kind", "All one-sided");
         browser.choose("transport", "Over shm");
-        assertThat(browser.text("#tiles")).contains("MESSAGES 4 all one-sided, over shm", "400 bytes", "HOSTS 0%");
-        assertThat(browser.rows("pes")).allMatch(row -> row.contains("| 100 | 100 |"));
+        assertThat(browser.text("#tiles")).contains("MESSAGES 4 puts, over shm", "400 bytes", "HOSTS 0%");
+        assertThat(browser.rows("pes")).allMatch(row -> row.endsWith("| 100 | 100"));
 
         browser.choose("transport", "All transports");
         browser.choose("phase", PHASE);
         assertThat(browser.text("#tiles")).contains("TIME 1 s", "WAITING <1%", "MESSAGES 2,000", "16,000 bytes");
         assertThat(browser.text("#findings")).contains("gets over TCP").doesNotContain("barriers");
-        assertThat(browser.rows("pes")).contains("1 | node | 4,000 | 4,000 | 1 s | 1 ms | <1%");
-        assertThat(browser.rows("collectives")).containsExactly("barrier | world | 10 | – | 1 ms | 1 ms");
-        assertThat(browser.text("[data-scope]")).isEqualTo(PHASE + " · All one-sided · All transports");
+        assertThat(browser.rows("pes")).contains("1 | node | 1 s | 1 ms | <1% | 4,000 | 4,000");
+        assertThat(browser.rows("collectives")).containsExactly("barrier | 1 ms | 1 ms | 1 ms | 10 | – | world");
+        assertThat(browser.text(".card:has(#map) [data-scope]")).isEqualTo(PHASE + " · All one-sided · All transports");
     }
 
     @Test
@@ -164,7 +164,7 @@ class PageTest {
         assertThat(browser.shownCells()).isEqualTo("1-2 x 2-3");
 
         browser.back();
-        assertThat(browser.chosen("kind")).isEqualTo("All one-sided");
+        assertThat(browser.chosen("kind")).isEqualTo("All traffic");
         assertThat(browser.text("main")).isEqualTo(ofMain);
 
         browser.back();
@@ -185,6 +185,10 @@ class PageTest {
     void theKeyboardReachesTheMapAndEveryChart() throws IOException {
         open(ringOf16());
 
+        browser.tabTo("waits");
+        browser.press("ArrowRight");
+        assertThat(browser.text("#tip")).contains("PE 1 (node)", "Total waiting: 5 ms");
+
         browser.tabTo("map");
         assertThat(browser.text("#tip")).startsWith("PE 0 (node) → PE 0 (node)");
         browser.press("ArrowUp", "ArrowDown", "ArrowRight", "ArrowRight", "+", "+");
@@ -202,9 +206,6 @@ class PageTest {
             browser.press("End", "ArrowLeft");
             assertThat(browser.text("#tip")).contains("512 to 1,023 bytes", "Puts: 16, with 16,120 bytes");
         }
-        browser.tabTo("waits");
-        browser.press("ArrowRight");
-        assertThat(browser.text("#tip")).contains("PE 1 (node)", "Total waiting: 5 ms");
         browser.press("Tab");
         assertThat(browser.text("#tip")).isEmpty();
     }
@@ -265,9 +266,9 @@ class PageTest {
                         pe -> pe == 0 ? 1 : 900));
 
         assertThat(browser.text("#findings"))
-                .contains("PE 0 reaches finish() last")
+                .contains("PE 0 keeps the others waiting")
                 .doesNotContain("collective");
-        assertThat(browser.text("#wait-legend")).isEqualTo("finish() Computing and transferring");
+        assertThat(browser.text("#wait-legend")).isEqualTo("Waiting: finish() Working: Other code");
         assertThat(browser.text("#collectives")).isEqualTo("None");
         assertThat(browser.rows("pairs")).containsExactly("1 → 0 | shm | 8", "2 → 0 | shm | 8");
     }
@@ -310,7 +311,7 @@ class PageTest {
         assertCoolerInTurn("200, 216", "100, 116", "100, 140");
         assertThat(browser.text("#warnings")).contains("PE 77");
         assertThat(browser.tipAt(browser.cell(77, 5))).contains("no profile of PE 77");
-        assertThat(browser.rows("pes").get(77)).isEqualTo("77 | node2 | – | 10,240 | – | – | –");
+        assertThat(browser.rows("pes").get(77)).isEqualTo("77 | node2 | – | – | – | – | 10,240");
         JsonNode gaps = browser.eval("""
                 [...document.querySelectorAll("#waits text[text-anchor=middle]")]
                   .map(label => label.getBoundingClientRect())

@@ -66,7 +66,7 @@ class ProfileFileTest {
 
     @Test
     void namesTheLineOfAFault() {
-        assertThatThrownBy(() -> read(TEXT.replace("flow\t1", "flow\t5"))).hasMessageStartingWith("run.2.jprof:10: ");
+        assertThatThrownBy(() -> read(TEXT.replace("flow\t1", "flow\t5"))).hasMessageStartingWith("run.2.jprof:11: ");
         assertThatThrownBy(() -> read(TEXT.replace("profile\t1", "profile\t2")))
                 .hasMessageContainingAll("format 2", "later JSHMEM");
     }

@@ -46,8 +46,7 @@ class ReleasedFilesTest {
                         "fetching_atomic 3 24",
                         "fetching_atomic_nbi 3 24");
         assertThat(report.summary()).contains("\n  finish() ").doesNotContain("not finish");
-        assertThat(WaitCause.FINISH.in(run.profiles().getFirst().total()).nanos())
-                .isEqualTo(14_803_712);
+        assertThat(WaitCause.FINISH.in(run.profiles().getFirst().total())).isEqualTo(14_803_712);
         assertThat(WaitCause.totalNanos(run.profiles().getFirst().total())).isEqualTo(540_076_427);
         assertThat(out.resolve("ring.collectives.csv")).content().contains("\"team 0,2\",reduce,1,");
         assertThat(folder.resolve("ring.1.prof"))

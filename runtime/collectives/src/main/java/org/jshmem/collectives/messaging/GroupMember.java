@@ -83,9 +83,9 @@ public final class GroupMember {
         return port;
     }
 
-    /** A new port to the members whose traffic counts as the program's own, since it moves the program's data. */
-    public Port openProgramPort() {
-        return spml.open(TrafficClass.DEFAULT, worldPes);
+    /** A new port to the members, for the messages of calls that wait only for neighbours. */
+    public Port openHaloPort() {
+        return spml.open(TrafficClass.HALO, worldPes);
     }
 
     /** False once the job has ended early, or this PE has left it. */

@@ -49,7 +49,7 @@ public final class OpenMpiFormat {
         for (PeerTraffic flow : total.flows()) {
             PowerOfTwoHistogram sizes = flow.sizes();
             switch (flow.operation()) {
-                case PUT, PUT_SIGNAL, ATOMIC -> sent.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
+                case PUT, PUT_SIGNAL, ATOMIC, HALO -> sent.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
                 case GET, GET_NBI -> {
                     sent.merge(flow.peer(), PowerOfTwoHistogram.of(sizes.count(), 0), PowerOfTwoHistogram::plus);
                     received.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
@@ -58,7 +58,7 @@ public final class OpenMpiFormat {
                     sent.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
                     received.merge(flow.peer(), sizes, PowerOfTwoHistogram::plus);
                 }
-                case COLLECTIVE, INTERNAL -> {}
+                case COLLECTIVE, INTERNAL, HANDLED_MESSAGE -> {}
             }
         }
         sent.forEach((peer, sizes) -> {

@@ -12,7 +12,11 @@ public enum OperationKind {
     /** The logical volume of collectives, whatever their algorithm. */
     COLLECTIVE("collectives"),
     /** What the library itself sends, to carry out collectives, mailboxes and locks. */
-    INTERNAL("mailboxes and the library");
+    INTERNAL("the library's transfers"),
+    /** The edges of grids and vectors, sent to neighbours: one for each neighbour and exchange. */
+    HALO("halos"),
+    /** A mailbox's messages. They count where they are handled, so their peer is the PE that sent them. */
+    HANDLED_MESSAGE("mailbox messages");
 
     private final String label;
 
@@ -26,6 +30,6 @@ public enum OperationKind {
     }
 
     public boolean isOneSided() {
-        return this != COLLECTIVE && this != INTERNAL;
+        return this != COLLECTIVE && this != INTERNAL && this != HALO && this != HANDLED_MESSAGE;
     }
 }

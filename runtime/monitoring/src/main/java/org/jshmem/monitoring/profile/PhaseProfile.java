@@ -21,6 +21,7 @@ public record PhaseProfile(
         List<PeerTraffic> flows,
         Map<WaitKind, PowerOfTwoHistogram> waits,
         List<TeamTotal> teams,
+        List<WorkTotal> work,
         TaskTotal tasks) {
     /** The phase in which every program starts. */
     public static final String FIRST = "main";
@@ -33,6 +34,7 @@ public record PhaseProfile(
                 new TreeMap<>(Comparator.comparingInt(PeerTraffic::peer).thenComparing(PeerTraffic::operation));
         Map<WaitKind, PowerOfTwoHistogram> waits = new EnumMap<>(WaitKind.class);
         Map<List<?>, TeamTotal> teams = new LinkedHashMap<>();
+        Map<String, WorkTotal> work = new LinkedHashMap<>();
         for (PhaseProfile phase : phases) {
             nanos += phase.nanos;
             tasks = tasks.plus(phase.tasks);
@@ -44,15 +46,23 @@ public record PhaseProfile(
                                 a.peer(), a.operation(), a.sizes().plus(b.sizes())));
             }
             phase.waits.forEach((wait, times) -> waits.merge(wait, times, PowerOfTwoHistogram::plus));
+            phase.work.forEach(total -> work.merge(total.name(), total, WorkTotal::plus));
             for (TeamTotal total : phase.teams) {
                 teams.merge(List.of(total.team(), total.routine()), total, TeamTotal::plus);
             }
         }
-        return new PhaseProfile(name, nanos, List.copyOf(flows.values()), waits, List.copyOf(teams.values()), tasks);
+        return new PhaseProfile(
+                name,
+                nanos,
+                List.copyOf(flows.values()),
+                waits,
+                List.copyOf(teams.values()),
+                List.copyOf(work.values()),
+                tasks);
     }
 
     PhaseProfile with(TaskTotal total) {
-        return new PhaseProfile(name, nanos, flows, waits, teams, total);
+        return new PhaseProfile(name, nanos, flows, waits, teams, work, total);
     }
 
     public PowerOfTwoHistogram waitsIn(WaitKind wait) {

@@ -16,6 +16,7 @@ public record Profile(
         FileOrigin origin,
         List<String> hosts,
         List<String> transports,
+        RunConditions conditions,
         boolean finished,
         @Nullable EarlyEnd earlyEnd,
         List<PhaseProfile> phases) {

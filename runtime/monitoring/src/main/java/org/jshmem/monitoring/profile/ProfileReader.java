@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.TextFile;
 import org.jshmem.mca.text.ValueFormats;
@@ -25,7 +26,7 @@ public final class ProfileReader {
     private static final int MAX_PHASES = 1024;
 
     /** The fields of a 'team' line, and one for all that follows them. */
-    private static final int MAX_FIELDS = 10;
+    private static final int MAX_FIELDS = 13;
 
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
@@ -39,6 +40,7 @@ public final class ProfileReader {
     private final List<PhaseProfile> phases = new ArrayList<>();
     private @Nullable FileOrigin origin;
     private @Nullable EarlyEnd earlyEnd;
+    private RunConditions conditions = RunConditions.NOT_RECORDED;
     private String[] hosts = {};
     private String[] transports = {};
     private long openMpiLines;
@@ -97,7 +99,8 @@ public final class ProfileReader {
         }
         boolean finished = last[1].equalsIgnoreCase("finished");
         return new Contents(
-                new Profile(origin, List.of(hosts), List.of(transports), finished, earlyEnd, phases), openMpiLines);
+                new Profile(origin, List.of(hosts), List.of(transports), conditions, finished, earlyEnd, phases),
+                openMpiLines);
     }
 
     private Fault fault(TextFile.TextLine line, String problem) {
@@ -130,12 +133,18 @@ public final class ProfileReader {
             case "transport" -> assign(transports, fields);
             case "prof" -> openMpiLines = number(fields[1]);
             case "phase" -> beginPhase(fields);
-            case "flow" -> {
-                int peer = Objects.checkIndex(Integer.parseInt(fields[1]), origin().size());
-                phase().flows()
-                        .add(new PeerTraffic(
-                                peer, ValueFormats.choice(fields[2], OperationKind.class), histogram(fields[3])));
-            }
+            case "conditions" ->
+                conditions = new RunConditions(true, fields[1].equalsIgnoreCase("shared"), decode(fields[2]));
+            case "flow" -> addFlow(fields[1], fields[2], fields[3]);
+            case "halo", "handled_message" -> addFlow(fields[1], fields[0], fields[2]);
+            case "loop", "handler" ->
+                phase().work()
+                        .add(new WorkTotal(
+                                ValueFormats.choice(fields[0], WorkKind.class),
+                                decode(fields[1]),
+                                number(fields[2]),
+                                number(fields[3]),
+                                decode(fields[4])));
             case "wait" -> phase().waits().put(ValueFormats.choice(fields[1], WaitKind.class), histogram(fields[2]));
             case "team" -> phase().teams().add(teamTotal(fields));
             case "tasks" -> {
@@ -143,15 +152,33 @@ public final class ProfileReader {
                         phase().with(new TaskTotal(number(fields[1]), number(fields[2]), number(fields[3])));
                 phases.set(phases.size() - 1, phase);
             }
-            case "stopped" ->
-                earlyEnd = new EarlyEnd(
-                        decode(fields[1]),
-                        fields[2].equalsIgnoreCase("here"),
-                        decode(fields[3]),
-                        decode(fields[4]),
-                        number(fields[5]));
+            case "stopped" -> earlyEnd = earlyEnd(fields);
             default -> {}
         }
+    }
+
+    private void addFlow(String peer, String kind, String sizes) {
+        phase().flows()
+                .add(new PeerTraffic(
+                        Objects.checkIndex(Integer.parseInt(peer), origin().size()),
+                        ValueFormats.choice(kind, OperationKind.class),
+                        histogram(sizes)));
+    }
+
+    private EarlyEnd earlyEnd(String[] fields) {
+        boolean isNested = conditions.separatesWork() && !fields[7].equals(ProfileWriter.NOTHING);
+        return new EarlyEnd(
+                decode(fields[1]),
+                fields[2].equalsIgnoreCase("here"),
+                decode(fields[3]),
+                decode(fields[4]),
+                number(fields[5]),
+                conditions.separatesWork() && fields[6].equalsIgnoreCase("working"),
+                isNested
+                        ? Stream.of(fields[7].split(",", -1))
+                                .map(ProfileReader::decode)
+                                .toList()
+                        : List.of());
     }
 
     private void identify(String[] fields) {
@@ -177,6 +204,7 @@ public final class ProfileReader {
                 new ArrayList<>(),
                 new EnumMap<>(WaitKind.class),
                 new ArrayList<>(),
+                new ArrayList<>(),
                 TaskTotal.NONE));
     }
 
@@ -192,6 +220,10 @@ public final class ProfileReader {
 
     private TeamTotal teamTotal(String[] fields) {
         String members = RankList.format(RankList.parse(decode(fields[2]), origin().size()));
+        // No release has counted the time of an asynchronous call as a wait.
+        TimeSplit split = conditions.separatesWork()
+                ? new TimeSplit(number(fields[9]), number(fields[10]), number(fields[11]))
+                : TimeSplit.allWaiting(fields[3].endsWith("Async") ? 0 : number(fields[6]));
         return new TeamTotal(
                 new TeamName(decode(fields[1]), members),
                 decode(fields[3]),
@@ -199,7 +231,8 @@ public final class ProfileReader {
                 number(fields[5]),
                 number(fields[6]),
                 number(fields[7]),
-                number(fields[8]));
+                number(fields[8]),
+                split);
     }
 
     private FileOrigin origin() {

@@ -32,6 +32,10 @@ public final class ProfileWriter {
         writer.byRank("host", profile.hosts());
         writer.byRank("transport", profile.transports());
         writer.line("prof", openMpiLines);
+        RunConditions conditions = profile.conditions();
+        if (conditions.separatesWork()) {
+            writer.line("conditions", conditions.sharesCpus() ? "shared" : "own", encode(conditions.rdmaDevice()));
+        }
         profile.phases().forEach(writer::phase);
         EarlyEnd end = profile.earlyEnd();
         if (end != null) {
@@ -41,7 +45,11 @@ public final class ProfileWriter {
                     end.causedHere() ? "here" : "elsewhere",
                     encode(end.routine()),
                     encode(end.team()),
-                    end.nanos());
+                    end.nanos(),
+                    end.working() ? "working" : "waiting",
+                    end.within().isEmpty()
+                            ? NOTHING
+                            : end.within().stream().map(ProfileWriter::encode).collect(Collectors.joining(",")));
         }
         writer.line("end", profile.finished() ? "finished" : "failed");
         return writer.text.toString();
@@ -60,9 +68,22 @@ public final class ProfileWriter {
     private void phase(PhaseProfile phase) {
         line("phase", encode(phase.name()), phase.nanos());
         for (PeerTraffic flow : phase.flows()) {
-            line("flow", flow.peer(), ValueFormats.name(flow.operation()), buckets(flow.sizes()));
+            String kind = ValueFormats.name(flow.operation());
+            switch (flow.operation()) {
+                // Earlier releases skip a keyword that they do not know, but would refuse such a kind of flow.
+                case HALO, HANDLED_MESSAGE -> line(kind, flow.peer(), buckets(flow.sizes()));
+                default -> line("flow", flow.peer(), kind, buckets(flow.sizes()));
+            }
         }
         phase.waits().forEach((wait, times) -> line("wait", ValueFormats.name(wait), buckets(times)));
+        for (WorkTotal work : phase.work()) {
+            line(
+                    ValueFormats.name(work.kind()),
+                    encode(work.name()),
+                    work.items(),
+                    work.nanos(),
+                    encode(work.outcome()));
+        }
         TaskTotal tasks = phase.tasks();
         if (!tasks.isEmpty()) {
             line("tasks", tasks.count(), tasks.busyNanos(), tasks.idleNanos());
@@ -78,7 +99,10 @@ public final class ProfileWriter {
                     total.calls(),
                     total.nanos(),
                     total.messages(),
-                    total.bytes());
+                    total.bytes(),
+                    total.split().waitNanos(),
+                    total.split().haloNanos(),
+                    total.split().ownNanos());
         }
     }
 

@@ -7,7 +7,14 @@ package org.jshmem.monitoring.profile;
  * @param bytes the logical volume of those calls, to or from all other members together
  */
 public record TeamTotal(
-        TeamName team, String routine, CollectivePattern shape, long calls, long nanos, long messages, long bytes) {
+        TeamName team,
+        String routine,
+        CollectivePattern shape,
+        long calls,
+        long nanos,
+        long messages,
+        long bytes,
+        TimeSplit split) {
     TeamTotal plus(TeamTotal other) {
         return new TeamTotal(
                 team,
@@ -16,6 +23,7 @@ public record TeamTotal(
                 calls + other.calls,
                 nanos + other.nanos,
                 messages + other.messages,
-                bytes + other.bytes);
+                bytes + other.bytes,
+                split.plus(other.split));
     }
 }

@@ -8,5 +8,7 @@ public enum EventCategory {
     /** A phase began. */
     PHASE,
     /** The program paused, resumed or reset monitoring. */
-    CONTROL
+    CONTROL,
+    /** A point loop or a handler ran. */
+    WORK
 }

@@ -1,13 +1,8 @@
 package org.jshmem.launcher.report;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jshmem.launcher.node.OutputFolder;
 import org.jshmem.mca.Settings;
@@ -22,14 +17,16 @@ import org.jshmem.report.RunFiles;
 public final class Profiling {
     private static final String NAME = RecordedRun.USUAL_NAME;
 
-    private final Path folder;
-    private final Map<Path, FileTime> before;
+    /** Where the folder's last run goes, so that none of its files can be taken for this run's. */
+    private static final String EARLIER = "earlier";
 
-    /** Creates the folder, or throws a Fault if nothing could be written there. */
-    public Profiling(Path folder) throws IOException {
+    private final Path folder;
+
+    /** Creates or clears the folder, or throws a Fault if nothing could be written there. */
+    public Profiling(Path folder) {
         Report.prepare(folder);
+        Report.moveRun(NAME, folder, folder.resolve(EARLIER));
         this.folder = folder;
-        this.before = writeTimes();
     }
 
     /** The settings to add to the user's. Unless asked, the trace leaves out single operations, which it would slow. */
@@ -54,31 +51,18 @@ public final class Profiling {
     }
 
     /** Reports on stderr, since stdout is the program's. Its failure does not change the job's status. */
-    public void report() throws IOException {
-        Map<Path, FileTime> after = writeTimes();
-        List<RunFiles.RankFile> fresh = RunFiles.named(folder, NAME).files().stream()
-                .filter(file ->
-                        !after.getOrDefault(file.path(), FileTime.fromMillis(0)).equals(before.get(file.path())))
-                .toList();
-        if (fresh.isEmpty()) {
+    public void report() {
+        RunFiles files = RunFiles.named(folder, NAME);
+        if (files.files().isEmpty()) {
             Log.warn("No PE wrote a profile or a trace into " + folder + ", so there is no report.");
             return;
         }
         try {
-            RecordedRun run = RecordedRun.read(new RunFiles(folder.resolve(NAME), fresh));
+            RecordedRun run = RecordedRun.read(files);
             System.err.println();
             ReportCommand.show(Report.write(run, EnumSet.allOf(Report.ReportFormat.class), folder), System.err);
         } catch (Fault fault) {
             Log.warn("There is no report. " + fault.getMessage());
         }
-    }
-
-    /** These tell this run's files from those that an earlier run left in the folder. */
-    private Map<Path, FileTime> writeTimes() throws IOException {
-        Map<Path, FileTime> times = new HashMap<>();
-        for (RunFiles.RankFile file : RunFiles.named(folder, NAME).files()) {
-            times.put(file.path(), Files.getLastModifiedTime(file.path()));
-        }
-        return times;
     }
 }
