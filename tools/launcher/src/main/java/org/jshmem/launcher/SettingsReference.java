@@ -1,6 +1,9 @@
 package org.jshmem.launcher;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jshmem.mca.Setting;
 
 /** Writes docs/reference/settings.md. */
@@ -65,22 +68,34 @@ final class SettingsReference {
 
     /** Takes the settings in order of name. */
     static String markdown(List<Setting<?>> settings) {
+        // Settings that mean the same, as those of each collective's algorithm do, share a row.
+        Map<String, List<Setting<?>>> rows = new LinkedHashMap<>();
+        for (Setting<?> setting : settings) {
+            rows.computeIfAbsent(description(setting), _ -> new ArrayList<>()).add(setting);
+        }
         StringBuilder page = new StringBuilder(INTRODUCTION);
         String section = "";
-        for (Setting<?> setting : settings) {
-            String prefix = setting.name().split("_")[0];
+        for (List<Setting<?>> row : rows.values()) {
+            Setting<?> first = row.getFirst();
+            String prefix = first.name().split("_")[0];
             if (!prefix.equals(section)) {
                 section = prefix;
                 page.append("\n## " + prefix + "\n\n| Setting | Default | Meaning |\n|---|---|---|\n");
             }
-            page.append("| `" + setting.name() + "`" + (setting.uniform() ? " †" : "") + " | ");
-            page.append(setting.defaultText().isEmpty() ? "empty" : "`" + setting.defaultText() + "`");
-            page.append(" | " + setting.help().replaceAll("[|<*]", "\\\\$0"));
-            if (!setting.variables().isEmpty()) {
-                page.append(" Also read from `" + String.join("`, `", setting.variables()) + "`.");
-            }
-            page.append(" |\n");
+            List<String> names =
+                    row.stream().map(setting -> "`" + setting.name() + "`").toList();
+            page.append("| " + String.join(", ", names) + description(first) + " |\n");
         }
         return page.toString();
+    }
+
+    /** All of a row but the setting's name. */
+    private static String description(Setting<?> setting) {
+        String text = (setting.uniform() ? " †" : "") + " | "
+                + (setting.defaultText().isEmpty() ? "empty" : "`" + setting.defaultText() + "`")
+                + " | " + setting.help().replaceAll("[|<*]", "\\\\$0");
+        return setting.variables().isEmpty()
+                ? text
+                : text + " Also read from `" + String.join("`, `", setting.variables()) + "`.";
     }
 }

@@ -10,7 +10,7 @@ import org.jshmem.collectives.messaging.HostLayout;
 
 /**
  * The tuned component's own choices, by locality, team size and the bytes in one PE's buffer or block.
- * docs/reference/collectives.md says which were measured.
+ * A host is crowded when its PEs outnumber their CPUs. docs/reference/collectives.md says which rules were measured.
  */
 final class FixedRules {
     private static final long KIB = 1 << 10;
