@@ -6,133 +6,168 @@ import org.jshmem.Shmem;
 import org.jshmem.SymmetricLongArray;
 
 /**
- * Carries the adds of a distributed array's {@code accumulate} to their owners, in rounds. In each, a PE sorts adds by
- * owner until a bucket is full, puts each bucket into its owner's inbox, and meets the other PEs. It then carries out
- * what it has been sent. The inbox has two halves, which rounds use in turn, so one meeting for each round is enough.
+ * Carries the adds of a distributed array's {@code accumulate} to their owners. Each PE sorts a piece of its adds into
+ * {@link AddBins}, and the PEs then empty their bins in rounds. In each, a PE puts a message into each owner's inbox,
+ * meets the other PEs, and carries out what it has been sent. The inbox has two halves, which rounds use in turn, so one
+ * meeting for each round is enough.
+ *
+ * <p>An add that misses the cache takes longer than all the rest of its way. So a PE with more adds than a block has cache
+ * lines sorts large pieces, by regions that fit in the cache. An owner reads each region once, in order, as its adds begin
+ * to come, and those then all hit.
  *
  * <pre>
- * a bucket, in longs:   | length | longs for each add: 1 or 2 | add | add | ...
- * an add of 2 longs:    | offset in the owner's block | the value's bits |
- * an add of 1 long:     the value's bits in the high half, and the offset in the low half
+ * a message, in longs: | its length | the form of its adds | add | add | ...
+ * the form:            | the number of their piece, or 0 if it is not sorted by region | whether they are wide: 1 bit |
  * </pre>
- *
- * A PE uses the short form if all its adds fit.
  *
  * @param <V> the Java array of the element type
  */
 abstract class AddExchange<V> {
-    /** How many adds of two longs are prefetched at a time. */
-    private static final int RUN = 512;
+    static final int CACHE_LINE = 64;
+
+    /** How many of the caller's adds are prefetched and then sorted at a time. */
+    static final int SORT_RUN = 4096;
+
+    /** The same for carrying them out, in longs. */
+    private static final int ADD_RUN = 2048;
 
     private static final int HEADER = 2;
+    private static final int WIDE = 1;
 
-    /** A block of more elements than this is unlikely to be in the cache. */
-    private static final int CACHED_ELEMENTS = 1 << 17;
+    /** A region leaves room for the passing adds in a core's own cache. */
+    private static final int MAX_REGION_BYTES = 256 << 10;
 
-    // In longs: all buckets together, unless the PEs are very many; and the least of one bucket.
-    private static final int ALL_BUCKETS = 1 << 17;
-    private static final int MIN_BUCKET = 1 << 9;
+    /** The ends of more bins would not stay in that cache. */
+    private static final int MAX_BINS = 2048;
 
-    /** Larger buckets would push a round's data out of a core's cache, which costs more than the rounds that they save. */
-    private static final int MAX_BUCKET = 1 << 13;
+    // In longs: a round's messages from one PE together, unless the PEs are very many; one message; and one piece.
+    private static final int ALL_MESSAGES = 1 << 17;
+    private static final int MIN_MESSAGE = 1 << 9;
+    private static final int MAX_MESSAGE = 1 << 14;
+    private static final int MAX_PIECE = 1 << 22;
 
-    private final BlockDistribution blocks;
-    private final long[] buckets;
+    // What a PE has left after a round. The PEs go by the greatest.
+    private static final long NOTHING = 0;
+    private static final long PIECES = 1;
+    private static final long MESSAGES = 2;
 
-    /** Where each PE's bucket goes on. */
-    private final int[] ends;
+    final BlockDistribution blocks;
+    final AddBins bins;
+
+    /** The index of this PE's first element. */
+    final long start;
 
     private final Shmem shmem;
-    private final int bucket;
+    private final int width;
+    private final int pes;
     private final SymmetricLongArray inbox;
-    private final long[] received;
+
+    /** The one that is being sent or carried out. */
+    private final long[] message;
+
+    /** A block has {@code 1 << regionBits} regions. */
+    private final int regionBits;
 
     /** Whether the order of the adds matters. Those of all PEs but the first then wait until the last round is over. */
     private final boolean ordered;
 
     private final Backlog[] backlogs;
 
-    /** Whether this PE's adds of the current call take one long each. */
-    private boolean packed;
+    // How this PE sorts the adds of the current call.
+    private boolean byRegion;
+    private int pieceLongs;
+    private boolean wide;
+    private int sorted;
 
-    /** One PE's adds that wait for their turn, as one array for each bucket. The arrays are used again. */
+    // The latest piece for which this PE has read regions of its block, and the first region that it has not come to.
+    private long prefetchedPiece;
+    private int nextRegion;
+
+    /** One PE's messages that wait for their turn. The arrays are used again. */
     private static final class Backlog {
-        private long[][] pieces = {};
+        private long[][] messages = {};
         private int count;
 
-        long[] vacant(int length) {
-            if (count == pieces.length) {
-                pieces = Arrays.copyOf(pieces, 2 * count + 1);
+        void add(long[] message) {
+            int length = (int) message[0];
+            if (count == messages.length) {
+                messages = Arrays.copyOf(messages, 2 * count + 1);
             }
-            if (pieces[count] == null || pieces[count].length < length) {
-                pieces[count] = new long[length + length / 8];
+            if (messages[count] == null || messages[count].length < length) {
+                messages[count] = new long[Math.min(length + length / 8, message.length)];
             }
-            return pieces[count++];
+            System.arraycopy(message, 0, messages[count++], 0, length);
         }
     }
 
     /** Collective. */
-    AddExchange(Shmem shmem, BlockDistribution blocks, boolean ordered) {
-        int pes = shmem.nPes();
+    AddExchange(Shmem shmem, BlockDistribution blocks, int width, boolean ordered) {
         this.shmem = shmem;
         this.blocks = blocks;
+        this.width = width;
         this.ordered = ordered;
-        this.bucket = Math.clamp(Integer.highestOneBit(ALL_BUCKETS / pes), MIN_BUCKET, MAX_BUCKET);
-        this.inbox = shmem.mallocLong(2L * pes * bucket);
-        this.buckets = new long[pes * bucket];
-        this.received = new long[bucket];
-        this.ends = new int[pes];
+        this.pes = shmem.nPes();
+        this.start = blocks.start(shmem.myPe());
+        this.message = new long[Math.clamp(Integer.highestOneBit(ALL_MESSAGES / pes), MIN_MESSAGE, MAX_MESSAGE)];
+        this.inbox = shmem.mallocLong(2L * pes * message.length);
+        this.regionBits = Long.SIZE - Long.numberOfLeadingZeros((blocks.block * width - 1) / MAX_REGION_BYTES);
+        this.bins = new AddBins(blocks, pes);
         this.backlogs = new Backlog[pes];
-        Arrays.setAll(ends, pe -> pe * bucket + HEADER);
         Arrays.setAll(backlogs, _ -> new Backlog());
     }
 
-    abstract boolean fitInInts(V values, int count);
+    /** Reads each cache line of some adds. These loads overlap, as those of a loop that does more would not. */
+    abstract void prefetchAdds(long[] indices, V values, int from, int to);
 
-    /** Calls {@link #append} until a bucket is full, and returns the next index to sort. */
-    abstract int sort(long[] indices, V values, int from, int count);
+    /** Checks adds and appends them to the {@link #bins}. Returns false at a value that does not fit the narrow form. */
+    abstract boolean sortNarrow(long[] indices, V values, int from, int to);
 
-    /** Carries out adds of one long each. The loop is short enough for many cache misses to overlap. */
-    abstract void addPacked(long[] words, int from, int to);
+    abstract void sortWide(long[] indices, V values, int from, int to);
 
-    /** Reads the elements that adds of two longs name, since the loop that adds them overlaps fewer misses. */
-    abstract void prefetchPairs(long[] words, int from, int to);
+    /** The loop is short enough for many cache misses to overlap. */
+    abstract void addNarrow(long[] words, int from, int to);
 
-    abstract void addPairs(long[] words, int from, int to);
+    /** Reads the elements that wide adds name, since the loop that adds them overlaps fewer misses. */
+    abstract void prefetchWide(long[] words, int from, int to);
 
-    /** Puts an add into its owner's bucket, and returns whether that is now full. */
-    final boolean append(long i, long bits) {
-        int pe = blocks.owner(i);
-        int at = ends[pe];
-        if (packed) {
-            buckets[at++] = bits << Integer.SIZE | blocks.offset(i, pe);
-        } else {
-            buckets[at++] = blocks.offset(i, pe);
-            buckets[at++] = bits;
-        }
-        ends[pe] = at;
-        return isFull(at);
+    abstract void addWide(long[] words, int from, int to);
+
+    /** Reads each cache line of a range of this PE's block, given in bytes. */
+    abstract void prefetchRange(long from, long to);
+
+    /** Checks the indices and sorts the first piece. It changes no element, so a failure here can still end the call. */
+    void prepare(long[] indices, V values, int count) {
+        long blockBytes = blocks.block * width;
+        byRegion = regionBits > 0
+                && (long) pes << regionBits <= MAX_BINS
+                && Math.min(count, MAX_PIECE / 2) >= blockBytes / CACHE_LINE;
+        // Evenly spread adds of a small piece leave in one round.
+        long small = pes * (message.length - message.length / 8L);
+        long large = byRegion ? Math.min(blockBytes / Long.BYTES, MAX_PIECE) : 0;
+        pieceLongs = (int) Math.min(Math.max(small, large), 2L * count);
+        wide = blocks.block > 1L << Integer.SIZE;
+        bins.reserve(pieceLongs, byRegion ? regionBits : 0);
+        sorted = sortPiece(indices, values, 0, count);
+        blocks.check(indices, sorted, count);
     }
 
-    /** Collective. Other PEs may read the sums after the next barrier. */
-    final void run(long[] indices, V values, int count) {
-        packed = blocks.block <= 1L << Integer.SIZE && fitInInts(values, count);
-        boolean more = true;
-        for (int next = 0, half = 0; more; half ^= 1) {
-            // Adds to this PE's own elements need no round, however many they are.
-            boolean ownWasFull;
-            do {
-                next = sort(indices, values, next, count);
-                ownWasFull = isFull(ends[shmem.myPe()]);
-                takeOwn();
-            } while (ownWasFull && !hasDueBucket());
-            send(half);
-            more = shmem.world().reduce(ReduceOp.MAX, next < count ? 1L : 0L) != 0;
-            receive(half);
+    /** Collective, after {@link #prepare}. Other PEs may read the sums after the next barrier. */
+    void run(long[] indices, V values, int count) {
+        prefetchedPiece = 0;
+        for (int piece = 1, half = 0; ; half ^= 1) {
+            long left = round(half, (byRegion ? 2L * piece : 0) | (wide ? WIDE : 0), sorted < count);
+            if (left == NOTHING) {
+                break;
+            }
+            if (left == PIECES) {
+                sorted = sortPiece(indices, values, sorted, count);
+                piece++;
+            }
         }
         for (Backlog backlog : backlogs) {
+            prefetchedPiece = 0;
             for (int k = 0; k < backlog.count; k++) {
-                carryOut(backlog.pieces[k], 0);
+                carryOut(backlog.messages[k]);
             }
             backlog.count = 0;
         }
@@ -143,83 +178,107 @@ abstract class AddExchange<V> {
         inbox.free();
     }
 
-    private boolean hasDueBucket() {
-        for (int pe = 0; pe < ends.length; pe++) {
-            if (ends[pe] - pe * bucket > bucket / 2) {
-                return true;
+    /** Returns the next index to sort. */
+    private int sortPiece(long[] indices, V values, int from, int count) {
+        bins.clear();
+        int end = from + Math.min(count - from, wide ? pieceLongs / 2 : pieceLongs);
+        for (int at = from, to; at < end; at = to) {
+            to = at + Math.min(end - at, SORT_RUN);
+            prefetchAdds(indices, values, at, to);
+            if (wide) {
+                sortWide(indices, values, at, to);
+            } else if (!sortNarrow(indices, values, at, to)) {
+                wide = true;
+                return sortPiece(indices, values, from, count);
             }
         }
-        return false;
+        return end;
     }
 
-    private void takeOwn() {
-        int pe = shmem.myPe();
-        int length = close(pe);
-        if (!mustWait(pe)) {
-            carryOut(buckets, pe * bucket);
-        } else if (length > HEADER) {
-            System.arraycopy(buckets, pe * bucket, backlogs[pe].vacant(length), 0, length);
-        }
-    }
-
-    private void send(int half) {
-        for (int turn = 1; turn < ends.length; turn++) {
-            int pe = (shmem.myPe() + turn) % ends.length;
-            int length = close(pe);
-            if (length > HEADER) {
-                inbox.put(slot(half, shmem.myPe()), buckets, pe * bucket, length, pe);
+    /** Returns what the PEs have left. */
+    private long round(int half, long form, boolean hasMorePieces) {
+        int me = shmem.myPe();
+        int unsentRegion = AddBins.NO_REGION;
+        for (int turn = 1; turn < pes; turn++) {
+            int pe = (me + turn) % pes;
+            if (nextMessage(pe, AddBins.NO_REGION, form)) {
+                inbox.put(slot(half, me), message, 0, message[0], pe);
             }
+            unsentRegion = Math.min(unsentRegion, bins.nextRegion(pe));
+        }
+        // This PE's own adds need no round, but they keep pace with the others, which will want the same regions.
+        boolean hasUnsent = unsentRegion != AddBins.NO_REGION;
+        while (nextMessage(me, hasUnsent ? unsentRegion + 1 : AddBins.NO_REGION, form)) {
+            take(me);
         }
         shmem.quiet();
-    }
-
-    private void receive(int half) {
-        for (int pe = 0; pe < ends.length; pe++) {
+        long left = shmem.world().reduce(ReduceOp.MAX, hasUnsent ? MESSAGES : hasMorePieces ? PIECES : NOTHING);
+        for (int pe = 0; pe < pes; pe++) {
             int length = (int) inbox.getLocal(slot(half, pe));
             if (length > 0) {
-                inbox.getLocal(slot(half, pe), mustWait(pe) ? backlogs[pe].vacant(length) : received, 0, length);
+                inbox.getLocal(slot(half, pe), message, 0, length);
                 inbox.setLocal(slot(half, pe), 0);
-                if (!mustWait(pe)) {
-                    carryOut(received, 0);
+                take(pe);
+            }
+        }
+        return left;
+    }
+
+    private boolean nextMessage(int pe, int endRegion, long form) {
+        message[0] = bins.read(pe, endRegion, message, HEADER);
+        message[1] = form;
+        return message[0] > HEADER;
+    }
+
+    private void take(int sender) {
+        if (ordered && sender > 0) {
+            backlogs[sender].add(message);
+        } else {
+            carryOut(message);
+        }
+    }
+
+    private void carryOut(long[] words) {
+        long piece = words[1] >> 1;
+        for (int from = HEADER, end = (int) words[0]; from < end; from += ADD_RUN) {
+            int to = Math.min(end, from + ADD_RUN);
+            if ((words[1] & WIDE) == 0) {
+                if (piece > 0) {
+                    prefetchRegions(piece, narrowOffset(words[from]), narrowOffset(words[to - 1]));
                 }
+                addNarrow(words, from, to);
+            } else {
+                if (piece > 0) {
+                    prefetchRegions(piece, words[from] - start, words[to - 2] - start);
+                } else if (regionBits > 0) {
+                    prefetchWide(words, from, to);
+                }
+                addWide(words, from, to);
             }
         }
     }
 
-    /** Writes a bucket's header and returns its length. The next sort starts the bucket afresh. */
-    private int close(int pe) {
-        int length = ends[pe] - pe * bucket;
-        buckets[pe * bucket] = length;
-        buckets[pe * bucket + 1] = packed ? 1 : 2;
-        ends[pe] = pe * bucket + HEADER;
-        return length;
+    /** Where the element of a narrow add lies in this PE's block. */
+    final long narrowOffset(long word) {
+        return (word - start) & 0xffff_ffffL;
     }
 
-    /** Does the adds of the bucket that starts there. */
-    private void carryOut(long[] words, int start) {
-        int end = start + (int) words[start];
-        if (words[start + 1] == 1) {
-            addPacked(words, start + HEADER, end);
-            return;
+    /** Reads the regions from one element's to another's. None is read twice for a piece, however the senders drift. */
+    private void prefetchRegions(long piece, long firstOffset, long lastOffset) {
+        if (piece > prefetchedPiece) {
+            prefetchedPiece = piece;
+            nextRegion = 0;
         }
-        for (int from = start + HEADER; from < end; from += 2 * RUN) {
-            int to = Math.min(end, from + 2 * RUN);
-            if (blocks.block > CACHED_ELEMENTS) {
-                prefetchPairs(words, from, to);
-            }
-            addPairs(words, from, to);
+        int first = Math.max(nextRegion, blocks.region(firstOffset, regionBits));
+        int end = blocks.region(lastOffset, regionBits) + 1;
+        if (first < end) {
+            long bytes = blocks.block * width;
+            prefetchRange(first * bytes >> regionBits, end * bytes >> regionBits);
+            nextRegion = end;
         }
-    }
-
-    private boolean isFull(int end) {
-        return (end & (bucket - 1)) == 0;
-    }
-
-    private boolean mustWait(int sender) {
-        return ordered && sender > 0;
     }
 
     private long slot(int half, int sender) {
-        return ((long) half * ends.length + sender) * bucket;
+        return ((long) half * pes + sender) * message.length;
     }
 }

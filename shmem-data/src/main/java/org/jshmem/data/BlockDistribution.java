@@ -24,7 +24,15 @@ final class BlockDistribution {
 
     /** The index must be in range. */
     int owner(long i) {
-        return (int) (Math.unsignedMultiplyHigh(reciprocal, i << 1) >>> shift);
+        return region(i, 0);
+    }
+
+    /**
+     * Numbers the regions that come from cutting each block into {@code 1 << bits} of about one length. The high bits of
+     * the result are the owner. The index must be in range, and a block must have as many elements as regions.
+     */
+    int region(long i, int bits) {
+        return (int) (Math.unsignedMultiplyHigh(reciprocal, i << 1) >>> (shift - bits));
     }
 
     /** Where an element lies in its owner's block. */
@@ -40,18 +48,29 @@ final class BlockDistribution {
         return start(pe) + Math.min(block, length - start(pe));
     }
 
-    /** Requires the first {@code count} indices to be in range. */
-    void check(long[] indices, int count) {
+    /** Requires some indices to be in range. */
+    void check(long[] indices, int from, int to) {
         // With no branch in it, this loop becomes vector instructions.
         long signs = 0;
-        for (int k = 0; k < count; k++) {
+        for (int k = from; k < to; k++) {
             signs |= indices[k] | (length - 1 - indices[k]);
         }
-        for (int k = 0; signs < 0 && k < count; k++) {
-            if (indices[k] < 0 || indices[k] >= length) {
-                throw new IndexOutOfBoundsException(
-                        "indices[" + k + "] is " + indices[k] + ", which is out of bounds for length " + length);
-            }
+        for (int k = from; signs < 0 && k < to; k++) {
+            checked(indices, k);
         }
+    }
+
+    /** Returns one index, which must be in range. */
+    long checked(long[] indices, int k) {
+        long i = indices[k];
+        if (Long.compareUnsigned(i, length) >= 0) {
+            throw outOfBounds(k, i);
+        }
+        return i;
+    }
+
+    private IndexOutOfBoundsException outOfBounds(int k, long i) {
+        return new IndexOutOfBoundsException(
+                "indices[" + k + "] is " + i + ", which is out of bounds for length " + length);
     }
 }

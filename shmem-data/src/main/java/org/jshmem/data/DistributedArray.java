@@ -259,8 +259,8 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
         }
     }
 
-    /** Checks the first indices, and that the named argument has an element for each. */
-    final void checkIndices(long[] indices, int count, String argument, int javaLength) {
+    /** Checks that there are so many indices, and that the named argument has an element for each. */
+    final void checkCount(long[] indices, int count, String argument, int javaLength) {
         checkLive();
         checkNotAccumulating();
         Objects.checkFromIndexSize(0, count, Objects.requireNonNull(indices, "indices").length);
@@ -268,7 +268,12 @@ public abstract sealed class DistributedArray implements Checkpoint.Distributed
             throw new IndexOutOfBoundsException(
                     argument + " has " + javaLength + " elements, but there are " + count + " indices");
         }
-        blocks.check(indices, count);
+    }
+
+    /** Checks that, and the indices themselves. */
+    final void checkIndices(long[] indices, int count, String argument, int javaLength) {
+        checkCount(indices, count, argument, javaLength);
+        blocks.check(indices, 0, count);
         for (int k = 0; fill != null && k < count; k++) {
             checkAccess(indices[k]);
         }

@@ -227,6 +227,51 @@ class DistributedArrayTest {
         }
     }
 
+    /** The counts make pieces of one round and of many, sorted by region and not, and some take several pieces. */
+    @ShmemTest(
+            pes = {1, 3},
+            spml = {"shm", "mixed"})
+    void accumulateReachesEveryRegionOfALargeArray(Shmem shmem) {
+        int length = 600_007;
+        int[] counts = {500_000, 3_000, 40_000};
+        DistributedLongArray longs = DistributedLongArray.create(shmem, length);
+        DistributedDoubleArray doubles = DistributedDoubleArray.create(shmem, length);
+        long[] longSums = new long[length];
+        double[] doubleSums = new double[length];
+        for (int call = 0; call < counts.length; call++) {
+            for (int pe = 0; pe < shmem.nPes(); pe++) {
+                long[] indices = new Random(10 * pe + call)
+                        .longs(counts[(pe + call) % counts.length], 0, length)
+                        .toArray();
+                indices[0] = length - 1;
+                // Only the last value of a call needs more than an int.
+                long[] integers = LongStream.of(indices).map(i -> i % 7 - 3).toArray();
+                integers[integers.length - 1] = Long.MIN_VALUE / 3;
+                double[] reals = new Random(pe).doubles(indices.length).toArray();
+                for (int k = 0; k < indices.length; k++) {
+                    longSums[(int) indices[k]] += integers[k];
+                    doubleSums[(int) indices[k]] += reals[k];
+                }
+                if (pe == shmem.myPe()) {
+                    longs.accumulate(indices, integers);
+                    doubles.accumulate(indices, reals);
+                }
+            }
+        }
+        // An index beyond the first piece is checked before anything is added, too.
+        long[] lastIsBad = new long[500_000];
+        Arrays.fill(lastIsBad, 1);
+        lastIsBad[499_999] = shmem.myPe() == 0 ? length : 0;
+        assertThatThrownBy(() -> longs.accumulate(lastIsBad, lastIsBad)).hasMessageContaining("[499999] is 600007");
+
+        long[] integers = new long[length];
+        double[] reals = new double[length];
+        longs.getInto(0, integers, 0, length);
+        doubles.getInto(0, reals, 0, length);
+        assertThat(Arrays.mismatch(integers, longSums)).isEqualTo(-1);
+        assertThat(Arrays.mismatch(reals, doubleSums)).isEqualTo(-1);
+    }
+
     @ShmemTest(
             pes = 3,
             spml = {"shm", "mixed"})
@@ -302,6 +347,8 @@ class DistributedArrayTest {
         assertThatThrownBy(() -> array.accumulate(new long[] {0, shmem.myPe() == 1 ? 7 : 6}, ones))
                 .isInstanceOf(shmem.myPe() == 1 ? IndexOutOfBoundsException.class : ShmemException.class)
                 .hasMessageContaining("indices[1] is 7");
+        long[] dense = LongStream.range(0, 99).map(k -> k < 98 ? 1 : 1L << 32).toArray();
+        assertThatThrownBy(() -> array.accumulate(dense, dense)).hasMessageContaining("indices[98] is 4294967296");
         assertThatThrownBy(() -> array.accumulate(shmem.myPe() == 1 ? null : ones, ones))
                 .isInstanceOf(shmem.myPe() == 1 ? NullPointerException.class : ShmemException.class);
         assertThat(ones).containsOnly(1);
