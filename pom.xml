@@ -28,6 +28,7 @@
     <module>runtime/frames</module>
     <module>transport-shm</module>
     <module>transport-tcp</module>
+    <module>transport-ofi</module>
     <module>runtime/collectives</module>
     <module>runtime/monitoring</module>
     <module>runtime/mailbox</module>
@@ -129,6 +130,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>transport-tcp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>transport-ofi</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>org.jshmem</groupId>
+      <artifactId>transport-ofi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jshmem</groupId>
       <artifactId>values</artifactId>
     </dependency>
     <dependency>

@@ -10,6 +10,7 @@ module org.jshmem {
     requires org.jshmem.monitoring;
     requires org.jshmem.spml;
     requires org.jshmem.tasks;
+    requires org.jshmem.transport.ofi;
     requires org.jshmem.transport.shm;
     requires org.jshmem.transport.tcp;
     requires org.jshmem.values;

@@ -14,7 +14,8 @@ module org.jshmem.spml {
             org.jshmem.checkpoint,
             org.jshmem.tasks,
             org.jshmem.mailbox,
-            org.jshmem;
+            org.jshmem,
+            org.jshmem.launcher;
 
     uses org.jshmem.spml.Interposer;
     uses org.jshmem.spml.TransportComponent;

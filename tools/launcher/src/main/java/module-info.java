@@ -9,7 +9,10 @@ module org.jshmem.launcher {
     requires org.jshmem.monitoring;
     requires org.jshmem.placement;
     requires org.jshmem.report;
+    requires org.jshmem.spml;
     requires org.jshmem.topology;
+
+    uses org.jshmem.spml.TransportComponent;
 
     opens org.jshmem.launcher to
             info.picocli;

@@ -107,7 +107,7 @@ public abstract class ConnectionSet implements TransportProgress, RegionDirector
     }
 
     /** Called under a connection's lock. The agent reports the loss, once a better cause has had time to show. */
-    void lost(PeerConnection connection, IOException cause) {
+    protected void lost(PeerConnection connection, IOException cause) {
         boolean faulty = cause instanceof ProtocolException;
         JobEnding ending = describeLoss(connection.peer, cause);
         if (faulty) {
@@ -124,12 +124,11 @@ public abstract class ConnectionSet implements TransportProgress, RegionDirector
     }
 
     /** The first connection that was lost, if any. */
-    @Nullable
-    JobEnding loss() {
+    protected @Nullable JobEnding loss() {
         return loss.get();
     }
 
-    protected JobEnding describeLoss(int peer, IOException cause) {
+    private JobEnding describeLoss(int peer, IOException cause) {
         if (cause instanceof AlteredTrafficException) {
             return JobEnding.failure(
                     peer,

@@ -38,7 +38,7 @@ public final class ContextConnections {
     }
 
     @Nullable
-    PeerConnection existing(int pe) {
+    public PeerConnection existing(int pe) {
         return byPeer.getAcquire(pe);
     }
 
@@ -55,8 +55,8 @@ public final class ContextConnections {
         PeerConnection connection = byPeer.get(pe);
         if (connection == null) {
             connection = new PeerConnection(owner, pe, number, false);
-            byPeer.set(pe, connection);
             connect.accept(connection);
+            byPeer.set(pe, connection);
         }
         return connection;
     }

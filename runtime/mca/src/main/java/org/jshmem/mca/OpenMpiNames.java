@@ -39,7 +39,7 @@ public final class OpenMpiNames {
     /** Whether an unknown name in lower case is more likely Open MPI's than a slip for one of ours. */
     static boolean isForeign(String name, SettingCatalog catalog) {
         String[] words = name.split("_", -1);
-        if (name.matches("(bootstrap|monitoring|spml_shm|spml_tcp)_.*")) {
+        if (name.matches("(bootstrap|monitoring|spml_ofi|spml_shm|spml_tcp)_.*")) {
             return false;
         }
         return isAbsent(name)

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.ServiceLoader;
 import org.jshmem.launcher.program.Installation;
 import org.jshmem.launcher.program.VectorModule;
 import org.jshmem.mca.Setting;
@@ -12,6 +13,7 @@ import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.Spelling;
 import org.jshmem.mca.text.TextFile;
+import org.jshmem.spml.TransportComponent;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "info",
-        description = "List each setting with its value, origin and help.",
+        description = "List each setting with its value, origin and help, and this host's RDMA providers.",
         footer = {"%nExample:", "  jshmem info spml -Dspml=tcp"})
 final class InfoCommand implements Runnable {
     private enum InfoFormat {
@@ -75,6 +77,12 @@ final class InfoCommand implements Runnable {
                 VectorModule.isGiven(settings)
                         ? "Kernels: vector ('jshmem run' gives the PEs " + VectorModule.NAME + ")\n"
                         : "Kernels: plain ('jshmem run' does not give the PEs the Vector API)\n");
+        for (TransportComponent transport : ServiceLoader.load(TransportComponent.class)) {
+            // Asking may load a native library, so only those whose settings are listed are asked.
+            if (chosen.stream().anyMatch(setting -> setting.name().startsWith("spml_" + transport.name()))) {
+                transport.describeHost(settings).ifPresent(line -> text.append(line + "\n"));
+            }
+        }
         for (Setting<?> setting : chosen) {
             String value = settings.text(setting);
             text.append("\n%s = %s  (%s)\n    %s\n"

@@ -57,7 +57,7 @@ final class SettingsReference {
             them in one warning. Open MPI's own components are dropped from the values of `coll`, `spml` and `plm`. Of
             alternatives such as `plm_rsh_agent = ssh : rsh`, the first is used. A name that is a letter or two from one of
             JSHMEM's still stops the job, and so does an unknown name that starts with `bootstrap_`, `monitoring_`,
-            `spml_shm_` or `spml_tcp_`.
+            `spml_ofi_`, `spml_shm_` or `spml_tcp_`.
 
             The file may hold 1 MiB, 65,536 characters in a line, and 1000 skipped names.
 

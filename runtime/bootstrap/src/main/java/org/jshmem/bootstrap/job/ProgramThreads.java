@@ -15,7 +15,7 @@ public final class ProgramThreads {
     private static final Pattern RUNTIME = Pattern.compile("Reference Handler|Finalizer|Signal Dispatcher"
             + "|Notification Thread|Common-Cleaner|Attach Listener|DestroyJavaVM|JFR .*"
             + "|jshmem-(answer|async|cipher|exit|hub|job|leftovers|lifeline|lock|loops|mailbox|map|parent|pmi|profile|relay|shutdown"
-            + "|cleaner|stall|sync|tasks|tcp-\\d+|test)");
+            + "|cleaner|stall|sync|tasks|(tcp|ofi)-\\d+|test)");
 
     private final Set<Thread> known = ConcurrentHashMap.newKeySet();
 

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.jshmem</groupId>
+    <artifactId>jshmem-parent</artifactId>
+    <version>${revision}</version>
+  </parent>
+  <artifactId>transport-ofi</artifactId>
+  <name>JSHMEM ${project.artifactId}</name>
+  <description>The transport for RDMA networks, through libfabric</description>
+
+  <properties>
+    <test.jvm.flags>--enable-native-access=ALL-UNNAMED</test.jvm.flags>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>frames</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
