@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             SolversCommand.class,
             TaskBenchmarks.class,
             SizeSweep.class,
+            NetworkCommand.class,
             CollectiveSweep.class,
             ComparisonSummary.class
         },
