@@ -130,7 +130,7 @@ public abstract class LocalMailbox implements WaitReason {
     protected final Outbox beginSend(ThreadLease own, int pe) {
         own.isSending = true;
         @Nullable Outbox[] table = own.outboxes;
-        Outbox out = pe >= 0 && pe < table.length ? table[pe] : null;
+        Outbox out = Integer.compareUnsigned(pe, table.length) < 0 ? table[pe] : null;
         return out == null ? beginSendLocked(own, pe) : out;
     }
 

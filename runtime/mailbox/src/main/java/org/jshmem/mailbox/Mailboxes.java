@@ -1,5 +1,8 @@
 package org.jshmem.mailbox;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -11,6 +14,7 @@ import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
 import org.jshmem.collectives.ReduceOperator;
 import org.jshmem.collectives.SubjectCall;
+import org.jshmem.mca.errors.Throwables;
 import org.jshmem.memheap.HeapSettings;
 import org.jshmem.spml.MailboxProgress;
 import org.jshmem.spml.PeEnvironment;
@@ -32,6 +36,12 @@ public final class Mailboxes implements MailboxProgress {
     private final Supplier<@Nullable CallScope> waitTimer;
     final BiFunction<MailboxParts, MessageDispatcher, MessageDispatcher> handlerTimer;
     private volatile LocalMailbox[] open = {};
+
+    /**
+     * The JIT inlines nothing through a handle that is not a constant. Otherwise it would compile all that moves batches
+     * into each of the PE's waits, for a tenth of a second each time.
+     */
+    private final MethodHandle serveEach = findServeEach();
 
     /**
      * @param peOpenCheck throws if the PE has left its job
@@ -77,6 +87,15 @@ public final class Mailboxes implements MailboxProgress {
 
     @Override
     public boolean serve() {
+        try {
+            return (boolean) serveEach.invokeExact(this);
+        } catch (Throwable e) {
+            throw Throwables.rethrow(e);
+        }
+    }
+
+    @SuppressWarnings("UnusedMethod") // The handle calls it.
+    private boolean serveEach() {
         long threadId = Thread.currentThread().threadId();
         boolean moved = false;
         for (LocalMailbox mailbox : open) {
@@ -144,6 +163,15 @@ public final class Mailboxes implements MailboxProgress {
 
     synchronized void remove(LocalMailbox freed) {
         open = Stream.of(open).filter(mailbox -> !mailbox.equals(freed)).toArray(LocalMailbox[]::new);
+    }
+
+    private static MethodHandle findServeEach() {
+        try {
+            return MethodHandles.lookup()
+                    .findVirtual(Mailboxes.class, "serveEach", MethodType.methodType(boolean.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
     }
 
     private synchronized void add(LocalMailbox mailbox) {
