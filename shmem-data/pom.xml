@@ -38,6 +38,10 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <!-- Not a 'requires', which would make javac warn every user with a module of their own. -->
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>

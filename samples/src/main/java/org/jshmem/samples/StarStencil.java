@@ -133,6 +133,7 @@ public final class StarStencil {
     }
 
     private void exchangeHalos(int step) {
+        shmem.fence(); // or this step's signal might overtake the last step's data, and be counted for it
         for (Side s : sides) {
             for (int i = 0; i < s.rows; i++) {
                 System.arraycopy(in[s.edge.row + i], s.edge.column, outbox, i * s.columns, s.columns);

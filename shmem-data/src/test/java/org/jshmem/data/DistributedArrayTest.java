@@ -276,8 +276,7 @@ class DistributedArrayTest {
             pes = 3,
             spml = {"shm", "mixed"})
     void pesThatShareMemoryAreReachedWithNoSorting(Shmem shmem) {
-        boolean shared =
-                IntStream.range(0, 3).noneMatch(pe -> shmem.transport(pe).equals("tcp"));
+        boolean shared = IntStream.range(0, 3).allMatch(shmem::sharesMemoryWith);
         assertThat(HeapSpan.of(shmem.mallocLong(1), 3) != null).isEqualTo(shared);
     }
 

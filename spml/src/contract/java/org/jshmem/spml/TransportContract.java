@@ -248,6 +248,7 @@ public abstract class TransportContract {
         onRing((spml, port, next, _) -> {
             long flag = allocate(spml, 8);
             for (int round = 1; round <= 20; round++) {
+                port.fence();
                 port.store(next, flag, 8, round);
                 while (WordAccess.load(heap(spml), flag, 8) < round) {
                     Thread.sleep(1);

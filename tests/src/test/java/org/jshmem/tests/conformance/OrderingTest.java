@@ -78,6 +78,7 @@ class OrderingTest {
         for (int round = 1; shmem.myPe() == 0 && round <= rounds; round++) {
             // Frames of odd lengths make socket reads end inside a word.
             padding.put(0, bytes, 0, round % 8, 1);
+            shmem.fence();
             word.put(0, round * bothHalves, 1);
         }
         for (long seen = 0; shmem.myPe() == 1 && seen != rounds * bothHalves; ) {
