@@ -38,7 +38,7 @@ public final class CallObserver {
         this.recorder = found;
         this.jfr = spml.environment().settings().get(MonitoringSettings.JFR);
         if (found != null) {
-            found.watch(reusableTimedCall());
+            found.programStarts(reusableTimedCall());
         }
     }
 

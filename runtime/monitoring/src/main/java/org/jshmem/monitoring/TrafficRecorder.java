@@ -172,8 +172,12 @@ public final class TrafficRecorder implements Interposer.OpenInterposer, WordCou
         return me.job().ending() != null;
     }
 
-    /** Takes the outermost call of the program's own thread, which may be stuck in its work when the job ends. */
-    synchronized void watch(TimedCall outermost) {
+    /**
+     * Starts the clock afresh, since the PEs have waited for each other's start-up until now. It takes the outermost call
+     * of the program's own thread, which may be stuck in its work when the job ends.
+     */
+    synchronized void programStarts(TimedCall outermost) {
+        since = System.nanoTime();
         programsCalls = outermost;
     }
 

@@ -66,6 +66,33 @@ class MonitoredJobTest {
         assertThat(run.err()).contains("Cannot write in the folder " + file + "/out");
     }
 
+    @Test
+    void aJobThatLeavesNoProfileLeavesNoEarlierPageEither() throws IOException {
+        Path out = Files.createDirectory(folder.resolve("out"));
+        for (String name : List.of("profile.html", "profile.0.jprof", "profile.waits.csv", "notes.txt")) {
+            Files.writeString(out.resolve(name), "earlier");
+        }
+
+        Result run = Command.jshmem("run", "-n", "1", "--timeout", "1s", "--profile", "out")
+                .program(NeverJoiningProgram.class)
+                .in(folder)
+                .run()
+                .expectFailure();
+
+        assertThat(run.err()).contains("there is no report");
+        assertThat(out.toFile().list()).containsExactlyInAnyOrder("notes.txt", "earlier");
+        assertThat(out.resolve("earlier/profile.html")).hasContent("earlier");
+    }
+
+    /** Sleeps before it would join its job. */
+    public static final class NeverJoiningProgram {
+        private NeverJoiningProgram() {}
+
+        public static void main(String[] args) throws InterruptedException {
+            Thread.sleep(Duration.ofDays(1));
+        }
+    }
+
     @Tag("slow")
     @Test
     void loadsNothingOfMonitoringOrJfrUntilARecordingStarts() throws IOException {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.PeerTraffic;
 import org.jshmem.monitoring.profile.PhaseProfile;
@@ -117,6 +118,21 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
     /** Of all PEs together. */
     long waited(WaitCause cause) {
         return parts.stream().mapToLong(part -> cause.in(part.phase)).sum();
+    }
+
+    /** The end of a sentence about a PE that is slow at the same work as the others. */
+    String adviceOnHostOf(int rank) {
+        String host = run.hosts().get(rank);
+        return crowdedPes().anyMatch(pe -> pe == rank)
+                ? "measure again with fewer PEs on " + host + ", which has too few CPUs for them."
+                : "see what else runs on " + host + ".";
+    }
+
+    /** The PEs that took turns on their CPUs. */
+    IntStream crowdedPes() {
+        return run.profiles().stream()
+                .filter(profile -> profile.conditions().sharesCpus())
+                .mapToInt(profile -> profile.origin().rank());
     }
 
     boolean separatesWork() {

@@ -20,8 +20,9 @@ final class SlowPeFinding {
     private static final long MIN_GAP_NANOS = 30_000_000;
 
     private static final double MIN_SHARE = 0.05;
+    private static final double LARGE_SHARE = 0.15;
 
-    /** A PE has clearly more work, points or messages than a typical one if it has this many times as much. */
+    /** A PE has clearly more work, points or messages than a typical one if it has over this many times as much. */
     private static final double CLEARLY_MORE = 1.5;
 
     private final PhaseView view;
@@ -88,14 +89,20 @@ final class SlowPeFinding {
     /** Where all PEs wait much, a slow one is better seen by its work. */
     private boolean standsOut() {
         long gap = typical - least;
-        long typicalWork = typicalWaiter(part -> part.phase().nanos() - waitForOthers(part));
+        WorkPlace place = placeOfExcess();
         return gap >= Math.max(MIN_GAP_NANOS, MIN_SHARE * view.nanos())
-                && (least <= typical / 2 || typicalWork + gap >= CLEARLY_MORE * typicalWork);
+                && (least <= typical / 2
+                        || gap >= LARGE_SHARE * view.nanos()
+                        || hasClearlyMore(part -> place.in(part.phase())));
+    }
+
+    private WorkPlace placeOfExcess() {
+        return Collections.max(
+                List.of(WorkPlace.values()), Comparator.comparingLong(place -> excess(part -> place.in(part.phase()))));
     }
 
     private String cause() {
-        WorkPlace place = Collections.max(
-                List.of(WorkPlace.values()), Comparator.comparingLong(each -> excess(part -> each.in(part.phase()))));
+        WorkPlace place = placeOfExcess();
         long more = excess(part -> place.in(part.phase()));
         long moreInQuiets = excess(part -> WaitCause.QUIET.in(part.phase()));
         if (Math.max(more, moreInQuiets) < (typical - least) / 4) {
@@ -173,7 +180,7 @@ final class SlowPeFinding {
     }
 
     private String checkHost() {
-        return "see what else runs on " + host() + ".";
+        return view.adviceOnHostOf(slowest.rank());
     }
 
     private String host() {
@@ -181,7 +188,7 @@ final class SlowPeFinding {
     }
 
     private boolean hasClearlyMore(ToLongFunction<PeShare> count) {
-        return count.applyAsLong(slowest) >= CLEARLY_MORE * typicalWaiter(count);
+        return count.applyAsLong(slowest) > CLEARLY_MORE * typicalWaiter(count);
     }
 
     private long excess(ToLongFunction<PeShare> measure) {

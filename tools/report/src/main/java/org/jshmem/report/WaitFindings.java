@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.profile.TeamTotal;
 import org.jshmem.report.PhaseView.PeShare;
 
@@ -78,14 +77,9 @@ final class WaitFindings {
         if (total > view.peNanos()) {
             details.add("The waits of a PE's threads are added up.");
         }
-        List<Profile> crowded = view.run().profiles().stream()
-                .filter(profile -> profile.conditions().sharesCpus())
-                .toList();
-        if (!crowded.isEmpty()) {
-            details.add(
-                    Phrases.pes(crowded.stream()
-                                    .mapToInt(profile -> profile.origin().rank()))
-                            + " took turns on too few CPUs, which makes every wait longer. Measure again with a CPU for each PE.");
+        if (view.crowdedPes().findAny().isPresent()) {
+            details.add(Phrases.pes(view.crowdedPes()) + " took turns on too few CPUs, which makes every wait longer."
+                    + " Measure again with a CPU for each PE.");
         }
         details.add((dominates ? "" : "Start with " + most.label() + ". ") + advice(most));
         return List.of(new Finding(

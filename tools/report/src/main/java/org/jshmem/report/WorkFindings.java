@@ -67,8 +67,8 @@ final class WorkFindings {
                         + " on average, and a typical PE "
                         + Phrases.number(typical.phase().tasks().count()) + " of "
                         + Phrases.time(nanosPerTask(typical)) + ".",
-                "If tasks differ in length, that does no harm. If they are alike, see what else runs on "
-                        + view.run().hosts().get(slowest.rank()) + "."));
+                "If tasks differ in length, that does no harm. If they are alike, "
+                        + view.adviceOnHostOf(slowest.rank())));
     }
 
     private static long nanosPerTask(PeShare part) {

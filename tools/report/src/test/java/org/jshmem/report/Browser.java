@@ -36,10 +36,10 @@ final class Browser {
         tools.call("Emulation.setFocusEmulationEnabled", Map.of("enabled", true));
     }
 
-    void resize(int width, boolean touch) {
+    void resize(int width, int height, boolean touch) {
         tools.call(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", 1800, "deviceScaleFactor", 1, "mobile", false));
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
         tools.call("Emulation.setTouchEmulationEnabled", Map.of("enabled", touch, "maxTouchPoints", 2));
     }
 

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import org.jshmem.monitoring.profile.CollectivePattern;
 import org.jshmem.monitoring.profile.PeerTraffic;
+import org.jshmem.monitoring.profile.RunConditions;
 import org.jshmem.monitoring.profile.WaitKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -160,6 +161,20 @@ class FindingsTest {
     void findsAHotTarget() throws IOException {
         assertThat(ofTraffic(pe -> pe == 2 ? List.of() : List.of(flow(2, ATOMIC, 1000, 8))))
                 .containsExactly("PE 2 is the target of 100% of one-sided operations");
+    }
+
+    @Test
+    void pointsToRdmaOnlyIfTcpJoinsHostsThatAllHaveADevice() throws IOException {
+        RunConditions device = new RunConditions(true, false, "mlx5_0");
+        RunConditions none = new RunConditions(true, false, "");
+        MadeUpRun twoHosts = new MadeUpRun(4, pe -> "node" + pe / 2).phase("main", _ -> List.of(), _ -> 1);
+        MadeUpRun oneHost = new MadeUpRun(4, _ -> "node").phase("main", _ -> List.of(), _ -> 1);
+
+        assertThat(summaryOf(twoHosts.under(_ -> device)))
+                .contains("over TCP, although each has an RDMA device", "node0 has mlx5_0", "-Dspml=shm,ofi");
+        assertThat(summaryOf(twoHosts.under(pe -> pe < 2 ? device : none))).doesNotContain("RDMA");
+        assertThat(summaryOf(twoHosts.under(_ -> device).over("ofi"))).doesNotContain("RDMA");
+        assertThat(summaryOf(oneHost.under(_ -> device))).doesNotContain("RDMA");
     }
 
     @Test

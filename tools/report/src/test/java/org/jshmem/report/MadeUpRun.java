@@ -35,6 +35,7 @@ final class MadeUpRun {
 
     private final List<String> hosts;
     private final List<IntFunction<PhaseProfile>> phases = new ArrayList<>();
+    private String network = "tcp";
     private IntFunction<EarlyEnd> earlyEnds;
     private IntFunction<RunConditions> conditions = _ -> new RunConditions(true, false, "");
 
@@ -89,6 +90,11 @@ final class MadeUpRun {
         return this;
     }
 
+    MadeUpRun over(String transport) {
+        network = transport;
+        return this;
+    }
+
     MadeUpRun under(IntFunction<RunConditions> conditions) {
         this.conditions = conditions;
         return this;
@@ -102,7 +108,7 @@ final class MadeUpRun {
 
     Profile profile(int pe, long job) {
         List<String> transports = IntStream.range(0, hosts.size())
-                .mapToObj(peer -> peer == pe ? "self" : hosts.get(peer).equals(hosts.get(pe)) ? "shm" : "tcp")
+                .mapToObj(peer -> peer == pe ? "self" : hosts.get(peer).equals(hosts.get(pe)) ? "shm" : network)
                 .toList();
         return new Profile(
                 new FileOrigin(job, pe, hosts.size(), 1_800_000_000_000_000L + job),

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jshmem.monitoring.profile.CollectivePattern;
 import org.jshmem.monitoring.profile.EarlyEnd;
+import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.WaitKind;
 import org.jshmem.report.Browser.Point;
 import org.junit.jupiter.api.AfterAll;
@@ -23,6 +24,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class PageTest {
@@ -48,7 +52,7 @@ class PageTest {
 
     @BeforeEach
     void useADesktop() {
-        browser.resize(1320, false);
+        browser.resize(1320, 1800, false);
     }
 
     private String addressOf(RecordedRun run) {
@@ -226,7 +230,7 @@ class PageTest {
 
     @Test
     void fingersReadAndZoomTheMapOnAPhone() throws IOException {
-        browser.resize(420, true);
+        browser.resize(420, 2400, true);
         open(ringOf16());
         assertThat(overflow()).isZero();
 
@@ -286,6 +290,114 @@ class PageTest {
                 .doesNotContain("work");
         assertThat(browser.rows("pes").get(0)).startsWith("0 | node | not in a wait or collective |");
         assertThat(browser.rows("pes").get(2)).startsWith("2 | node | in barrier (waited 890 ms) |");
+    }
+
+    /** PE 2 is slow in a loop that only the others have compiled. */
+    private static MadeUpRun everyKindOfWork(String phase) {
+        return new MadeUpRun(4, pe -> "node" + pe / 2 + ".cluster.example.org")
+                .phase(
+                        "main",
+                        pe -> new MadeUpPhase()
+                                .flow(pe ^ 1, OperationKind.HALO, 100, 800)
+                                .flow(pe ^ 2, OperationKind.HANDLED_MESSAGE, 115_000, 4)
+                                .flow(pe ^ 2, OperationKind.INTERNAL, 80, 6000)
+                                .halos(pe == 2 ? 0 : 600)
+                                .loop(
+                                        HOST,
+                                        200_000_000,
+                                        pe == 2 ? 700 : 100,
+                                        pe == 2 ? "not compiled: " + PHASE : MadeUpPhase.COMPILED)
+                                .drains(50)
+                                .handler(115_000, 23)
+                                .calls("Solver.solve", 1, 20, 10, 80))
+                .phase(
+                        phase,
+                        pe -> new MadeUpPhase()
+                                .tasks(pe == 3 ? 0 : 45, pe == 3 ? 0 : 900, 100)
+                                .flow(0, PUT, pe == 1 ? 1 : 0, 8));
+    }
+
+    @Test
+    void showsHalosDrainsLoopsSolvesAndTasksUnderTheirOwnNames() throws IOException {
+        open(everyKindOfWork("farm"));
+
+        assertThat(browser.text("#wait-legend"))
+                .isEqualTo(
+                        "Waiting: Halos Drains Solves Task farms Working: Point loops Handlers Solves Tasks Other code");
+        assertThat(browser.tipAt(browser.middleOf("#waits .column")))
+                .contains("Halos: 600 ms", "Working in handlers: 23 ms");
+        assertThat(browser.rows("loops"))
+                .containsExactly("Loop at " + HOST + " | 250 ms | On 3 of 4 PEs: " + PHASE
+                        + " | 700 ms (PE 2) | 800,000,000 | 1.3 ns");
+        assertThat(browser.rows("handlers"))
+                .containsExactly("Handler of mailbox 1 of Visit | 23 ms | 23 ms (PE 0) | 460,000 | 200 ns");
+        assertThat(browser.rows("tasks"))
+                .contains(
+                        "0 | node0.cluster.example.org | 45 | 20 ms | 900 ms | 100 ms (10%)",
+                        "3 | node1.cluster.example.org | 0 | – | 0 ns | 100 ms (100%)");
+
+        browser.choose("phase", "farm");
+        assertThat(browser.text("#loop-card") + browser.text("#handler-card")).isEmpty();
+    }
+
+    @Test
+    void opensOnAllTrafficAndCountsEachMessageOnce() throws IOException {
+        open(everyKindOfWork("farm"));
+
+        assertThat(browser.chosen("kind")).isEqualTo("All traffic");
+        assertThat(browser.text("#tiles"))
+                .contains("MESSAGES 460,401 mailbox messages: 460,000, halos: 400, puts: 1", "2,160,008 bytes");
+        browser.choose("kind", "The library's transfers");
+        assertThat(browser.text("#tiles")).contains("MESSAGES 320 the library's transfers");
+    }
+
+    @Test
+    void allTrafficOfRelease110IncludesItsMailboxes() {
+        browser.open(addressOf(RecordedRun.read(RunFiles.find(Path.of("src/test/fixtures/1.1.0/mail")))));
+
+        assertThat(browser.text("#tiles")).contains("the library's transfers: 132", "53 KiB");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1320,600", "1320,320", "360,600"})
+    void theKeyboardsCursorStaysInALowWindow(int width, int height) throws IOException {
+        browser.resize(width, height, false);
+        open(new MadeUpRun(64, _ -> "node").phase("main", pe -> List.of(flow(pe ^ 1, PUT, 1, 8)), _ -> 5));
+
+        browser.tabTo("waits");
+        assertThat(browser.eval("isInSight(document.querySelector('#waits .current'))")
+                        .asBoolean())
+                .isTrue();
+        browser.tabTo("map");
+        for (String key :
+                "Home PageDown PageDown PageDown PageDown End + PageUp PageUp PageUp PageUp Escape".split(" ")) {
+            assertThat(browser.eval("nextFrame().then(cursorIsInSight)").asBoolean())
+                    .as("before " + key)
+                    .isTrue();
+            browser.press(key);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {360, 700, 1320})
+    void aRowKeepsItsNameAndItsTimeInSight(int width) throws IOException {
+        browser.resize(width, 600, false);
+        open(everyKindOfWork("A_phase_with_a_name_that_goes_on_and_on_".repeat(3) + " and then some more"));
+
+        assertThat(overflow()).isZero();
+        for (String table : List.of("loops", "handlers", "tasks", "pes", "collectives", "phases")) {
+            String last = "[...byId('" + table + "').rows].at(-1)";
+            browser.eval(last + ".cells[0].scrollIntoView({block: 'center'})");
+            if (!table.equals("tasks") && !table.equals("pes")) {
+                assertThat(browser.eval("isInSight(" + last + ".cells[1])").asBoolean())
+                        .as("the time in " + table)
+                        .isTrue();
+            }
+            browser.eval("byId('" + table + "').parentElement.scrollLeft = 10000");
+            assertThat(browser.eval("isInSight(" + last + ".cells[0])").asBoolean())
+                    .as("the name in " + table)
+                    .isTrue();
+        }
     }
 
     @Test

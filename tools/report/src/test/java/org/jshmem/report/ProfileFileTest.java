@@ -10,11 +10,13 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.text.TextFile;
+import org.jshmem.monitoring.profile.EarlyEnd;
 import org.jshmem.monitoring.profile.OpenMpiFormat;
 import org.jshmem.monitoring.profile.OperationKind;
 import org.jshmem.monitoring.profile.Profile;
 import org.jshmem.monitoring.profile.ProfileReader;
 import org.jshmem.monitoring.profile.ProfileWriter;
+import org.jshmem.monitoring.profile.RunConditions;
 import org.junit.jupiter.api.Test;
 
 class ProfileFileTest {
@@ -27,6 +29,16 @@ class ProfileFileTest {
                         phase,
                         _ -> List.of(flow(1, OperationKind.GET, 3, 24), flow(4, OperationKind.PUT, 1, 1L << 40)),
                         _ -> 7)
+                .phase(
+                        "work",
+                        _ -> new MadeUpPhase()
+                                .flow(1, OperationKind.HALO, 2, 80)
+                                .flow(3, OperationKind.HANDLED_MESSAGE, 7, 12)
+                                .calls("Solver.solve", 1, 30, 20, 10)
+                                .loop(phase, 100, 5, host)
+                                .handler(7, 3))
+                .under(_ -> new RunConditions(true, true, host))
+                .endedEarly(_ -> new EarlyEnd("time is up", false, phase, "world", 9, true, List.of(phase, "drain")))
                 .profile(2, -1);
     }
 

@@ -61,6 +61,39 @@ class ReleasedFilesTest {
                 .hasSize(33);
     }
 
+    /** The folder "reported" holds what that release made of its own files. */
+    @Test
+    void opensGridsAndMailboxesOfRelease110(@TempDir Path out) throws IOException {
+        Path folder = Path.of("src/test/fixtures/1.1.0");
+        RecordedRun run = RecordedRun.read(RunFiles.find(folder.resolve("mail")));
+        Report report = Report.write(run, EnumSet.allOf(Report.ReportFormat.class), out);
+
+        assertThat(report.warnings()).isEmpty();
+        for (String name : List.of("traffic.csv", "sizes.csv", "waits.csv", "collectives.csv", "perfetto.json")) {
+            assertThat(out.resolve("mail." + name)).hasSameTextualContentAs(folder.resolve("reported/mail." + name));
+        }
+        assertThat(folder.resolve("mail.2.prof"))
+                .hasContent(OpenMpiFormat.format(run.profiles().get(2)));
+        // PE 2 slept in its handler, which that release could not tell from waiting.
+        assertThat(report.summary())
+                .containsPattern("drains +3.0 s \\(91%\\)")
+                .containsPattern("total +3.1 s \\(93%\\)")
+                .contains("counted the handlers' work as waiting")
+                .doesNotContain("keep", "Working");
+    }
+
+    @Test
+    void opensAnUnfinishedJobOfRelease110() {
+        RecordedRun run = RecordedRun.read(RunFiles.find(Path.of("src/test/fixtures/1.1.0/hung")));
+
+        assertThat(TextSummary.of(run))
+                .contains(
+                        "The reason: PE 2 called globalExit(3).",
+                        "PE 0 was in waitUntil (waited 3.0 s).",
+                        "PE 1 was in barrier (waited 3.0 s).",
+                        "PE 2 was the one that ended the job.");
+    }
+
     /** A later format need keep only its magic and its version. */
     @Test
     void refusesALaterFormatByItsVersionAlone(@TempDir Path folder) throws IOException {

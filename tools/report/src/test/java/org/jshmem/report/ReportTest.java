@@ -38,6 +38,31 @@ class ReportTest {
     }
 
     @Test
+    void movesARunWithItsReportsInPlaceOfTheOneBefore() throws IOException {
+        Path earlier = folder.resolve("earlier");
+        for (int pes : new int[] {3, 2}) {
+            ring(pes, "node", "main").write(folder.resolve("run"), pes);
+            report();
+            Files.writeString(folder.resolve("run.txt"), "The user's own");
+            Report.moveRun("run", folder, earlier);
+        }
+        Report.moveRun("run", folder, earlier);
+
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("run.txt", "earlier");
+        assertThat(earlier.toFile().list())
+                .contains("run.html", "run.time.csv", "run.1.prof")
+                .doesNotContain("run.2.jprof");
+    }
+
+    @Test
+    void warnsOfAnOlderReportThatItHasNoDataToReplace() throws IOException {
+        ring(3, "node", "main").write(folder.resolve("run"), 1);
+        Files.writeString(folder.resolve("run.perfetto.json"), "{}");
+
+        assertThat(report().warnings()).singleElement().asString().contains("run.perfetto.json", "earlier run");
+    }
+
+    @Test
     void writesASummaryAndTables() throws IOException {
         ring(3, "node", "main").write(folder.resolve("run"), 1);
 

@@ -104,6 +104,58 @@ class UnfinishedJobTest {
     }
 
     @Test
+    void namesLoopsHandlersSolvesAndTasks() throws IOException {
+        String loop = "the loop at Heat.java:9";
+        allWaitForPe0(5)
+                .endedEarly(pe -> switch (pe) {
+                    case 0 ->
+                        new EarlyEnd(
+                                REASON,
+                                false,
+                                "halos",
+                                "world",
+                                700 * MILLIS,
+                                false,
+                                List.of("PointLoop.forEach", loop));
+                    case 1 ->
+                        new EarlyEnd(REASON, false, "PointLoop.forEach", "world", 700 * MILLIS, true, List.of(loop));
+                    case 2 -> new EarlyEnd(REASON, false, "Solver.solve", "team 2-3", 700 * MILLIS, false, List.of());
+                    case 3 ->
+                        new EarlyEnd(REASON, false, "lock", "world", 700 * MILLIS, false, List.of("Tasks.reduce"));
+                    default -> new EarlyEnd(REASON, true, "Tasks.reduce", "world", 700 * MILLIS, true, List.of());
+                })
+                .write(folder.resolve("run"), 1);
+
+        assertThat(summary()).endsWith("""
+                    PE 0 was waiting for halos in the loop at Heat.java:9 (waited 700 ms).
+                    PE 1 was working in the loop at Heat.java:9.
+                    PE 2 was waiting in Solver.solve on team 2-3 (waited 700 ms).
+                    PE 3 was in lock in Tasks.reduce (waited 700 ms).
+                    PE 4 was the one that ended the job.
+                """);
+    }
+
+    @Test
+    void theTraceOfAKilledPeNamesThemToo() throws IOException {
+        TraceWriter inHandler = trace(0, 3);
+        inHandler.append(EventCategory.COLLECTIVE, "drain", "world", -1, 0, 5, TraceEvent.BEGUN);
+        inHandler.append(EventCategory.WORK, "the handler of mailbox 1 of Visit", "", -1, 0, 6, TraceEvent.BEGUN);
+        TraceWriter inLoop = trace(1, 3);
+        inLoop.append(EventCategory.WORK, "the loop at Heat.java:9", "", -1, 0, 5, TraceEvent.BEGUN);
+        inLoop.append(EventCategory.COLLECTIVE, "PointLoop.forEach", "world", -1, 0, 6, TraceEvent.BEGUN);
+        inLoop.append(EventCategory.WAIT, "halos", "", -1, 0, 7, TraceEvent.BEGUN);
+        TraceWriter inSolve = trace(2, 3);
+        inSolve.append(EventCategory.COLLECTIVE, "Solver.solve", "world", -1, 0, 5, TraceEvent.BEGUN);
+        inSolve.append(EventCategory.WAIT, "collective", "", -1, 0, 6, TraceEvent.BEGUN);
+
+        assertThat(summary())
+                .contains(
+                        "PE 0 was working in the handler of mailbox 1 of Visit in drain.",
+                        "PE 1 was waiting for halos in the loop at Heat.java:9.",
+                        "PE 2 was waiting in Solver.solve.");
+    }
+
+    @Test
     void tracesAloneTellWhetherItFinished() throws IOException {
         TraceWriter trace = trace(0, 1);
         trace.append(EventCategory.WAIT, "lock", "", -1, 0, 5, TraceEvent.BEGUN);

@@ -29,6 +29,18 @@ function middleOf(selector) {
   return {x: x + width / 2, y: y + height / 2};
 }
 
+/** Whether all of an element's width is in the window, with nothing over its middle. */
+function isInSight(node) {
+  const {left, right, top, height} = node.getBoundingClientRect(), y = top + height / 2;
+  return [left + 2, right - 2].every(x => node.contains(document.elementFromPoint(x, y)));
+}
+
+/** Whether the map's keyboard cursor and its tip are in the window, and not under the filters. */
+function cursorIsInSight() {
+  const {x, y} = trafficCard.map.centreOf(trafficCard.input.cursor), tip = byId("tip").getBoundingClientRect();
+  return document.elementFromPoint(x, y) === byId("map") && tip.height > 0 && tip.top >= 0 && tip.bottom <= innerHeight;
+}
+
 function middleOfCell(row, column) {
   const {x, y} = byId("map").getBoundingClientRect();
   const offset = index => HeatMap.LEAD + (index + .5) * trafficCard.map.cell;

@@ -11,12 +11,12 @@ public enum OperationKind {
     FETCHING_ATOMIC_NBI("non-blocking fetching atomics"),
     /** The logical volume of collectives, whatever their algorithm. */
     COLLECTIVE("collectives"),
-    /** What the library itself sends, to carry out collectives, mailboxes and locks. */
-    INTERNAL("the library's transfers"),
     /** The edges of grids and vectors, sent to neighbours: one for each neighbour and exchange. */
     HALO("halos"),
     /** A mailbox's messages. They count where they are handled, so their peer is the PE that sent them. */
-    HANDLED_MESSAGE("mailbox messages");
+    HANDLED_MESSAGE("mailbox messages"),
+    /** What the library itself sends, to carry out collectives, mailboxes and locks. */
+    INTERNAL("the library's transfers");
 
     private final String label;
 
