@@ -37,10 +37,9 @@ public final class HeapSpan {
         if (!HeapSpan.class.getModule().isNativeAccessEnabled()) {
             return null;
         }
-        ArrayRange range = Objects.requireNonNull(lookup).apply(array);
         MemorySegment[] parts = new MemorySegment[pes];
         for (int pe = 0; pe < pes; pe++) {
-            MemorySegment part = range.mappedOn(pe);
+            MemorySegment part = partOn(array, pe);
             // The span has its parts' scope, so that it throws and does not crash once they are unmapped.
             if (part == null || (pe > 0 && !part.scope().equals(parts[0].scope()))) {
                 return null;
@@ -55,6 +54,11 @@ public final class HeapSpan {
                 Arrays.stream(parts)
                         .mapToLong(part -> part.address() - first.address())
                         .toArray());
+    }
+
+    /** The array's elements on one PE. Null if its heap is not mapped here, or if monitoring counts accesses. */
+    public static @Nullable MemorySegment partOn(SymmetricArray array, int pe) {
+        return Objects.requireNonNull(lookup).apply(array).mappedOn(pe);
     }
 
     /** Gives the segment with its exact class known to the JIT, which the JDK's shared type profiles do not tell. */

@@ -24,6 +24,7 @@ import org.jshmem.SymmetricLongArray;
  */
 abstract class AddExchange<V> {
     static final int CACHE_LINE = 64;
+    static final int LINE_LONGS = CACHE_LINE / Long.BYTES;
 
     /** How many of the caller's adds are prefetched and then sorted at a time. */
     static final int SORT_RUN = 4096;

@@ -9,6 +9,7 @@ import org.jshmem.memheap.PeHeap;
 import org.jshmem.net.SocketIo;
 import org.jshmem.spml.AtomicOp;
 import org.jshmem.spml.LocalBuffers;
+import org.jshmem.spml.ScatteredReads;
 import org.jshmem.spml.WordAccess;
 
 /**
@@ -249,11 +250,7 @@ final class FrameReceiver {
         int width = FrameLayout.width(head);
         long[] values = replies.values();
         LocalBuffers.write(in.memory, in.head + FrameLayout.HEADER, values, 0, (long) count * Long.BYTES);
-        long offset = elements(head, 1, values, count);
-        WordAccess.prefetch(memory, offset, width, INDEX_LIMIT, values, 0, count);
-        for (int i = 0; i < count; i++) {
-            values[i] = WordAccess.load(memory, offset + values[i] * width, width);
-        }
+        ScatteredReads.load(memory, elements(head, 1, values, count), width, values, count);
         replies.addValues(width, count);
     }
 
