@@ -11,13 +11,15 @@ import org.jshmem.SymmetricLongArray;
 import org.jshmem.benchmarks.LoopTimer;
 
 /**
- * The least that Java can take for {@code getAll}, {@code addAll} and {@code accumulate} on the large table: plain loops
- * over one segment of shared memory, with no owners to find and nothing to send. It reports nothing unless all PEs share
- * memory.
+ * The least that Java can take for {@code getAll} and {@code addAll} on the large table, and for a mailbox's histogram:
+ * plain loops that find no owner and send nothing. It reports nothing unless all PEs share memory.
  */
 final class BareTableLoops {
     private static final VarHandle CELL = JAVA_LONG.varHandle();
     private static final int BATCH = 256;
+
+    /** As in kernels.c. */
+    private static final int OWNER_BATCH = 8192;
 
     private BareTableLoops() {}
 
@@ -55,30 +57,35 @@ final class BareTableLoops {
                                 .toArray()),
                 "gather-bare");
         memory.free();
-        scatter(timer);
+        histogram(timer);
     }
 
-    /** Only the owner's half of the work: each PE adds to cells of its own. */
-    private static void scatter(LoopTimer timer) {
-        SymmetricLongArray memory = timer.shmem().mallocLong(ArrayPrograms.LARGE.cellsPerPe());
-        MemorySegment table = memory.localSegment();
-        long[] wanted = Arrays.stream(ArrayPrograms.LARGE.indices(timer))
-                .map(i -> i % memory.length())
-                .toArray();
+    /** Sorts the updates into a batch for each owner, and counts each full batch itself. */
+    private static void histogram(LoopTimer timer) {
+        long[] wanted = RandomCells.pick(timer.shmem(), timer.scaled(RandomCells.ITEMS));
+        long[][] batches = new long[timer.shmem().nPes()][OWNER_BATCH];
+        int[] filled = new int[batches.length];
+        long[] table = new long[RandomCells.CELLS_PER_PE];
         long[] added = {0};
 
-        timer.report("scatter-bare", 0, timer.measure(wanted.length, n -> {
-            increment(table, wanted, (int) n);
+        timer.report("histogram-bare", 0, timer.measure(wanted.length, n -> {
+            for (int i = 0; i < (int) n; i++) {
+                int pe = (int) (wanted[i] & 0xffff);
+                batches[pe][filled[pe]] = wanted[i] >> 16;
+                if (++filled[pe] == OWNER_BATCH) {
+                    count(table, batches[pe]);
+                    filled[pe] = 0;
+                }
+            }
             added[0] += n;
         }));
 
-        LoopTimer.require(Arrays.stream(table.toArray(JAVA_LONG)).sum() == added[0], "scatter-bare");
-        memory.free();
+        LoopTimer.require(Arrays.stream(table).sum() + Arrays.stream(filled).sum() == added[0], "histogram-bare");
     }
 
-    private static void increment(MemorySegment table, long[] indices, int count) {
-        for (int k = 0; k < count; k++) {
-            table.setAtIndex(JAVA_LONG, indices[k], table.getAtIndex(JAVA_LONG, indices[k]) + 1);
+    private static void count(long[] table, long[] cells) {
+        for (long cell : cells) {
+            table[(int) cell]++;
         }
     }
 

@@ -9,14 +9,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One measurement over one transport: our median, and that of the rival whose median is best. */
 record ComparisonRow(MeasuredRun ours, MeasuredRun rival, int runs) {
     private static final String US = "JSHMEM";
 
-    /** The rows for which both sides have a figure, in the order of their first runs. */
+    /** Ends the name of a plain Java loop that shows a row's limit. It is set against the rival of that row. */
+    private static final String BARE = "-bare";
+
+    /** The rows for which both sides have a figure, in the order of their first runs. A bare loop follows its row. */
     static List<ComparisonRow> of(List<MeasuredRun> runs) {
-        return group(runs, run -> List.of(run.section(), run.transport(), run.name())).stream()
+        return group(
+                        runs,
+                        run -> List.of(
+                                run.section(), run.transport(), run.name().replace(BARE, "")))
+                .stream()
+                .flatMap(related -> Stream.of(false, true)
+                        .map(bare -> related.stream()
+                                .filter(run ->
+                                        !run.system().equals(US) || run.name().endsWith(BARE) == bare)
+                                .toList()))
                 .flatMap(same -> compare(same).stream())
                 .toList();
     }
@@ -35,6 +48,10 @@ record ComparisonRow(MeasuredRun ours, MeasuredRun rival, int runs) {
     /** Whether it belongs to the size sweep, whose names are like put/4096. */
     boolean isSize() {
         return ours.name().contains("/");
+    }
+
+    boolean isBare() {
+        return ours.name().endsWith(BARE);
     }
 
     private static Optional<ComparisonRow> compare(List<MeasuredRun> same) {

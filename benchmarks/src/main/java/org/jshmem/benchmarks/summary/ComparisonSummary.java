@@ -46,7 +46,8 @@ public final class ComparisonSummary implements Runnable {
         Files.writeString(folder.resolve("summary.tsv"), ComparisonTables.tsv(rows));
         Files.writeString(folder.resolve("summary.md"), markdown);
         List<ComparisonRow> sizes = rows.stream().filter(ComparisonRow::isSize).toList();
-        List<ComparisonRow> others = rows.stream().filter(row -> !row.isSize()).toList();
+        List<ComparisonRow> others =
+                rows.stream().filter(row -> !row.isSize() && !row.isBare()).toList();
         if (!others.isEmpty()) {
             Files.writeString(folder.resolve("speedups.svg"), SpeedupPlot.of(others));
         }

@@ -51,6 +51,19 @@ class ComparisonSummaryTest {
     }
 
     @Test
+    void aBareLoopFollowsItsRowAndHasItsRival() throws IOException {
+        String runs = """
+                a,shm,JSHMEM,gather,8,ms
+                a,shm,JSHMEM,heat,1,ms
+                a,shm,JSHMEM,gather-bare,2,ms
+                a,shm,Old,gather,4,ms
+                a,shm,Old,heat,1,ms
+                """;
+        assertThat(ComparisonTables.markdown(rows(runs)))
+                .contains("| gather | ms | 8 | 4 | 0.5x | | | |\n| gather-bare | ms | 2 | 4 | 2x | | | |\n| heat |");
+    }
+
+    @Test
     void aTableNamesItsRivalWithoutAVersion() throws IOException {
         String runs = """
                 a,tcp,JSHMEM,get8,2,ms
