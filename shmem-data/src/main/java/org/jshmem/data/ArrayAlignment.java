@@ -32,16 +32,32 @@ final class ArrayAlignment {
                         Linker.Option.critical(true));
     }
 
-    private ArrayAlignment() {}
+    /** The collector seldom moves a large array. */
+    private static final int USES_PER_CALL = 16;
+
+    private final MemorySegment array;
+    private int bytesBeforeLine;
+    private int uses;
+
+    ArrayAlignment(MemorySegment array) {
+        this.array = array;
+    }
 
     static boolean isWorthFinding(int arrayLength) {
         return IS_KNOWN && arrayLength >= SHORTEST_ARRAY;
     }
 
-    /** How many bytes of an array come before the first cache line that starts in it. */
-    static int bytesBeforeLine(MemorySegment array) {
+    /** How many bytes of the array lately came before the first cache line that starts in it. */
+    int bytesBeforeLine() {
+        if (uses++ % USES_PER_CALL == 0) {
+            bytesBeforeLine = Math.floorMod(-address(), LINE_BYTES);
+        }
+        return bytesBeforeLine;
+    }
+
+    private long address() {
         try {
-            return Math.floorMod(-(long) MemsetCall.MEMSET.invokeExact(array, 0, 0L), LINE_BYTES);
+            return (long) MemsetCall.MEMSET.invokeExact(array, 0, 0L);
         } catch (Throwable e) {
             throw new IllegalStateException("cannot call memset", e);
         }

@@ -585,7 +585,7 @@ public abstract sealed class Grid implements Checkpoint.Distributed permits Doub
         Objects.requireNonNull(function, "function");
         requireOperand("combine", "x", x);
         pointsWritten();
-        loopRunner().sweep.runAlone(new CombineBody(this, x, function), layout.tile);
+        loopRunner().sweep.runAlone(new CombineBody(this, x, function));
     }
 
     final double sumProducts(Grid x) {

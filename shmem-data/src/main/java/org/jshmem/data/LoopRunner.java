@@ -3,7 +3,6 @@ package org.jshmem.data;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jshmem.ReduceOp;
 import org.jshmem.ShmemException;
 import org.jshmem.Team;
 import org.jshmem.box.IndexBox;
@@ -50,6 +49,7 @@ final class LoopRunner {
                 int blocked = left == steps ? 0 : blocking.runSome(loop, left);
                 if (blocked == 0) {
                     rethrow(runOnce(body, left == steps));
+                    sweep.unbind();
                     loop.swap();
                 }
                 left -= Math.max(1, blocked);
@@ -88,9 +88,9 @@ final class LoopRunner {
         for (Grid swapped : loop.swaps) {
             swapped.checkLive();
         }
+        sweep.begin(loop, reduction, body);
         this.loop = loop;
         this.reduction = reduction;
-        sweep.begin(loop, reduction, body);
     }
 
     private long pointsInRun() {
@@ -105,14 +105,14 @@ final class LoopRunner {
     /** Returns what the body has thrown, which must wait until the other PEs have been served. */
     private @Nullable Throwable runOnce(Object body, boolean mayBeInterrupted) {
         if (loop.halos.length == 0) {
-            sweep.clearResult();
+            sweep.results.clear(reduction);
             return run(domain.layout.tile);
         }
         TileSplit split = domain.layout.split(loop.radius());
         Throwable thrown = null;
         try (HaloExchange halos = startExchange()) {
             if (!halos.isResumed() || interruptedBody != body.getClass()) {
-                sweep.clearResult();
+                sweep.results.clear(reduction);
                 thrown = run(split.interior());
             }
             // A loop with a colour may have changed the points that a second try would copy into the halo.
@@ -143,16 +143,14 @@ final class LoopRunner {
     /** A PE whose formula has thrown gives NaN, so the PEs need to vote only on that result. */
     private double reduceAcrossPes(@Nullable Throwable thrown) {
         if (thrown != null) {
-            sweep.spoilResult();
+            sweep.results.addNan();
         }
         try (CompoundCall call = reductionCall().open()) {
             if (thrown != null || sweep.hasSetPoints() || loop.halos.length > 0) {
                 // Calling again would not be the same as going on.
                 call.ignoreInterrupts();
             }
-            double result = reduction == PointReduction.SUM
-                    ? team.sum(sweep.sum())
-                    : team.reduce(reduction == PointReduction.MIN ? ReduceOp.MIN : ReduceOp.MAX, sweep.extreme());
+            double result = sweep.results.reduceOver(team);
             String failure = Double.isNaN(result)
                     ? call.firstFailure(thrown == null ? null : "PE " + team.myPe() + " threw " + thrown)
                     : null;

@@ -6,6 +6,7 @@ import org.jshmem.Team;
 import org.jshmem.internal.PeServices;
 import org.jshmem.loops.CompileOptions;
 import org.jshmem.loops.LoopForm;
+import org.jshmem.loops.LoopResult;
 import org.jshmem.loops.LoopSettings;
 import org.jshmem.loops.LoopSettings.CompileMode;
 import org.jshmem.loops.LoopSite;
@@ -13,13 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What all point loops of one PE share: how they are compiled, and the list of them that a setting asks for. */
 final class PeLoops {
-    /** By whether the body is a formula, whether the grid has three dimensions, and whether there is a colour. */
-    private static final LoopForm[] FORMS = new LoopForm[8];
+    /** By the result, whether the grid has three dimensions, and whether there is a colour. */
+    private static final LoopForm[] FORMS = new LoopForm[4 * LoopResult.values().length];
 
     static {
         for (int n = 0; n < FORMS.length; n++) {
-            Class<?> body = (n & 4) == 0 ? PointLoop.Body.class : PointLoop.Formula.class;
-            FORMS[n] = new LoopForm(body.getMethods()[0], Grid.class, (n & 2) == 0 ? 2 : 3, (n & 1) != 0);
+            LoopResult result = LoopResult.values()[n / 4];
+            Class<?> body = result == LoopResult.NONE ? PointLoop.Body.class : PointLoop.Formula.class;
+            FORMS[n] = new LoopForm(body.getMethods()[0], Grid.class, (n & 2) == 0 ? 2 : 3, (n & 1) != 0, result);
         }
     }
 
@@ -46,8 +48,9 @@ final class PeLoops {
         return new PeServices(team).shared(PeLoops.class, PeLoops::new);
     }
 
+    @SuppressWarnings("EnumOrdinal")
     static LoopForm form(PointReduction reduction, int dimensions, boolean coloured) {
-        return FORMS[(reduction == PointReduction.NONE ? 0 : 4) + (dimensions == 2 ? 0 : 2) + (coloured ? 1 : 0)];
+        return FORMS[4 * reduction.needs.ordinal() + (dimensions == 2 ? 0 : 2) + (coloured ? 1 : 0)];
     }
 
     boolean alwaysCompiles() {

@@ -13,11 +13,15 @@ final class StencilOperations {
         try (HaloExchange halos = source.calls.startExchange(HaloMethod.APPLY, stencil, dest)) {
             dest.pointsWritten();
             TileSweep sweep = source.loopRunner().sweep;
-            WholeGridBody body = source.stencilBody(stencil, dest, false);
-            sweep.runAlone(body, split.interior());
-            halos.finish();
-            for (int n = 0; n < split.edges().size(); n++) {
-                sweep.runAlone(body, split.edges().get(n));
+            sweep.begin(source.stencilBody(stencil, dest, false));
+            try {
+                sweep.run(split.interior());
+                halos.finish();
+                for (int n = 0; n < split.edges().size(); n++) {
+                    sweep.run(split.edges().get(n));
+                }
+            } finally {
+                sweep.end();
             }
         }
     }
@@ -28,7 +32,7 @@ final class StencilOperations {
         try (HaloExchange halos = source.calls.startExchange(HaloMethod.APPLY_ADD, stencil, dest)) {
             halos.finish();
             dest.pointsWritten();
-            source.loopRunner().sweep.runAlone(source.stencilBody(stencil, dest, true), source.layout.tile);
+            source.loopRunner().sweep.runAlone(source.stencilBody(stencil, dest, true));
         }
     }
 

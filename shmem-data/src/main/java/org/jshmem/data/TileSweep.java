@@ -1,7 +1,6 @@
 package org.jshmem.data;
 
 import java.util.Objects;
-import org.jshmem.ExactSum;
 import org.jshmem.box.IndexBox;
 import org.jshmem.loops.LoopRun;
 import org.jshmem.loops.LoopSite;
@@ -21,6 +20,8 @@ final class TileSweep implements LoopRun {
     /** Fewer points than this are done before compiled code has been given its values. */
     private static final int FEW_POINTS = 256;
 
+    final FormulaResults results = new FormulaResults();
+
     private final Grid domain;
     private final GridPoint point;
     private final PeLoops peLoops;
@@ -34,11 +35,11 @@ final class TileSweep implements LoopRun {
     private long pointsToCome;
     private @Nullable Runnable endTiming;
 
-    private @Nullable ExactSum sum;
-    private double extreme;
+    /** The compiled body with this run's arrays and values, once a part of the tile has had it. */
+    private @Nullable BoundLoop bound;
 
     /** The results of a plain formula for a part of a row. */
-    private double[] results = {};
+    private double[] rowResults = {};
 
     TileSweep(Grid domain) {
         this.domain = domain;
@@ -49,6 +50,11 @@ final class TileSweep implements LoopRun {
 
     /** The body is a {@link PointLoop.Formula} if there is a reduction, and otherwise a {@link PointLoop.Body}. */
     void begin(PointLoop loop, PointReduction reduction, Object body) {
+        if (this.body != null) {
+            throw new IllegalStateException(
+                    "a loop over " + domain.describe()
+                            + " cannot start while another waits for its halos, as in a mailbox's handler or on a second thread");
+        }
         boolean coloured = loop.colour != PointLoop.NO_COLOUR;
         Object code = body instanceof WholeGridBody own ? own.code() : body;
         this.loop = loop;
@@ -73,11 +79,20 @@ final class TileSweep implements LoopRun {
         }
     }
 
+    /** After a run, the next may have other arrays and captured values. */
+    void unbind() {
+        if (bound != null) {
+            bound.release();
+            bound = null;
+        }
+    }
+
     void end() {
         if (endTiming != null) {
             endTiming.run();
             endTiming = null;
         }
+        unbind();
         for (Grid grid : loop.halos) {
             grid.halosFor = null;
         }
@@ -88,12 +103,17 @@ final class TileSweep implements LoopRun {
         plainRows = null;
     }
 
-    /** Runs one of the grid's own operations on a part of the tile. */
-    void runAlone(WholeGridBody body, IndexBox part) {
+    /** Begins one of the grid's own operations. */
+    void begin(WholeGridBody body) {
         begin(domain.points(), PointReduction.NONE, body);
+        time(domain.layout.tile.size());
+    }
+
+    /** Runs one of the grid's own operations on the whole tile. */
+    void runAlone(WholeGridBody body) {
+        begin(body);
         try {
-            time(part.size());
-            run(part);
+            run(domain.layout.tile);
         } finally {
             end();
         }
@@ -122,28 +142,6 @@ final class TileSweep implements LoopRun {
         boolean staysPlain = (loop.box.size() < FEW_POINTS && !peLoops.alwaysCompiles())
                 || (body instanceof WholeGridBody own && !own.isCompilable());
         return staysPlain ? null : site().bind(this, peLoops.options, pointsToCome);
-    }
-
-    void clearResult() {
-        extreme = reduction.neutral;
-        if (reduction == PointReduction.SUM) {
-            sum().clear();
-        }
-    }
-
-    void spoilResult() {
-        addResults(new double[] {Double.NaN}, 0, 1);
-    }
-
-    ExactSum sum() {
-        if (sum == null) {
-            sum = new ExactSum();
-        }
-        return sum;
-    }
-
-    double extreme() {
-        return extreme;
     }
 
     boolean hasSetPoints() {
@@ -176,13 +174,7 @@ final class TileSweep implements LoopRun {
 
     @Override
     public void addResults(double[] values, int from, int count) {
-        if (reduction == PointReduction.SUM) {
-            sum().add(values, from, count);
-        } else {
-            extreme = reduction == PointReduction.MIN
-                    ? least(extreme, values, from, count)
-                    : greatest(extreme, values, from, count);
-        }
+        results.add(values, from, count);
     }
 
     @Override
@@ -198,8 +190,8 @@ final class TileSweep implements LoopRun {
             own.runPlain(plain, plane, firstRow, rows, firstColumn, columns);
             return;
         }
-        if (reduction != PointReduction.NONE && results.length < columns) {
-            results = new double[columns];
+        if (reduction != PointReduction.NONE && rowResults.length < columns) {
+            rowResults = new double[columns];
         }
         point.plane = plane;
         int end = firstColumn + columns;
@@ -214,8 +206,8 @@ final class TileSweep implements LoopRun {
                     plain.forEach((PointLoop.Body) body(), point, firstColumn + skipped, count, shift == 1);
                 } else {
                     plain.evaluate(
-                            (PointLoop.Formula) body(), point, firstColumn + skipped, count, shift == 1, results);
-                    addResults(results, 0, count);
+                            (PointLoop.Formula) body(), point, firstColumn + skipped, count, shift == 1, rowResults);
+                    results.add(rowResults, 0, count);
                 }
             }
         } finally {
@@ -287,22 +279,14 @@ final class TileSweep implements LoopRun {
         int bands = Math.ceilDiv(endRow - firstRow, bandRows);
         // What the last sweep touched last is still in the cache.
         boolean backwards = bands > 1 && domain.layout.turnRound();
-        BoundLoop bound = null;
-        try {
-            for (int n = 0; n < bands; n++) {
-                int row = firstRow + (backwards ? bands - 1 - n : n) * bandRows;
-                bound = bound == null ? bind() : bound;
-                runBand(bound, firstPlane, endPlane, row, Math.min(bandRows, endRow - row), firstColumn, columns);
-            }
-        } finally {
-            if (bound != null) {
-                bound.release();
-            }
+        for (int n = 0; n < bands; n++) {
+            int row = firstRow + (backwards ? bands - 1 - n : n) * bandRows;
+            bound = bound == null ? bind() : bound;
+            runBand(firstPlane, endPlane, row, Math.min(bandRows, endRow - row), firstColumn, columns);
         }
     }
 
-    private void runBand(
-            @Nullable BoundLoop bound, int firstPlane, int endPlane, int row, int rows, int column, int columns) {
+    private void runBand(int firstPlane, int endPlane, int row, int rows, int column, int columns) {
         long points = (long) (endPlane - firstPlane) * rows * columns;
         boolean timed = bound != null && site().wantsTimings();
         long start = timed ? System.nanoTime() : 0;
@@ -321,19 +305,5 @@ final class TileSweep implements LoopRun {
 
     private LoopSite site() {
         return Objects.requireNonNull(site);
-    }
-
-    private static double least(double least, double[] values, int from, int count) {
-        for (int n = from; n < from + count; n++) {
-            least = Math.min(least, values[n]);
-        }
-        return least;
-    }
-
-    private static double greatest(double greatest, double[] values, int from, int count) {
-        for (int n = from; n < from + count; n++) {
-            greatest = Math.max(greatest, values[n]);
-        }
-        return greatest;
     }
 }

@@ -10,4 +10,4 @@ import java.lang.reflect.Method;
  * @param gridClass the superclass of the grids, whose methods {@code at} and {@code set} take the point
  * @param coloured whether it runs only on the points of one parity
  */
-public record LoopForm(Method method, Class<?> gridClass, int dimensions, boolean coloured) {}
+public record LoopForm(Method method, Class<?> gridClass, int dimensions, boolean coloured, LoopResult result) {}

@@ -15,7 +15,7 @@ public final class BlockSummer {
     /** A kernel's fixed cost outweighs its gain on fewer values. */
     private static final int MIN_BLOCK = 32;
 
-    private final SumKernel kernel;
+    private SumKernel kernel;
     private final FixedPointSum sum = new FixedPointSum();
 
     /** Single values and the ends of arrays, until they make a block. */
@@ -24,7 +24,7 @@ public final class BlockSummer {
     private int pendingCount;
 
     public BlockSummer() {
-        this(VectorApi.IN_USE ? new VectorSumKernel() : new PlainSumKernel());
+        this(new PlainSumKernel());
     }
 
     BlockSummer(SumKernel kernel) {
@@ -82,6 +82,9 @@ public final class BlockSummer {
     private void addBlock(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count) {
         double nonFinite = sum.nonFinite();
         if (nonFinite == 0) {
+            if (kernel instanceof PlainSumKernel plain && SumKernelWarmUp.isFastFor(count)) {
+                kernel = new VectorSumKernel(plain);
+            }
             kernel.add(x, xIndex, y, yIndex, count, sum);
             return;
         }

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  * growth. That rest goes to the next level. The anchor is the one that served the last block, so one pass is enough.
  */
 final class VectorSumKernel implements SumKernel {
+    /** How many numbers {@link #split} gives, and about how many operations it makes for each vector. */
+    static final int RESULTS = 5;
+
+    static final int OPERATIONS = 20;
+
     private static final VectorSpecies<Double> DOUBLES = DoubleVector.SPECIES_PREFERRED.length() > BLOCK_STEP
             ? DoubleVector.SPECIES_512
             : DoubleVector.SPECIES_PREFERRED;
@@ -40,14 +45,23 @@ final class VectorSumKernel implements SumKernel {
     /** After a block that did not fit, up to this many go straight to the plain kernel, so that few tries are wasted. */
     private static final int MAX_PAUSE = 127;
 
-    private final PlainSumKernel plain = new PlainSumKernel();
+    private final PlainSumKernel plain;
 
     /** Each level's growth, then the summed magnitudes of the values, and of what the last level left. */
-    private final double[] results = new double[5];
+    private final double[] results = new double[RESULTS];
 
     private int exponent = Double.MAX_EXPONENT + HEADROOM;
     private int pause;
     private int blocksUntilTry;
+
+    /** Takes over what a plain kernel holds back. */
+    VectorSumKernel(PlainSumKernel plain) {
+        this.plain = plain;
+    }
+
+    static int lanes() {
+        return DOUBLES.length();
+    }
 
     @Override
     public void add(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, FixedPointSum sum) {
@@ -98,8 +112,12 @@ final class VectorSumKernel implements SumKernel {
      * be boxed. And it is too long to be inlined, which would have the JIT compile it again for each caller. It views no vector as longs,
      * which is very slow until it is compiled.
      */
-    private static void split(
+    static void split(
             double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, int exponent, double[] results) {
+        // The warm-up's many calls return here.
+        if (count == 0) {
+            return;
+        }
         DoubleVector high = DoubleVector.broadcast(DOUBLES, anchor(exponent, 0));
         DoubleVector middle = DoubleVector.broadcast(DOUBLES, anchor(exponent, 1));
         DoubleVector low = DoubleVector.broadcast(DOUBLES, anchor(exponent, 2));

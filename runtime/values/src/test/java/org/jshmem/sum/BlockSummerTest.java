@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the plain and the vector kernel to the bits that BigDecimal gives. */
 class BlockSummerTest {
     private static void assertSum(double expected, Consumer<BlockSummer> adds) {
-        for (SumKernel kernel : List.of(new PlainSumKernel(), new VectorSumKernel())) {
+        for (SumKernel kernel : List.of(new PlainSumKernel(), new VectorSumKernel(new PlainSumKernel()))) {
             BlockSummer summer = new BlockSummer(kernel);
             for (int use = 0; use < 2; use++) {
                 summer.clear();

@@ -39,12 +39,18 @@ public final class BoundLoop {
         int height = loop.dependsOnRow ? 1 : loop.blockPoints / width;
         // In a buffer, a row that started early would overwrite the end of the one before.
         frame.alignmentMask = width >= LONG_ROW && (height == 1 || loop.blockPoints == Integer.MAX_VALUE) ? -1 : 0;
+        if (loop.keepsExtremes) {
+            frame.extremes.clear(frame.run().neutralResult());
+        }
         for (int row = 0, high; row < rows; row += high) {
             high = Math.min(height, rows - row);
             for (int column = 0, wide; column < columns; column += wide) {
                 wide = Math.min(width, columns - column);
                 runBlock(plane, firstRow + row, high, firstColumn + column, wide);
             }
+        }
+        if (loop.keepsExtremes) {
+            frame.extremes.addTo(frame.run());
         }
     }
 

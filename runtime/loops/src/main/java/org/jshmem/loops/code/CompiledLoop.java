@@ -1,8 +1,9 @@
 package org.jshmem.loops.code;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jshmem.loops.LoopRun;
@@ -20,12 +21,15 @@ public final class CompiledLoop {
     final int blockPoints;
     final boolean dependsOnRow;
     final boolean mayFailInRun;
+    final boolean keepsExtremes;
+
+    /** Where the buffer of the results starts, or -1. */
     final int resultOffset;
 
     private final ScalarEvaluator forGuards;
     private final Expr[] guards;
     private final ScalarEvaluator forRun;
-    private final List<StageWarmUp> stages = new ArrayList<>();
+    private final Map<LoopStep, List<Expr>> stages = new LinkedHashMap<>();
     private final ArrayDeque<BoundLoop> idle = new ArrayDeque<>();
     private final AtomicBoolean warmUpClaimed = new AtomicBoolean();
     private volatile LoopStep @Nullable [] steps;
@@ -36,7 +40,8 @@ public final class CompiledLoop {
         this.blockPoints = schedule.buffers.blockPoints();
         this.dependsOnRow = schedule.dependsOnRow();
         this.mayFailInRun = schedule.mayFailInRun();
-        this.resultOffset = schedule.result == null ? -1 : schedule.buffers.offset(schedule.result);
+        this.keepsExtremes = schedule.result != null && schedule.result.operator == Operator.EXTREMES;
+        this.resultOffset = schedule.result == null || keepsExtremes ? -1 : schedule.buffers.offset(schedule.result);
         this.forGuards = new ScalarEvaluator(schedule.forGuards);
         this.guards = schedule.guards.toArray(new Expr[0]);
         this.forRun = new ScalarEvaluator(schedule.forRun);
@@ -70,7 +75,7 @@ public final class CompiledLoop {
     /** Has the JIT compile the written code, and returns whether that has made it fast. */
     public boolean warmUp() {
         LoopFrame frame = new LoopFrame(schedule);
-        fast = stages.stream().allMatch(stage -> stage.run(frame));
+        fast = stages.entrySet().stream().allMatch(stage -> StageWarmUp.run(stage.getKey(), stage.getValue(), frame));
         return fast;
     }
 
@@ -143,7 +148,7 @@ public final class CompiledLoop {
         }
         if (planned instanceof PlannedStage(List<Expr> members)) {
             LoopStep stage = StageWriter.write(members, buffers);
-            stages.add(new StageWarmUp(stage, members));
+            stages.put(stage, members);
             return stage;
         }
         if (planned instanceof PlannedRounds rounds) {

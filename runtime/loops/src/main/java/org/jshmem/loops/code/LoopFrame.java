@@ -28,6 +28,8 @@ public final class LoopFrame {
     @Nullable
     Object[] objectBuffers = {};
 
+    final ExtremeKeys extremes = new ExtremeKeys();
+
     // The first point of the block.
     int plane;
     int row;

@@ -254,10 +254,12 @@ public final class Schedule {
     /** Counts the loads and broadcasts too. */
     static int operationsIn(List<Expr> members) {
         Set<Expr> all = new HashSet<>(members);
+        int more = 0;
         for (Expr member : members) {
+            more += member.operator == Operator.EXTREMES ? ExtremesWriter.OPERATIONS : 0;
             all.addAll(member.operator == Operator.STORE ? List.of(member.inputs.getLast()) : member.inputs);
         }
-        return all.size();
+        return all.size() + more;
     }
 
     private List<Expr> rootsOf(RolledLoop loop) {
@@ -275,6 +277,7 @@ public final class Schedule {
         return value.varies()
                 && (value.operator.isArithmetic()
                         || value.operator == Operator.COPY
+                        || value.operator == Operator.EXTREMES
                         || value.operator == Operator.STORE);
     }
 

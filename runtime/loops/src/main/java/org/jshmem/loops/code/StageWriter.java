@@ -21,6 +21,7 @@ import java.util.Set;
 import org.jshmem.loops.graph.Expr;
 import org.jshmem.loops.graph.ExprType;
 import org.jshmem.loops.graph.Operator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the vector loop of one stage:
@@ -64,6 +65,7 @@ final class StageWriter {
     private final Map<Expr, Integer> held = new HashMap<>();
     private final int column;
     private final int bufferRow;
+    private @Nullable ExtremesWriter extremes;
 
     private StageWriter(CodeBuilder code, List<Expr> members, BufferLayout buffers) {
         this.code = code;
@@ -92,6 +94,9 @@ final class StageWriter {
         code.iload(ROWS).ifeq(end);
 
         prepareInputs();
+        if (members.stream().anyMatch(member -> member.operator == Operator.EXTREMES)) {
+            extremes = new ExtremesWriter(code, vectors);
+        }
         int firstVector = firstVector();
         code.iload(COLUMNS).iload(firstVector).isub().iconst_1().isub();
         code.loadConstant(-vectors.lanes).iand().iload(firstVector).iadd();
@@ -100,6 +105,9 @@ final class StageWriter {
         code.iconst_0().istore(bufferRow);
         code.iconst_0();
         bytecode.count(code.allocateLocal(TypeKind.INT), ROWS, 1, () -> writeRow(firstVector, lastVector, inRow));
+        if (extremes != null) {
+            extremes.finish();
+        }
         code.labelBinding(end).iconst_1().ireturn();
     }
 
@@ -160,7 +168,7 @@ final class StageWriter {
     }
 
     private int lanesWithinRow(int lastVector) {
-        pushLaneNumbers();
+        vectors.pushLaneNumbers();
         vectors.apply(Operator.LT, INT, () -> {
             vectors.pushSpecies(INT);
             code.iload(COLUMNS).iload(lastVector).isub();
@@ -206,6 +214,10 @@ final class StageWriter {
                 continue;
             }
             member.inputs.forEach(this::fetch);
+            if (extremes != null && member.operator == Operator.EXTREMES) {
+                extremes.add(variable(variables, member.input(0)), variable(variables, member.input(1)), column);
+                continue;
+            }
             compute(member);
             variables.put(member, bytecode.keep(TypeKind.REFERENCE));
             if (buffers.has(member)) {
@@ -231,7 +243,7 @@ final class StageWriter {
         if (operand.operator == Operator.LOAD) {
             loadFromGrid(operand, column, operand.detail(Integer.class));
         } else if (operand.operator == Operator.COORDINATE) {
-            pushLaneNumbers();
+            vectors.pushLaneNumbers();
             vectors.apply(Operator.ADD, INT, () -> {
                 vectors.pushSpecies(INT);
                 bytecode.pushField("column", CD_int);
@@ -323,13 +335,6 @@ final class StageWriter {
                 .iadd()
                 .loadConstant(buffers.offset(value))
                 .iadd();
-    }
-
-    private void pushLaneNumbers() {
-        vectors.pushSpecies(INT);
-        code.getstatic(StepBytecode.FRAME_CLASS, "LANE_NUMBERS", CD_int.arrayType())
-                .iconst_0();
-        vectors.load(INT);
     }
 
     private void pushInts(int value) {

@@ -3,6 +3,7 @@ package org.jshmem.loops.code;
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static org.jshmem.loops.code.StepBytecode.element;
 
@@ -74,12 +75,30 @@ final class VectorBytecode {
     /** The greater of two floating-point vectors, when their lanes are read as integers. */
     void maxOfBits(ExprType type, Runnable pushOther) {
         ExprType bits = type.isWide() ? ExprType.LONG : ExprType.INT;
-        call(type, "viewAsIntegralLanes", vector(bits));
+        viewAsBits(type);
         apply(Operator.MAX, bits, () -> {
             pushOther.run();
-            call(type, "viewAsIntegralLanes", vector(bits));
+            viewAsBits(type);
         });
         call(bits, "viewAsFloatingLanes", vector(type));
+    }
+
+    void viewAsBits(ExprType type) {
+        call(type, "viewAsIntegralLanes", vector(type.isWide() ? ExprType.LONG : ExprType.INT));
+    }
+
+    void shiftLongs(Operator shift, long distance) {
+        ClassDesc token = pushToken(shift.name(), "Binary");
+        code.loadConstant(distance);
+        call(ExprType.LONG, "lanewise", vector(ExprType.LONG), token, CD_long);
+    }
+
+    /** Pushes the ints 0, 1, 2 and so on. */
+    void pushLaneNumbers() {
+        pushSpecies(ExprType.INT);
+        code.getstatic(StepBytecode.FRAME_CLASS, "LANE_NUMBERS", CD_int.arrayType())
+                .iconst_0();
+        load(ExprType.INT);
     }
 
     void convert(ExprType from, ExprType to) {

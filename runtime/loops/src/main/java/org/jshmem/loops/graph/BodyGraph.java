@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param size a bound on the ids of the expressions
  * @param guards conditions on what the body captured, without which this graph does not describe it
  * @param effects checks, loops and calls that may throw, all of which come before any store
- * @param result what a formula gives, in a buffer
+ * @param result what a formula gives, in a buffer or as its extremes
  * @param guardsNumbers whether a guard fixes a loop's bound that the program may well change
  */
 public record BodyGraph(

@@ -68,6 +68,8 @@ public enum Operator {
     FAIL_IF,
     /** Its input, in a buffer or a slot of its own; anything that tells it from other copies. */
     COPY,
+    /** A formula's result, of which only the extremes are wanted, and the neutral result. */
+    EXTREMES,
     /** No inputs; the {@link RolledLoop}. */
     LOOP,
     /** No inputs; the {@link RolledLoop.Carried} variable, as a round of its loop finds it. */

@@ -6,6 +6,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.jshmem.loops.LoopForm;
+import org.jshmem.loops.LoopResult;
 import org.jshmem.loops.graph.BodyGraph;
 import org.jshmem.loops.graph.Expr;
 import org.jshmem.loops.graph.ExprGraph;
@@ -63,10 +64,12 @@ public final class BodyReader {
         Expr body = graph.node(Operator.BODY, ExprType.REFERENCE, Variation.RUN, null);
         Expr point = reading.objects.opaque(method.getParameterTypes()[0]);
         Expr result = reading.calls.dispatch(new PathCondition(graph).and(inLoop), method, List.of(body, point));
-        if (result != null && method.getReturnType() != void.class) {
+        if (result != null && reading.form.result() != LoopResult.NONE) {
             Expr neutral = graph.node(Operator.NEUTRAL_RESULT, ExprType.DOUBLE, Variation.RUN, null);
-            result = graph.node(
-                    Operator.COPY, ExprType.DOUBLE, Variation.POINT, null, graph.select(inLoop, result, neutral));
+            Expr value = graph.select(inLoop, result, neutral);
+            result = reading.form.result() == LoopResult.EACH
+                    ? graph.node(Operator.COPY, ExprType.DOUBLE, Variation.POINT, null, value)
+                    : graph.node(Operator.EXTREMES, ExprType.DOUBLE, Variation.POINT, null, value, neutral);
         } else {
             result = null;
         }
