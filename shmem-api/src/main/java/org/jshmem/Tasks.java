@@ -86,6 +86,9 @@ public final class Tasks {
      * ShmemException} if those were made with another count, seed, type or program arguments, if another job or team uses
      * the folder, or if it cannot be written. The journal is deleted when the job finishes with success.
      *
+     * <p>A program may skip calls after it restores a {@link Checkpoint}. Records that might then belong to another call
+     * are not used, and their tasks run again. A folder that was first used after the checkpoint's save keeps serving.
+     *
      * <p>A task may run twice, and only its result is kept. So a task that puts, updates or sends throws {@link
      * IllegalStateException}.
      *

@@ -9,6 +9,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jshmem.bootstrap.job.Job;
 import org.jshmem.checkpoint.CheckpointPe;
+import org.jshmem.checkpoint.SaveHistory;
 import org.jshmem.collectives.CallScope;
 import org.jshmem.collectives.CollectiveCall;
 import org.jshmem.collectives.CollectiveGroup;
@@ -71,14 +72,15 @@ public final class PeRuntime {
         this.quietsWait = collectives.shared().size() < world.size();
         this.blocks = new BlockAllocator(this);
         this.waits = new ElementWaits(this);
-        this.tasks = new TaskFarms(environment, internalPort, new PeFarmListener(this));
+        SaveHistory saves = new SaveHistory();
+        this.tasks = new TaskFarms(environment, internalPort, saves, new PeFarmListener(this));
         this.mailboxes = new Mailboxes(
                 spml,
                 this::checkOpen,
                 () -> observer.waiting(WaitKind.MAILBOX),
                 (parts, handler) ->
                         observer.recorder() == null ? handler : new TimedDispatcher(observer, parts, handler));
-        this.checkpoints = new CheckpointPe(environment, world, call -> mailboxes.requireDrained(world, call));
+        this.checkpoints = new CheckpointPe(environment, world, saves, call -> mailboxes.requireDrained(world, call));
     }
 
     /** Collective. If it throws, it has released what it opened. */

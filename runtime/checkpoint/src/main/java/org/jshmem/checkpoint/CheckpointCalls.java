@@ -53,6 +53,7 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
                 });
                 throw failure;
             }
+            pe.history.noteSave(folder.path(), save);
             return true;
         });
         pe.answerSignals();
@@ -77,6 +78,7 @@ public record CheckpointCalls(CheckpointPe pe, CheckpointFolder folder) {
                 steps.onAll(save::verify);
                 load(steps, save, entries);
             }
+            pe.history.noteRestore(folder.path(), manifest.save());
             if (steps.isCoordinator()) {
                 manifest.parameters()
                         .doubt(manifest.save(), required)

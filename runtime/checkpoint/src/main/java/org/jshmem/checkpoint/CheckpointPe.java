@@ -11,13 +11,19 @@ public final class CheckpointPe {
     final PeEnvironment environment;
     final CollectiveGroup world;
     final FolderLocks locks = new FolderLocks(AttemptId.ofProcess());
+    final SaveHistory history;
 
     private volatile long signalsAnswered = SaveSignal.count();
 
     /** A collective step that throws on all PEs if a mailbox has unhandled messages. */
     final Consumer<CollectiveCall> drainCheck;
 
-    public CheckpointPe(PeEnvironment environment, CollectiveGroup world, Consumer<CollectiveCall> drainCheck) {
+    public CheckpointPe(
+            PeEnvironment environment,
+            CollectiveGroup world,
+            SaveHistory history,
+            Consumer<CollectiveCall> drainCheck) {
+        this.history = history;
         this.drainCheck = drainCheck;
         this.environment = environment;
         this.world = world;

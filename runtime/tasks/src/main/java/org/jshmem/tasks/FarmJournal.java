@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Log;
 import org.jshmem.mca.files.SharedFolders;
@@ -55,18 +56,20 @@ final class FarmJournal {
             LongFunction<JournalHeader> headerOfCall,
             FarmSteps steps,
             TaskResults<?> results) {
-        String text = call.number() + "/" + call.attemptFolder() + "/" + String.join("/", call.files());
-        List<String> words = List.of(new String(steps.fromLeader(text.getBytes(UTF_8)), UTF_8).split("/"));
+        String text = call.number() + "/" + call.attemptFolder() + "/" + call.mark()
+                + call.files().stream().map(file -> "/" + file).collect(Collectors.joining());
+        List<String> words = List.of(new String(steps.fromLeader(text.getBytes(UTF_8)), UTF_8).split("/", -1));
         this.path = path;
         this.attemptFolder = path.resolve(words.get(1));
         this.header = headerOfCall.apply(Long.parseLong(words.getFirst()));
         this.steps = steps;
         this.results = results;
-        this.writer = new JournalWriter(attemptFolder, header);
-        for (int file = 2 + steps.rank; file < words.size(); file += steps.size) {
-            inherited.add(attemptFolder.resolve(words.get(file)));
+        this.writer = new JournalWriter(attemptFolder, header, words.get(2));
+        List<String> files = words.subList(3, words.size());
+        for (int file = steps.rank; file < files.size(); file += steps.size) {
+            inherited.add(attemptFolder.resolve(files.get(file)));
         }
-        this.isFinal = words.size() == 3;
+        this.isFinal = files.size() == 1;
     }
 
     /** Collective: hands what earlier runs have finished to the results, and returns the rest. */

@@ -45,7 +45,7 @@ final class TaskFarm<R, T extends @Nullable Object> {
     /** Only the team's first PE has it. */
     private @Nullable JournalFolder folder;
 
-    private JournalCall journalCall = new JournalCall(0, "none", List.of());
+    private JournalCall journalCall = new JournalCall(0, "none", "", List.of());
     private @Nullable FarmJournal journal;
 
     TaskFarm(TaskFarms farms, FarmRequest request, String method, ValueType<R> type, TaskResults<T> results) {

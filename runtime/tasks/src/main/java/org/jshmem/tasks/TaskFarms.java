@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.checkpoint.FolderLocks;
+import org.jshmem.checkpoint.SaveHistory;
 import org.jshmem.mca.files.SharedFolders;
 import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.Port;
@@ -28,11 +29,13 @@ public final class TaskFarms {
     final PeEnvironment me;
     final Port port;
     final FarmListener listener;
+    private final SaveHistory saves;
     private final Map<Path, JournalFolder> journals = new HashMap<>();
     private final FolderLocks locks = new FolderLocks(AttemptId.ofProcess());
 
     /** The port is the library's own, to all PEs. */
-    public TaskFarms(PeEnvironment me, Port port, FarmListener listener) {
+    public TaskFarms(PeEnvironment me, Port port, SaveHistory saves, FarmListener listener) {
+        this.saves = saves;
         this.me = me;
         this.port = port;
         this.listener = listener;
@@ -75,7 +78,7 @@ public final class TaskFarms {
         Path folder = Files.createDirectories(path).toRealPath();
         JournalFolder journal = journals.get(folder);
         if (journal == null) {
-            journal = new JournalFolder(folder, team, locks);
+            journal = new JournalFolder(folder, team, locks, saves);
             journals.put(folder, journal);
         }
         return journal;

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jshmem.bootstrap.job.AttemptId;
 import org.jshmem.checkpoint.FolderLocks;
+import org.jshmem.checkpoint.SaveHistory;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Log;
 import org.jshmem.mca.files.SharedFolders;
@@ -31,14 +32,16 @@ import org.jshmem.mca.files.SharedFolders;
 public final class JournalFolder {
     private static final String LOCK_FILE = "journal.lock";
     private static final Pattern ATTEMPT_FOLDER = Pattern.compile("journal-([0-9a-f]{16}-\\d{1,9})-[0-9a-f]{16}");
-    private static final Pattern RESULTS_FILE = Pattern.compile("call-(\\d{1,18})-[0-9a-f]{16}\\.results");
+    private static final Pattern RESULTS_FILE =
+            Pattern.compile("call-(\\d{1,18})-[0-9a-f]{16}(" + CallNumbering.MARK + ")\\.results");
 
     /**
      * Where a call's records are.
      *
-     * @param files the names of those that earlier runs have left in the attempt's folder
+     * @param mark what the names of its new files end in
+     * @param files the names of those that earlier runs have left for it in the attempt's folder
      */
-    public record JournalCall(long number, String attemptFolder, List<String> files) {}
+    public record JournalCall(long number, String attemptFolder, String mark, List<String> files) {}
 
     private final Path folder;
     private final int[] team;
@@ -47,6 +50,8 @@ public final class JournalFolder {
     private final FolderLocks locks;
     private final FolderLocks.HeldLock lock;
     private final Map<Long, List<String>> inherited = new HashMap<>();
+    private final CallNumbering numbering;
+    private boolean warnedOfOtherNumbering;
     private long calls;
     private boolean inCall;
 
@@ -54,7 +59,8 @@ public final class JournalFolder {
     private boolean refused;
 
     /** Takes over a folder that exists, for the team of these world PEs. It stays locked until the locks are released. */
-    public JournalFolder(Path folder, int[] team, FolderLocks locks) throws IOException {
+    public JournalFolder(Path folder, int[] team, FolderLocks locks, SaveHistory saves) throws IOException {
+        this.numbering = new CallNumbering(saves);
         this.folder = folder;
         this.team = team;
         this.attempt = locks.attempt();
@@ -66,13 +72,15 @@ public final class JournalFolder {
     }
 
     /** The next call keeps this one's number, unless this one is {@linkplain #acceptCall accepted}. */
-    public synchronized JournalCall beginCall(int[] caller) {
+    public synchronized JournalCall beginCall(int[] caller) throws IOException {
         if (inCall || !Arrays.equals(team, caller)) {
             throw inUse();
         }
-        inCall = true;
         refused = true;
-        return new JournalCall(calls + 1, name(own), List.copyOf(inherited.getOrDefault(calls + 1, List.of())));
+        String mark = numbering.mark();
+        List<String> files = adoptFiles(calls + 1, mark);
+        inCall = true;
+        return new JournalCall(calls + 1, name(own), mark, files);
     }
 
     public synchronized void acceptCall() {
@@ -104,8 +112,31 @@ public final class JournalFolder {
         }
     }
 
-    static String newFileName(long call) {
-        return "call-" + call + "-" + randomName() + ".results";
+    static String newFileName(long call, String mark) {
+        return "call-" + call + "-" + randomName() + mark + ".results";
+    }
+
+    /** Returns earlier runs' files for a call, after giving them this run's mark so that they serve the next run too. */
+    private List<String> adoptFiles(long call, String mark) throws IOException {
+        List<String> files = inherited.getOrDefault(call, List.of());
+        List<String> adopted = new ArrayList<>();
+        for (int i = 0; i < files.size(); i++) {
+            String theirMark = RESULTS_FILE.matcher(files.get(i)).replaceFirst("$2");
+            if (numbering.agreesWith(theirMark)) {
+                if (!theirMark.equals(mark)) {
+                    Path renamed = own.resolve(newFileName(call, mark));
+                    files.set(i, name(Files.move(own.resolve(files.get(i)), renamed, StandardCopyOption.ATOMIC_MOVE)));
+                }
+                adopted.add(files.get(i));
+            }
+        }
+        if (adopted.isEmpty() && !files.isEmpty() && !warnedOfOtherNumbering) {
+            warnedOfOtherNumbering = true;
+            Log.warn("The journal " + folder + " has results of a run that did not restore the same checkpoint as this"
+                    + " one. They may belong to other calls, so the tasks run again. To keep such results, give each"
+                    + " step's call a folder of its own, and make other calls before restore().");
+        }
+        return adopted;
     }
 
     private void takeOver() throws IOException {

@@ -16,15 +16,17 @@ public final class JournalWriter {
 
     private final Path folder;
     private final JournalHeader header;
+    private final String mark;
     private Path file;
     private long size;
     private long sizeWhenFresh;
 
-    /** The folder is the attempt's own. No file is made until there are results. */
-    public JournalWriter(Path folder, JournalHeader header) {
+    /** The folder is the attempt's own, and the mark is the call's. No file is made until there are results. */
+    public JournalWriter(Path folder, JournalHeader header, String mark) {
+        this.mark = mark;
         this.folder = folder;
         this.header = header;
-        this.file = folder.resolve(JournalFolder.newFileName(header.call()));
+        this.file = folder.resolve(JournalFolder.newFileName(header.call(), mark));
     }
 
     public void append(List<ResultRun> runs) throws IOException {
@@ -59,7 +61,7 @@ public final class JournalWriter {
     /** Writes a new file, and then removes the old one. */
     public void replace(List<ResultRun> runs) throws IOException {
         Path old = size > 0 ? file : null;
-        file = folder.resolve(JournalFolder.newFileName(header.call()));
+        file = folder.resolve(JournalFolder.newFileName(header.call(), mark));
         size = 0;
         append(runs);
         if (old != null) {
