@@ -274,7 +274,7 @@ abstract class AddExchange<V> {
         int end = blocks.region(lastOffset, regionBits) + 1;
         if (first < end) {
             long bytes = blocks.block * width;
-            prefetchRange(first * bytes >> regionBits, end * bytes >> regionBits);
+            prefetchRange((first * bytes) >> regionBits, (end * bytes) >> regionBits);
             nextRegion = end;
         }
     }

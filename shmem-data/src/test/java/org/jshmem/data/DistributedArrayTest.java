@@ -40,6 +40,9 @@ class DistributedArrayTest {
             int pe = (int) (random.nextLong(length) / Math.ceilDiv(length, pes));
             assertThat(new int[] {blocks.owner(blocks.start(pe)), blocks.owner(blocks.end(pe) - 1)})
                     .containsOnly(pe);
+            int bits = random.nextInt(Math.min(12, Long.SIZE - Long.numberOfLeadingZeros(blocks.block)));
+            assertThat(blocks.region(blocks.start(pe), bits)).isEqualTo(pe << bits);
+            assertThat(blocks.region(blocks.end(pe) - 1, bits) >> bits).isEqualTo(pe);
             assertThat(blocks.end(pes - 1)).isEqualTo(length);
         }
     }

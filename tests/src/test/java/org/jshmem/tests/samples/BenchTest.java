@@ -60,7 +60,7 @@ class BenchTest {
     void arrayProgramsCheckTheirAnswers() throws Throwable {
         assertThat(names(bench(2, "shm", "programs gather scatter addall scatter-small bare --format tsv" + BRIEFLY)))
                 .containsExactly(
-                        "gather", "scatter", "addall", "scatter-small", "addall-bare", "gather-bare", "scatter-bare");
+                        "gather", "scatter", "addall", "scatter-small", "addall-bare", "gather-bare", "histogram-bare");
     }
 
     @Test
