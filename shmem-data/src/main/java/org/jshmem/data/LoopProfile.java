@@ -38,7 +38,6 @@ final class LoopProfile {
         if (body instanceof CombineBody combine && !combine.isCompilable()) {
             return new NamedLoop("the loop of combine", () -> "not compiled: its function is not a Grid.PointOperator");
         }
-        String where = body instanceof WholeGridBody own ? own.describe() : "at " + site.sourceLine(body);
-        return new NamedLoop("the loop " + where, () -> site.outcome(options));
+        return new NamedLoop("the loop " + PeLoops.where(site, body), () -> site.outcome(options));
     }
 }

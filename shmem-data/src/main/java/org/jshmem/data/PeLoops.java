@@ -53,6 +53,11 @@ final class PeLoops {
         return FORMS[4 * reduction.needs.ordinal() + (dimensions == 2 ? 0 : 2) + (coloured ? 1 : 0)];
     }
 
+    /** Completes "the loop". */
+    static String where(LoopSite site, Object body) {
+        return body instanceof WholeGridBody own ? own.describe() : "at " + site.sourceLine(body);
+    }
+
     boolean alwaysCompiles() {
         return options.mode() == CompileMode.ALWAYS;
     }
@@ -61,8 +66,7 @@ final class PeLoops {
         if (lists && !(body instanceof WholeGridBody own && !own.isCompilable())) {
             synchronized (this) {
                 if (!listed.containsKey(site)) {
-                    listed.put(
-                            site, body instanceof WholeGridBody own ? own.describe() : "at " + site.sourceLine(body));
+                    listed.put(site, where(site, body));
                 }
             }
         }

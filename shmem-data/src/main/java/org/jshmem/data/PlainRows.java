@@ -21,11 +21,19 @@ interface PlainRows {
         return COPIES.get(function);
     }
 
-    /** Runs {@code count} points of the point's row: those from a column on, or every second of them. */
-    void forEach(PointLoop.Body body, GridPoint point, int column, int count, boolean everySecond);
+    /** Runs a rectangle of points in the point's plane: all of them, or those of a colour. */
+    void forEach(PointLoop.Body body, GridPoint point, int firstRow, int rows, int column, int columns, int colour);
 
-    void evaluate(
-            PointLoop.Formula formula, GridPoint point, int column, int count, boolean everySecond, double[] results);
+    /** The same, and returns how many results it has stored. */
+    int evaluate(
+            PointLoop.Formula formula,
+            GridPoint point,
+            int firstRow,
+            int rows,
+            int column,
+            int columns,
+            int colour,
+            double[] results);
 
     /** Sets a run of y to the function of itself and a run of x. */
     void combine(DoubleBinaryOperator function, TileValues y, int yIndex, TileValues x, int xIndex, int count);

@@ -38,8 +38,8 @@ final class TileSweep implements LoopRun {
     /** The compiled body with this run's arrays and values, once a part of the tile has had it. */
     private @Nullable BoundLoop bound;
 
-    /** The results of a plain formula for a part of a row. */
-    private double[] rowResults = {};
+    /** The results of a plain formula for one band. */
+    private double[] bandResults = {};
 
     TileSweep(Grid domain) {
         this.domain = domain;
@@ -190,25 +190,19 @@ final class TileSweep implements LoopRun {
             own.runPlain(plain, plane, firstRow, rows, firstColumn, columns);
             return;
         }
-        if (reduction != PointReduction.NONE && rowResults.length < columns) {
-            rowResults = new double[columns];
+        if (reduction != PointReduction.NONE && bandResults.length < rows * columns) {
+            bandResults = new double[rows * columns];
         }
         point.plane = plane;
-        int end = firstColumn + columns;
         String outer = domain.guard.enter();
         try {
-            for (int row = firstRow; row < firstRow + rows; row++) {
-                point.row = row;
-                int skipped = loop.colour == PointLoop.NO_COLOUR ? 0 : (plane + row + firstColumn + loop.colour) & 1;
-                int shift = loop.colour == PointLoop.NO_COLOUR ? 0 : 1;
-                int count = (end - firstColumn - skipped + shift) >> shift;
-                if (reduction == PointReduction.NONE) {
-                    plain.forEach((PointLoop.Body) body(), point, firstColumn + skipped, count, shift == 1);
-                } else {
-                    plain.evaluate(
-                            (PointLoop.Formula) body(), point, firstColumn + skipped, count, shift == 1, rowResults);
-                    results.add(rowResults, 0, count);
-                }
+            if (reduction == PointReduction.NONE) {
+                plain.forEach((PointLoop.Body) body(), point, firstRow, rows, firstColumn, columns, loop.colour);
+            } else {
+                PointLoop.Formula formula = (PointLoop.Formula) body();
+                int count =
+                        plain.evaluate(formula, point, firstRow, rows, firstColumn, columns, loop.colour, bandResults);
+                results.add(bandResults, 0, count);
             }
         } finally {
             domain.guard.leave(outer);

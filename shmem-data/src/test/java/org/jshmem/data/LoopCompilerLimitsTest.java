@@ -13,6 +13,7 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.tools.ToolProvider;
@@ -25,6 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LoopCompilerLimitsTest {
     private static final int[] SHAPE = {2, 5};
+
+    private static final double[] TABLE = {0.5, 3, -2};
 
     /** Under auto, a repeat of so many steps has its body read at once. */
     private static final long MANY_STEPS = 1L << 40;
@@ -54,6 +57,62 @@ class LoopCompilerLimitsTest {
         static final double FIRST = Double.parseDouble("no number");
 
         private UnloadableTable() {}
+    }
+
+    private static double weightedPowers(int terms) {
+        double[] powers = new double[terms + 1];
+        double[] signs = {1, -1};
+        for (int n = 0; n <= terms; n++) {
+            powers[n] = n == 0 ? 1 : powers[n - 1] * TABLE[n % TABLE.length];
+            powers[(int) ((long) n << 1 >> 1)] += Math.max(signs[n & 1], -0.5);
+        }
+        return powers[terms];
+    }
+
+    private static double writesTheTable(int terms) {
+        double[] own = new double[terms + 1];
+        TABLE[terms % 2] = own[terms];
+        return 0;
+    }
+
+    private static double writesEitherArray(int terms) {
+        double[] own = new double[terms + 1];
+        (terms > 1 ? TABLE : own)[0] = 1;
+        return 0;
+    }
+
+    private static double writesTheTableInALaterRound(int terms) {
+        double[] target = new double[terms + 1];
+        for (int n = 0; n < terms; n++) {
+            target[0] = 1;
+            target = TABLE;
+        }
+        return 0;
+    }
+
+    private static double writesTheTableThroughAParameter(int terms) {
+        return clearFirst(TABLE) + new double[terms].length;
+    }
+
+    private static double clearFirst(double[] array) {
+        array[0] = 0;
+        return 0;
+    }
+
+    @Test
+    void aFunctionMayFillItsOwnArrayBesideATableButNotTheTable() {
+        assertThat(LoopOracle.check("own array", 1, SHAPE, _ -> p -> weightedPowers(p.j())))
+                .isZero();
+        for (PointLoop.Formula formula : List.<PointLoop.Formula>of(
+                p -> writesTheTable(p.j()),
+                p -> writesEitherArray(p.j()),
+                p -> writesTheTableInALaterRound(p.j()),
+                p -> writesTheTableThroughAParameter(p.j()))) {
+            Shmem.builder().pes(1).set("loops_compile", "always").run(shmem -> {
+                PointLoop loop = DoubleGrid.builder(shmem, SHAPE).build().points();
+                assertThatThrownBy(() -> loop.sum(formula)).hasMessageContaining("cannot be compiled");
+            });
+        }
     }
 
     /** Runs a body under auto until it has been read, and then some more. Returns what the job has printed. */

@@ -15,7 +15,8 @@ import org.jshmem.loops.code.BoundLoop;
 
 /** Holds a compiled formula to the plain one on one PE, bit for bit, over several rounds of captured values. */
 final class LoopOracle {
-    private static final int ROUNDS = 3;
+    private static final List<PointReduction> REDUCTIONS =
+            List.of(PointReduction.SUM, PointReduction.MIN, PointReduction.MAX);
 
     /** Whether a formula runs only once the optimising JIT has its stages. Grids this small never get that far. */
     static volatile boolean waitsForJit;
@@ -52,14 +53,15 @@ final class LoopOracle {
         List<String> lines = new ArrayList<>();
         Shmem.builder().pes(pes).set("loops_compile", mode).run(shmem -> {
             LoopFields fields = new LoopFields(shmem, shape);
-            for (int round = 0; round < ROUNDS; round++) {
+            for (int round = 0; round < REDUCTIONS.size(); round++) {
                 fields.reset(round);
                 PointLoop loop = loopOf.apply(fields);
                 PointLoop.Formula formula = formulaOf.apply(fields);
-                LoopSite site = LoopSite.of(
-                        formula, PeLoops.form(PointReduction.SUM, shape.length, loop.colour != PointLoop.NO_COLOUR));
+                PointReduction reduction = REDUCTIONS.get(round);
+                LoopSite site =
+                        LoopSite.of(formula, PeLoops.form(reduction, shape.length, loop.colour != PointLoop.NO_COLOUR));
                 if (waitsForJit && mode.equals("always")) {
-                    optimise(site, loop, formula);
+                    optimise(site, loop, reduction, formula);
                 }
                 shmem.barrierAll();
                 long plainBefore = site.plainPoints();
@@ -78,9 +80,9 @@ final class LoopOracle {
         return lines;
     }
 
-    private static void optimise(LoopSite site, PointLoop loop, PointLoop.Formula formula) {
+    private static void optimise(LoopSite site, PointLoop loop, PointReduction reduction, PointLoop.Formula formula) {
         TileSweep sweep = new TileSweep(loop.domain);
-        sweep.begin(loop, PointReduction.SUM, formula);
+        sweep.begin(loop, reduction, formula);
         BoundLoop warmed = site.bind(sweep, new CompileOptions(CompileMode.ALWAYS, false, false, false), 1L << 32);
         if (warmed != null) {
             warmed.release();

@@ -81,6 +81,27 @@ class PointLoopTest {
         assertThat(Double.valueOf(u.points().min(p -> p.i() == 2 ? -0.0 : 0.0))).isEqualTo(Double.valueOf(-0.0));
     }
 
+    @Test
+    void anExtremeIsFoundInEveryLaneAndNeverBeyondARow() {
+        double negativeNan = Double.longBitsToDouble(-1);
+        double[][] pairs = {{1, 2}, {-1, -2}, {0.0, -0.0}, {1, Double.NaN}, {1, negativeNan}, {-1, 1 / 0.0}};
+        run(1, "always", shmem -> {
+            // The longer rows start early, at a cache line.
+            for (int columns : new int[] {1, 7, 9, 131}) {
+                DoubleGrid u = DoubleGrid.builder(shmem, 2, columns + 3).build();
+                PointLoop inner = u.points().within(new int[] {0, 2}, new int[] {2, columns + 2});
+                for (double[] pair : pairs) {
+                    for (int place : new int[] {0, 1, 5, 6, 7, 8, 128, 129, 130}) {
+                        int column = 2 + place % columns;
+                        u.fill((i, j) -> j < 2 || j >= columns + 2 ? Double.NaN : pair[i == 1 && j == column ? 1 : 0]);
+                        assertThat(List.of(inner.min(u::at), inner.max(u::at)))
+                                .containsExactly(Math.min(pair[0], pair[1]), Math.max(pair[0], pair[1]));
+                    }
+                }
+            }
+        });
+    }
+
     @ShmemTest(pes = 3, spml = "shm")
     void pairsSwapInOrderAfterEveryKindOfRun(Shmem shmem) {
         DoubleGrid a = numbered(shmem, 3, 3);

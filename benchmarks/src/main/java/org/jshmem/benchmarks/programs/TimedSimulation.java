@@ -9,7 +9,8 @@ public enum TimedSimulation {
     BURGERS,
     WAVE,
     PLATE,
-    EULER;
+    EULER,
+    LAMBDAS;
 
     /** Collective. */
     public void run(LoopTimer timer) {
@@ -19,6 +20,7 @@ public enum TimedSimulation {
             case WAVE -> SimulationPrograms.wave(timer);
             case PLATE -> SimulationPrograms.plate(timer);
             case EULER -> EulerProgram.run(timer);
+            case LAMBDAS -> TenLambdasProgram.run(timer);
         }
     }
 

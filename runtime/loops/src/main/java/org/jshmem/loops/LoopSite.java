@@ -51,8 +51,8 @@ public final class LoopSite {
     /** Any thread PE may find that the body cannot be compiled, but only one of them tells the user. */
     private volatile @Nullable String warningToGive;
 
-    // Guarded by this. The first counts from the latest compilation.
-    private long plainPoints;
+    // Guarded by this.
+    private long pointsSinceCompiling;
     private final RunTimes plainTimes = new RunTimes();
     private final RunTimes compiledTimes = new RunTimes();
     private @Nullable NotCompilableException refusal;
@@ -97,7 +97,7 @@ public final class LoopSite {
     }
 
     public synchronized void notePlainRun(long points, long nanos) {
-        plainPoints += points;
+        pointsSinceCompiling += points;
         plainTimes.add(points, nanos);
     }
 
@@ -159,8 +159,8 @@ public final class LoopSite {
             return null;
         }
         writeAll();
-        plainPoints += pointsToCome;
-        if (VectorApi.IN_USE && plainPoints * version.operations() > FEW_OPERATIONS && version.claimWarmUp()) {
+        pointsSinceCompiling += pointsToCome;
+        if (VectorApi.IN_USE && pointsSinceCompiling * version.operations() > FEW_OPERATIONS && version.claimWarmUp()) {
             version.warmUp();
         }
         return version.bind(run);
@@ -169,7 +169,7 @@ public final class LoopSite {
     private synchronized @Nullable BoundLoop compileIfWorthIt(LoopRun run, CompileOptions options, long pointsToCome) {
         // With a CPU to spare, the program loses little by a compilation that turns out to be in vain.
         double eagerness = options.hasSpareCpu() ? 4 : 1;
-        double points = eagerness * (plainPoints + pointsToCome);
+        double points = eagerness * (pointsSinceCompiling + pointsToCome);
         if (points < READ_AFTER_POINTS && eagerness * plainNanos() < READ_AFTER_NANOS) {
             return null;
         }
@@ -193,7 +193,7 @@ public final class LoopSite {
         if (version == null || !isWorthIt(version, points, eagerness) || !version.claimWarmUp()) {
             return null;
         }
-        plainPoints = 0;
+        pointsSinceCompiling = 0;
         Runnable finish = () -> {
             try {
                 writeAll();
@@ -213,7 +213,7 @@ public final class LoopSite {
     }
 
     private double plainNanos() {
-        return plainPoints * plainTimes.likelyNanosPerPoint();
+        return pointsSinceCompiling * plainTimes.likelyNanosPerPoint();
     }
 
     private boolean isWorthIt(CompiledLoop version, double points, double eagerness) {

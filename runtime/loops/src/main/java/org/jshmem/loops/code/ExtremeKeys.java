@@ -1,7 +1,6 @@
 package org.jshmem.loops.code;
 
 import java.util.Arrays;
-import org.jshmem.loops.GridAccess;
 import org.jshmem.loops.LoopRun;
 
 /**
@@ -13,7 +12,7 @@ import org.jshmem.loops.LoopRun;
  */
 final class ExtremeKeys {
     /** Where the greatest keys start. The least come first. */
-    static final int GREATEST = GridAccess.SLACK;
+    static final int GREATEST = VectorUnit.MAX_BITS / Long.SIZE;
 
     final long[] keys = new long[2 * GREATEST];
     private final double[] extremes = new double[2];

@@ -10,7 +10,7 @@ public final class VectorUnit {
     private static final double SAVED_NANOS_PER_OPERATION = 0.15;
 
     /** The slack of arrays and buffers is made for vectors up to this. */
-    private static final int MAX_BITS = 512;
+    static final int MAX_BITS = 512;
 
     /** Zero until the API has been loaded. */
     private static volatile int bits;

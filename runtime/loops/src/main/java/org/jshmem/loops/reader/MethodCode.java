@@ -138,7 +138,7 @@ final class MethodCode {
         }
     }
 
-    private List<Integer> successors(int at) {
+    List<Integer> successors(int at) {
         Instruction instruction = instructions.get(at);
         if (instruction instanceof BranchInstruction branch) {
             boolean jumps = branch.opcode() == Opcode.GOTO || branch.opcode() == Opcode.GOTO_W;

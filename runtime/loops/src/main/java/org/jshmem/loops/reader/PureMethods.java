@@ -3,7 +3,6 @@ package org.jshmem.loops.reader;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
-import java.lang.classfile.instruction.ArrayStoreInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
@@ -96,6 +95,7 @@ public final class PureMethods {
             return true;
         }
         MethodCode code = classes.code(method);
+        writesObjects |= !OwnArrays.takeAllStoresOf(code);
         for (int at = 0; at < code.instructions.size(); at++) {
             // Once it is bound to throw, the plain body takes over, and may repeat the call.
             if (!code.onlyThrowsFrom(at) && !hasOnlyKnownEffects(code, code.instructions.get(at))) {
@@ -121,7 +121,6 @@ public final class PureMethods {
                     || ProgramClasses.isOfJdk(callee.getDeclaringClass());
             return isKnown && hasOnlyKnownEffects(callee);
         }
-        writesObjects |= instruction instanceof ArrayStoreInstruction;
         return !(instruction instanceof InvokeDynamicInstruction || instruction instanceof MonitorInstruction);
     }
 }
