@@ -44,7 +44,11 @@ public final class Locality {
         return (mask & LocalityBit.valueOf(level.name()).bit()) != 0;
     }
 
-    /** {@return Open MPI's 16 locality bits} */
+    /**
+     * {@return Open MPI's 16 locality bits} They are 0x0FFF for this PE, 0x8000 for one on another host, and 0x000F for
+     * one on this host. If both PEs are bound, that gains a bit for each level that they share: NUMA 0x010, PACKAGE 0x020,
+     * L3CACHE 0x040, L2CACHE 0x080, L1CACHE 0x100, CORE 0x200 and HWTHREAD 0x400.
+     */
     public int mask() {
         return mask;
     }
