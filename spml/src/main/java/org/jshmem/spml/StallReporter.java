@@ -16,8 +16,9 @@ final class StallReporter {
     private static final long STUCK_TRANSPORT_NANOS = 1_000_000_000;
     private static final int MAX_THREADS_SHOWN = 8;
 
-    /** Frames that are not the user's: the JDK's, and ours but for samples, benchmarks and tests. */
-    private static final String LIBRARY = "(java|jdk|sun)\\..*|org\\.jshmem\\.(?!samples|benchmarks|tests|.*Test).*";
+    /** Frames that are not the user's: the JDK's, our libraries', and ours but for samples, benchmarks and tests. */
+    private static final String LIBRARY =
+            "(java|jdk|sun|net\\.openhft|org\\.agrona)\\..*|org\\.jshmem\\.(?!samples|benchmarks|tests|.*Test).*";
 
     private final Job job;
     private final long timeoutNanos;

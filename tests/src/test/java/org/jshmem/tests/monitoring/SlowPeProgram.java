@@ -1,6 +1,7 @@
 package org.jshmem.tests.monitoring;
 
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.jshmem.Compare;
 import org.jshmem.Mailbox;
 import org.jshmem.Shmem;
@@ -8,6 +9,7 @@ import org.jshmem.SymmetricLongArray;
 import org.jshmem.data.DoubleGrid;
 import org.jshmem.data.Stencil;
 import org.jshmem.solvers.Solver;
+import org.jshmem.spml.Waiter;
 
 /**
  * A program in which the last PE sleeps in each step. The arguments say where, and for how many milliseconds or
@@ -65,19 +67,26 @@ public final class SlowPeProgram {
         run();
     }
 
-    /** PE 0 ends the job as --timeout would, but only once it has had ample time to reach its wait. */
+    /** PE 0 ends the job as --timeout would, but only once it has settled in its last wait. */
     private void hang() {
         isStuck = shmem.mallocLong(1);
         if (shmem.myPe() == 0) {
+            Thread program = Thread.currentThread();
             Thread.ofPlatform().daemon().start(() -> {
-                while (isStuck.getLocal(0) == 0) {
-                    sleep(Duration.ofMillis(10));
+                for (int inARow = 0;
+                        inARow < 10;
+                        inARow = isStuck.getLocal(0) == 1 && waits(program) ? inARow + 1 : 0) {
+                    sleep(Duration.ofMillis(50));
                 }
-                sleep(Duration.ofSeconds(2));
                 shmem.globalExit(1);
             });
         }
         run();
+    }
+
+    private static boolean waits(Thread thread) {
+        return Stream.of(thread.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(Waiter.class.getName()));
     }
 
     private void run() {

@@ -109,7 +109,7 @@ class SlowPeTest {
                 .containsPattern("halos +40 ")
                 .containsPattern("at SlowPeProgram.java:\\d+ .* no ")
                 .doesNotContain("signal", "waitUntil");
-        assertThat(total("work", ",loop,", 5)).isEqualTo((long) STEPS * SIDE * SIDE);
+        assertThat(total("work", ",loop,.*too briefly", 5)).isEqualTo((long) STEPS * SIDE * SIDE);
     }
 
     @Test
@@ -152,11 +152,11 @@ class SlowPeTest {
     @ParameterizedTest
     @CsvSource({
         "LOOP_BODY,4,shm,in the loop at SlowPeProgram.java:",
-        "BETWEEN_LOOPS,3,tcp,in other code",
-        "BETWEEN_STENCILS,4,shm,in other code",
+        "BETWEEN_LOOPS,3,tcp,in the program",
+        "BETWEEN_STENCILS,4,shm,in the program",
         "HANDLER,3,shm,in the handler of mailbox 2 of Visit",
         "HANDLER,4,tcp,in the handler of mailbox 2 of Visit",
-        "BETWEEN_DRAINS,4,shm,in other code",
+        "BETWEEN_DRAINS,4,shm,in the program",
         "OPERATOR,3,tcp,in solves"
     })
     void namesTheSlowPeAndWhereItIsSlow(SlowPart part, int pes, String spml, String where) {

@@ -22,7 +22,16 @@ import org.jshmem.monitoring.profile.TeamTotal;
 /** One phase, or the whole run, across all PEs that left a profile. */
 record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) {
     /** One PE's counts. */
-    record PeShare(int rank, PhaseProfile phase) {}
+    record PeShare(int rank, PhaseProfile phase) {
+        /** A quiet waits for the network, and not for another PE's work. */
+        long waitForOthers() {
+            return WaitCause.totalNanos(phase) - WaitCause.QUIET.in(phase);
+        }
+
+        long work() {
+            return phase.nanos() - waitForOthers();
+        }
+    }
 
     /** The operations of one kind that one PE aimed at another. */
     record PairTraffic(int from, int to, String transport, OperationKind operation, PowerOfTwoHistogram sizes) {
@@ -105,7 +114,9 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
         } else {
             Optional<SlowPeFinding> slow = SlowPeFinding.in(this);
             slow.map(SlowPeFinding::finding).ifPresent(findings::add);
-            if (slow.filter(SlowPeFinding::explainsWaits).isEmpty()) {
+            Optional<Finding> idle = slow.isPresent() ? Optional.empty() : IdlePeFinding.in(this);
+            idle.ifPresent(findings::add);
+            if (idle.isEmpty() && slow.filter(SlowPeFinding::explainsWaits).isEmpty()) {
                 findings.addAll(WaitFindings.in(this));
             }
         }
@@ -133,6 +144,12 @@ record PhaseView(RecordedRun run, List<PeShare> parts, List<PairTraffic> links) 
         return run.profiles().stream()
                 .filter(profile -> profile.conditions().sharesCpus())
                 .mapToInt(profile -> profile.origin().rank());
+    }
+
+    /** Whether this is the whole run, which has no name, or the phase in which every program starts. */
+    boolean includesStart() {
+        String name = parts.getFirst().phase.name();
+        return name.isEmpty() || name.equals(PhaseProfile.FIRST);
     }
 
     boolean separatesWork() {

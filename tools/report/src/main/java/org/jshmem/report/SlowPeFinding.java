@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jshmem.monitoring.profile.TeamTotal;
 import org.jshmem.monitoring.profile.WorkKind;
 import org.jshmem.monitoring.profile.WorkTotal;
 import org.jshmem.report.PhaseView.PeShare;
@@ -17,7 +18,7 @@ import org.jshmem.report.PhaseView.PeShare;
  */
 final class SlowPeFinding {
     /** The PEs' JVMs differ by about this much while they warm up. */
-    private static final long MIN_GAP_NANOS = 30_000_000;
+    static final long MIN_GAP_NANOS = 30_000_000;
 
     private static final double MIN_SHARE = 0.05;
     private static final double LARGE_SHARE = 0.15;
@@ -26,10 +27,7 @@ final class SlowPeFinding {
     private static final double CLEARLY_MORE = 1.5;
 
     private final PhaseView view;
-
-    /** Those that took part. A PE that only passed through a phase has not waited there either. */
     private final List<PeShare> pes;
-
     private final PeShare slowest;
     private final long least;
     private final long typical;
@@ -40,31 +38,41 @@ final class SlowPeFinding {
     private SlowPeFinding(PhaseView view, List<PeShare> pes) {
         this.view = view;
         this.pes = pes;
-        this.slowest = Collections.min(pes, Comparator.comparingLong(SlowPeFinding::waitForOthers));
-        this.least = waitForOthers(slowest);
-        this.typical = typical(SlowPeFinding::waitForOthers);
+        this.slowest = Collections.min(pes, Comparator.comparingLong(PeShare::waitForOthers));
+        this.least = slowest.waitForOthers();
+        this.typical = typical(PeShare::waitForOthers);
         this.waiters =
-                pes.stream().filter(part -> waitForOthers(part) >= typical).toList();
+                pes.stream().filter(part -> part.waitForOthers() >= typical).toList();
     }
 
     static Optional<SlowPeFinding> in(PhaseView view) {
-        long half = view.nanos() / 2;
-        List<PeShare> pes = view.parts().stream()
-                .filter(part -> !part.phase().waits().isEmpty() || part.phase().nanos() > half)
-                .toList();
-        return pes.size() < 2 || view.hidesHandlers()
+        List<PeShare> pes = comparablePes(view);
+        return pes.size() < 2
                 ? Optional.empty()
                 : Optional.of(new SlowPeFinding(view, pes)).filter(SlowPeFinding::standsOut);
     }
 
-    /** Whether most waiting would go if this PE were like the rest. */
+    /** Those whose waits tell of their work. A PE that only passed through a phase has not waited there either. */
+    static List<PeShare> comparablePes(PhaseView view) {
+        long half = view.nanos() / 2;
+        return view.hidesHandlers()
+                ? List.of()
+                : view.parts().stream()
+                        .filter(part ->
+                                !part.phase().waits().isEmpty() || part.phase().nanos() > half)
+                        .toList();
+    }
+
+    /** Whether most of the longest kind of wait would go if this PE were like the rest. */
     boolean explainsWaits() {
-        return 2 * (typical - least) >= typical(part -> WaitCause.totalNanos(part.phase()));
+        WaitCause longest = Collections.max(List.of(WaitCause.values()), Comparator.comparingLong(view::waited));
+        ToLongFunction<PeShare> waited = part -> longest.in(part.phase());
+        return 2 * waited.applyAsLong(slowest) <= typicalWaiter(waited);
     }
 
     Finding finding() {
         int[] slow = pes.stream()
-                .filter(part -> waitForOthers(part) <= least + (typical - least) / 4)
+                .filter(part -> part.waitForOthers() <= least + (typical - least) / 4)
                 .mapToInt(PeShare::rank)
                 .toArray();
         WaitCause most = Collections.max(
@@ -75,20 +83,19 @@ final class SlowPeFinding {
         return new Finding(
                 Phrases.pes(IntStream.of(slow)) + (slow.length == 1 ? " keeps" : " keep") + " the others waiting",
                 (slow.length == 1 ? "It" : "PE " + slowest.rank()) + " waits " + Phrases.time(least)
-                        + ". A typical PE waits "
+                        + ", and a typical PE "
                         + Phrases.time(typical) + " (" + Phrases.percent(typical, view.nanos())
-                        + " of the time), above all " + most.phrase() + ".",
+                        + " of the time). The largest difference is in waiting " + most.phrase() + ".",
                 cause());
-    }
-
-    /** A quiet waits for the network, and not for another PE's work. */
-    private static long waitForOthers(PeShare part) {
-        return WaitCause.totalNanos(part.phase()) - WaitCause.QUIET.in(part.phase());
     }
 
     /** Where all PEs wait much, a slow one is better seen by its work. */
     private boolean standsOut() {
         long gap = typical - least;
+        if (view.includesStart()) {
+            // A PE that merely starts late waits less too.
+            gap = Math.min(gap, excess(PeShare::work));
+        }
         WorkPlace place = placeOfExcess();
         return gap >= Math.max(MIN_GAP_NANOS, MIN_SHARE * view.nanos())
                 && (least <= typical / 2
@@ -105,7 +112,7 @@ final class SlowPeFinding {
         WorkPlace place = placeOfExcess();
         long more = excess(part -> place.in(part.phase()));
         long moreInQuiets = excess(part -> WaitCause.QUIET.in(part.phase()));
-        if (Math.max(more, moreInQuiets) < (typical - least) / 4) {
+        if (!view.includesStart() && Math.max(more, moreInQuiets) < (typical - least) / 4) {
             return "It has no more work here than the others, so it comes late from an earlier phase.";
         }
         if (moreInQuiets > more) {
@@ -126,8 +133,9 @@ final class SlowPeFinding {
             case CHECKPOINTS ->
                 spends(more, "in checkpoints") + "Give it less to save, or see how fast " + host()
                         + " reaches the disk.";
+            case LIBRARY -> inLibrary();
             case ELSEWHERE ->
-                spends(more, "in other code than loops, handlers, solves and tasks") + "Give it less work, or "
+                spends(more, "in the program's own code, outside loops, handlers and tasks") + "Give it less work, or "
                         + checkHost();
         };
     }
@@ -156,6 +164,23 @@ final class SlowPeFinding {
                 + (hasClearlyMore(messages)
                         ? "Spread the messages more evenly."
                         : "So each takes longer. See if the handler does more on this PE, or " + checkHost());
+    }
+
+    private String inLibrary() {
+        return slowest.phase().teams().stream()
+                .map(TeamTotal::routine)
+                .filter(routine -> WorkPlace.of(routine) == WorkPlace.LIBRARY)
+                .max(Comparator.comparingLong(this::excessIn))
+                .map(routine -> spends(Math.max(0, excessIn(routine)), "on its own part of " + routine)
+                        + "See if it has more of that call's data, or " + checkHost())
+                .orElse("");
+    }
+
+    private long excessIn(String routine) {
+        return excess(part -> part.phase().teams().stream()
+                .filter(total -> total.routine().equals(routine))
+                .mapToLong(total -> total.split().ownNanos())
+                .sum());
     }
 
     private Optional<WorkAcrossPes> worst(WorkKind kind) {

@@ -108,7 +108,10 @@ final class WaitFindings {
                                 ? "Send earlier, and compute on what has arrived while the rest is on its way."
                                 : "The release that recorded this counted a grid's waits for halos there too.";
                     case FINISH -> "Those PEs have run out of work while others go on. Share the work more evenly.";
-                    case TASKS -> many ? "Join small farms into one." : "Split the work into more and shorter tasks.";
+                    case TASKS ->
+                        2 * idleInFarms() >= view.waited(cause)
+                                ? "The PEs wait for each other's last tasks. Split the work into more and shorter tasks."
+                                : many ? "Join small farms into one." : whoIsLast(cause);
                     case SOLVE ->
                         "Each iteration waits for all PEs. Use fewer PEs for a system of this size, or a preconditioner that saves iterations.";
                     case HALO ->
@@ -129,10 +132,20 @@ final class WaitFindings {
                                 : whoIsLast(cause);
                     case COLLECTIVE -> adviceOnCollective(longest.name, many);
                 };
+        if (cause == WaitCause.HALO && longest.name.startsWith("PointLoop.")) {
+            // A program that calls repeat has never called forEach.
+            return "Point loops exchange them " + Phrases.counted(longest.calls, "time") + ". " + advice;
+        }
         String evidence = longest.calls > 0 && cause != WaitCause.FINISH
                 ? "The longest is " + longest.name + ", with " + Phrases.counted(longest.calls, "call") + ". "
                 : "";
         return evidence + advice;
+    }
+
+    private long idleInFarms() {
+        return view.parts().stream()
+                .mapToLong(part -> part.phase().tasks().idleNanos())
+                .sum();
     }
 
     private String adviceOnCollective(String routine, boolean many) {

@@ -21,6 +21,9 @@ final class WorkFindings {
 
     private static final long MIN_FARM_NANOS = 100_000_000;
 
+    /** Part of the reason why a loop with few points is left as it is. Its author has nothing to change. */
+    private static final String NOTHING_TO_GAIN = "too briefly";
+
     private WorkFindings() {}
 
     static List<Finding> in(PhaseView view) {
@@ -35,7 +38,9 @@ final class WorkFindings {
         long nanos = loop.plainPes().stream()
                 .mapToLong(rank -> loop.of(rank, WorkTotal::nanos))
                 .sum();
-        return !isLarge(view, nanos) || loop.whyPlain().isEmpty()
+        return !isLarge(view, nanos)
+                        || loop.whyPlain().isEmpty()
+                        || loop.whyPlain().contains(NOTHING_TO_GAIN)
                 ? Optional.empty()
                 : Optional.of(new Finding(
                         Phrases.percent(nanos, view.peNanos()) + " of the time goes to " + loop.name()

@@ -1,6 +1,5 @@
 package org.jshmem.report;
 
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jshmem.monitoring.profile.PhaseProfile;
 import org.jshmem.monitoring.profile.WorkKind;
@@ -13,12 +12,22 @@ enum WorkPlace {
     SOLVES("solves"),
     TASKS("tasks"),
     CHECKPOINTS("checkpoints"),
+    LIBRARY("other library calls"),
     ELSEWHERE("other code");
 
     private final String label;
 
     WorkPlace(String label) {
         this.label = label;
+    }
+
+    /** Where a PE's own part of a collective call counts. */
+    static WorkPlace of(String routine) {
+        return switch (WaitCause.of(routine)) {
+            case SOLVE -> SOLVES;
+            case TASKS -> TASKS;
+            default -> routine.startsWith("checkpoint") ? CHECKPOINTS : LIBRARY;
+        };
     }
 
     /** Completes "working in ...". */
@@ -31,9 +40,11 @@ enum WorkPlace {
         return switch (this) {
             case LOOPS -> workOf(phase, WorkKind.LOOP);
             case HANDLERS -> workOf(phase, WorkKind.HANDLER);
-            case SOLVES -> ownWorkOf(phase, routine -> WaitCause.of(routine) == WaitCause.SOLVE);
-            case TASKS -> ownWorkOf(phase, routine -> WaitCause.of(routine) == WaitCause.TASKS);
-            case CHECKPOINTS -> ownWorkOf(phase, routine -> routine.startsWith("checkpoint"));
+            case SOLVES, TASKS, CHECKPOINTS, LIBRARY ->
+                phase.teams().stream()
+                        .filter(total -> of(total.routine()) == this)
+                        .mapToLong(total -> total.split().ownNanos())
+                        .sum();
             case ELSEWHERE -> {
                 long named = Stream.of(values())
                         .filter(place -> place != this)
@@ -48,13 +59,6 @@ enum WorkPlace {
         return phase.work().stream()
                 .filter(work -> work.kind() == kind)
                 .mapToLong(WorkTotal::nanos)
-                .sum();
-    }
-
-    private static long ownWorkOf(PhaseProfile phase, Predicate<String> routine) {
-        return phase.teams().stream()
-                .filter(total -> routine.test(total.routine()))
-                .mapToLong(total -> total.split().ownNanos())
                 .sum();
     }
 }

@@ -49,17 +49,21 @@ function handleKeys(node, actions) {
   };
 }
 
-/** A heading that starts with "<" is that of a column of text. A row ends with the length of its bar, in any unit. */
+/**
+ * A heading that starts with "<" is that of a column of text, and one that ends with "|" has the bars beside it. A row
+ * ends with the length of its bar, in any unit.
+ */
 function fillTable(id, headings, rows) {
-  const longest = largest(rows.map(row => row.at(-1)));
-  const cell = tag => (text, column) =>
-    headings[column]?.startsWith("<") ? element(tag, "text", element("span", "", text)) : element(tag, "", text);
+  const longest = largest(rows.map(row => row.at(-1))), barAt = 1 + headings.findIndex(text => text.endsWith("|"));
+  const line = (tag, texts, ...bar) => element("tr", "", ...texts
+    .map((text, i) => headings[i].startsWith("<") ? element(tag, "text", element("span", "", text)) : element(tag, "", text))
+    .toSpliced(barAt, 0, element(tag, "bar", ...bar)));
   const body = rows.map(row => {
     const bar = element("i");
     bar.style.width = (longest > 0 ? 100 * row.at(-1) / longest : 0) + "%";
-    return element("tr", "", ...row.slice(0, -1).map(cell("td")), element("td", "bar", bar));
+    return line("td", row.slice(0, -1), bar);
   });
   byId(id).replaceChildren(...(rows.length > 0
-    ? [element("tr", "", ...[...headings, ""].map(text => text.replace("<", "")).map(cell("th"))), ...body]
+    ? [line("th", headings.map(text => text.replace(/^<|\|$/g, ""))), ...body]
     : [element("tr", "", element("td", "text quiet", "None"))]));
 }

@@ -28,7 +28,7 @@ function showTiles(view, traffic) {
   const kinds = data.operations.map(({label}, i) => ({label, count: traffic.countByKind[i]}))
     .filter(({count}) => count > 0).sort((a, b) => b.count - a.count);
   const counts = kinds.length > 1
-    ? kinds.map(({label, count}) => `${label}: ${exact(count)}`).join(", ")
+    ? kinds.map(({label, count}) => `${label}: ${exact(count)}`).join("\n")
     : kinds[0]?.label ?? choices.label("kind").toLowerCase();
   const tiles = [
     tile("Time", formatTime(view.nanos), "on the slowest PE"),
@@ -60,7 +60,7 @@ function showPes(view, traffic) {
     return [rank, data.hosts[rank], ...position, ...times, ...bytes, waited];
   });
   const position = data.positions ? ["<When the job ended"] : [];
-  fillTable("pes", ["<PE", "<Host", ...position, "Time", "Waiting", "Share", "Bytes started", "Bytes as target"], rows);
+  fillTable("pes", ["<PE", "<Host", ...position, "Time", "Waiting", "Share|", "Bytes started", "Bytes as target"], rows);
 }
 
 /** A row of a loop or a handler. */
@@ -73,17 +73,19 @@ function workRow(view, {name, items, nanos, slowest, most}, ...more) {
 
 function showWork(view) {
   byId("loop-card").hidden = view.loops.length === 0;
-  fillTable("loops", ["<Loop", "Time per PE", "<Compiled", "Most", "Points", "Per point"], view.loops.map(loop =>
-    workRow(view, loop, capital(loop.compiled) + (loop.whyPlain ? `: ${loop.whyPlain}` : ""))));
+  fillTable("loops", ["<Loop", "Time per PE|", "<Compiled", "Most", "Points", "Per point"],
+    view.loops.map(loop => workRow(view, loop, capital(loop.compiled))));
+  byId("why-plain").replaceChildren(...view.loops.filter(loop => loop.whyPlain)
+    .map(({name, whyPlain}) => element("p", "", `The ${name} was not compiled: ${whyPlain.replace(/\.?$/, ".")}`)));
   byId("handler-card").hidden = view.handlers.length === 0;
-  fillTable("handlers", ["<Handler", "Time per PE", "Most", "Messages", "Per message"],
+  fillTable("handlers", ["<Handler", "Time per PE|", "Most", "Messages", "Per message"],
     view.handlers.map(handler => workRow(view, handler)));
 }
 
 function showTasks(view) {
   const pes = new Map(view.pes.filter(pe => pe.tasks).map(pe => [pe.rank, pe.tasks]));
   byId("task-card").hidden = pes.size === 0;
-  fillTable("tasks", ["<PE", "<Host", "Tasks", "Per task", "Busy", "Idle"],
+  fillTable("tasks", ["<PE", "<Host", "Tasks|", "Per task", "Busy", "Idle"],
     choices.orderedRanks().filter(rank => pes.has(rank)).map(rank => {
       const [count, busy, idle] = pes.get(rank);
       return [rank, data.hosts[rank], exact(count), count > 0 ? formatTime(busy / count) : "–", formatTime(busy),
@@ -92,13 +94,13 @@ function showTasks(view) {
 }
 
 function showCollectives(view) {
-  fillTable("collectives", ["<Routine", "Time per PE", "Waiting", "Most", "Calls", "Volume", "<Team"],
+  fillTable("collectives", ["<Routine", "Time per PE|", "Waiting", "Most", "Calls", "Volume", "<Team"],
     view.collectives.map(([team, routine, calls, bytes, mean, waited, most]) => [routine, formatTime(mean),
       formatTime(waited), formatTime(most), exact(calls), bytes > 0 ? formatBytes(bytes) : "–", team, mean]));
 }
 
 function showPhases(view) {
-  fillTable("phases", ["<Phase", "Time", "Waiting", "Messages", "Bytes"], data.phases.map(phase => {
+  fillTable("phases", ["<Phase", "Time|", "Waiting", "Messages", "Bytes"], data.phases.map(phase => {
     const {count, bytes} = trafficOf(phase, choices.filter());
     return [phase.name, formatTime(phase.nanos), waitingShare(phase), exact(count), formatBytes(bytes), phase.nanos];
   }));

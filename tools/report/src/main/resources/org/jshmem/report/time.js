@@ -7,18 +7,18 @@ class TimeCard {
 
   show() {
     const pes = new Map(this.choices.view().pes.map(pe => [pe.rank, pe]));
-    // Waits are bright and work is grey. Each keeps its colour from phase to phase.
+    // Waits are bright and work is pale. Each keeps its colour from phase to phase.
     const colours = (labels, field, palette) => {
       const used = labels.map((_, i) => i).filter(i => data.whole.pes.some(pe => pe[field][i] > 0));
       return labels.map((_, i) => style(palette).split(" ")[used.indexOf(i)]);
     };
-    const bright = colours(data.waits, "waits", "--series"), grey = colours(data.work.slice(0, -1), "work", "--work");
+    const bright = colours(data.waits, "waits", "--series"), pale = colours(data.work.slice(0, -1), "work", "--work");
     this.chart.draw({
       height: 230, format: formatTime, roundUp: decimalStep, labelWidth: size <= 16 ? 40 : 30,
       columns: this.choices.orderedRanks().map(rank => TimeCard.column(rank, pes.get(rank))),
       series: [
         ...data.waits.map((label, i) => ({label, group: "Waiting", colour: bright[i]})),
-        ...data.work.map((label, i) => ({label, group: "Working", colour: grey[i] ?? style("--line")}))],
+        ...data.work.map((label, i) => ({label, group: "Working", colour: pale[i] ?? style("--line")}))],
     });
   }
 

@@ -54,7 +54,7 @@ class TrafficCard {
       .filter(pair => pair.from !== pair.to && pair.value > 0)
       .sort((a, b) => b.value - a.value)
       .slice(0, size > 32 ? 12 : 6);
-    fillTable("pairs", ["<PEs", "<Over", this.choices.label("measure")], busiest.map(pair =>
+    fillTable("pairs", ["<PEs", "<Over", this.choices.label("measure") + "|"], busiest.map(pair =>
       [`${pair.from} → ${pair.to}`, data.transports[pair.transport], exact(pair.value), pair.value]));
   }
 

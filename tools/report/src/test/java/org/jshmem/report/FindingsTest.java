@@ -104,7 +104,7 @@ class FindingsTest {
         assertThat(summaryOf(run))
                 .contains(
                         "PE 0 keeps the others waiting",
-                        "above all in finish()",
+                        "waiting in finish()",
                         "Busiest pairs: 1 -> 0 (8 bytes), 2 -> 0 (8 bytes)\n")
                 .doesNotContain("collective");
     }

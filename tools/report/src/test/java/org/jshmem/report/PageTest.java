@@ -327,8 +327,9 @@ class PageTest {
         assertThat(browser.tipAt(browser.middleOf("#waits .column")))
                 .contains("Halos: 600 ms", "Working in handlers: 23 ms");
         assertThat(browser.rows("loops"))
-                .containsExactly("Loop at " + HOST + " | 250 ms | On 3 of 4 PEs: " + PHASE
-                        + " | 700 ms (PE 2) | 800,000,000 | 1.3 ns");
+                .containsExactly(
+                        "Loop at " + HOST + " | 250 ms | On 3 of 4 PEs | 700 ms (PE 2) | 800,000,000 | 1.3 ns");
+        assertThat(browser.text("#why-plain")).endsWith("was not compiled: " + PHASE + ".");
         assertThat(browser.rows("handlers"))
                 .containsExactly("Handler of mailbox 1 of Visit | 23 ms | 23 ms (PE 0) | 460,000 | 200 ns");
         assertThat(browser.rows("tasks"))
@@ -346,7 +347,7 @@ class PageTest {
 
         assertThat(browser.chosen("kind")).isEqualTo("All traffic");
         assertThat(browser.text("#tiles"))
-                .contains("MESSAGES 460,401 mailbox messages: 460,000, halos: 400, puts: 1", "2,160,008 bytes");
+                .contains("MESSAGES 460,401 mailbox messages: 460,000 halos: 400 puts: 1", "2,160,008 bytes");
         browser.choose("kind", "The library's transfers");
         assertThat(browser.text("#tiles")).contains("MESSAGES 320 the library's transfers");
     }

@@ -66,10 +66,11 @@ class SlowPeFindingTest {
                         long waited = pe == 2 ? 40 : 230;
                         return pe().calls(routine, 100, waited, halos * waited, 0);
                     })))
-                    .isEqualTo(
-                            BLAME + ". It waits 40 ms. A typical PE waits 230 ms (23% of the time), above all " + phrase
-                                    + ". It spends 190 ms more in other code than loops, handlers, solves and tasks. Give it less work,"
-                                    + " or see what else runs on node2.");
+                    .isEqualTo(BLAME
+                            + ". It waits 40 ms, and a typical PE 230 ms (23% of the time). The largest difference is in waiting "
+                            + phrase
+                            + ". It spends 190 ms more in the program's own code, outside loops, handlers and tasks. Give it less work,"
+                            + " or see what else runs on node2.");
         }
     }
 
@@ -94,14 +95,26 @@ class SlowPeFindingTest {
     @Test
     void findsItAmongPesThatAllWaitMuch() throws IOException {
         assertThat(findings(pe -> pe().halos(pe == 2 ? 800 : 900)))
-                .contains(BLAME, "88% of their time waiting for halos");
+                .contains(BLAME, "88% of their time waiting for halos", "Point loops exchange them 100 times");
     }
 
     @Test
     void blamesNobodyForSmallDifferences() throws IOException {
         assertThat(findings(pe -> pe().halos(400 + 30 * pe))).doesNotContain("keep");
         assertThat(findings(pe -> pe().lasting(50).halos(pe == 2 ? 0 : 10))).isEmpty();
+        assertThat(findings(pe -> pe == 2 ? pe().lasting(800) : pe().halos(200)))
+                .as("PE 2 only started late")
+                .isEmpty();
         assertThat(findings(run(1, _ -> pe().handler(1000, 920).drains(0)))).isEmpty();
+    }
+
+    @Test
+    void namesTheIdlePesWhenMostAreSlow() throws IOException {
+        assertThat(findings(pe -> pe().halos(pe == 1 ? 800 : 20)))
+                .isEqualTo(
+                        "PE 1 has less work than the others. PE 1 waits 800 ms (80% of the time), and a typical PE 20 ms. Share the work more evenly.");
+        assertThat(findings(pe -> pe().waiting(WaitKind.LOCK, pe == 1 ? 3000 : 20)))
+                .doesNotContain("less work");
     }
 
     @Test
@@ -153,6 +166,12 @@ class SlowPeFindingTest {
     }
 
     @Test
+    void tellsItsPartOfALibraryCallFromTheProgramsCode() throws IOException {
+        assertThat(findings(pe -> pe().calls("DoubleGrid.writePng", 1, pe == 2 ? 0 : 500, 0, pe == 2 ? 600 : 100)))
+                .contains(BLAME, "500 ms more on its own part of DoubleGrid.writePng");
+    }
+
+    @Test
     void namesAPeThatIsSlowAtTasksThoughNobodyWaits() throws IOException {
         assertThat(findings(pe -> pe().tasks(pe == 2 ? 10 : 99, 990, 1)))
                 .startsWith(
@@ -174,7 +193,7 @@ class SlowPeFindingTest {
 
     @ParameterizedTest
     @CsvSource({
-        "PointLoop.forEach,1,use fewer PEs",
+        "DoubleGrid.apply,1,use fewer PEs",
         "DoubleGrid.exchangeHalos,1,withHalos",
         "PointLoop.sum,0,Reduce less often",
         "Solver.solve,1,preconditioner",
@@ -185,6 +204,21 @@ class SlowPeFindingTest {
         assertThat(findings(_ -> pe().calls(routine, 100, 600, halos * 600, 0)))
                 .contains("The longest is " + routine + ", with 100 calls", advice)
                 .doesNotContain("waitUntil", "Even out", "collectives", "CPU");
+    }
+
+    @Test
+    void asksForShorterTasksOnlyIfPesIdleAtTheEndOfAFarm() throws IOException {
+        assertThat(findings(_ -> pe().tasks(3, 400, 600))).contains("shorter tasks");
+        assertThat(findings(_ -> pe().calls("Tasks.reduce", 1, 600, 0, 400)))
+                .contains("in task farms")
+                .doesNotContain("shorter tasks");
+    }
+
+    @Test
+    void givesNoSecondAdviceOnAWaitThatTheSlowPeExplains() throws IOException {
+        assertThat(findings(pe -> pe().halos(200).drains(pe == 2 ? 10 : 300).handler(9, pe == 2 ? 300 : 10)))
+                .startsWith(BLAME)
+                .hasLineCount(1);
     }
 
     @Test
@@ -205,6 +239,9 @@ class SlowPeFindingTest {
                 .isEqualTo(
                         "80% of the time goes to the loop at Heat.java:9, which was not compiled. The reason: line 12 calls List.add.");
         assertThat(findings(_ -> pe().loop("Heat.java:9", 1000, 100, plain).loop("Heat.java:3", 9, 800, COMPILED)))
+                .isEmpty();
+        assertThat(findings(
+                        _ -> pe().loop("Heat.java:9", 10, 800, "not compiled: it has run too briefly to repay that")))
                 .isEmpty();
         assertThat(findings(_ -> pe().calls("checkpointSave", 4, 20, 0, 780)))
                 .startsWith("Saving checkpoints takes 80% of the time. That is 4 saves of 200 ms");

@@ -17,7 +17,7 @@ function textOf(selector) {
 }
 
 const rowsOf = id => [...byId(id).rows].slice(1)
-  .map(row => [...row.cells].slice(0, -1).map(cell => cell.textContent).join(" | "));
+  .map(row => [...row.querySelectorAll("td:not(.bar)")].map(cell => cell.textContent).join(" | "));
 
 function choose(id, label) {
   byId(id).value = [...byId(id).options].find(option => option.text === label).value;
