@@ -78,7 +78,8 @@ final class TileLayout {
         int lead = Math.floorMod(-ARRAY_HEADER_BYTES / elementBytes - haloWidth, LINE_BYTES / elementBytes);
         lead += GridAccess.SLACK;
         int used = lead + planeStride * outer.length(0) + GridAccess.SLACK;
-        // Arrays of whole cache lines that lie one after another, as a program's grids mostly do, are all aligned alike.
+        // Arrays of whole cache lines that lie one after another, as a program's grids mostly do, are all aligned
+        // alike.
         length = used + Math.floorMod(-ARRAY_HEADER_BYTES / elementBytes - used, LINE_BYTES / elementBytes);
         finestTile = tiling.describeFinestTile(pe).intern();
         tiles = (finestTile + "/" + tiling.level()).intern();

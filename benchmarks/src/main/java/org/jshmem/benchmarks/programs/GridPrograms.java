@@ -1,5 +1,6 @@
 package org.jshmem.benchmarks.programs;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jshmem.benchmarks.LoopTimer;
 import org.jshmem.data.DoubleGrid;
@@ -10,6 +11,7 @@ import org.jshmem.data.Stencil;
 /** The twins of heat and cg in kernels.c, and of stencil.c, on a {@link DoubleGrid}. The figures are per step. */
 final class GridPrograms {
     private static final int SIDE = 1000;
+    private static final int WIDTH = SIDE + 2;
     private static final int STEPS = 100;
 
     private GridPrograms() {}
@@ -35,6 +37,34 @@ final class GridPrograms {
             LoopTimer.require(Math.abs(u.dot(u) / before / factor - 1) < 1e-9, "heat");
         }));
         free(u, v);
+    }
+
+    /** The steps of heat on a PE's rows as a plain Java loop, with no exchange. The JIT does not vectorise it. */
+    static void bareHeat(LoopTimer timer) {
+        int rows = Math.max(1, SIDE / timer.shmem().nPes());
+        double[][] planes = new double[2][(rows + 2) * WIDTH];
+        // A step leaves a slope as it is.
+        Arrays.setAll(planes[0], at -> at);
+        double[] slope = planes[0].clone();
+        for (int at = 0; at < slope.length; at++) {
+            boolean inside = at > WIDTH && at < slope.length - WIDTH && (at + 1) % WIDTH > 1;
+            planes[1][at] = inside ? 0 : slope[at];
+        }
+
+        timer.report("heat-bare", 0, timer.measure(timer.scaled(STEPS), steps -> {
+            for (int step = 0; step < steps; step++) {
+                smooth(planes[step % 2], planes[1 - step % 2], rows);
+            }
+        }));
+        LoopTimer.require(Arrays.equals(planes[1], slope), "heat-bare");
+    }
+
+    private static void smooth(double[] u, double[] next, int rows) {
+        for (int row = 1; row <= rows; row++) {
+            for (int at = row * WIDTH + 1; at <= row * WIDTH + SIDE; at++) {
+                next[at] = .5 * u[at] + .125 * (u[at - WIDTH] + u[at - 1] + u[at + 1] + u[at + WIDTH]);
+            }
+        }
     }
 
     /** Conjugate gradients on the Laplacian. Each exact sum is fused with the update before it. */

@@ -17,6 +17,7 @@ public enum TimedProgram {
     HEAT(GridPrograms::heat),
     CG(GridPrograms::cg),
     STAR(GridPrograms::star),
+    HEAT_BARE(GridPrograms::bareHeat),
     LATENCY(LatencyProgram::run);
 
     @SuppressWarnings("ImmutableEnumChecker") // A static method.
