@@ -21,7 +21,7 @@ final class Multigrid {
 
             var saved = shmem.checkpoint(Path.of(name + "-checkpoint")).add("u", u);
             for (long digits = saved.restore().orElse(1) + 2; digits <= 7; digits += 2) {
-                solver.tolerance(Math.pow(10, -digits)).solve(f, u);
+                solver.tolerance(Math.pow(0.1, (double) digits)).solve(f, u);
                 saved.save(digits);
             }
             u.writePng(Path.of(name + ".png"));
