@@ -46,15 +46,17 @@ class OptimisedLoopsTest {
             loop.repeat(200, body);
 
             ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-            long before = threads.getCurrentThreadAllocatedBytes();
-            int runs = 1000;
-            for (int run = 0; run < runs; run++) {
-                rate[0] = 1.0 / (run + 2);
-                loop.forEach(body);
+            // The JVM allocates now and then, once, when a method handle has become hot.
+            long least = Long.MAX_VALUE;
+            for (int batch = 0; batch < 10; batch++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (int run = 0; run < 200; run++) {
+                    rate[0] = 1.0 / (200 * batch + run + 2);
+                    loop.forEach(body);
+                }
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
             }
-            // No object is as small as this.
-            assertThat((threads.getCurrentThreadAllocatedBytes() - before) / runs)
-                    .isLessThan(16);
+            assertThat(least).isZero();
         });
     }
 
