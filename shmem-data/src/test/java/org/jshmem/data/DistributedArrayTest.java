@@ -246,7 +246,7 @@ class DistributedArrayTest {
                 long[] indices = new Random(10 * pe + call)
                         .longs(counts[(pe + call) % counts.length], 0, length)
                         .toArray();
-                indices[0] = length - 1;
+                indices[0] = length - 1L;
                 // Only the last value of a call needs more than an int.
                 long[] integers = LongStream.of(indices).map(i -> i % 7 - 3).toArray();
                 integers[integers.length - 1] = Long.MIN_VALUE / 3;
