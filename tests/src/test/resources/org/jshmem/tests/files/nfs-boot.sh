@@ -1,4 +1,4 @@
-# Runs in NfsGuest: starts the NFS server, mounts it four times, and runs each program of /share/programs.
+# Runs in the guest of NfsTest: starts the NFS server, mounts it four times, and runs each program of /share/programs.
 set -ef
 export PATH=/usr/bin:/usr/sbin:/opt/bin LD_LIBRARY_PATH=/opt/lib
 printf 'root:x:0:0::/:/bin/sh\n_rpc:x:9:9::/:/bin/false\n' >/etc/passwd
@@ -8,8 +8,7 @@ printf 'sunrpc 111/tcp portmapper\nsunrpc 111/udp portmapper\nnfs 2049/tcp\n' >/
 printf 'udp tpi_clts v inet udp - -\ntcp tpi_cots_ord v inet tcp - -\nlocal tpi_cots_ord - loopback - - -\n' >/etc/netconfig
 touch /var/lib/nfs/etab /var/lib/nfs/rmtab /etc/exports
 ln -s /run /var/run
-mkdir /run/rpcbind /jdk
-/opt/bin/busybox mount -t 9p -o trans=virtio,ro,cache=loose,msize=512000 jdk /jdk
+mkdir /run/rpcbind
 
 rpcbind
 /usr/bin/mount -t nfsd nfsd /proc/fs/nfsd

@@ -67,9 +67,7 @@ final class FabricPeer implements MessageStream.MessageSender {
         onLoss.accept(
                 error == Libfabric.ENOMEM
                         ? JobEnding.failure(
-                                me.rank(),
-                                me.name(me.rank()) + " cannot send to " + me.name(rank) + cause,
-                                LockedMemory.advice())
+                                me.rank(), me.name(me.rank()) + " cannot send" + cause, LockedMemory.advice())
                         : JobEnding.failure(
                                 rank, me.name(rank) + " lost its connection to " + me.name(me.rank()) + cause, ""));
     }

@@ -43,9 +43,9 @@ final class Libfabric {
         this.symbols = symbols;
     }
 
-    /** Throws a fault that says what to install, if the library cannot be used. */
+    /** Throws a fault that says what to install, if the library cannot be used. The JVM's first call sizes it. */
     @SuppressWarnings("restricted")
-    static synchronized Libfabric load(Settings settings) {
+    static synchronized Libfabric load(Settings settings, int pes) {
         if (!"Linux".equals(System.getProperty("os.name"))
                 || ValueLayout.ADDRESS.byteSize() != Long.BYTES
                 || ByteOrder.nativeOrder() != ByteOrder.LITTLE_ENDIAN) {
@@ -54,7 +54,7 @@ final class Libfabric {
         }
         if (!variablesAreSet) {
             variablesAreSet = true;
-            setVariables();
+            setVariables(pes);
         }
         String name = settings.get(OfiComponent.LIBRARY);
         Libfabric library;
@@ -91,10 +91,13 @@ final class Libfabric {
         return NativeCalls.getString(call(function("fi_strerror"), -error));
     }
 
-    private static void setVariables() {
+    private static void setVariables(int pes) {
         REQUIRED_VARIABLES.forEach((name, value) -> setVariable(name, value, true));
         // With buffers of its usual size, RxM pins 33 MiB.
         setVariable(BUFFER_SIZE_VARIABLE, bufferSize(), false);
+        // RxM sizes a pinned queue for this many peers. Its default is too few for a large job, and too many for some
+        // devices.
+        setVariable("FI_UNIVERSE_SIZE", Integer.toString(Math.max(pes, 16)), false);
         // In microseconds. By default, each step of opening a connection waits for up to 10 ms.
         setVariable("FI_OFI_RXM_CM_PROGRESS_INTERVAL", "1000", false);
     }

@@ -50,7 +50,7 @@ public final class OfiComponent implements TransportComponent, SettingGroup {
     @Override
     public Optional<String> describeHost(Settings settings) {
         try {
-            Libfabric library = Libfabric.load(settings);
+            Libfabric library = Libfabric.load(settings, 1);
             return Optional.of("Providers for ofi (libfabric " + library.version() + "): "
                     + Providers.describeAll(library, settings));
         } catch (Fault e) {

@@ -5,7 +5,9 @@ import java.util.Optional;
 import org.jshmem.frames.FrameEndpoint;
 import org.jshmem.frames.ProgressAgent;
 import org.jshmem.mca.errors.Fault;
+import org.jshmem.net.EncryptionMode;
 import org.jshmem.net.JobSecret;
+import org.jshmem.net.NetworkSettings;
 import org.jshmem.spml.Endpoint;
 import org.jshmem.spml.PeEnvironment;
 import org.jshmem.spml.SpmlSettings;
@@ -62,7 +64,12 @@ final class OfiTransport implements Transport {
     }
 
     private static Fabric openFabric(PeEnvironment me) {
-        Libfabric library = Libfabric.load(me.settings());
+        if (me.settings().get(NetworkSettings.ENCRYPT) == EncryptionMode.ON) {
+            throw Fault.badInput("The transport ofi cannot encrypt, and spml_tcp_encrypt=on (from "
+                    + me.settings().origin(NetworkSettings.ENCRYPT)
+                    + ") asks for that. Unset it, or put tcp in the place of ofi in the setting spml.");
+        }
+        Libfabric library = Libfabric.load(me.settings(), me.size());
         boolean oneHost = me.sites().stream().allMatch(me.site()::sameHost);
         try (Providers providers = Providers.admitted(library, me.settings(), oneHost)) {
             Providers.Provider provider = providers.choose(me.settings());

@@ -10,9 +10,18 @@ import org.jshmem.mca.errors.Fault;
 final class InstalledLibfabric {
     private InstalledLibfabric() {}
 
+    /** An endpoint of the tcp provider that belongs to no job. */
+    static Fabric openOnLoopback() {
+        Libfabric library = assume();
+        Settings settings = Settings.of(Map.of("spml_ofi_provider", "tcp"));
+        try (Providers providers = Providers.admitted(library, settings, true)) {
+            return new Fabric(library, providers.choose(settings), 1);
+        }
+    }
+
     static Libfabric assume() {
         try {
-            return Libfabric.load(Settings.of(Map.of()));
+            return Libfabric.load(Settings.of(Map.of()), 1);
         } catch (Fault e) {
             return abort("run .ci/install-libfabric first");
         }

@@ -21,9 +21,11 @@ import org.jshmem.spml.SpmlJob;
 import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.TransportContract;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The contract on libfabric's tcp provider, with offsets as addresses. The PEs share a host, so it stays on loopback. */
+@Tag("slow")
 class OfiContractTest extends TransportContract {
     private static final int MIB = 1 << 20;
 

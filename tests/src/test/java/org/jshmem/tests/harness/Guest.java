@@ -1,4 +1,4 @@
-package org.jshmem.tests.files;
+package org.jshmem.tests.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -6,41 +6,35 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
-import org.jshmem.tests.harness.Checkout;
-import org.jshmem.tests.harness.Command;
-import org.jshmem.tests.harness.Result;
 
 /**
- * A virtual machine with Linux's NFS server and two clients, and no network but its own loopback. In it, {@code /srv} is
- * the server's folder. {@code /v3/0} and {@code /v3/1} are two hosts' mounts of that over NFS 3, and {@code /v4/0} and
- * {@code /v4/1} over NFS 4.2.
+ * A virtual machine that has run a script as root, with no network but its own. It sees this host's {@code /usr}, the JDK
+ * as {@code /jdk}, and one folder as {@code /share}. JSHMEM and the test classes are the jars in {@code /share/lib}.
  */
-final class NfsGuest {
-    private static final Path IMAGE = Path.of("/var/cache/jshmem-nfs-guest");
+public final class Guest {
+    private static final Path IMAGE = Path.of("/var/cache/jshmem-guest");
 
     private final Path share;
     private final Result machine;
 
-    private NfsGuest(Path share, Result machine) {
+    private Guest(Path share, Result machine) {
         this.share = share;
         this.machine = machine;
     }
 
-    /** Boots the guest, and runs each program there on two PEs, with the arguments {@code /v3 /v4}. */
-    static NfsGuest run(Path share, List<Class<?>> programs) throws IOException {
-        assumeTrue(Files.isReadable(IMAGE.resolve("initrd")), "run .ci/install-file-systems first");
-        try (InputStream script = Objects.requireNonNull(NfsGuest.class.getResourceAsStream("nfs-boot.sh"))) {
-            Files.copy(script, share.resolve("boot.sh"));
+    /** Boots the guest, and returns when the script has ended. */
+    public static Guest run(Path share, URL script) throws IOException {
+        assumeTrue(Files.isReadable(IMAGE.resolve("initrd")), "run .ci/install-guest first");
+        try (InputStream text = script.openStream()) {
+            Files.copy(text, share.resolve("boot.sh"));
         }
-        Files.write(
-                share.resolve("programs"), programs.stream().map(Class::getName).toList());
         copyClassPath(Files.createDirectory(share.resolve("lib")));
         String readOnly = ",security_model=none,readonly=on,multidevs=remap";
         Result machine = Command.of("qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "2", "-m", "1024")
@@ -53,16 +47,21 @@ final class NfsGuest {
                 .limit(Duration.ofMinutes(15))
                 .run()
                 .expectSuccess();
-        return new NfsGuest(share, machine);
+        return new Guest(share, machine);
     }
 
-    /** Fails, showing the program's output, unless it ended with status 0. */
-    void expectSuccess(Class<?> program) throws IOException {
-        assertThat(read(program.getName() + ".status").strip())
-                .as(
-                        "%s%n--- boot%n%s%n--- console%n%s",
-                        read(program.getName() + ".out"), read("boot.out"), machine.out())
-                .isEqualTo("0");
+    /**
+     * What a step of the script left in NAME.status and NAME.out. The status is -1 if it never ended. The result's
+     * stderr is the output of the script itself, and of the kernel.
+     */
+    public Result step(String name) throws IOException {
+        String status = read(name + ".status").strip();
+        return new Result(
+                List.of(name),
+                status.isEmpty() ? -1 : Integer.parseInt(status),
+                read(name + ".out"),
+                read("boot.out") + machine.out(),
+                machine.took());
     }
 
     private String read(String name) throws IOException {
