@@ -25,14 +25,14 @@ class RandomBodiesTest {
 
     @Test
     void aFewBodies() throws Exception {
-        check(0, 25);
+        check(0, 6);
     }
 
     @Test
     @Tag("slow")
     @Timeout(900)
     void manyBodies() throws Exception {
-        check(Integer.getInteger("bodies.first", 25), Integer.getInteger("bodies.count", 150));
+        check(Integer.getInteger("bodies.first", 6), Integer.getInteger("bodies.count", 169));
     }
 
     @SuppressWarnings("unchecked")

@@ -13,6 +13,7 @@ import org.jshmem.Compare;
 import org.jshmem.HeapExhaustedException;
 import org.jshmem.PeerFailedException;
 import org.jshmem.Shmem;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.engine.TestExecutionResult;
@@ -130,6 +131,7 @@ class ShmemExtensionTest {
         run("assumes").testEvents().assertStatistics(tests -> tests.aborted(1).failed(0));
     }
 
+    @Tag("slow")
     @Test
     void aHangFailsWithEveryStack() {
         assertThat(failureOf("hangs").getMessage())

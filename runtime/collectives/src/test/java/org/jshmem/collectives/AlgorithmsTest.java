@@ -55,12 +55,16 @@ class AlgorithmsTest {
         return jobs.stream();
     }
 
+    private static boolean isQuick(Arguments job) {
+        return (int) job.get()[1] <= 5;
+    }
+
     static Stream<Arguments> someJobs() {
-        return jobs(0);
+        return jobs(0).filter(AlgorithmsTest::isQuick);
     }
 
     static Stream<Arguments> otherJobs() {
-        return Stream.concat(jobs(1), jobs(2));
+        return Stream.of(jobs(0).filter(job -> !isQuick(job)), jobs(1), jobs(2)).flatMap(jobs -> jobs);
     }
 
     @ParameterizedTest(name = "lineup {0} on {1} PEs over {2}")
@@ -89,10 +93,11 @@ class AlgorithmsTest {
     @Tag("slow")
     @ParameterizedTest(name = "lineup {0} on {1} PEs over {2}")
     @MethodSource("otherJobs")
-    void givesItOnTheOtherTransports(int lineup, int pes, String transport) {
+    void givesItOnMorePesAndTheOtherTransports(int lineup, int pes, String transport) {
         givesTheSequentialAnswer(lineup, pes, transport);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("lineups")
     void worksOnMoreThanItsScratchSpaceHolds(int lineup) {

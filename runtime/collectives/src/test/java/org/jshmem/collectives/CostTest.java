@@ -42,6 +42,7 @@ class CostTest {
             "reduce_scatter", List.of("recursive_halving"),
             "scan", List.of("recursive_doubling"));
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3})
     void logarithmicAlgorithmsAreSoOn64Pes(int lineup) {

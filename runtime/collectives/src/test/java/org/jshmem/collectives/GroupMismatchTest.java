@@ -11,6 +11,7 @@ import static org.jshmem.collectives.ReduceOperator.SUM;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.jshmem.mca.errors.Fault;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +94,7 @@ class GroupMismatchTest {
         });
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"shm", "tcp"})
     void aPeThatArrivesAfterTheOthersHaveCaughtTheirsThrowsToo(String transport) {

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BuffersTest {
+    @Tag("slow")
     @Test
     void viewsWorkUnderTheLauncherWithNoWarning() {
         Result result = Command.jshmem("run", "-n", "3", "-Dspml_shm_group_size=2")

@@ -14,6 +14,7 @@ import org.jshmem.junit.ShmemTest;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Processes;
 import org.jshmem.tests.harness.Running;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +65,7 @@ class DueTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void anEarlySigusr1EndsNoPeAndIsRememberedOnceItHasJoined(boolean launched) throws IOException {
@@ -100,6 +102,7 @@ class DueTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"threads", "one process", "launcher"})
     void sigusr1AsksForOneSaveAndEndsNoPe(String target) {

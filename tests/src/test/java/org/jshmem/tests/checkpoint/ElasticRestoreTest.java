@@ -20,6 +20,7 @@ import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
 import org.jshmem.data.DoubleGrid;
 import org.jshmem.junit.ShmemTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,6 +116,7 @@ class ElasticRestoreTest {
         });
     }
 
+    @Tag("slow")
     @Test
     void anyOneChangedByteIsRefusedBeforeAnythingChanges() throws IOException {
         Shmem.builder().pes(3).run(shmem -> new ElasticState(shmem, folder, 1).save(1));

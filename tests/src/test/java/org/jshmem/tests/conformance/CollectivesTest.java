@@ -14,6 +14,7 @@ import org.jshmem.SymmetricDoubleArray;
 import org.jshmem.SymmetricLongArray;
 import org.jshmem.Team;
 import org.jshmem.junit.ShmemTest;
+import org.junit.jupiter.api.Tag;
 
 /** Collectives against a sequential answer, back to back with no barrier between them. */
 class CollectivesTest {
@@ -68,6 +69,7 @@ class CollectivesTest {
         new TeamExercise(shmem, TestedType.INT, 2).move(shmem.shared());
     }
 
+    @Tag("slow")
     @ShmemTest(
             pes = 3,
             spml = {"shm", "tcp", "mixed"})

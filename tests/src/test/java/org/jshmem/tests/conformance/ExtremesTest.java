@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExtremesTest {
     private static final Duration LONG_ENOUGH = Duration.ofMinutes(9);
 
+    @Tag("slow")
     @Test
     void aSmallDevShmRefusesALargeArrayAndTakesASmallerOne() {
         expectOk(SmallDisk.at(Path.of("/dev/shm"), "64m", job("shm").program(ExtremesProgram.class, "smallShm"))

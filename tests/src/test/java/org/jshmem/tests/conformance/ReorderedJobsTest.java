@@ -26,7 +26,7 @@ class ReorderedJobsTest {
     @TestFactory
     Stream<DynamicTest> samples() {
         return ReorderedRuns.inPlaceOfTcp()
-                .skipping("^(?!passesAsThreads)\\w+\\(|[124], tcp$")
+                .skipping("^(?!passesAsThreads)\\w+\\(")
                 .of("org.jshmem.tests.samples", "SamplesTest");
     }
 

@@ -10,6 +10,7 @@ import org.jshmem.ReduceOp;
 import org.jshmem.Shmem;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Running;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,6 +34,7 @@ class AsyncWaitsTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void theyNameTheCallAndCountOnlyTheProgramsOwnWait(@TempDir Path folder) throws IOException {
         Path release = folder.resolve("release");

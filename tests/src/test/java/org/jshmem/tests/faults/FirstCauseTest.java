@@ -27,11 +27,6 @@ class FirstCauseTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             throw     | shm | 1  | PE 1 .*the culprit's own words.*FaultyProgram.misbehave
             exit      | tcp | 42 | PE 1 .*System.exit at .*FaultyProgram.java
-            halt      | tcp | 3  | PE 1 .*status 3
-            hoard     | shm | 1  | PE 1 .*OutOfMemoryError
-            no-finish | shm | 1  | PE 1 .*without calling finish
-            absent    | shm | 1  | PE 1 .*without joining
-            sizes     | shm | 1  | (?=.*CollectiveMismatchException)(?=.*PE 1)(?=.*length 200)
             calls     | tcp | 1  | (?=.*CollectiveMismatchException)(?=.*PE 1)(?=.*reduce)(?=.*barrier)
             """)
     void oneReportNamesTheCause(String fault, String transport, int status, String report) throws IOException {
@@ -49,6 +44,20 @@ class FirstCauseTest {
         assertThat(new Scene(folder).scratch()).isEmptyDirectory();
     }
 
+    @Tag("slow")
+    @ParameterizedTest(name = "{0} over {1}")
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            halt      | tcp | 3  | PE 1 .*status 3
+            hoard     | shm | 1  | PE 1 .*OutOfMemoryError
+            no-finish | shm | 1  | PE 1 .*without calling finish
+            absent    | shm | 1  | PE 1 .*without joining
+            sizes     | shm | 1  | (?=.*CollectiveMismatchException)(?=.*PE 1)(?=.*length 200)
+            """)
+    void andSoForRarerCauses(String fault, String transport, int status, String report) throws IOException {
+        oneReportNamesTheCause(fault, transport, status, report);
+    }
+
+    @Tag("slow")
     @Test
     void globalExitZeroEndsWaitingPesQuietly() throws IOException {
         Result result = run().program(FaultyProgram.class, "global-exit", "0").run();
@@ -135,6 +144,7 @@ class FirstCauseTest {
                 .containsPattern("(?i)barrier.*FaultyProgram.java:\\d+");
     }
 
+    @Tag("slow")
     @Test
     void aPeThatIsLateToJoinIsNamedAndTheJobCarriesOn() throws IOException {
         try (Running job = run("-Dshmem_stall_timeout=100ms")

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import org.jshmem.Shmem;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,6 +25,7 @@ class ArgumentFileTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void aJvmGetsFromTheFileAllThatTheLauncherGives(@TempDir Path folder) throws IOException {
         String odd = "-Dmy.text=a b #c \"d\" 'e' \\n\n@f";

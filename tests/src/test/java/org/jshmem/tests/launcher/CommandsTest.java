@@ -9,12 +9,14 @@ import java.util.List;
 import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandsTest {
+    @Tag("slow")
     @Test
     void everyCommandsHelpHasAnExample() {
         List<String> commands = Command.jshmem("--help").run().expectSuccess().outLines().stream()

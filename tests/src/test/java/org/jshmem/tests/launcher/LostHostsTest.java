@@ -100,6 +100,7 @@ class LostHostsTest {
                 .doesNotContain("jshmem: Lost");
     }
 
+    @Tag("slow")
     @Test
     void theOtherHostsKeepTheirPesWhenOneIsDownFromTheStart() throws IOException {
         List<String> options = FakeHosts.options(folder, "[ $host != down ] || exit 255");

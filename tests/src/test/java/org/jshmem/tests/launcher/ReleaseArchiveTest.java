@@ -152,6 +152,7 @@ class ReleaseArchiveTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void theShellCompletesCommandsOptionsSamplesAndSettings() {
         String script = """

@@ -69,6 +69,7 @@ class RemoteHostsTest {
         assertThat(result.expectSuccess().out()).isEqualTo("0x0 grün\n");
     }
 
+    @Tag("slow")
     @Test
     void aJarIsCarriedToAHostThatLacksIt() throws IOException {
         Jars.of(ClassOriginProgram.class, folder.resolve("my app.jar"));
@@ -96,6 +97,7 @@ class RemoteHostsTest {
         assertThat(folder).isDirectoryNotContaining("glob:**/jshmem-job-*");
     }
 
+    @Tag("slow")
     @Test
     void hostsMayDifferInTopology() throws IOException {
         assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "needs two CPUs");

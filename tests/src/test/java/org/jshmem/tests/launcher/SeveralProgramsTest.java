@@ -9,6 +9,7 @@ import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Command;
 import org.jshmem.tests.harness.FakeHosts;
 import org.jshmem.tests.harness.Result;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +22,7 @@ class SeveralProgramsTest {
         return folder.resolve("logs/1/rank." + rank + "/stdout");
     }
 
+    @Tag("slow")
     @Test
     void eachProgramGetsItsRanksWordsAndOptionsOnAnyHost() throws IOException {
         Jars.of(ClassOriginProgram.class, folder.resolve("app.jar"));

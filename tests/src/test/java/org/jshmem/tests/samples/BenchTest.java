@@ -69,6 +69,7 @@ class BenchTest {
                 .containsExactly("heat", "cg", "star");
     }
 
+    @Tag("slow")
     @Test
     void farmsAndSortsCheckTheirAnswers(@TempDir Path folder) throws Throwable {
         assertThat(bench(3, "shm", "tasks tiny journal sort --scale 1000 --journal " + folder.resolve("journal")))
@@ -82,6 +83,7 @@ class BenchTest {
                 .containsExactly("put/8", "get/8", "put/16", "get/16", "put/32", "get/32");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"shm, shared", "tcp, hierarchical"})
     void theCollectiveSweepSetsTheDefaultBesideEachAlgorithm(String spml, String ours) throws Throwable {
@@ -108,6 +110,7 @@ class BenchTest {
         assertThat(names(result.expectSuccess().outLines())).containsExactly("put8");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

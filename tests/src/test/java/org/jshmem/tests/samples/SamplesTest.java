@@ -42,9 +42,18 @@ class SamplesTest {
     }
 
     /** The records sample needs JVM flags, and so has JVMs of its own. */
-    static Stream<Arguments> threadJobs() {
+    private static Stream<Arguments> threadJobs(boolean quick) {
         return names().filter(name -> !name.equals("records"))
-                .flatMap(name -> shapes().map(shape -> Arguments.of(name, shape.get()[0], shape.get()[1])));
+                .flatMap(name -> shapes().map(shape -> Arguments.of(name, shape.get()[0], shape.get()[1])))
+                .filter(job -> quick == List.of("1 shm", "4 shm", "3 tcp").contains(job.get()[1] + " " + job.get()[2]));
+    }
+
+    static Stream<Arguments> someThreadJobs() {
+        return threadJobs(true);
+    }
+
+    static Stream<Arguments> otherThreadJobs() {
+        return threadJobs(false);
     }
 
     static Stream<String> withArguments() {
@@ -52,7 +61,7 @@ class SamplesTest {
     }
 
     @ParameterizedTest
-    @MethodSource("threadJobs")
+    @MethodSource("someThreadJobs")
     void passesAsThreads(String name, int pes, String spml) throws Throwable {
         // Sizes that no PE count from 2 to 5 divides.
         List<String> args =
@@ -69,6 +78,13 @@ class SamplesTest {
                     default -> List.of("67", "5");
                 };
         expectCorrect(name, pes, InProcessJob.run(pes, spml, Sample.named(name).mainClass(), args));
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @MethodSource("otherThreadJobs")
+    void passesInTheOtherShapes(String name, int pes, String spml) throws Throwable {
+        passesAsThreads(name, pes, spml);
     }
 
     @ParameterizedTest
@@ -100,21 +116,15 @@ class SamplesTest {
                 .hasMessageContaining("too many arguments");
     }
 
+    @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"3, tcp"})
+    @MethodSource("shapes")
     void recordsPasses(int pes, String spml) {
         expectCorrect(
                 "records",
                 pes,
                 launch("-n", "" + pes, "-Dspml=" + spml, "--sample", "records", "300")
                         .outLines());
-    }
-
-    @Tag("slow")
-    @ParameterizedTest
-    @MethodSource("shapes")
-    void recordsPassesInEveryShape(int pes, String spml) {
-        recordsPasses(pes, spml);
     }
 
     @Test

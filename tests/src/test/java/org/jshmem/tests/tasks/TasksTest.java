@@ -159,6 +159,14 @@ class TasksTest {
             for (int i = 0; i < 300; i++) {
                 assertThat(cells.getLocal(i)).isEqualTo(3L * i + shmem.myPe());
             }
+            // Puts arrive by themselves in the end, but the result of a non-blocking call may need the quiet.
+            long[] read = new long[300];
+            shmem.world().tasks(300).forEach(task -> {
+                int i = (int) task.index();
+                (i % 2 == 0 ? cells : inContext).atomicFetchNbi(i, read, i, 1);
+            });
+            assertThat(shmem.world().reduce(ReduceOp.SUM, LongStream.of(read).sum()))
+                    .isEqualTo(3L * 299 * 150 + 300);
         }
         Team part = shmem.world().split(shmem.myPe() % 2, -shmem.myPe());
         assertThat(part.tasks(100L * part.nPes()).reduce(Long.class, _ -> 1L, Long::sum))

@@ -18,6 +18,7 @@ import org.jshmem.spml.Spml;
 import org.jshmem.spml.SpmlJob;
 import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.WordAccess;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -73,6 +74,7 @@ class ConnectionCostTest {
         });
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"off", "on"})
     void aPeerThatHasGoneIdleCostsUnder16KiB(String encryption) {
@@ -110,6 +112,7 @@ class ConnectionCostTest {
         });
     }
 
+    @Tag("slow")
     @Test
     void closedContextsGiveAllTheirBuffersBack() {
         SpmlJob.run(3, Map.of("spml", "tcp"), spml -> {

@@ -27,6 +27,7 @@ import org.jshmem.spml.TrafficClass;
 import org.jshmem.spml.TransportContract;
 import org.jshmem.spml.WordAccess;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +85,7 @@ class TcpContractTest extends TransportContract {
     }
 
     /** They are more than a socket takes at once, and the source changes as soon as the put returns. */
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void largeArraysOfEveryTypeGoFromAnyOffset(boolean nativeCalls) {
@@ -114,6 +116,7 @@ class TcpContractTest extends TransportContract {
         });
     }
 
+    @Tag("slow")
     @Test
     void closedContextsGiveTheirSocketsBackAndOthersWorkOn() {
         SpmlJob.run(3, Map.of("spml", "tcp"), spml -> {

@@ -18,6 +18,7 @@ import org.jshmem.mca.Settings;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.mca.errors.Quietly;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,6 +96,7 @@ class HubProcessesTest {
         assertThat(output()).isEmpty();
     }
 
+    @Tag("slow")
     @Test
     void systemExitIsReportedWithItsLine() throws Exception {
         assertThat(run("compute", "exit", "compute")).containsExactly(1, 42, 1);
@@ -111,6 +113,7 @@ class HubProcessesTest {
         assertThat(output()).singleElement().asString().endsWith("ended its main method without calling finish()");
     }
 
+    @Tag("slow")
     @Test
     void theDeathOfTheHubsOwnPeIsReportedOnce() throws Exception {
         assertThat(run("halt", "compute", "compute")).containsExactly(9, 1, 1);
@@ -141,6 +144,7 @@ class HubProcessesTest {
     }
 
     /** From a folder of classes, that PE cannot load one either, which breaks its client's reader. It must still exit. */
+    @Tag("slow")
     @Test
     void aHubWithTooFewDescriptorsSaysSo() throws Exception {
         ProcessBuilder host = pe(0, 500, "host");

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jshmem.bootstrap.job.JobEnding;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.net.Deadline;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class HubTest {
@@ -149,6 +150,7 @@ class HubTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void anInquiryShowsEveryPeThoughOneNeverAnswers() {
         CompletableFuture<String> never = new CompletableFuture<>();
