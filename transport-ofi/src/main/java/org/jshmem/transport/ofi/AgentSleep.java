@@ -22,7 +22,7 @@ final class AgentSleep {
 
     private final Fabric fabric;
 
-    /** Two of struct pollfd, the provider's and the event's, and a word for the event's count. */
+    /** The provider's struct pollfd, the event's, a word for the event's count, and the provider's again for peeks. */
     private final MemorySegment descriptors;
 
     /** Written under this object's lock, and never while the agent runs. */
@@ -30,7 +30,7 @@ final class AgentSleep {
 
     AgentSleep(Fabric fabric) {
         this.fabric = fabric;
-        this.descriptors = fabric.allocate(24);
+        this.descriptors = fabric.allocate(32);
     }
 
     synchronized void open() {
@@ -40,6 +40,7 @@ final class AgentSleep {
         }
         watch(0, fabric.waitDescriptor());
         watch(8, event);
+        watch(24, fabric.waitDescriptor());
     }
 
     /** Sleeps for at most so long, where 0 is no limit. Returns whether the provider has work. */
@@ -55,6 +56,11 @@ final class AgentSleep {
             call(EVENT_READ, event, descriptors.address() + 16, 0);
         }
         return isReady(0);
+    }
+
+    /** Whether the provider has work now. One thread at a time may ask, even while the agent sleeps. */
+    boolean peek() {
+        return (int) call(POLL, descriptors.address() + 24, 1, 0) > 0;
     }
 
     /** Ends the sleep, or else the next one. */

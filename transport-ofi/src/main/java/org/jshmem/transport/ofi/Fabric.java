@@ -97,6 +97,7 @@ final class Fabric {
     private final MemorySegment send;
     private final MemorySegment inject;
     private final MemorySegment read;
+    private final MemorySegment readMessage;
     private final MemorySegment writeMessage;
     private final MemorySegment readQueue;
     private final MemorySegment tryWait;
@@ -133,6 +134,7 @@ final class Fabric {
         send = method(endpoint, 40, 32);
         inject = method(endpoint, 40, 56);
         read = method(endpoint, 48, 8);
+        readMessage = method(endpoint, 48, 24);
         writeMessage = method(endpoint, 48, 48);
         readQueue = method(queue, 24, 8);
         tryWait = method(fabric, 24, 40);
@@ -219,31 +221,15 @@ final class Fabric {
         return post(read, buffer, bytes, descriptor, peer, remote, key, context);
     }
 
+    /** Reads the same bytes twice in one request, into a buffer of twice their length. Not for {@code verbs}. */
+    long postDoubleRead(long peer, long remote, long key, long buffer, long bytes, long descriptor, long context) {
+        return postMessage(readMessage, FI_COMPLETION, 2, peer, remote, key, buffer, bytes, descriptor, context);
+    }
+
     /** Its completion says that the bytes are in the peer's memory, and not merely that they have left. */
     long postWrite(long peer, long remote, long key, long buffer, long bytes, long descriptor, long context) {
-        lock.lock();
-        try {
-            // A struct fi_msg_rma, and then the iovec, the descriptor and the fi_rma_iov that it points to.
-            setLong(scratch, scratch + 64);
-            setLong(scratch + 8, scratch + 80);
-            setLong(scratch + 16, 1);
-            setLong(scratch + 24, peer);
-            setLong(scratch + 32, scratch + 88);
-            setLong(scratch + 40, 1);
-            setLong(scratch + 48, context);
-            setLong(scratch + 56, 0);
-            setLong(scratch + 64, buffer);
-            setLong(scratch + 72, bytes);
-            setLong(scratch + 80, descriptor);
-            setLong(scratch + 88, remote);
-            setLong(scratch + 96, bytes);
-            setLong(scratch + 104, key);
-            return closed
-                    ? Libfabric.EAGAIN
-                    : call(writeMessage, endpoint, scratch, FI_COMPLETION | FI_DELIVERY_COMPLETE);
-        } finally {
-            lock.unlock();
-        }
+        long flags = FI_COMPLETION | FI_DELIVERY_COMPLETE;
+        return postMessage(writeMessage, flags, 1, peer, remote, key, buffer, bytes, descriptor, context);
     }
 
     /**
@@ -308,6 +294,42 @@ final class Fabric {
         lock.lock();
         try {
             return closed ? Libfabric.EAGAIN : call(function, endpoint, a, b, c, d, e, f, g, 0);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private long postMessage(
+            MemorySegment function,
+            long flags,
+            int copies,
+            long peer,
+            long remote,
+            long key,
+            long buffer,
+            long bytes,
+            long descriptor,
+            long context) {
+        lock.lock();
+        try {
+            // A struct fi_msg_rma, and then the iovec, the descriptor and each fi_rma_iov that it points to.
+            setLong(scratch, scratch + 64);
+            setLong(scratch + 8, scratch + 80);
+            setLong(scratch + 16, 1);
+            setLong(scratch + 24, peer);
+            setLong(scratch + 32, scratch + 88);
+            setLong(scratch + 40, copies);
+            setLong(scratch + 48, context);
+            setLong(scratch + 56, 0);
+            setLong(scratch + 64, buffer);
+            setLong(scratch + 72, copies * bytes);
+            setLong(scratch + 80, descriptor);
+            for (long range = scratch + 88; range < scratch + 88 + 24L * copies; range += 24) {
+                setLong(range, remote);
+                setLong(range + 8, bytes);
+                setLong(range + 16, key);
+            }
+            return closed ? Libfabric.EAGAIN : call(function, endpoint, scratch, flags);
         } finally {
             lock.unlock();
         }

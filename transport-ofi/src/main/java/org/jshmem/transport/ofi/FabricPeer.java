@@ -54,7 +54,7 @@ final class FabricPeer implements MessageStream.MessageSender {
             return true;
         }
         if (result == Libfabric.EAGAIN) {
-            noteRefusal();
+            noteStillUnreached();
         } else {
             fail(result);
         }
@@ -72,7 +72,8 @@ final class FabricPeer implements MessageStream.MessageSender {
                                 rank, me.name(rank) + " lost its connection to " + me.name(me.rank()) + cause, ""));
     }
 
-    private void noteRefusal() {
+    /** Reports the peer as out of reach once this has been called for too long, with no post in between. */
+    void noteStillUnreached() {
         long now = System.nanoTime();
         long since = refusingSince;
         if (since == NOT_REFUSING) {

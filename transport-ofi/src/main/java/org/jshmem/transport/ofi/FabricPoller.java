@@ -23,6 +23,9 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
 
     private static final long FRAME_POOL_BYTES = 16 << 20;
 
+    /** A reply comes within about so many polls, so a thread that waits for one seldom peeks. */
+    private static final int POLLS_BEFORE_PEEKING = 16;
+
     final Fabric fabric;
     final OperationPools operations;
     final ContextConnections connections;
@@ -39,8 +42,12 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
 
     private MessageToken token = new MessageToken(0, 0);
 
-    /** Whether the provider has had work that left no completion, as when it serves a peer's RDMA through sockets. */
-    private volatile boolean servedSilently;
+    /** Whether the agent has found work since the last poll, so that more will probably follow. */
+    private volatile boolean agentHadWork;
+
+    // Guarded by the poller's lock.
+    private int emptyPolls;
+    private boolean lastPeekSawWork;
 
     FabricPoller(
             PeEnvironment me,
@@ -83,6 +90,8 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
                 // A new buffer holds zeros, so the message is dropped like any other that lacks the token.
                 FabricOperation message = Objects.requireNonNull(operations.sends.tryTake());
                 sent = peer(me.rank()).trySend(message, MessageLayout.MAX_BYTES);
+            } else {
+                peer(me.rank()).noteStillUnreached();
             }
             serveNow();
             me.waiter().checkJob();
@@ -102,9 +111,9 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
     public boolean poll() {
         pacing.notePoll();
         boolean moved = flush();
-        if (servedSilently) {
-            // More will probably follow, which a thread that goes on polling serves much sooner than the agent.
-            servedSilently = false;
+        if (agentHadWork) {
+            // A thread that goes on polling serves it much sooner than the agent.
+            agentHadWork = false;
             moved = true;
         }
         return serveNow() || moved;
@@ -121,12 +130,14 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
             return false;
         }
         try {
+            boolean announced = isWorkAnnounced();
             int count = fabric.readCompletions();
             for (int i = 0; i < count; i++) {
                 complete(operations.find(fabric.completedContext(i)), fabric.completedBytes(i));
             }
             postReceives();
-            return count > 0;
+            emptyPolls = announced || count > 0 ? 0 : Math.min(emptyPolls + 1, POLLS_BEFORE_PEEKING);
+            return emptyPolls == 0;
         } finally {
             polling.unlock();
         }
@@ -135,13 +146,8 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
     @Override
     public boolean serveWithin(long millis) {
         boolean hadWork = sleep.sleep(millis);
-        if (serveNow()) {
-            return true;
-        }
-        if (hadWork) {
-            servedSilently = true;
-        }
-        return hadWork;
+        agentHadWork = hadWork;
+        return serveNow() || hadWork;
     }
 
     @Override
@@ -180,6 +186,20 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
             }
         }
         pool().leave(me);
+    }
+
+    /**
+     * A provider over sockets serves its peers' RDMA within our polls, and leaves no completion. A waiting thread would
+     * take that for silence, and begin to yield and sleep. So it peeks at the descriptor, to see the requests come.
+     */
+    private boolean isWorkAnnounced() {
+        if (!fabric.usesSockets || emptyPolls < POLLS_BEFORE_PEEKING) {
+            return false;
+        }
+        // A descriptor that stays ready must not keep the thread awake for ever.
+        boolean sawBefore = lastPeekSawWork;
+        lastPeekSawWork = sleep.peek();
+        return lastPeekSawWork && !sawBefore;
     }
 
     private void connect(PeerConnection connection) {

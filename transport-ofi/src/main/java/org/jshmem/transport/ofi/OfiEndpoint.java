@@ -17,12 +17,8 @@ final class OfiEndpoint implements Endpoint {
     /** A smaller put is better off as a frame, which is batched with others and which nobody waits for. */
     static final int MIN_WRITE_BYTES = 32 << 10;
 
-    /** Where the word comes that a thread loads. */
-    private static final ThreadLocal<long[]> WORD = ThreadLocal.withInitial(() -> new long[1]);
-
     private final FrameEndpoint frames;
     private final RdmaTransfers transfers;
-    private final boolean readsWholeWords;
     private final ConfinedGets confinedGets = new ConfinedGets();
 
     // The owners of non-blocking transfers. A blocking one is owned by its thread.
@@ -34,14 +30,9 @@ final class OfiEndpoint implements Endpoint {
     /** For each PE, how many fences have all their earlier frames behind them. */
     private final AtomicLongArray fencesPassed;
 
-    /**
-     * @param readsWholeWords whether an RDMA read takes an aligned word in one access. A device does, but a provider over
-     *     sockets may send half a word now and the rest later
-     */
-    OfiEndpoint(FrameEndpoint frames, RdmaTransfers transfers, int pes, boolean readsWholeWords) {
+    OfiEndpoint(FrameEndpoint frames, RdmaTransfers transfers, int pes) {
         this.frames = frames;
         this.transfers = transfers;
-        this.readsWholeWords = readsWholeWords;
         this.fencesPassed = new AtomicLongArray(pes);
     }
 
@@ -52,14 +43,12 @@ final class OfiEndpoint implements Endpoint {
 
     @Override
     public long load(int pe, long offset, int width) {
-        if (!readsWholeWords || !frames.isSettled(pe)) {
+        if (!frames.isSettled(pe)) {
             return frames.load(pe, offset, width);
         }
-        long[] word = WORD.get();
-        transfers.begin(false, Thread.currentThread(), pe, offset & -Long.BYTES, word, 0, Long.BYTES);
-        transfers.await(Thread.currentThread(), pe);
+        long word = transfers.readWord(pe, offset & -Long.BYTES);
         int bitsAbove = (Long.BYTES - width - (int) (offset % Long.BYTES)) * Byte.SIZE;
-        return word[0] << bitsAbove >> (Long.BYTES - width) * Byte.SIZE;
+        return word << bitsAbove >> (Long.BYTES - width) * Byte.SIZE;
     }
 
     @Override

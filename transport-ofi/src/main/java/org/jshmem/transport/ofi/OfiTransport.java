@@ -118,8 +118,7 @@ final class OfiTransport implements Transport {
     public Endpoint endpoint(TrafficClass traffic) {
         FrameEndpoint frames =
                 new FrameEndpoint(poller.connections, me.waiter(), traffic == TrafficClass.INTERNAL, () -> {});
-        return new OfiEndpoint(
-                frames, new RdmaTransfers(me, poller, registrations, frames), me.size(), !fabric.usesSockets);
+        return new OfiEndpoint(frames, new RdmaTransfers(me, poller, registrations, frames), me.size());
     }
 
     @Override

@@ -24,6 +24,15 @@ final class RdmaTransfers {
     private static final WaitReason FOR_ROOM = new NetworkWaitReason("room to send to", "libfabric");
     private static final WaitReason FOR_COMPLETION = new NetworkWaitReason("a transfer with", "libfabric");
 
+    /** Where the copies come of the word that a thread reads. */
+    private static final ThreadLocal<long[]> COPIES = ThreadLocal.withInitial(() -> new long[2]);
+
+    private enum RdmaKind {
+        WRITE,
+        READ,
+        DOUBLE_READ
+    }
+
     final GetDestinations destinations = new GetDestinations();
 
     private final MemorySegment heap;
@@ -71,12 +80,38 @@ final class RdmaTransfers {
                 buffer = operation.buffer.address();
                 descriptor = operation.pool.descriptor;
             }
-            operation.peer = pe;
-            operation.serial = serials.incrementAndGet();
-            operation.owner = owner;
-            post(write, operation, remote, offset + done, buffer, piece, descriptor);
+            post(
+                    write ? RdmaKind.WRITE : RdmaKind.READ,
+                    owner,
+                    pe,
+                    operation,
+                    remote,
+                    offset + done,
+                    buffer,
+                    piece,
+                    descriptor);
             done += piece;
         }
+    }
+
+    /**
+     * Reads an aligned word, which is never half written. A device takes it in one access. A provider over sockets may
+     * send a part of it now and the rest later, when a socket is full. So there one request reads it twice: the cut can
+     * spoil only one copy, and two that agree are right.
+     */
+    long readWord(int pe, long offset) {
+        RegisteredRegion remote = registrations.peerRegion(pe, offset, frames);
+        boolean twice = fabric.usesSockets;
+        RdmaKind kind = twice ? RdmaKind.DOUBLE_READ : RdmaKind.READ;
+        Thread owner = Thread.currentThread();
+        long[] copies = COPIES.get();
+        do {
+            FabricOperation operation = take(small, pe);
+            stage(operation, false, copies, 0, (twice ? 2 : 1) * Long.BYTES);
+            post(kind, owner, pe, operation, remote, offset, operation.buffer.address(), Long.BYTES, small.descriptor);
+            await(owner, pe);
+        } while (twice && copies[0] != copies[1]);
+        return copies[0];
     }
 
     /** Lets the agent see to the transfers that were begun, since no thread may wait for them for a long time. */
@@ -122,23 +157,33 @@ final class RdmaTransfers {
     }
 
     private void post(
-            boolean write,
+            RdmaKind kind,
+            Object owner,
+            int pe,
             FabricOperation operation,
             RegisteredRegion remote,
             long offset,
             long buffer,
             long bytes,
             long descriptor) {
-        int pe = operation.peer;
+        operation.peer = pe;
+        operation.serial = serials.incrementAndGet();
+        operation.owner = owner;
         FabricPeer peer = poller.peer(pe);
         long address = remote.remoteAddress(offset);
         long key = remote.registration().key();
-        long state = Waiter.START;
-        while (!peer.wasPosted(
-                write
-                        ? fabric.postWrite(peer.address, address, key, buffer, bytes, descriptor, operation.context)
-                        : fabric.postRead(peer.address, address, key, buffer, bytes, descriptor, operation.context))) {
-            state = waiter.idle(state, FOR_ROOM, pe, 0);
+        long context = operation.context;
+        for (long state = Waiter.START; ; state = waiter.idle(state, FOR_ROOM, pe, 0)) {
+            long result =
+                    switch (kind) {
+                        case WRITE -> fabric.postWrite(peer.address, address, key, buffer, bytes, descriptor, context);
+                        case READ -> fabric.postRead(peer.address, address, key, buffer, bytes, descriptor, context);
+                        case DOUBLE_READ ->
+                            fabric.postDoubleRead(peer.address, address, key, buffer, bytes, descriptor, context);
+                    };
+            if (peer.wasPosted(result)) {
+                return;
+            }
         }
     }
 }
