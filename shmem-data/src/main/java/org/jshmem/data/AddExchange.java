@@ -26,10 +26,7 @@ abstract class AddExchange<V> {
     static final int CACHE_LINE = 64;
     static final int LINE_LONGS = CACHE_LINE / Long.BYTES;
 
-    /** How many of the caller's adds are prefetched and then sorted at a time. */
-    static final int SORT_RUN = 4096;
-
-    /** The same for carrying them out, in longs. */
+    /** How many longs of a message are prefetched for and then carried out at a time. */
     private static final int ADD_RUN = 2048;
 
     private static final int HEADER = 2;
@@ -117,13 +114,8 @@ abstract class AddExchange<V> {
         Arrays.setAll(backlogs, _ -> new Backlog());
     }
 
-    /** Reads each cache line of some adds. These loads overlap, as those of a loop that does more would not. */
-    abstract void prefetchAdds(long[] indices, V values, int from, int to);
-
     /** Checks adds and appends them to the {@link #bins}. Returns false at a value that does not fit the narrow form. */
-    abstract boolean sortNarrow(long[] indices, V values, int from, int to);
-
-    abstract void sortWide(long[] indices, V values, int from, int to);
+    abstract boolean sort(long[] indices, V values, int from, int to, boolean wide);
 
     /** The loop is short enough for many cache misses to overlap. */
     abstract void addNarrow(long[] words, int from, int to);
@@ -183,15 +175,9 @@ abstract class AddExchange<V> {
     private int sortPiece(long[] indices, V values, int from, int count) {
         bins.clear();
         int end = from + Math.min(count - from, wide ? pieceLongs / 2 : pieceLongs);
-        for (int at = from, to; at < end; at = to) {
-            to = at + Math.min(end - at, SORT_RUN);
-            prefetchAdds(indices, values, at, to);
-            if (wide) {
-                sortWide(indices, values, at, to);
-            } else if (!sortNarrow(indices, values, at, to)) {
-                wide = true;
-                return sortPiece(indices, values, from, count);
-            }
+        if (!sort(indices, values, from, end, wide)) {
+            wide = true;
+            return sortPiece(indices, values, from, count);
         }
         return end;
     }
