@@ -30,17 +30,22 @@ final class PlainSumKernel implements SumKernel {
     private double[] products = {};
     private boolean empty = true;
 
+    /** With the loop of products in it, this is compiled before its callers, and is then too large to be inlined. */
     @Override
     public void add(double[] x, int xIndex, double @Nullable [] y, int yIndex, int count, FixedPointSum sum) {
-        if (y == null) {
-            add(x, xIndex, xIndex + count, sum);
-            return;
+        if (y != null) {
+            if (products.length == 0) {
+                products = new double[2 * MAX_BLOCK];
+            }
+            // Copying first leaves a loop with one index, which the JIT vectorises.
+            System.arraycopy(x, xIndex, products, 0, count);
+            System.arraycopy(y, yIndex, products, MAX_BLOCK, count);
+            for (int i = 0; i < count; i++) {
+                products[i] *= products[MAX_BLOCK + i];
+            }
         }
-        if (products.length == 0) {
-            products = new double[2 * MAX_BLOCK];
-        }
-        multiply(x, xIndex, y, yIndex, count, products);
-        add(products, 0, count, sum);
+        int from = y == null ? xIndex : 0;
+        add(y == null ? x : products, from, from + count, sum);
     }
 
     @Override
@@ -79,15 +84,6 @@ final class PlainSumKernel implements SumKernel {
                     sum.add(values[i]);
                 }
             }
-        }
-    }
-
-    /** Copying first leaves a loop with one index, which the JIT vectorises. */
-    private static void multiply(double[] x, int xIndex, double[] y, int yIndex, int count, double[] into) {
-        System.arraycopy(x, xIndex, into, 0, count);
-        System.arraycopy(y, yIndex, into, MAX_BLOCK, count);
-        for (int i = 0; i < count; i++) {
-            into[i] *= into[MAX_BLOCK + i];
         }
     }
 

@@ -41,6 +41,7 @@ public final class LoopFrame {
      */
     int alignmentMask;
 
+    private int[] usedObjectSlots = {};
     private @Nullable LoopRun run;
 
     /** A frame for single values alone. */
@@ -50,6 +51,7 @@ public final class LoopFrame {
 
     LoopFrame(Schedule schedule) {
         makeSlots(schedule.slots);
+        usedObjectSlots = schedule.objectSlots();
         BufferLayout buffers = schedule.buffers;
         intBuffers = new int[buffers.length(int.class)];
         longBuffers = new long[buffers.length(long.class)];
@@ -90,7 +92,9 @@ public final class LoopFrame {
     /** Lets go of the program's objects. */
     void end() {
         run = null;
-        Arrays.fill(objectSlots, null);
+        for (int slot : usedObjectSlots) {
+            objectSlots[slot] = null;
+        }
         Arrays.fill(objectBuffers, null);
     }
 }

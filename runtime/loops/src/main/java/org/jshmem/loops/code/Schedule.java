@@ -15,6 +15,7 @@ import org.jshmem.loops.code.PlannedStep.PlannedScalars;
 import org.jshmem.loops.code.PlannedStep.PlannedStage;
 import org.jshmem.loops.graph.BodyGraph;
 import org.jshmem.loops.graph.Expr;
+import org.jshmem.loops.graph.ExprType;
 import org.jshmem.loops.graph.Operator;
 import org.jshmem.loops.graph.RolledLoop;
 import org.jshmem.loops.graph.RolledLoop.Carried;
@@ -81,6 +82,13 @@ public final class Schedule {
     /** Whether a stage loads it afresh wherever it is used. */
     static boolean isLoadedByEachStage(Expr value) {
         return value.varies() && (value.operator == Operator.LOAD || value.operator == Operator.COORDINATE);
+    }
+
+    int[] objectSlots() {
+        return live.stream()
+                .filter(value -> value.type == ExprType.REFERENCE)
+                .mapToInt(value -> value.id)
+                .toArray();
     }
 
     /** Whether a block may have only one row. */
