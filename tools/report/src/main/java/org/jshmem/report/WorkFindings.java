@@ -93,7 +93,7 @@ final class WorkFindings {
     }
 
     private static boolean isLarge(PhaseView view, long nanos) {
-        return nanos
-                >= Math.max(MIN_SHARE * view.peNanos(), MIN_NANOS * view.parts().size());
+        return nanos >= MIN_SHARE * view.peNanos()
+                && nanos >= MIN_NANOS * view.parts().size();
     }
 }
