@@ -109,7 +109,7 @@ class SlowPeTest {
                 .containsPattern("halos +40 ")
                 .containsPattern("at SlowPeProgram.java:\\d+ .* no ")
                 .doesNotContain("signal", "waitUntil");
-        assertThat(total("work", ",loop,.*too briefly", 5)).isEqualTo((long) STEPS * SIDE * SIDE);
+        assertThat(total("work", ",loop,", 5)).isEqualTo((long) STEPS * SIDE * SIDE);
     }
 
     @Test
@@ -134,10 +134,11 @@ class SlowPeTest {
     }
 
     @Tag("slow")
-    @Test
-    void saysWhetherEachLoopWasCompiled() {
+    @ParameterizedTest
+    @CsvSource({"always,yes,compiled: ", "auto,no,too briefly"})
+    void saysWhetherEachLoopWasCompiled(String mode, String compiled, String outcome) {
         String summary = Command.jshmem(
-                        "run", "-n", "1", "-Dloops_compile=always", "-Dmonitoring_trace=0", "--profile", "out")
+                        "run", "-n", "1", "-Dloops_compile=" + mode, "-Dmonitoring_trace=0", "--profile", "out")
                 .program(SlowPeProgram.class, "BETWEEN_STENCILS", "0")
                 .withFullJit()
                 .in(folder)
@@ -145,7 +146,8 @@ class SlowPeTest {
                 .expectSuccess()
                 .err();
 
-        assertThat(summary).containsPattern("of DoubleGrid's stencils .* yes ");
+        assertThat(summary).containsPattern("of DoubleGrid's stencils .* " + compiled + " ");
+        assertThat(folder.resolve("out/profile.work.csv")).content().contains(outcome);
     }
 
     @Tag("slow")
@@ -196,9 +198,9 @@ class SlowPeTest {
     @ParameterizedTest
     @CsvSource({
         "LOOP_BODY,waiting for halos in the loop at SlowPeProgram.java:,working in the loop at SlowPeProgram.java:",
-        "BETWEEN_STENCILS,waiting for halos in DoubleGrid.apply (waited,not in a wait or collective",
+        "BETWEEN_STENCILS,waiting for halos in the loop of DoubleGrid's stencils in DoubleGrid.apply,not in a wait or collective",
         "HANDLER,in drain (waited,working in the handler of mailbox 1 of Visit in drain.",
-        "OPERATOR,waiting for halos in Solver.iterate (waited,working in Solver.iterate.",
+        "OPERATOR,waiting for halos in the loop of DoubleGrid's stencils in Solver.iterate,working in Solver.iterate.",
         "TASK,waiting in Tasks.forEach (waited,working in Tasks.forEach."
     })
     void aHungJobSaysWhatEachPeWasIn(SlowPart part, String waiting, String stuck) {

@@ -201,7 +201,7 @@ class SlowPeFindingTest {
         "drain,0,Send more between two drains"
     })
     void evenWaitsGetAdviceInTheProgramsOwnTerms(String routine, int halos, String advice) throws IOException {
-        assertThat(findings(_ -> pe().calls(routine, 100, 600, halos * 600, 0)))
+        assertThat(findings(_ -> pe().calls(routine, 100, 600, halos * 600L, 0)))
                 .contains("The longest is " + routine + ", with 100 calls", advice)
                 .doesNotContain("waitUntil", "Even out", "collectives", "CPU");
     }
