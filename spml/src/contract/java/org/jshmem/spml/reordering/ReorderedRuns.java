@@ -52,35 +52,40 @@ public record ReorderedRuns(String replaced, String skipped) {
     }
 
     private void run(String className) {
-        SummaryGeneratingListener listener = new SummaryGeneratingListener();
         long before = DeliverySchedule.OVERTAKINGS.sum();
         try (var _ = ReorderingComponent.standInFor(replaced, SEED)) {
-            LauncherFactory.create()
-                    .execute(
-                            LauncherDiscoveryRequestBuilder.request()
-                                    .selectors(selectClass(className))
-                                    .filters(TagFilter.excludeTags("slow"))
-                                    .configurationParameters(Map.ofEntries(
-                                            Map.entry(SKIPPED, skipped),
-                                            Map.entry("junit.jupiter.extensions.autodetection.enabled", "true"),
-                                            Map.entry("junit.jupiter.execution.timeout.default", "120 s"),
-                                            Map.entry("jqwik.database", "target/jqwik-database"),
-                                            Map.entry("jqwik.reporting.onlyfailures", "true")))
-                                    .build(),
-                            listener);
+            runAgain(className, skipped, "with -Dreorder.seed=" + SEED);
         }
+        assertThat(DeliverySchedule.OVERTAKINGS.sum() - before)
+                .as("operations of %s that were reordered", className)
+                .isPositive();
+    }
+
+    /** Runs a class's quick tests over whatever stands in for a transport now. A failure says how they were run. */
+    public static void runAgain(String className, String skipped, String how) {
+        SummaryGeneratingListener listener = new SummaryGeneratingListener();
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(selectClass(className))
+                                .filters(TagFilter.excludeTags("slow"))
+                                .configurationParameters(Map.ofEntries(
+                                        Map.entry(SKIPPED, skipped),
+                                        Map.entry("junit.jupiter.extensions.autodetection.enabled", "true"),
+                                        Map.entry("junit.jupiter.execution.timeout.default", "120 s"),
+                                        Map.entry("jqwik.database", "target/jqwik-database"),
+                                        Map.entry("jqwik.reporting.onlyfailures", "true")))
+                                .build(),
+                        listener);
         List<TestExecutionSummary.Failure> failures = listener.getSummary().getFailures();
         if (!failures.isEmpty()) {
-            StringBuilder text = new StringBuilder(className + " fails with -Dreorder.seed=" + SEED + ":");
+            StringBuilder text = new StringBuilder(className + " fails " + how + ":");
             for (TestExecutionSummary.Failure failure : failures) {
                 text.append(
                         "\n  " + failure.getTestIdentifier().getLegacyReportingName() + ": " + failure.getException());
             }
             throw new AssertionError(text.toString(), failures.getFirst().getException());
         }
-        assertThat(DeliverySchedule.OVERTAKINGS.sum() - before)
-                .as("operations of %s that were reordered", className)
-                .isPositive();
     }
 
     /** JUnit finds it only in the runs above. */
