@@ -68,20 +68,13 @@ public final class Guest {
         return Files.exists(share.resolve(name)) ? Files.readString(share.resolve(name)) : "";
     }
 
-    /** The launcher knows its own jars by their names. A folder of classes is MODULE/target/NAME. */
-    private static String jarName(Path entry, int index) {
-        return Files.isDirectory(entry)
-                ? entry.getParent().getParent().getFileName() + "-" + index + ".jar"
-                : entry.getFileName().toString();
-    }
-
     /** As jars, since the guest is slow to look for a class in many folders. */
     private static void copyClassPath(Path lib) throws IOException {
         String[] entries = Checkout.classPath().split(File.pathSeparator, -1);
         ToolProvider jar = ToolProvider.findFirst("jar").orElseThrow();
         for (int i = 0; i < entries.length; i++) {
             Path entry = Path.of(entries[i]);
-            Path copy = lib.resolve(jarName(entry, i));
+            Path copy = lib.resolve(i + ".jar");
             if (Files.isDirectory(entry)) {
                 // With the module's descriptor at its root, the tool would check the jar as a module.
                 String[] words = Stream.concat(

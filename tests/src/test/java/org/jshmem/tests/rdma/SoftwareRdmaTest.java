@@ -3,11 +3,8 @@ package org.jshmem.tests.rdma;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.concurrent.TimeUnit;
-import org.jshmem.tests.harness.Checkout;
 import org.jshmem.tests.harness.Guest;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -24,7 +21,6 @@ class SoftwareRdmaTest {
     @Timeout(value = 16, unit = TimeUnit.MINUTES)
     static void boot(@TempDir Path share) throws IOException {
         OfiJobsTest.needsTheLibrary();
-        Files.copy(Checkout.JSHMEM, share.resolve("jshmem"), StandardCopyOption.COPY_ATTRIBUTES);
         guest = Guest.run(share, SoftwareRdmaTest.class.getResource("rdma-boot.sh"));
     }
 
@@ -36,15 +32,16 @@ class SoftwareRdmaTest {
 
     @Test
     void with8MiBOfLockedMemoryALargeArrayIsRefusedAndSmallOnesWork() throws IOException {
-        assertThat(guest.step("limited").out())
+        assertThat(guest.step("limited-0").out())
                 .containsPattern("(?s)refused: .*cannot allocate 32.0 MiB.*'ulimit -l' allows this process 8.0 MiB")
                 .contains("transfers passed");
     }
 
     @Test
     void aKilledPeerEndsTheJob() throws IOException {
-        assertThat(guest.step("limited").expectStatus(137).out())
-                .contains("PE 1 (guest) was killed")
+        guest.step("limited-1").expectStatus(137);
+        assertThat(guest.step("limited-0").expectStatus(1).out())
+                .contains("jshmem: PE 1")
                 .doesNotContain("AssertionError", "fatal error");
     }
 

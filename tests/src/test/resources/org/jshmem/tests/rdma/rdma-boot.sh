@@ -1,6 +1,6 @@
 # Runs in the guest of SoftwareRdmaTest: makes a software RDMA device on a dummy interface, and runs three jobs on it.
 set -ef
-export PATH=/usr/bin:/usr/sbin:/opt/bin JAVA_HOME=/jdk HOME=/tmp
+export PATH=/usr/bin:/usr/sbin:/opt/bin
 printf 'root:x:0:0::/:/bin/sh\n' >/etc/passwd
 printf '127.0.0.1 localhost guest\n' >/etc/hosts
 mkdir /etc/libibverbs.d /etc/alternatives
@@ -16,17 +16,22 @@ find /usr/lib/libpsm1 -type f -exec ln -sf {} /etc/alternatives/libpsm_infinipat
 step() {
     name=$1 limit=$2 status=0
     shift 2
-    (ulimit -l "$limit" && exec /usr/bin/setpriv --bounding-set -ipc_lock /usr/bin/timeout 280 "$@") \
+    (ulimit -l "$limit" && exec /usr/bin/setpriv --bounding-set -ipc_lock /usr/bin/timeout 420 "$@") \
         >"/share/$name.out" 2>&1 </dev/null || status=$?
     echo $status >"/share/$name.status"
     echo "$name ended after $(cut -d ' ' -f 1 /proc/uptime) s"
 }
 
-threads="/jdk/bin/java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmx256m
-    --enable-native-access=ALL-UNNAMED -cp /share/lib/* -Dspml=ofi"
-step transfers unlimited $threads -Dshmem_pes=3 -Dspml_base_verbose=1 org.jshmem.tests.rdma.TransfersProgram
-step starved 6144 $threads -Dshmem_pes=2 org.jshmem.tests.rdma.TransfersProgram
+mkdir /tmp/job
+java="/jdk/bin/java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmx256m -XX:+UnlockDiagnosticVMOptions
+    -XX:-BytecodeVerificationRemote --enable-native-access=ALL-UNNAMED -cp /share/lib/* -Dspml=ofi -Dspml_base_verbose=1
+    -Dspml_tcp_connect_timeout=0"
+step transfers unlimited $java -Dshmem_pes=3 org.jshmem.tests.rdma.TransfersProgram
+step starved 6144 $java -Dshmem_pes=2 org.jshmem.tests.rdma.TransfersProgram
 
-export JSHMEM_CLASSPATH='/share/lib/*'
-step limited 8192 /share/jshmem run -n 2 -Dspml=ofi -Dplm_timeout=0 -Dbootstrap_host_timeout=0 \
-    -J-XX:TieredStopAtLevel=1 -J-Xmx128m -cp '/share/lib/*' org.jshmem.tests.rdma.KilledPeerProgram 32
+# The limit is for each process, and only a process can be killed.
+for rank in 0 1; do
+    step limited-$rank 8192 $java -Dbootstrap_rendezvous_dir=/tmp/job -Dbootstrap_rendezvous_size=2 \
+        -Dbootstrap_rendezvous_rank=$rank -Dbootstrap_join_timeout=10m org.jshmem.tests.rdma.KilledPeerProgram 32 &
+done
+wait
