@@ -17,7 +17,6 @@ import java.util.Set;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.net.JobNetwork;
 import org.jshmem.spml.SpinLock;
-import org.jshmem.transport.ofi.Providers.Provider;
 
 /**
  * One PE's open endpoint in libfabric, with its completion queue and its registered memory. Thread-safe: every call of
@@ -104,7 +103,7 @@ final class Fabric {
 
     private boolean closed;
 
-    Fabric(Libfabric library, Provider provider, int peers) {
+    Fabric(Libfabric library, Providers.Provider provider, int peers) {
         this.library = library;
         providerName = provider.name();
         usesSockets = provider.usesSockets();

@@ -16,7 +16,7 @@ import org.jshmem.net.JobNetwork;
 /** The loaded library, and the few functions that it exports. It is never unloaded. */
 final class Libfabric {
     /** The version of the interface that this package is written to, 1.11. */
-    static final int API_VERSION = 1 << 16 | 11;
+    static final int API_VERSION = (1 << 16) | 11;
 
     static final int EAGAIN = -11;
     static final int ENOMEM = -12;

@@ -48,7 +48,7 @@ final class OfiEndpoint implements Endpoint {
         }
         long word = transfers.readWord(pe, offset & -Long.BYTES);
         int bitsAbove = (Long.BYTES - width - (int) (offset % Long.BYTES)) * Byte.SIZE;
-        return word << bitsAbove >> (Long.BYTES - width) * Byte.SIZE;
+        return (word << bitsAbove) >> ((Long.BYTES - width) * Byte.SIZE);
     }
 
     @Override

@@ -43,7 +43,7 @@ final class OperationPool {
             if (index >= operations.length) {
                 return null;
             }
-            if (taken.compareAndSet(bits, bits | 1L << index)) {
+            if (taken.compareAndSet(bits, bits | (1L << index))) {
                 return operations[index];
             }
         }

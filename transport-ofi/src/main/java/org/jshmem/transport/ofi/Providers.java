@@ -98,7 +98,7 @@ final class Providers implements AutoCloseable {
         /** The bits that a key may have. */
         long keyMask() {
             long bytes = getLong(getLong(info + INFO_DOMAIN) + DOMAIN_KEY_SIZE);
-            return bytes >= Long.BYTES ? Long.MAX_VALUE : (1L << bytes * Byte.SIZE) - 1;
+            return bytes >= Long.BYTES ? Long.MAX_VALUE : (1L << (bytes * Byte.SIZE)) - 1;
         }
 
         /** Whether peers name memory by its virtual address, and not by its offset in a registration. */
