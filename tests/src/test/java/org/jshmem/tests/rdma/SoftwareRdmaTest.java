@@ -33,7 +33,7 @@ class SoftwareRdmaTest {
     @Test
     void with8MiBOfLockedMemoryALargeArrayIsRefusedAndSmallOnesWork() throws IOException {
         assertThat(guest.step("limited-0").out())
-                .containsPattern("(?s)refused: .*cannot allocate 32.0 MiB.*'ulimit -l' allows this process 8.0 MiB")
+                .containsPattern("(?s)refused: .*cannot allocate 32 MiB.*'ulimit -l' allows this process 8.0 MiB")
                 .contains("transfers passed");
     }
 
