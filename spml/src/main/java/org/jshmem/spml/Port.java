@@ -20,8 +20,11 @@ public final class Port {
     /** The endpoints whose quiet does anything: none when all peers are mapped. */
     private final Endpoint[] queued;
 
-    /** The endpoints whose fence does anything, or null if there is none, which is the cheapest thing to test. */
-    private final Endpoint @Nullable [] unordered;
+    /** The endpoints whose fence does anything. */
+    private final Endpoint[] unordered;
+
+    /** Whether the port is closed or has such endpoints. One flag for both keeps the usual fence to one test. */
+    private volatile boolean fenceHasWork;
 
     private volatile @Nullable String closedBecause;
 
@@ -38,8 +41,8 @@ public final class Port {
         this.routes = routes;
         this.owned = owned;
         this.queued = owned.stream().filter(e -> !e.isImmediate()).toArray(Endpoint[]::new);
-        Endpoint[] needFences = owned.stream().filter(e -> !e.keepsOrder()).toArray(Endpoint[]::new);
-        this.unordered = needFences.length == 0 ? null : needFences;
+        this.unordered = owned.stream().filter(e -> !e.keepsOrder()).toArray(Endpoint[]::new);
+        this.fenceHasWork = unordered.length > 0;
     }
 
     /**
@@ -185,9 +188,9 @@ public final class Port {
 
     /** Orders earlier puts, stores and atomics before later operations on the same PE. */
     public void fence() {
-        checkOpen();
         VarHandle.releaseFence();
-        if (unordered != null) {
+        if (fenceHasWork) {
+            checkOpen();
             for (Endpoint endpoint : unordered) {
                 endpoint.fence();
             }
@@ -196,9 +199,8 @@ public final class Port {
 
     /** The same for one PE, so that a transport whose fence waits need not wait for the others. */
     public void fence(int pe) {
-        checkOpen();
         VarHandle.releaseFence();
-        if (unordered != null && !route(pe).keepsOrder()) {
+        if (fenceHasWork && !route(pe).keepsOrder()) {
             routes[pe].fence(worldPes[pe]);
         }
     }
@@ -241,6 +243,7 @@ public final class Port {
     public synchronized void close(String reason) {
         if (closedBecause == null) {
             closedBecause = reason;
+            fenceHasWork = true;
             Arrays.fill(heaps, null);
             owned.forEach(Endpoint::close);
         }
