@@ -24,7 +24,7 @@ final class FabricPoller extends ConnectionSet implements AgentWork {
     private static final long FRAME_POOL_BYTES = 16 << 20;
 
     /** A reply comes within about so many polls, so a thread that waits for one seldom peeks. */
-    private static final int POLLS_BEFORE_PEEKING = 16;
+    private static final int POLLS_BEFORE_PEEKING = 32;
 
     final Fabric fabric;
     final OperationPools operations;
