@@ -32,7 +32,7 @@ final class ConnectionPoller extends ConnectionSet {
     private final boolean usesNativeCalls;
 
     /** The sockets that the selector will need if it is ever opened. The agent's. */
-    private final List<Registration> unregistered = new ArrayList<>();
+    private final List<UnregisteredSocket> unregistered = new ArrayList<>();
 
     private volatile PeerConnection[] connected = {};
 
@@ -45,7 +45,7 @@ final class ConnectionPoller extends ConnectionSet {
     /** Guarded by {@code selecting}. */
     private boolean selectionMoved;
 
-    private record Registration(PeerConnection connection, SocketChannel socket) {}
+    private record UnregisteredSocket(PeerConnection connection, SocketChannel socket) {}
 
     ConnectionPoller(PeEnvironment me, AgentPacing pacing) {
         super(me, "TCP", pacing, joinPool(me));
@@ -70,7 +70,7 @@ final class ConnectionPoller extends ConnectionSet {
     void add(PeerConnection connection, SocketChannel socket, UnaryOperator<SocketIo> protection) throws IOException {
         SocketIo plain = usesNativeCalls ? new NativeSocketIo(socket) : new ChannelSocketIo(socket);
         connection.connect(protection.apply(plain), socket);
-        unregistered.add(new Registration(connection, socket));
+        unregistered.add(new UnregisteredSocket(connection, socket));
         PeerConnection[] more = Arrays.copyOf(connected, connected.length + 1);
         more[connected.length] = connection;
         connected = more;
@@ -132,7 +132,7 @@ final class ConnectionPoller extends ConnectionSet {
     }
 
     private void register(Selector open) {
-        for (Registration waiting : unregistered) {
+        for (UnregisteredSocket waiting : unregistered) {
             try {
                 waiting.socket.register(open, SelectionKey.OP_READ, waiting.connection);
             } catch (ClosedChannelException _) {
