@@ -22,4 +22,10 @@ public interface HeapListener {
 
     /** The pages from this offset on are about to be given back. Returns it, or the end of those that must stay. */
     long release(long from);
+
+    /**
+     * Runs the task that gives pages back, while no native code touches the heap. The heap's file is cut short for that
+     * time, so a transfer that a program has left under way would crash the JVM.
+     */
+    void runUndisturbed(Runnable truncation);
 }

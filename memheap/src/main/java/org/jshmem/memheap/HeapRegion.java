@@ -113,7 +113,11 @@ public final class HeapRegion {
         if (committer.canTruncate(limit)) {
             committed = from;
             everUsed = Math.min(everUsed, from);
-            committer.truncate(from);
+            if (listener == null) {
+                committer.truncate(from);
+            } else {
+                listener.runUndisturbed(() -> committer.truncate(from));
+            }
         }
     }
 

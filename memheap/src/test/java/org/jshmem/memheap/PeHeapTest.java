@@ -93,6 +93,12 @@ class PeHeapTest {
             return Math.max(from, PeHeap.MAX_ALIGNMENT + 4 * MIB);
         }
 
+        @Override
+        public void runUndisturbed(Runnable truncation) {
+            heard.add("cut");
+            truncation.run();
+        }
+
         private static long mebibytes(long offset) {
             return (offset - PeHeap.MAX_ALIGNMENT) / MIB;
         }
@@ -113,7 +119,8 @@ class PeHeapTest {
         assertThat(heap.symmetric().allocate(8 * MIB, 64)).isEqualTo(large);
         assertThat(heap.memory().get(JAVA_LONG, large)).isZero();
         assertThat(listener.heard)
-                .containsExactly("grown 0 1", "grown 1 33", "unused 1", "release 1", "grown 4 61", "grown 4 9");
+                .containsExactly(
+                        "grown 0 1", "grown 1 33", "unused 1", "release 1", "cut", "grown 4 61", "cut", "grown 4 9");
     }
 
     @Test

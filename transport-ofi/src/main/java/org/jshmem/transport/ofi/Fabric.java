@@ -11,8 +11,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import org.jshmem.mca.errors.Fault;
 import org.jshmem.net.JobNetwork;
@@ -30,6 +31,9 @@ import org.jshmem.spml.SpinLock;
 final class Fabric {
     /** The most that {@link #readCompletions} returns. */
     static final int MAX_COMPLETIONS = 16;
+
+    /** What a read or a write returns if its local memory is no longer registered. */
+    static final long DEREGISTERED = 1;
 
     private static final long FI_READ = 1L << 8;
     private static final long FI_WRITE = 1L << 9;
@@ -84,7 +88,9 @@ final class Fabric {
     /** The newest first, which is the order in which to close them. */
     private final Deque<Long> opened = new ArrayDeque<>();
 
-    private final Set<Long> registrations = new HashSet<>();
+    /** By identity, since a new one may have the same addresses as one that was closed. */
+    private final Set<Registration> registrations = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private final long fabric;
     private final long domain;
     private final long queue;
@@ -180,13 +186,19 @@ final class Fabric {
                     "fi_mr_reg",
                     call(method(domain, 32, 8), domain, address, bytes, access, 0, wantedKey, 0, scratch, 0));
             long handle = getLong(scratch);
-            registrations.add(handle);
-            if (bindsMemoryToEndpoint) {
-                require("fi_mr_bind", bind(handle, endpoint, 0));
-                require("fi_mr_enable", control(handle, FI_ENABLE));
+            try {
+                if (bindsMemoryToEndpoint) {
+                    require("fi_mr_bind", bind(handle, endpoint, 0));
+                    require("fi_mr_enable", control(handle, FI_ENABLE));
+                }
+            } catch (Fault e) {
+                closeObject(handle);
+                throw e;
             }
-            return new Registration(
+            Registration registration = new Registration(
                     handle, getLong(handle + 24), getLong(handle + 32), usesVirtualAddresses ? address : 0);
+            registrations.add(registration);
+            return registration;
         } finally {
             lock.unlock();
         }
@@ -195,7 +207,7 @@ final class Fabric {
     void deregister(Registration registration) {
         lock.lock();
         try {
-            if (registrations.remove(registration.handle)) {
+            if (registrations.remove(registration)) {
                 closeObject(registration.handle);
             }
         } finally {
@@ -203,32 +215,49 @@ final class Fabric {
         }
     }
 
+    /** Runs a task while no thread is in the library. */
+    void runBetweenCalls(Runnable task) {
+        lock.lock();
+        try {
+            task.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     long postReceive(long buffer, long bytes, long descriptor, long context) {
-        return post(receive, buffer, bytes, descriptor, FI_ADDR_UNSPEC, context, 0, 0);
+        return post(receive, buffer, bytes, descriptor, FI_ADDR_UNSPEC, context);
     }
 
     long postSend(long peer, long buffer, long bytes, long descriptor, long context) {
-        return post(send, buffer, bytes, descriptor, peer, context, 0, 0);
+        return post(send, buffer, bytes, descriptor, peer, context);
     }
 
     /** Sends at most {@link #injectBytes}. The buffer is free on return, and there is no completion. */
     long postInject(long peer, long buffer, long bytes) {
-        return post(inject, buffer, bytes, peer, 0, 0, 0, 0);
+        return post(inject, buffer, bytes, peer, 0, 0);
     }
 
-    long postRead(long peer, long remote, long key, long buffer, long bytes, long descriptor, long context) {
-        return post(read, buffer, bytes, descriptor, peer, remote, key, context);
+    long postRead(long peer, long remote, long key, long buffer, long bytes, Registration local, long context) {
+        lock.lock();
+        try {
+            return mayUse(local)
+                    ? call(read, endpoint, buffer, bytes, local.descriptor, peer, remote, key, context, 0)
+                    : refusal();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Reads the same bytes twice in one request, into a buffer of twice their length. Not for {@code verbs}. */
-    long postDoubleRead(long peer, long remote, long key, long buffer, long bytes, long descriptor, long context) {
-        return postMessage(readMessage, FI_COMPLETION, 2, peer, remote, key, buffer, bytes, descriptor, context);
+    long postDoubleRead(long peer, long remote, long key, long buffer, long bytes, Registration local, long context) {
+        return postMessage(readMessage, FI_COMPLETION, 2, peer, remote, key, buffer, bytes, local, context);
     }
 
     /** Its completion says that the bytes are in the peer's memory, and not merely that they have left. */
-    long postWrite(long peer, long remote, long key, long buffer, long bytes, long descriptor, long context) {
+    long postWrite(long peer, long remote, long key, long buffer, long bytes, Registration local, long context) {
         long flags = FI_COMPLETION | FI_DELIVERY_COMPLETE;
-        return postMessage(writeMessage, flags, 1, peer, remote, key, buffer, bytes, descriptor, context);
+        return postMessage(writeMessage, flags, 1, peer, remote, key, buffer, bytes, local, context);
     }
 
     /**
@@ -280,7 +309,7 @@ final class Fabric {
             if (!opened.isEmpty()) {
                 closeObject(opened.pop());
             }
-            registrations.forEach(Fabric::closeObject);
+            registrations.forEach(registration -> closeObject(registration.handle));
             registrations.clear();
             opened.forEach(Fabric::closeObject);
             opened.clear();
@@ -289,10 +318,10 @@ final class Fabric {
         }
     }
 
-    private long post(MemorySegment function, long a, long b, long c, long d, long e, long f, long g) {
+    private long post(MemorySegment function, long a, long b, long c, long d, long e) {
         lock.lock();
         try {
-            return closed ? Libfabric.EAGAIN : call(function, endpoint, a, b, c, d, e, f, g, 0);
+            return closed ? Libfabric.EAGAIN : call(function, endpoint, a, b, c, d, e);
         } finally {
             lock.unlock();
         }
@@ -307,7 +336,7 @@ final class Fabric {
             long key,
             long buffer,
             long bytes,
-            long descriptor,
+            Registration local,
             long context) {
         lock.lock();
         try {
@@ -322,16 +351,25 @@ final class Fabric {
             setLong(scratch + 56, 0);
             setLong(scratch + 64, buffer);
             setLong(scratch + 72, copies * bytes);
-            setLong(scratch + 80, descriptor);
+            setLong(scratch + 80, local.descriptor);
             for (long range = scratch + 88; range < scratch + 88 + 24L * copies; range += 24) {
                 setLong(range, remote);
                 setLong(range + 8, bytes);
                 setLong(range + 16, key);
             }
-            return closed ? Libfabric.EAGAIN : call(function, endpoint, scratch, flags);
+            return mayUse(local) ? call(function, endpoint, scratch, flags) : refusal();
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Another thread may have freed the memory, and a provider follows a descriptor as a pointer. */
+    private boolean mayUse(Registration local) {
+        return registrations.contains(local);
+    }
+
+    private long refusal() {
+        return closed ? Libfabric.EAGAIN : DEREGISTERED;
     }
 
     /** Turns a struct fi_cq_err_entry into the first completion. */

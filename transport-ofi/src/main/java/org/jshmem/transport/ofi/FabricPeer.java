@@ -69,7 +69,9 @@ final class FabricPeer implements MessageStream.MessageSender {
                         ? JobEnding.failure(
                                 me.rank(), me.name(me.rank()) + " cannot send" + cause, LockedMemory.advice())
                         : JobEnding.failure(
-                                rank, me.name(rank) + " lost its connection to " + me.name(me.rank()) + cause, ""));
+                                rank,
+                                me.name(rank) + " lost its connection to " + me.name(me.rank()) + cause,
+                                "Check the network, and that no thread was using a symmetric array while another freed it."));
     }
 
     /** Reports the peer as out of reach once this has been called for too long, with no post in between. */

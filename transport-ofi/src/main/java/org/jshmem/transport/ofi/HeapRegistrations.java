@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Registers this PE's heap as it grows, and remembers the regions of its peers' heaps, each of which it asks for on first
  * use. Thread-safe.
  *
- * <p>A region is closed only when no block is left in it, so no transfer is using it. All PEs free the same blocks, so
+ * <p>A region is closed only when no block is left in it, so no transfer should be using it. All PEs free the same blocks, so
  * each knows which of its peers' regions may have been closed, and forgets those without being told.
  */
 final class HeapRegistrations implements HeapListener, RegionDirectory {
@@ -63,6 +63,12 @@ final class HeapRegistrations implements HeapListener, RegionDirectory {
         return shared == null ? from : shared.end();
     }
 
+    /** A provider over sockets goes on copying for a transfer that has begun, even once its region is closed. */
+    @Override
+    public void runUndisturbed(Runnable truncation) {
+        fabric.runBetweenCalls(truncation);
+    }
+
     @Override
     public void describeRegion(long offset, long[] words) throws ProtocolException {
         RegisteredRegion region = own.find(offset);
@@ -75,10 +81,14 @@ final class HeapRegistrations implements HeapListener, RegionDirectory {
         words[3] = region.registration().remoteAddress();
     }
 
+    static IllegalStateException freed() {
+        return new IllegalStateException("a transfer names symmetric memory that has been freed");
+    }
+
     RegisteredRegion ownRegion(long offset) {
         RegisteredRegion region = own.find(offset);
         if (region == null) {
-            throw new IllegalStateException("a transfer names symmetric memory that has been freed");
+            throw freed();
         }
         return region;
     }

@@ -14,6 +14,8 @@ final class OperationPool {
     /** What libfabric needs with any of the buffers. */
     final long descriptor;
 
+    final Fabric.Registration registration;
+
     private final FabricOperation[] operations;
     private final long contexts;
     private final AtomicLong taken = new AtomicLong();
@@ -21,8 +23,8 @@ final class OperationPool {
     OperationPool(Fabric fabric, int count, int bufferBytes) {
         MemorySegment buffers = fabric.allocate((long) count * bufferBytes);
         this.bufferBytes = bufferBytes;
-        this.descriptor =
-                fabric.register(buffers.address(), buffers.byteSize(), false).descriptor();
+        this.registration = fabric.register(buffers.address(), buffers.byteSize(), false);
+        this.descriptor = registration.descriptor();
         this.contexts = fabric.allocate((long) count * CONTEXT_BYTES).address();
         this.operations = new FabricOperation[count];
         for (int i = 0; i < count; i++) {

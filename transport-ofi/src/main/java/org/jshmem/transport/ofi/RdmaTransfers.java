@@ -59,26 +59,36 @@ final class RdmaTransfers {
     }
 
     /** Posts a transfer, in pieces that each lie within one region at both ends. It waits only for room. */
-    @SuppressWarnings("ReferenceEquality")
     void begin(boolean write, Object owner, int pe, long offset, Object local, long at, long bytes) {
+        try {
+            postPieces(write, owner, pe, offset, local, at, bytes);
+        } catch (RuntimeException e) {
+            // No quiet would wait for the pieces that a blocking transfer had posted.
+            await(owner, pe);
+            throw e;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void postPieces(boolean write, Object owner, int pe, long offset, Object local, long at, long bytes) {
         for (long done = 0; done < bytes; ) {
             RegisteredRegion remote = registrations.peerRegion(pe, offset + done, frames);
             long piece = Math.min(Math.min(bytes - done, remote.end() - offset - done), fabric.maxTransferBytes);
             FabricOperation operation;
             long buffer;
-            long descriptor;
+            Fabric.Registration registration;
             if (local == heap) {
                 RegisteredRegion own = registrations.ownRegion(at + done);
                 piece = Math.min(piece, own.end() - at - done);
                 operation = take(small, pe);
                 buffer = heap.address() + at + done;
-                descriptor = own.registration().descriptor();
+                registration = own.registration();
             } else {
                 piece = Math.min(piece, large.bufferBytes);
                 operation = take(piece <= small.bufferBytes ? small : large, pe);
                 stage(operation, write, local, at + done, (int) piece);
                 buffer = operation.buffer.address();
-                descriptor = operation.pool.descriptor;
+                registration = operation.pool.registration;
             }
             post(
                     write ? RdmaKind.WRITE : RdmaKind.READ,
@@ -89,7 +99,7 @@ final class RdmaTransfers {
                     offset + done,
                     buffer,
                     piece,
-                    descriptor);
+                    registration);
             done += piece;
         }
     }
@@ -108,7 +118,16 @@ final class RdmaTransfers {
         do {
             FabricOperation operation = take(small, pe);
             stage(operation, false, copies, 0, (twice ? 2 : 1) * Long.BYTES);
-            post(kind, owner, pe, operation, remote, offset, operation.buffer.address(), Long.BYTES, small.descriptor);
+            post(
+                    kind,
+                    owner,
+                    pe,
+                    operation,
+                    remote,
+                    offset,
+                    operation.buffer.address(),
+                    Long.BYTES,
+                    small.registration);
             await(owner, pe);
         } while (twice && copies[0] != copies[1]);
         return copies[0];
@@ -150,7 +169,7 @@ final class RdmaTransfers {
         }
         try {
             LocalBuffers.read(local, at, operation.buffer, 0, bytes);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             operation.release();
             throw e;
         }
@@ -165,7 +184,7 @@ final class RdmaTransfers {
             long offset,
             long buffer,
             long bytes,
-            long descriptor) {
+            Fabric.Registration local) {
         operation.peer = pe;
         operation.serial = serials.incrementAndGet();
         operation.owner = owner;
@@ -176,11 +195,15 @@ final class RdmaTransfers {
         for (long state = Waiter.START; ; state = waiter.idle(state, FOR_ROOM, pe, 0)) {
             long result =
                     switch (kind) {
-                        case WRITE -> fabric.postWrite(peer.address, address, key, buffer, bytes, descriptor, context);
-                        case READ -> fabric.postRead(peer.address, address, key, buffer, bytes, descriptor, context);
+                        case WRITE -> fabric.postWrite(peer.address, address, key, buffer, bytes, local, context);
+                        case READ -> fabric.postRead(peer.address, address, key, buffer, bytes, local, context);
                         case DOUBLE_READ ->
-                            fabric.postDoubleRead(peer.address, address, key, buffer, bytes, descriptor, context);
+                            fabric.postDoubleRead(peer.address, address, key, buffer, bytes, local, context);
                     };
+            if (result == Fabric.DEREGISTERED) {
+                operation.release();
+                throw HeapRegistrations.freed();
+            }
             if (peer.wasPosted(result)) {
                 return;
             }

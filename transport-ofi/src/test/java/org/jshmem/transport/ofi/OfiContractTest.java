@@ -87,6 +87,64 @@ class OfiContractTest extends TransportContract {
         });
     }
 
+    /** A program can do this from two threads. The provider must not meet the heap's file while that is cut short. */
+    @Test
+    void freeingTheLocalSideOfTransfersUnderWayCrashesNothing() {
+        onRing((spml, port, next, _) -> {
+            int bytes = 20 * MIB;
+            long kept = allocate(spml, bytes);
+            for (int round = 0; round < 10; round++) {
+                long freed = allocate(spml, bytes);
+                if (round % 2 == 0) {
+                    port.getNbi(next, kept, heap(spml), freed, bytes);
+                } else {
+                    port.putNbi(next, kept, heap(spml), freed, bytes);
+                }
+                spml.environment().heap().symmetric().free(freed);
+                port.quiet();
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> port.get(next, kept, heap(spml), freed, bytes))
+                        .withMessageContaining("has been freed");
+            }
+        });
+    }
+
+    @Test
+    void theLibraryIsNeverGivenARegistrationThatWasClosed() {
+        Fabric fabric = InstalledLibfabric.openOnLoopback();
+        try {
+            long self = fabric.addPeer(fabric.name());
+            long buffer = fabric.allocate(64).address();
+            long context = fabric.allocate(64).address();
+            Fabric.Registration closed = fabric.register(buffer, 64, true);
+            fabric.deregister(closed);
+            assertThat(new long[] {
+                        fabric.postRead(self, 0, 0, buffer, 8, closed, context),
+                        fabric.postDoubleRead(self, 0, 0, buffer, 8, closed, context),
+                        fabric.postWrite(self, 0, 0, buffer, 8, closed, context)
+                    })
+                    .containsOnly(Fabric.DEREGISTERED);
+        } finally {
+            fabric.close();
+        }
+    }
+
+    @Test
+    void aPutWhoseSourceFailsHalfWayLeavesNothingUnderWay() {
+        onRing((spml, port, next, _) -> {
+            long block = allocate(spml, 2 * MIB);
+            for (byte round = 1; round <= 20; round++) {
+                MemorySegment tooShort = MemorySegment.ofArray(new byte[MIB]).fill(round);
+                assertThatThrownBy(() -> port.put(next, block, tooShort, 0, 2 * MIB))
+                        .isInstanceOf(IndexOutOfBoundsException.class);
+                port.quiet();
+                meet(spml);
+                assertThat(heap(spml).get(JAVA_BYTE, block + MIB - 1)).isEqualTo(round);
+                meet(spml);
+            }
+        });
+    }
+
     /** Each small allocation is registered by itself, and the two sides' regions end at different places. */
     @Test
     void aTransferCrossesManyRegionsAtBothEnds() {
