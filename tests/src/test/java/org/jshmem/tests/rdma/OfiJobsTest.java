@@ -16,9 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Processes on libfabric's tcp provider. They share a host, so it listens on loopback. */
-class OfiJobsTest {
+public class OfiJobsTest {
     @BeforeAll
-    static void needsTheLibrary() {
+    public static void needsTheLibrary() {
         assumeTrue(
                 Files.exists(Path.of("/sbin/ldconfig"))
                         && Command.of("/sbin/ldconfig", "-p").run().out().contains("libfabric.so.1"),

@@ -88,8 +88,10 @@ final class FabricPeer implements MessageStream.MessageSender {
                     me.rank(),
                     me.name(me.rank()) + " cannot reach " + me.name(rank) + " over " + fabric.providerName + " within "
                             + limit.toMillis() / 1000.0 + " s",
-                    "Check that the hosts' devices share a network, and choose one with spml_ofi_domain. "
-                            + (fabric.usesSockets ? "" : LockedMemory.advice())));
+                    fabric.usesSockets
+                            ? "This provider uses only each host's first address. Choose it with spml_tcp_if_include."
+                            : "Check that the hosts' devices share a network, and choose one with spml_ofi_domain. "
+                                    + LockedMemory.advice()));
         }
     }
 }
