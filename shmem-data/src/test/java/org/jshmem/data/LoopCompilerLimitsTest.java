@@ -94,6 +94,48 @@ class LoopCompilerLimitsTest {
         return clearFirst(TABLE) + new double[terms].length;
     }
 
+    private static double writesTheTableInAHandler(int terms) {
+        double[] target = new double[terms + 1];
+        try {
+            if (terms > 1) {
+                target = TABLE;
+                throw new ArithmeticException();
+            }
+        } catch (ArithmeticException _) {
+            target[0] = 1;
+        }
+        return 0;
+    }
+
+    private static double catchesAfterAWrite(int terms) {
+        double[] own = new double[terms + 1];
+        try {
+            requireFew(terms);
+        } catch (ArithmeticException _) {
+            return 1;
+        }
+        return own[terms];
+    }
+
+    private static double catchesWithNoWrite(int terms) {
+        double[] own = new double[terms + 1];
+        try {
+            if (terms > 1) {
+                throw new ArithmeticException("too many: " + terms);
+            }
+        } catch (ArithmeticException _) {
+            own[terms] = TABLE[0];
+        }
+        return own[terms];
+    }
+
+    private static void requireFew(int terms) {
+        if (terms > 1) {
+            TABLE[0] = 1;
+            throw new ArithmeticException();
+        }
+    }
+
     private static double clearFirst(double[] array) {
         array[0] = 0;
         return 0;
@@ -103,10 +145,14 @@ class LoopCompilerLimitsTest {
     void aFunctionMayFillItsOwnArrayBesideATableButNotTheTable() {
         assertThat(LoopOracle.check("own array", 1, SHAPE, _ -> p -> weightedPowers(p.j())))
                 .isZero();
+        assertThat(LoopOracle.check("caught", 1, SHAPE, _ -> p -> catchesWithNoWrite(p.j())))
+                .isZero();
         for (PointLoop.Formula formula : List.<PointLoop.Formula>of(
                 p -> writesTheTable(p.j()),
                 p -> writesEitherArray(p.j()),
                 p -> writesTheTableInALaterRound(p.j()),
+                p -> writesTheTableInAHandler(p.j()),
+                p -> catchesAfterAWrite(p.j()),
                 p -> writesTheTableThroughAParameter(p.j()))) {
             Shmem.builder().pes(1).set("loops_compile", "always").run(shmem -> {
                 PointLoop loop = DoubleGrid.builder(shmem, SHAPE).build().points();

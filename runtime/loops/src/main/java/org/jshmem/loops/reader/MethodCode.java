@@ -32,6 +32,8 @@ final class MethodCode {
     final List<Instruction> instructions = new ArrayList<>();
     final int locals;
 
+    final boolean catches;
+
     private final String file;
     private final List<Integer> lines = new ArrayList<>();
     private final Map<Label, Integer> targets = new HashMap<>();
@@ -47,6 +49,7 @@ final class MethodCode {
         this.method = method;
         CodeAttribute code = model.findAttribute(Attributes.code()).orElseThrow();
         this.locals = code.maxLocals();
+        this.catches = !code.exceptionHandlers().isEmpty();
         this.file = model.parent()
                 .orElseThrow()
                 .findAttribute(Attributes.sourceFile())

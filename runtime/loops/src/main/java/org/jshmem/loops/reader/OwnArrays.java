@@ -57,7 +57,8 @@ final class OwnArrays {
         for (int at = 0; at < code.instructions.size(); at++) {
             // Only an exception leads to an instruction that nothing has arrived at.
             stack = code.loopEnd(at) >= 0 ? 0 : arriving.getOrDefault(at, 0L);
-            if (!code.onlyThrowsFrom(at) && !follow(code.instructions.get(at))) {
+            boolean mayReturn = code.catches || !code.onlyThrowsFrom(at);
+            if (mayReturn && !follow(code.instructions.get(at))) {
                 return false;
             }
             for (int next : code.successors(at)) {

@@ -3,6 +3,7 @@ package org.jshmem.loops.reader;
 import java.lang.classfile.Instruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.ArrayStoreInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
@@ -14,9 +15,12 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** Decides whether a method writes nothing that outlives it, so that it may be called in any order, or twice. */
 public final class PureMethods {
@@ -30,6 +34,11 @@ public final class PureMethods {
     private boolean findsObjects;
 
     private boolean writesObjects;
+
+    // What a method does on its way to a throw counts too, if the throw may not leave the function. Finding that out
+    // loads classes, so it waits until then.
+    private boolean catches;
+    private final List<BooleanSupplier> beforeThrows = new ArrayList<>();
 
     PureMethods(ProgramClasses classes) {
         this.classes = classes;
@@ -72,7 +81,9 @@ public final class PureMethods {
         }
         findsObjects = !Modifier.isStatic(method.getModifiers());
         try {
-            return hasOnlyKnownEffects(method) && !(findsObjects && writesObjects);
+            return hasOnlyKnownEffects(method)
+                    && !(findsObjects && writesObjects)
+                    && !(catches && beforeThrows.stream().anyMatch(BooleanSupplier::getAsBoolean));
         } catch (NotCompilableException _) {
             return false;
         }
@@ -96,13 +107,30 @@ public final class PureMethods {
         }
         MethodCode code = classes.code(method);
         writesObjects |= !OwnArrays.takeAllStoresOf(code);
+        catches |= code.catches;
         for (int at = 0; at < code.instructions.size(); at++) {
-            // Once it is bound to throw, the plain body takes over, and may repeat the call.
-            if (!code.onlyThrowsFrom(at) && !hasOnlyKnownEffects(code, code.instructions.get(at))) {
+            Instruction instruction = code.instructions.get(at);
+            if (code.onlyThrowsFrom(at)) {
+                // The plain body takes over, and may repeat the call.
+                findsObjects |= code.catches && instruction.opcode() == Opcode.GETSTATIC;
+                beforeThrows.add(() -> mayWrite(code, instruction));
+            } else if (!hasOnlyKnownEffects(code, instruction)) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Of all calls, only those that make an exception or its message are taken to write nothing. */
+    private static boolean mayWrite(MethodCode code, Instruction instruction) {
+        if (instruction instanceof InvokeInstruction invoke) {
+            Class<?> owner = ProgramClasses.load(invoke.owner().asSymbol(), code.owner());
+            boolean makesException = invoke.name().equalsString("<init>") && Throwable.class.isAssignableFrom(owner);
+            return !makesException && owner != String.class;
+        }
+        return instruction instanceof ArrayStoreInstruction
+                || instruction.opcode() == Opcode.PUTSTATIC
+                || instruction.opcode() == Opcode.PUTFIELD;
     }
 
     private boolean hasOnlyKnownEffects(MethodCode code, Instruction instruction) {
