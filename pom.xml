@@ -50,7 +50,7 @@
 
   <properties>
     <!-- The version of every module. It is that of the latest release, whose public API later changes must keep. -->
-    <revision>1.1.0</revision>
+    <revision>1.2.0</revision>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>

@@ -9,7 +9,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <jshmem.version>1.1.0</jshmem.version>
+    <jshmem.version>1.2.0</jshmem.version>
   </properties>
 
   <dependencies>
