@@ -94,6 +94,22 @@ class ReleasedFilesTest {
                         "PE 2 was the one that ended the job.");
     }
 
+    @Test
+    void opensLoopsHandlersAndTasksOfRelease120(@TempDir Path out) throws IOException {
+        Path folder = Path.of("src/test/fixtures/1.2.0");
+        Report report =
+                Report.write(RecordedRun.read(RunFiles.find(folder)), EnumSet.allOf(Report.ReportFormat.class), out);
+
+        assertThat(report.warnings()).isEmpty();
+        for (String table : List.of("traffic", "sizes", "waits", "collectives", "tasks", "time", "work")) {
+            String name = "profile." + table + ".csv";
+            assertThat(out.resolve(name)).hasSameTextualContentAs(folder.resolve("reported/" + name));
+        }
+        assertThat(out.resolve("profile.perfetto.json"))
+                .hasSameTextualContentAs(folder.resolve("reported/profile.perfetto.json"));
+        assertThat(report.summary()).contains("PE 2 keeps the others waiting", "at Work.java:5");
+    }
+
     /** A later format need keep only its magic and its version. */
     @Test
     void refusesALaterFormatByItsVersionAlone(@TempDir Path folder) throws IOException {
