@@ -51,9 +51,8 @@ final class TileSweep implements LoopRun {
     /** The body is a {@link PointLoop.Formula} if there is a reduction, and otherwise a {@link PointLoop.Body}. */
     void begin(PointLoop loop, PointReduction reduction, Object body) {
         if (this.body != null) {
-            throw new IllegalStateException(
-                    "a loop over " + domain.describe()
-                            + " cannot start while another waits for its halos, as in a mailbox's handler or on a second thread");
+            throw new IllegalStateException("another thread is running a loop over " + domain.describe()
+                    + ". Give each thread a grid of its own, or let them take turns.");
         }
         boolean coloured = loop.colour != PointLoop.NO_COLOUR;
         Object code = body instanceof WholeGridBody own ? own.code() : body;

@@ -21,6 +21,19 @@ import org.junit.jupiter.api.io.TempDir;
 class GridRulesTest {
     private static final Stencil CENTRE = Stencil.of(new double[][] {{1}});
 
+    @ShmemTest(pes = 1)
+    void aSecondThreadCannotLoopOverAGridThatIsInALoop(Shmem shmem) {
+        DoubleGrid u = DoubleGrid.builder(shmem, 1, 2).build();
+        u.points().forEach(p -> {
+            assertThatThrownBy(() -> CompletableFuture.runAsync(
+                                    () -> u.points().forEach(q -> u.set(q, -1)), task -> new Thread(task).start())
+                            .join())
+                    .hasMessageContaining("another thread is running a loop over");
+            u.set(p, 1);
+        });
+        assertThat(u.sum()).isEqualTo(2);
+    }
+
     @ShmemTest(
             pes = {1, 3},
             spml = "shm")
