@@ -26,17 +26,17 @@ public record ProcessLimits(long addressSpace, long data, long fileSize, long th
     private static final int POOL_DIVISOR = 4;
 
     public static ProcessLimits current() {
-        List<String> lines;
-        try {
-            lines = Files.readAllLines(Path.of("/proc/self/limits"));
-        } catch (IOException e) {
-            lines = List.of();
-        }
+        List<String> lines = lines();
         return new ProcessLimits(
                 soft(lines, "Max address space"),
                 soft(lines, "Max data size"),
                 soft(lines, "Max file size"),
                 soft(lines, "Max processes"));
+    }
+
+    /** This process's {@code -l}, in bytes. */
+    public static long lockedMemory() {
+        return soft(lines(), "Max locked memory");
     }
 
     /** How large a heap file may be, where a process maps those of all PEs on its host. */
@@ -62,6 +62,14 @@ public record ProcessLimits(long addressSpace, long data, long fileSize, long th
 
     private static String advice(String option, long bytes) {
         return bytes == NONE ? "" : " 'ulimit " + option + "' allows only " + ValueFormats.bytes(bytes) + " here.";
+    }
+
+    private static List<String> lines() {
+        try {
+            return Files.readAllLines(Path.of("/proc/self/limits"));
+        } catch (IOException e) {
+            return List.of();
+        }
     }
 
     private static long soft(List<String> lines, String name) {

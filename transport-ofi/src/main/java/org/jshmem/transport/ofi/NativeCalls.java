@@ -10,6 +10,7 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Collections;
+import org.jshmem.mca.errors.Throwables;
 
 /**
  * Calls C functions and reads C structs, with pointers as longs, so that nothing is allocated.
@@ -51,10 +52,8 @@ final class NativeCalls {
     static long call(MemorySegment function, long a, long b, long c, long d, long e, long f, long g, long h, long i) {
         try {
             return (long) CALL.invokeExact(function, a, b, c, d, e, f, g, h, i);
-        } catch (RuntimeException | Error problem) {
-            throw problem;
-        } catch (Throwable impossible) {
-            throw new IllegalStateException(impossible);
+        } catch (Throwable problem) {
+            throw Throwables.rethrow(problem);
         }
     }
 
